@@ -1,0 +1,1 @@
+"""Records, settings, findings and errors."""

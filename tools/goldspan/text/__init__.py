@@ -1,0 +1,1 @@
+"""One normaliser, sentence splitter and outline, for English and Chinese."""
