@@ -1,0 +1,1 @@
+"""Where evidence is today, and whether it still holds."""

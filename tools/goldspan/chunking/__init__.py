@@ -1,0 +1,1 @@
+"""Cutting documents into chunks, and covering spans with them."""

@@ -1,0 +1,1 @@
+"""Rules for what people review, and in which order."""

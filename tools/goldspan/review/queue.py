@@ -1,0 +1,100 @@
+"""The review queue: what is at stake comes first."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from goldspan.anchoring.changes import NEGATION
+from goldspan.model.chunk import Place
+from goldspan.model.item import Item, Split
+from goldspan.model.verdict import Anchor, Change, FactKind, Judged, Verdict
+from goldspan.text.dates import find_dates
+from goldspan.text.quantities import find_amounts
+
+
+@dataclass(frozen=True)
+class StaleEvidence:
+    entry: int
+    """Its position in the item's `evidence`, from 0."""
+    verdict: Verdict
+    reason: str
+    pinned_in: str
+    doc_id: str | None
+    start_char: int | None
+    end_char: int | None
+    text: str
+    old: str
+    new: str
+    facts: tuple[FactKind, ...]
+    other_places: tuple[dict[str, object], ...]
+    cause: str
+
+
+@dataclass(frozen=True)
+class QueueRow:
+    id: str
+    testset: str
+    split: Split
+    question: str
+    ground_truth_answer: str | None
+    stakes: tuple[str, ...]
+    reasons: tuple[str, ...]
+    evidence: tuple[StaleEvidence, ...]
+
+
+def review_queue(judged: Iterable[Judged]) -> list[QueueRow]:
+    rows = [_row(one) for one in judged if one.state == "review"]
+    return sorted(rows, key=lambda r: (-len(r.stakes), not any(e.facts for e in r.evidence), r.testset, r.id))
+
+
+def _row(judged: Judged) -> QueueRow:
+    entry, item = judged.entry, judged.entry.item
+    stakes = {
+        "holdout": entry.split == "holdout",
+        "high risk": item.hallucination_risk == "high",
+        "a fact in the answer changed": any(_touches_answer(item, anchor) for _, anchor in judged.stale),
+    }
+    return QueueRow(
+        item.id,
+        entry.testset,
+        entry.split,
+        item.question,
+        item.ground_truth_answer,
+        tuple(name for name, holds in stakes.items() if holds),
+        tuple(judged.reasons),
+        tuple(_stale(index, anchor) for index, anchor in judged.stale),
+    )
+
+
+def _stale(index: int, anchor: Anchor) -> StaleEvidence:
+    change = anchor.change or Change(anchor.span.quote, anchor.text)
+    doc_id, start, end = anchor.place or (None, None, None)
+    return StaleEvidence(
+        index,
+        anchor.verdict,
+        anchor.reason,
+        anchor.span.doc_id,
+        doc_id,
+        start,
+        end,
+        anchor.text,
+        change.old,
+        change.new,
+        change.facts,
+        tuple(map(Place._asdict, anchor.others)),
+        anchor.cause,
+    )
+
+
+def _touches_answer(item: Item, anchor: Anchor) -> bool:
+    """Whether the edit took away a number or date that the answer gives, or reversed a statement."""
+    if not anchor.change or not anchor.change.facts:
+        return False
+    answer = "\n".join([item.ground_truth_answer or "", *map(str, item.key_points)])
+    if "negation" in anchor.change.facts and (anchor.verdict == "edited" or NEGATION.search(answer)):
+        return True
+    return bool((_values(anchor.span.quote) - _values(anchor.text)) & _values(answer))
+
+
+def _values(text: str) -> set[object]:
+    days = ((day.year, day.month, day.day) for day in find_dates(text))
+    return {*(amount.value for amount in find_amounts(text)), *days}
