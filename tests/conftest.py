@@ -1,0 +1,69 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from goldspan.workflows.init import init
+from tests.repository import Repository
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated_environment(tmp_path_factory):
+    """Keeps the developer's git and DVC settings, servers and keys out of the tests."""
+    home = tmp_path_factory.mktemp("home")
+    (home / "gitconfig").write_text(
+        "[user]\nname = tester\nemail = tester@example.org\n[init]\ndefaultBranch = main\n"
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(
+                ("GIT_AUTHOR", "GIT_COMMITTER", "GIT_DIR", "ARGILLA_API", "OPENAI_", "GITHUB_")
+            ):
+                patch.delenv(name)
+        patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
+        patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        for name in ("DVC_GLOBAL_CONFIG_DIR", "DVC_SYSTEM_CONFIG_DIR", "DVC_SITE_CACHE_DIR"):
+            patch.setenv(name, str(home / name.lower()))
+        patch.setenv("DVC_NO_ANALYTICS", "1")
+        patch.setenv("HF_HUB_DISABLE_TELEMETRY", "1")
+        yield
+
+
+@pytest.fixture(scope="session")
+def blank_repository(tmp_path_factory, isolated_environment):
+    return init(tmp_path_factory.mktemp("blank")).root
+
+
+@pytest.fixture
+def repo(blank_repository, tmp_path):
+    """What `goldspan init` makes, with nothing committed."""
+    return Repository(shutil.copytree(blank_repository, tmp_path / "repo"))
+
+
+@pytest.fixture(scope="session")
+def example_repository(tmp_path_factory, isolated_environment):
+    made = Repository(init(tmp_path_factory.mktemp("example"), example=True).root)
+    made.commit("Start from the example")
+    return made.root
+
+
+@pytest.fixture
+def example(example_repository, tmp_path):
+    """What `goldspan init --example` makes, committed on `main`."""
+    return Repository(shutil.copytree(example_repository, tmp_path / "example"))
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    default = Path(__file__).parent.parent.parent / "shared/data"
+    folder = Path(os.environ.get("GOLDSPAN_TEST_DATA", default)).resolve()
+    if not folder.is_dir():
+        pytest.skip("the public test data is absent; set GOLDSPAN_TEST_DATA to its folder")
+    return folder

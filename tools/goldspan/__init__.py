@@ -1,0 +1,30 @@
+"""goldspan's public Python API. What is not listed here may change between releases."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from goldspan.version import __version__
+
+if TYPE_CHECKING:
+    from goldspan.model.errors import InputError
+    from goldspan.model.item import Item
+    from goldspan.render.console import run_stage
+    from goldspan.workflows.manifest import build_manifest
+    from goldspan.workflows.remap import remap
+
+__all__ = ["InputError", "Item", "__version__", "build_manifest", "remap", "run_stage"]
+
+# Imported on first use, so that `goldspan --help` does not pay for them.
+_HOMES = {
+    "InputError": "model.errors",
+    "Item": "model.item",
+    "build_manifest": "workflows.manifest",
+    "remap": "workflows.remap",
+    "run_stage": "render.console",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'goldspan' has no attribute {name!r}")
+    return getattr(import_module(f"goldspan.{_HOMES[name]}"), name)

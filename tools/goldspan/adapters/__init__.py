@@ -1,0 +1,1 @@
+"""Outside formats, libraries and services."""

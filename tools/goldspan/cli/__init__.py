@@ -1,0 +1,42 @@
+"""The command line. A command's module is imported only when it runs, which keeps `--help` quick."""
+
+from importlib import import_module
+
+import click
+
+from goldspan.cli.commands import COMMANDS
+from goldspan.render.console import error_boundary
+from goldspan.version import __version__
+
+_MODULES = {name: target for group in COMMANDS.values() for name, (target, _) in group.items()}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        module, _, name = _MODULES[cmd_name].partition(":")
+        command: click.Command = getattr(import_module(f"goldspan.cli.{module}"), name or cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, group in COMMANDS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(12), summary) for name, (_, summary) in group.items()])
+
+
+@click.group("goldspan", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="%(prog)s %(version)s")
+def goldspan() -> None:
+    """Keep a RAG testset true while its documents and chunking change.
+
+    Exit codes: 0 fine, 1 findings or a failed gate, 2 bad input or set-up, 3 a bug.
+    """
+
+
+def main(arguments: list[str] | None = None) -> None:
+    with error_boundary():
+        goldspan.main(arguments, prog_name="goldspan")

@@ -1,0 +1,1 @@
+"""Typed results as text, JSON, Markdown and HTML."""

@@ -1,0 +1,61 @@
+"""A repository's chunking, ready to apply to one document at a time, in any process."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from goldspan.adapters.tokenizer import tokenize_with, tokenizer_definition
+from goldspan.chunking.ids import id_stems
+from goldspan.chunking.strategies import Cuts, cut_document
+from goldspan.model.chunk import Chunk
+from goldspan.model.record import digest_of
+from goldspan.model.settings.chunking import ChunkingSettings
+from goldspan.storage.project import Project
+
+ChunksOf = Callable[[str], list[Chunk]]
+"""A document's chunks, by start."""
+
+
+class Source(NamedTuple):
+    doc_id: str
+    path: str
+    stem: str
+    encoding: str
+
+
+@dataclass(frozen=True)
+class Chunker:
+    settings: ChunkingSettings
+    tokenizer: str | None
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest_of([self.settings.model_dump(), self.tokenizer])
+
+    def cut(self, source: Source, text: str) -> tuple[Cuts, list[str]]:
+        """The chunks, and the ids of the team's own chunks that could not be placed."""
+        tokenize = tokenize_with(self.tokenizer) if self.tokenizer else None
+        return cut_document(source.doc_id, source.stem, text, self.settings, tokenize), []
+
+
+def prepare(project: Project) -> tuple[Chunker, dict[str, Source]]:
+    settings, corpus = project.settings(ChunkingSettings), project.corpus
+    tokenizer = tokenizer_definition(settings.tokenizer, project.root) if settings.tokenizer else None
+    sources = {
+        doc_id: Source(doc_id, corpus.path(doc_id), stem, corpus.encoding(doc_id))
+        for doc_id, stem in id_stems(corpus.doc_ids).items()
+    }
+    return Chunker(settings, tokenizer), sources
+
+
+def live_chunks(project: Project) -> ChunksOf:
+    """Chunks cut on demand: for a few documents, with no manifest, at any revision."""
+    chunker, sources = prepare(project)
+
+    def chunks_of(doc_id: str) -> list[Chunk]:
+        cuts, _ = chunker.cut(sources[doc_id], project.corpus.text(doc_id))
+        rows = zip(cuts.ids, cuts.starts, cuts.ends, cuts.clauses, strict=True)
+        return [Chunk(chunk_id, doc_id, start, end, clause) for chunk_id, start, end, clause in rows]
+
+    return chunks_of

@@ -1,0 +1,16 @@
+format_version: 1
+
+corpus:
+  exclude: []  # patterns as in .gitignore, relative to corpus/
+
+access:
+  scopes: {}  # such as {"hr/**": [hr]}
+
+chunking:
+  strategy: recursive  # recursive, fixed, clause, document or external
+  size: 600
+  overlap: 0
+  ids: content  # content, position or clause
+
+split:
+  holdout: 0.2

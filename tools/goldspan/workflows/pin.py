@@ -1,0 +1,38 @@
+"""Pinning the evidence of many items in one pass over the corpus."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from goldspan.anchoring.pinning import Unpinnable, pin_spans
+from goldspan.model.evidence import Span
+from goldspan.model.item import Item
+from goldspan.storage.project import Project
+
+
+class Pinned(NamedTuple):
+    item: Item
+    """Spans that could not be pinned are left as they were."""
+    failures: list[tuple[Span, Unpinnable]]
+
+
+def pin_items(project: Project, items: Sequence[Item]) -> list[Pinned]:
+    """Pins the spans that have no `context`, and never one that has: that would hide a change."""
+    waiting = list(dict.fromkeys(span for item in items for span in item.spans() if span.context is None))
+    results = dict(zip(waiting, pin_spans(waiting, project.corpus), strict=True)) if waiting else {}
+
+    def pinned(span: Span) -> Span:
+        result = None if span.context else results[span]
+        return result if isinstance(result, Span) else span
+
+    return [_apply(item, pinned, results) for item in items]
+
+
+def unpinned(span: Span) -> Span:
+    """Ready to be pinned afresh; the old offsets remain as a hint."""
+    return span.model_copy(update={"context": None})
+
+
+def _apply(item: Item, pinned: Callable[[Span], Span], results: dict[Span, Span | Unpinnable]) -> Pinned:
+    own = [(span, results[span]) for span in item.spans() if span.context is None]
+    failures = [(span, result) for span, result in own if isinstance(result, Unpinnable)]
+    return Pinned(item.with_spans(pinned) if len(failures) < len(own) else item, failures)

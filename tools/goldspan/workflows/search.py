@@ -1,0 +1,35 @@
+"""The built-in BM25 index, cached by the manifest's digest."""
+
+import shutil
+from collections.abc import Iterator
+
+from goldspan.adapters.search import SearchIndex, write_index
+from goldspan.model.chunk import Chunk
+from goldspan.model.progress import Progress, no_progress
+from goldspan.storage.journal import exclusive
+from goldspan.storage.manifest import Manifest
+from goldspan.storage.project import Project
+from goldspan.version import __version__
+
+
+def search_index(project: Project, manifest: Manifest, progress: Progress = no_progress) -> SearchIndex:
+    cache = project.cache("search")
+    folder = cache / f"{manifest.digest[:24]}-{__version__}"
+    with exclusive(project.cache("locks") / "search"):
+        if not folder.exists():
+            shutil.rmtree(cache)
+            (building := cache / "building").mkdir(parents=True)
+            write_index(building, chunk_texts(project, manifest, progress, "Indexing chunks"))
+            building.rename(folder)
+        return SearchIndex(folder)
+
+
+def chunk_texts(
+    project: Project, manifest: Manifest, progress: Progress = no_progress, label: str = "Reading chunks"
+) -> Iterator[tuple[Chunk, str]]:
+    """Every chunk with its text."""
+    total = len(manifest)
+    for done, chunk in enumerate(manifest, 1):
+        if done % 1000 == 0 or done == total:
+            progress(label, done, total)
+        yield chunk, project.corpus.text(chunk.doc_id)[chunk.start_char : chunk.end_char]
