@@ -73,7 +73,7 @@ def _successor(span: Span, seen: _Sightings) -> Anchor:
     name = file_name(span.doc_id)
     altered = sorted(seen.altered, key=lambda pair: -pair[0].score - 0.1 * (_file_of(pair[1]) == name))
     heirs = _heirs(span, seen.intact)
-    rivals = [anchor for proposal, anchor in altered if _is_later_version(proposal)]
+    rivals = [anchor for proposal, anchor in altered if _is_later_version(proposal, name)]
     if len(heirs) == 1 and not rivals:
         return heirs[0]
     if heirs:
@@ -105,10 +105,11 @@ def _heirs(span: Span, intact: list[Anchor]) -> list[Anchor]:
     return named or (new if len(intact) > len(copies) else [])
 
 
-def _is_later_version(proposal: Proposal) -> bool:
-    """Under much the same headings, either the context or the words are still there."""
+def _is_later_version(proposal: Proposal, name: str) -> bool:
+    """In the same section or a file of the same name, either the context or the words are still there."""
     framed = min(proposal.sides) >= 0.8 or (max(proposal.sides) >= 0.8 and proposal.words >= 0.7)
-    return (framed and proposal.headings >= 0.85) or (proposal.words >= 0.7 and proposal.headings == 1)
+    related = proposal.same_section or file_name(proposal.place.doc_id) == name
+    return (framed and related) or (proposal.words >= 0.7 and proposal.headings == 1)
 
 
 def _file_of(anchor: Anchor) -> str:

@@ -42,6 +42,7 @@ def doubtful(
 ) -> Anchor:
     """`places` are the proposals, best first; `text` is the first one's."""
     change = compare(span.quote, text) if places else Change(f"[-{span.quote}-]", "", (span.quote,))
+    text = text if places else ""
     cause = digest_of([verdict, reason, span.doc_id])[:8]
     return Anchor(
         span, verdict, places[0] if places else None, text, reason, change, tuple(places[1:]), cause

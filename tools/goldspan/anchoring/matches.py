@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from itertools import islice, product
 
+from goldspan.anchoring.alignment import Range
 from goldspan.anchoring.context import differences
 from goldspan.anchoring.page import Page
 from goldspan.anchoring.skeleton import Skeleton, bare, occurrences
 from goldspan.model.evidence import Context
 from goldspan.text.normalize import same_wording
-
-Range = tuple[int, int]
 
 # Past this many, twins are not told apart, and a quote holds only at its own offsets.
 MANY_TWINS = 20
@@ -43,18 +42,26 @@ def holders(page: Page, quote: str, context: Context, *, split_off: bool = False
 
 def lookalikes(page: Page, quote: str, context: Context) -> list[Range]:
     """The places under the same headings where the same context frames other words."""
+    gaps = (gap for gap in _other_fillings(page, quote, context) if gap[0] < gap[1])
+    return [page.skeleton.span(*gap) for gap in islice(gaps, MANY_TWINS)]
+
+
+def was_cut_out(page: Page, quote: str, context: Context) -> bool:
+    """Whether the text that stood before the quote now runs straight into the text that stood after it."""
+    return any(first == last for first, last in _other_fillings(page, quote, context))
+
+
+def _other_fillings(page: Page, quote: str, context: Context) -> Iterator[Range]:
     tail, head = _frame(context)
     skeleton, words = page.skeleton, bare("\n" + quote)
     letters, longest = skeleton.letters, 2 * len(words) + _FRAME_LETTERS
-    found: list[Range] = []
     for section in page.sections_under(context.headings) if tail or head else []:
         first, last = skeleton.index(section.body), skeleton.index(section.end)
         starts = (at + len(tail) for at in occurrences(letters, tail, first, last)) if tail else [first]
         for start in islice(starts, _MOST_TRIED):
             end = letters.find(head, start, min(last, start + longest + len(head))) if head else last
-            if start < end <= start + longest and not letters.startswith(words + head, start):
-                found.append(skeleton.span(start, end))
-    return found[:MANY_TWINS]
+            if start <= end <= start + longest and not letters.startswith(words + head, start):
+                yield start, end
 
 
 def fit(page: Page, first: int, last: int, quote: str) -> Range | None:

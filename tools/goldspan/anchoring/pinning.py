@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from goldspan.anchoring.alignment import Range
 from goldspan.anchoring.context import surroundings
-from goldspan.anchoring.matches import MANY_TWINS, Range, holders, lookalikes, same_words
+from goldspan.anchoring.matches import MANY_TWINS, holders, lookalikes, same_words
 from goldspan.anchoring.page import Documents, Page
 from goldspan.anchoring.shortlist import shortlists
 from goldspan.model.chunk import Place

@@ -5,6 +5,7 @@ The skeleton only finds places. Whether a place holds is decided on the text its
 
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 from goldspan.text.markup import blank_markup
 from goldspan.text.normalize import fold
@@ -25,6 +26,7 @@ class _Bones(dict[int, str]):
 _BONES = _Bones()
 
 
+@lru_cache(256)
 def bare(text: str) -> str:
     return blank_markup(text).translate(_BONES).replace("\0", "")
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from goldspan.anchoring.context import differences
 from goldspan.anchoring.elsewhere import follow
 from goldspan.anchoring.explain import changed, doubtful
-from goldspan.anchoring.matches import holders, lookalikes, which_twin
+from goldspan.anchoring.matches import holders, lookalikes, was_cut_out, which_twin
 from goldspan.anchoring.page import Documents, Page
 from goldspan.anchoring.pinning import Unpinnable, locate, no_document, pages_for
 from goldspan.anchoring.proposals import proposals
@@ -52,6 +52,9 @@ def _in_own_document(span: Span, page: Page) -> tuple[Anchor, bool]:
     if not found:
         return doubtful(span, "deleted", f"nothing like it is left in {span.doc_id}"), False
     best = found[0]
+    if not best.same_words and was_cut_out(page, span.quote, span.context):
+        alike = [best.place] if best.words >= 0.8 else []
+        return doubtful(span, "deleted", f"it was cut out of {span.doc_id}", alike, best.text), False
     if len(tied := [one.place for one in found if best.score - one.score < _TIE]) > 1:
         return doubtful(span, "ambiguous", f"{len(tied)} places fit equally", tied, best.text), True
     # Ligatures and the like hide a match from the skeleton, though nothing has changed.
