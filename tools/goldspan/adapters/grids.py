@@ -1,0 +1,122 @@
+"""CSV, TSV and Excel files as rows of cells, and finding the header among them."""
+
+import csv
+import datetime
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from goldspan.adapters.archives import check_unpacked_size
+from goldspan.adapters.columns import Columns
+from goldspan.adapters.text_lines import read_lines
+from goldspan.model import limits
+from goldspan.model.errors import InputError
+
+Grid = Iterator[tuple[int, Sequence[Any]]]
+"""The rows that are not empty, with the line that each starts on."""
+
+ROWS_ABOVE_HEADER = 30
+_SEPARATORS = (",", "\t", ";", "|")
+
+
+def find_header(head: Iterable[tuple[int, Sequence[Any]]], columns: Columns) -> tuple[int, int, list[str]]:
+    """The first row that names the most fields: how many, its line, and its cells."""
+
+    def rank(row: tuple[int, list[str]]) -> tuple[bool, int, bool]:
+        found = columns.match(row[1])
+        # A title fills one cell, and may well be a field's name.
+        return not columns.missing(found), len(found), sum(map(bool, row[1])) > 1 and not found
+
+    rows = [(line, ["" if cell is None else str(cell).strip() for cell in cells]) for line, cells in head]
+    line, header = max(rows, key=rank, default=(0, []))
+    return len(columns.match(header)), line, header
+
+
+def delimited(path: Path, columns: Columns, encoding: str) -> Grid:
+    """The separator is the one under which the header names the most fields."""
+
+    def fit(separator: str) -> tuple[int, int]:
+        head = islice(read_lines(path, encoding), ROWS_ABOVE_HEADER)
+        with suppress(csv.Error):
+            named, _, header = find_header(enumerate(csv.reader(head, delimiter=separator)), columns)
+            return named, len(header)
+        return 0, 0
+
+    csv.field_size_limit(limits.LINE_BYTES)
+    separator = max(_SEPARATORS[1:2] + _SEPARATORS if path.suffix.lower() == ".tsv" else _SEPARATORS, key=fit)
+    # Excel quotes the cells of a tab-separated file; programs that write logs and qrels do not.
+    quoted = separator != "\t" or _is_well_quoted(path, encoding)
+    return _records(path, encoding, separator, quoted)
+
+
+def _is_well_quoted(path: Path, encoding: str) -> bool:
+    with suppress(csv.Error):
+        for _ in csv.reader(read_lines(path, encoding), delimiter="\t", strict=True):
+            pass
+        return True
+    return False
+
+
+def _records(path: Path, encoding: str, separator: str, quoted: bool) -> Grid:
+    reader = csv.reader(
+        read_lines(path, encoding),
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
+    )
+    line = 1
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        remedy = 'Close each quoted cell, and write a quotation mark inside one as "".'
+        raise InputError.of("csv", f"not valid CSV: {error}", remedy, file=path, line=line) from None
+
+
+def worksheets(path: Path) -> Iterator[tuple[str, Grid]]:
+    """Each visible sheet with its name. A formula gives the value that was last shown for it."""
+    from openpyxl import load_workbook
+
+    with path.open("rb") as file:
+        try:
+            check_unpacked_size(file, path)
+            with warnings.catch_warnings(action="ignore"):
+                book = load_workbook(file, read_only=True, data_only=True)
+        except InputError:
+            raise
+        except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise.
+            raise _broken(path, error) from None
+        for sheet in book.worksheets:
+            if sheet.sheet_state == "visible":
+                yield sheet.title, _cells(path, sheet)
+
+
+def _cells(path: Path, sheet: Any) -> Grid:
+    sheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
+    try:
+        for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
+            if any(value is not None and str(value).strip() for value in values):
+                yield line, list(map(_plain, values))
+    except Exception as error:
+        raise _broken(path, error) from None
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, str):
+        from openpyxl.utils.escape import unescape
+
+        return unescape(value).replace("\r\n", "\n")
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat().removesuffix("T00:00:00")
+    return str(value) if isinstance(value, datetime.timedelta) else value
+
+
+def _broken(path: Path, error: Exception) -> InputError:
+    remedy = "Open it in Excel and save it as .xlsx, with no password."
+    return InputError.of("unreadable", f"cannot be read as a workbook ({error})", remedy, file=path)
