@@ -1,0 +1,49 @@
+"""What is asked of an LLM, and what may come back instead of a reply."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Cause = Literal[
+    "invalid", "cut_off", "rate_limited", "timeout", "server_error", "refused", "budget", "gave_up"
+]
+
+CAUSES: dict[Cause, str] = {
+    "invalid": "the reply was not the JSON that was asked for",
+    "cut_off": "the reply was cut off; raise `llm.reply_tokens`",
+    "rate_limited": "the server's rate limit held; lower `llm.concurrency`",
+    "timeout": "the server did not reply in time; raise `llm.timeout`",
+    "server_error": "the server failed",
+    "refused": "the server refused the request",
+    "budget": "the budget was spent; run this again to go on",
+    "gave_up": "not asked, as the server kept failing; run this again to go on",
+}
+
+
+class Prompt(NamedTuple):
+    system: str
+    """The instructions."""
+    user: str
+    """The material. Users' text goes here, best as JSON, so that it cannot pass for instructions."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a prompt has no reply. Failures are not cached, so the next run asks again."""
+
+    cause: Cause
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return CAUSES[self.cause] + (f" ({self.detail})" if self.detail else "")
+
+
+@dataclass
+class Usage:
+    """What one run of a command has spent."""
+
+    requests: int = 0
+    tokens: int = 0
+    cached: int = 0
+
+    def __str__(self) -> str:
+        return f"LLM requests: {self.requests:,} ({self.tokens:,} tokens); cached replies: {self.cached:,}"
