@@ -1,0 +1,51 @@
+"""Run files: JSONL, or TREC's six columns."""
+
+import re
+from pathlib import Path
+
+from goldspan.adapters.jsonl import parse_records
+from goldspan.adapters.trec import parse_trec_run
+from goldspan.model.errors import Finding, InputError
+from goldspan.model.run import Reply, Run
+
+_STARTS_AS_JSON = re.compile(rb"(?:\xef\xbb\xbf)?\s*([\[{])")
+_FORM = 'Each line of a run is like {"id": "hotel-cap", "retrieved": ["CHUNK_ID"], "answer": "140 EUR"}.'
+MOST_FINDINGS = 20
+
+
+def parse_run(data: bytes, file: Path) -> Run:
+    start = _STARTS_AS_JSON.match(data)
+    if start and start[1] == b"[":
+        raise InputError.of("run", "is a JSON list, and a run has one object on each line", _FORM, file=file)
+    run = _from_jsonl(data, file) if start else _from_trec(data, file)
+    if not run.replies:
+        raise InputError.of("run", "is empty", _FORM, file=file)
+    return run
+
+
+def _from_trec(data: bytes, file: Path) -> Run:
+    rankings, tag = parse_trec_run(data, file)
+    replies = {query: Reply.model_construct(id=query, retrieved=names) for query, names in rankings.items()}
+    return Run(str(file), tag, replies, {})
+
+
+def _from_jsonl(data: bytes, file: Path) -> Run:
+    records, findings = parse_records(Reply, data, file)
+    lines: dict[str, int] = {}
+    for line, reply in records:
+        if (first := lines.setdefault(reply.id, line)) != line:
+            cause, remedy = f"the item also stands on line {first}", "Keep one line for each item."
+            findings.append(Finding("duplicate-id", cause, remedy, str(file), line, reply.id))
+    if findings:
+        raise InputError(first_findings(findings))
+    system = next((reply.system for _, reply in records if reply.system), file.stem)
+    return Run(str(file), system, {reply.id: reply for _, reply in records}, lines)
+
+
+def first_findings(findings: list[Finding]) -> list[Finding]:
+    """A program wrote the run, so one fault tends to repeat on every line."""
+    if len(findings) <= MOST_FINDINGS:
+        return findings
+    last, more = findings[-1], len(findings) - MOST_FINDINGS
+    rest = Finding(last.code, f"and {more:,} more", "Mend those above first.", last.file)
+    return [*findings[:MOST_FINDINGS], rest]
