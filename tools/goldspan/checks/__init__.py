@@ -1,0 +1,1 @@
+"""The rules that `check` applies, and the summary of a change."""

@@ -1,0 +1,1 @@
+"""Which items belong together, and on which side they go."""
