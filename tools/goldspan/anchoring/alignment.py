@@ -21,7 +21,9 @@ _WINDOWS = 2
 def alignments(letters: str, before: str, words: str, after: str) -> list[Range]:
     """Where `words` fall in the windows that share most with them and their context."""
     if len(words) <= _LONGEST:
-        found = (_project(letters, at, before, words, after) for at in _windows(letters, before + words + after))
+        found = (
+            _project(letters, at, before, words, after) for at in _windows(letters, before + words + after)
+        )
         return [(first, last) for first, last in found if first < last]
     ranges = []
     for first, _ in alignments(letters, before, words[:_END_LETTERS], ""):

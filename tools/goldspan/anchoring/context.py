@@ -68,7 +68,7 @@ def differences(pinned: Context, page: Page, start: int, end: int, *, split_off:
     old, new = chain(pinned.headings), chain(today.headings)
     same: dict[Part, bool] = {
         "headings": old == new or (split_off and bool(new) and old[-len(new) :] == new),
-        "labels": pinned.labels == today.labels or label_gists(pinned.labels) == label_gists(today.labels),
+        "labels": pinned.labels == today.labels or _label_gists(pinned.labels) == _label_gists(today.labels),
         "before": pinned.before == today.before
         or _before_holds(pinned.before, today.before, page, start, end),
         "after": pinned.after == today.after or _after_holds(pinned.after, today.after, page, start, end),
@@ -76,7 +76,7 @@ def differences(pinned: Context, page: Page, start: int, end: int, *, split_off:
     return [part for part, holds in same.items() if not holds]
 
 
-def label_gists(labels: tuple[str, ...]) -> list[str]:
+def _label_gists(labels: tuple[str, ...]) -> list[str]:
     return [gist(label)[-_LABEL_CHARS:] for label in labels]
 
 

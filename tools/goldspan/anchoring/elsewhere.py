@@ -73,7 +73,7 @@ def _successor(span: Span, seen: _Sightings) -> Anchor:
     name = file_name(span.doc_id)
     altered = sorted(seen.altered, key=lambda pair: -pair[0].score - 0.1 * (_file_of(pair[1]) == name))
     heirs = _heirs(span, seen.intact)
-    rivals = [anchor for proposal, anchor in altered if _is_later_version(proposal, name)]
+    rivals = [anchor for proposal, anchor in altered if _is_later_version(proposal, span)]
     if len(heirs) == 1 and not rivals:
         return heirs[0]
     if heirs:
@@ -105,11 +105,12 @@ def _heirs(span: Span, intact: list[Anchor]) -> list[Anchor]:
     return named or (new if len(intact) > len(copies) else [])
 
 
-def _is_later_version(proposal: Proposal, name: str) -> bool:
-    """In the same section or a file of the same name, either the context or the words are still there."""
-    framed = min(proposal.sides) >= 0.8 or (max(proposal.sides) >= 0.8 and proposal.words >= 0.7)
-    related = proposal.same_section or file_name(proposal.place.doc_id) == name
-    return (framed and related) or (proposal.words >= 0.7 and proposal.headings == 1)
+def _is_later_version(proposal: Proposal, span: Span) -> bool:
+    name = file_name(proposal.place.doc_id)
+    if name == file_name(span.doc_id):
+        return proposal.framed or proposal.is_variant
+    siblings = span.context.siblings if span.context else ()
+    return proposal.is_variant and (proposal.same_title or name not in map(file_name, siblings))
 
 
 def _file_of(anchor: Anchor) -> str:

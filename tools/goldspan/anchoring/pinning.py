@@ -9,6 +9,7 @@ from goldspan.anchoring.alignment import Range
 from goldspan.anchoring.context import surroundings
 from goldspan.anchoring.matches import MANY_TWINS, holders, lookalikes, same_words
 from goldspan.anchoring.page import Documents, Page
+from goldspan.anchoring.proposals import proposals
 from goldspan.anchoring.shortlist import shortlists
 from goldspan.model.chunk import Place
 from goldspan.model.evidence import Context, Span, quote_digest
@@ -31,7 +32,7 @@ def pin_spans(spans: Sequence[Span], documents: Documents) -> list[Span | Unpinn
             found = locate(page, spans[number])
             results[number] = found if isinstance(found, Unpinnable) else pin(page, spans[number], *found)
     pinned = {number: span for number, span in results.items() if isinstance(span, Span)}
-    results.update(zip(pinned, _with_copies(list(pinned.values()), documents), strict=True))
+    results.update(zip(pinned, _with_relatives(list(pinned.values()), documents), strict=True))
     return [results.get(n) or no_document(span, documents) for n, span in enumerate(spans)]
 
 
@@ -88,21 +89,23 @@ def pin(page: Page, span: Span, start: int, end: int) -> Span:
     return span.model_copy(update={"quote": quote, "start_char": start, "end_char": end, "context": context})
 
 
-def _with_copies(spans: list[Span], documents: Documents) -> list[Span]:
-    """Notes the documents that hold the same passage already, so that none is later taken for its move."""
-    copies: defaultdict[int, list[str]] = defaultdict(list)
+def _with_relatives(spans: list[Span], documents: Documents) -> list[Span]:
+    """Notes the documents that have the passage or a variant already, so that none is taken for its heir."""
+    spans = list(spans)
     for page, numbers in pages_for(shortlists(spans, documents), documents):
         for number in numbers:
-            if (context := spans[number].context) and holders(
-                page, spans[number].quote, context, split_off=True
-            ):
-                copies[number].append(page.doc_id)
-    return [
-        span.model_copy(update={"context": span.context.model_copy(update={"copies": tuple(copies[number])})})
-        if span.context and number in copies
-        else span
-        for number, span in enumerate(spans)
-    ]
+            span = spans[number]
+            if span.context and (kind := _relation(page, span, span.context)):
+                context = span.context.model_copy(update={kind: (*getattr(span.context, kind), page.doc_id)})
+                spans[number] = span.model_copy(update={"context": context})
+    return spans
+
+
+def _relation(page: Page, span: Span, context: Context) -> str | None:
+    if holders(page, span.quote, context, split_off=True):
+        return "copies"
+    best = proposals(page, span, context)[:1]
+    return "siblings" if best and best[0].is_variant and not best[0].same_title else None
 
 
 def _short(quote: str) -> str:

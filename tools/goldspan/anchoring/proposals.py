@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel, Levenshtein
 
 from goldspan.anchoring.alignment import Range, alignments
-from goldspan.anchoring.context import label_gists, surroundings
+from goldspan.anchoring.context import surroundings
 from goldspan.anchoring.labels import ROW, cells_of_row
 from goldspan.anchoring.matches import fit, lookalikes
 from goldspan.anchoring.page import Page, chain
@@ -37,9 +37,20 @@ class Proposal(NamedTuple):
     words: float
     sides: tuple[float, float]
     headings: float
+    same_title: bool
+    """Whether the first heading is the same, numbers such as a year aside."""
     same_section: bool
-    """Whether the headings are the same, the document's title and any numbers aside."""
+    """Likewise for the headings below it."""
     score: float
+
+    @property
+    def framed(self) -> bool:
+        return min(self.sides) >= 0.8 or (max(self.sides) >= 0.8 and self.words >= 0.7)
+
+    @property
+    def is_variant(self) -> bool:
+        """Whether this is the same passage of another edition: in the same section, little else differs."""
+        return self.same_section and (self.framed or (self.same_title and self.words >= 0.7))
 
 
 def proposals(page: Page, span: Span, context: Context) -> list[Proposal]:
@@ -119,6 +130,12 @@ def _token_at(text: str, offset: int) -> Range:
     return next((token for token in tokens if token[0] <= offset < token[1]), (offset, offset + 1))
 
 
+def _header_similarity(old: str, new: str) -> float:
+    """Headers that are merely alike name another cell, and only break ties."""
+    alike = Levenshtein.normalized_similarity(bare(old), bare(new))
+    return alike if alike == 1 else alike / 2
+
+
 def _rate(page: Page, span: Span, context: Context, start: int, end: int) -> Proposal:
     text, today = page.text[start:end], surroundings(page, start, end)
     similar = Levenshtein.normalized_similarity
@@ -129,14 +146,25 @@ def _rate(page: Page, span: Span, context: Context, start: int, end: int) -> Pro
     )
     if any(label.startswith(ROW) for label in context.labels):
         # A cell has few neighbours, so its row and column stand in for its two sides.
-        row, column = (["", "", *label_gists(today.labels)])[-2:]
-        old_row, old_column = label_gists(context.labels)[-2:]
-        sides = (float(row == old_row) * (1 + sides[0]) / 2, float(column == old_column) * (1 + sides[1]) / 2)
+        row, column = map(_header_similarity, context.labels[-2:], ("", "", *today.labels)[-2:])
+        sides = (row * (1 + sides[0]) / 2, column * (1 + sides[1]) / 2)
     old, new = ("/".join(chain(side.headings)) for side in (context, today))
     headings = similar(old, new)
-    same_section = _NUMBERS.sub("", old).partition("/")[2] == _NUMBERS.sub("", new).partition("/")[2]
+    (old_title, _, old_rest), (title, _, rest) = (
+        _NUMBERS.sub("", path).partition("/") for path in (old, new)
+    )
     # The longer the quote, the more its own words tell.
     weight = min(0.6, 0.15 + len(span.quote.encode()) / 150)
     score = weight * words + (1 - weight) * (0.4 * sum(sides) + 0.2 * headings)
     same = words > 0.8 and same_wording(span.quote, text)
-    return Proposal(Place(page.doc_id, start, end), text, same, words, sides, headings, same_section, score)
+    return Proposal(
+        Place(page.doc_id, start, end),
+        text,
+        same,
+        words,
+        sides,
+        headings,
+        title == old_title,
+        rest == old_rest,
+        score,
+    )

@@ -77,7 +77,9 @@ def _intact(span: Span, context: Context, page: Page) -> Anchor | None:
         text = page.text[own[0] : own[1]]
         return Anchor(span, "moved" if text == span.quote else "cosmetic", Place(page.doc_id, *own), text)
     if len(others) > context.lookalikes:
-        found, reason = [*others, *found], "the old words and an edited version stand in the same context"
+        edited = [one.place[1:] for one in proposals(page, span, context) if not one.same_words]
+        found = [*(edited[:1] or others), *found]
+        reason = "the old words and an edited version stand in the same context"
     else:
         reason = f"it stood {context.twins} time(s) in this context, and now {len(found)} time(s)"
     places = [Place(page.doc_id, *one) for one in found]

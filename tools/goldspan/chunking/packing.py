@@ -7,7 +7,7 @@ from goldspan.text.sentences import SENTENCE_END
 
 _NEXT_TEXT = re.compile(r"\S").search
 # `.*` runs to the limit and gives back, so these find the last boundary before it.
-_LAST_SENTENCE = re.compile(rf"(?s:.+){SENTENCE_END}", re.VERBOSE).match
+_LAST_SENTENCE = re.compile(rf"((?s:.+)){SENTENCE_END}", re.VERBOSE).match
 _LAST_GAP = re.compile(r"(?s:.+)(?:(?=\s)|(?<=[，；、：]))").match
 _FIRST_SENTENCE = re.compile(rf"{SENTENCE_END}\s*(?=\S)", re.VERBOSE).search
 _FIRST_WORD = re.compile(r"(?<=[\s，；、：])\S|[\u3400-\u9fff]").search
@@ -53,7 +53,7 @@ def pack(
 def _cut_inside_paragraph(text: str, fresh: int, limit: int) -> int:
     sentence = _LAST_SENTENCE(text, fresh, limit + _LOOKAHEAD)
     if sentence and sentence.end() > limit:
-        sentence = _LAST_SENTENCE(text, fresh, sentence.end() - 1)
+        sentence = _LAST_SENTENCE(text, fresh, sentence.end(1))
     if sentence and sentence.end() <= limit:
         return sentence.end()
     if (line := text.rfind("\n", fresh, limit + 1)) > 0:

@@ -41,6 +41,7 @@ class Context(Record):
     twin_index: Offset = Field(0, description="Which of them this is, from 0.")
     lookalikes: Offset = Field(0, description="Places in the document with other words in this context.")
     copies: tuple[str, ...] = Field((), description="Other documents with these words in this context.")
+    siblings: tuple[str, ...] = Field((), description="Documents of another title with a variant of them.")
 
 
 class Span(Record):
