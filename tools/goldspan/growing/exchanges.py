@@ -1,0 +1,86 @@
+"""A question that a user asked, and what logs and bad cases share in making an item of it."""
+
+import datetime
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from goldspan.growing.keywords import wording_key
+from goldspan.growing.redaction import Redactor
+from goldspan.model.item import Item, Turn, generated_id
+
+LONGEST_QUESTION = 4000
+"""Characters. Past this it is a pasted document."""
+HISTORY_TURNS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    question: str
+    answer: str = ""
+    history: tuple[Turn, ...] = ()
+    conversation: str = ""
+    ticket: str = ""
+
+    @property
+    def threads(self) -> list[str]:
+        """The groups of its ticket and conversation. Hashed, as an id may be an account's name."""
+        return [
+            f"thread-{generated_id(name.casefold())}" for name in (self.ticket, self.conversation) if name
+        ]
+
+    @property
+    def fault(self) -> str | None:
+        if len(self.question) > LONGEST_QUESTION:
+            return f"longer than {LONGEST_QUESTION:,} characters"
+        return None if any(map(str.isalnum, self.question)) else "no question"
+
+
+def previous_question(history: Sequence[Turn]) -> str:
+    return next((turn.content for turn in reversed(history) if turn.role == "user"), "")
+
+
+def identity(asked: Exchange | Item) -> tuple[str, str]:
+    """A follow-up is the same question only after the same question."""
+    return wording_key(asked.question), wording_key(previous_question(asked.history))
+
+
+def redacted(exchange: Exchange, redactor: Redactor, *more: str) -> tuple[Exchange, list[str]]:
+    """The exchange, and further texts that go with it."""
+    history = exchange.history[-HISTORY_TURNS:]
+    texts = redactor.redact([*(turn.content for turn in history), exchange.question, exchange.answer, *more])
+    turns = tuple(Turn(role=turn.role, content=text) for turn, text in zip(history, texts, strict=False))
+    question, answer, *rest = texts[len(history) :]
+    return replace(exchange, question=question, answer=answer, history=turns), rest
+
+
+def draft(exchange: Exchange, **fields: object) -> Item:
+    """An item for a redacted exchange, whose id is the same in every run and from every source."""
+    defaults = {
+        "id": generated_id("asked", *identity(exchange)),
+        "question": exchange.question,
+        "history": exchange.history,
+        "status": "draft",
+        "created_at": datetime.date.today().isoformat(),
+    }
+    return Item.model_validate(defaults | fields)
+
+
+def shared_groups(threads: Sequence[Sequence[str]], existing: Iterable[Item]) -> list[str | None]:
+    """A group for each new item, given its threads. Items that share one, old or new, share the group."""
+    parent: dict[str, str] = {}
+
+    def root(name: str) -> str:
+        while (above := parent.setdefault(name, name)) != name:
+            parent[name] = name = parent[above]
+        return name
+
+    for names in threads:
+        roots = sorted(map(root, names))
+        parent |= dict.fromkeys(roots, roots[0]) if roots else {}
+    in_use: dict[str, str] = {}
+    for item in existing:
+        recorded = item.provenance.get("threads")
+        for name in map(str, recorded) if isinstance(recorded, list) else ():
+            if item.group and name in parent:
+                in_use.setdefault(root(name), item.group)
+    return [in_use.get(root(names[0]), root(names[0])) if names else None for names in threads]
