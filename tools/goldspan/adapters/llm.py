@@ -2,18 +2,16 @@
 
 import json
 import random
-import sqlite3
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from goldspan.adapters.extras import require
-from goldspan.model.errors import InputError
+from goldspan.adapters.memo import Memo, open_memo
 from goldspan.model.progress import Progress, no_progress
 from goldspan.model.record import R, digest_of
 from goldspan.model.replies import Failure, Prompt, Usage
@@ -25,7 +23,6 @@ FIRST_WAIT_SECONDS = 0.5
 _LONGEST_WAIT_SECONDS = 60
 # So many prompts in a row that the server fails, and the rest would only wait for the same.
 _FAILURES_IN_A_ROW = 8
-_PASSING_FAULTS = ("rate_limited", "timeout", "server_error")
 
 
 class Llm:
@@ -59,34 +56,23 @@ class Llm:
         schema = self._api.strict_schema(reply)
         requests = [self._request(prompt, reply, schema) for prompt in prompts]
         keys = list(map(digest_of, requests))
-        results: dict[str, R | Failure] = {}
-        try:
-            with closing(_open_cache(self._cache)) as cache:
-                for key in dict.fromkeys(keys):
-                    row = cache.execute("SELECT content FROM replies WHERE key = ?", (key,)).fetchone()
-                    if row and not isinstance(known := _parse(row[0], reply), Failure):
-                        results[key] = known
-                        self.usage.cached += 1
-                wanted = {
-                    key: request for key, request in zip(keys, requests, strict=True) if key not in results
-                }
-                total = len(results) + len(wanted)
-                pool = ThreadPoolExecutor(self._settings.concurrency)
-                try:
-                    jobs = {pool.submit(self._settle, cache, key, wanted[key], reply): key for key in wanted}
-                    for job in as_completed(jobs):
-                        results[jobs[job]] = job.result()
-                        progress(label, len(results), total)
-                except BaseException:
-                    self._stop.set()
-                    raise
-                finally:
-                    pool.shutdown(cancel_futures=True)
-        except sqlite3.DatabaseError as error:
-            remedy = "If the disk has room, the file is damaged: delete it."
-            raise InputError.of(
-                "llm-cache", f"cannot keep replies: {error}", remedy, file=self._cache
-            ) from None
+        with open_memo(self._cache) as memo:
+            stored = ((key, _parse(content.decode(), reply)) for key, content in memo.get(keys).items())
+            results: dict[str, R | Failure] = {key: r for key, r in stored if not isinstance(r, Failure)}
+            self.usage.cached += len(results)
+            wanted = {key: request for key, request in zip(keys, requests, strict=True) if key not in results}
+            total = len(results) + len(wanted)
+            pool = ThreadPoolExecutor(self._settings.concurrency)
+            try:
+                jobs = {pool.submit(self._settle, memo, key, wanted[key], reply): key for key in wanted}
+                for job in as_completed(jobs):
+                    results[jobs[job]] = job.result()
+                    progress(label, len(results), total)
+            except BaseException:
+                self._stop.set()
+                raise
+            finally:
+                pool.shutdown(cancel_futures=True)
         return [results[key] for key in keys]
 
     def _request(self, prompt: Prompt, reply: type[BaseModel], schema: object) -> dict[str, Any]:
@@ -106,9 +92,7 @@ class Llm:
             request["response_format"] = {"type": form}
         return request
 
-    def _settle(
-        self, cache: sqlite3.Connection, key: str, first: dict[str, Any], reply: type[R]
-    ) -> R | Failure:
+    def _settle(self, memo: Memo, key: str, first: dict[str, Any], reply: type[R]) -> R | Failure:
         request = first = first | {"max_completion_tokens": self._settings.reply_tokens}
         failure, wait = Failure("gave_up"), 0.0
         for attempt in range(self._settings.retries + 1):
@@ -121,7 +105,7 @@ class Llm:
             with self._lock:
                 self.usage.tokens += tokens
                 if not isinstance(result, Failure):
-                    cache.execute("REPLACE INTO replies VALUES (?, ?)", (key, content))
+                    memo.put({key: str(content).encode()})
                     self._failures_in_a_row = 0
                     return result
             failure, wait = result, 0.0
@@ -148,16 +132,10 @@ class Llm:
         if failure is self._api.NO_CONNECTION and not self._endpoint.reached:
             raise self._endpoint.unreachable()
         with self._lock:
-            self._failures_in_a_row += failure.cause in _PASSING_FAULTS
+            self._failures_in_a_row += failure.passing
             if self._failures_in_a_row >= _FAILURES_IN_A_ROW:
                 self._stop.set()
         return failure
-
-
-def _open_cache(path: Path) -> sqlite3.Connection:
-    cache = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
-    cache.execute("CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, content TEXT NOT NULL)")
-    return cache
 
 
 def _parse(content: str, reply: type[R]) -> R | Failure:

@@ -33,6 +33,11 @@ class Failure:
     cause: Cause
     detail: str = ""
 
+    @property
+    def passing(self) -> bool:
+        """Whether the cause lies with the moment and not with the prompt."""
+        return self.cause not in ("invalid", "cut_off", "refused")
+
     def __str__(self) -> str:
         return CAUSES[self.cause] + (f" ({self.detail})" if self.detail else "")
 
