@@ -20,7 +20,7 @@ def column_key(name: str) -> str:
 @dataclass(frozen=True)
 class Columns:
     aliases: Mapping[str, Sequence[str]]
-    """From a field to the other names that its column may have, best first. `a.b` is key `b` of object `a`."""
+    """From a field to the other names of its column, best first. `a.b` is key `b` of object `a`."""
     required: Sequence[str] = ()
     """A file that lacks one of these columns is refused. A single row may still leave it empty."""
     chosen: Mapping[str, str] = field(default_factory=dict)

@@ -9,7 +9,7 @@ All but a JSON array are read in bounded memory.
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, islice
@@ -40,6 +40,8 @@ class Row(NamedTuple):
     """By field. An empty cell is absent."""
     others: dict[str, Any]
     """The cells that no field took, by their own column's name."""
+    columns: Collection[str] = ()
+    """The fields that have a column, empty or not."""
 
     def text(self, name: str) -> str:
         """The field as trimmed text; empty where it is absent."""
@@ -97,7 +99,7 @@ def _headed(file: str, grid: grids.Grid, columns: Columns) -> Iterator[Row]:
     for line, cells in chain(head, grid):
         if line <= header_line or cells == header:  # Joined files repeat their header.
             continue
-        row = Row(file, line, {}, {})
+        row = Row(file, line, {}, {}, found)
         for position, cell in enumerate(cells):
             if _is_empty(cell):
                 continue
@@ -126,15 +128,18 @@ def _keyed(path: Path, records: Records, columns: Columns) -> Iterator[Row]:
         taken = set(found.values())
         others = {key: value for key, value in record.items() if key not in taken and not _is_empty(value)}
         if fields or others:
-            yield Row(str(path), line, fields, others)
+            yield Row(str(path), line, fields, others, found)
 
 
 def _flat(record: object, file: object, line: int) -> dict[str, Any]:
     if not isinstance(record, dict):
         remedy = 'Write each record as {"name": "value"}.'
         raise InputError.of("bad-row", "the record is not a JSON object", remedy, file=file, line=line)
-    nested = ((key, value) for key, value in record.items() if isinstance(value, dict))
-    return record | {f"{key}.{inner}": cell for key, value in nested for inner, cell in value.items()}
+    flat = dict(record)
+    for key, value in record.items():
+        if isinstance(value, dict):
+            flat |= {f"{key}.{inner}": cell for inner, cell in _flat(value, file, line).items()}
+    return flat
 
 
 def _sole(found: dict[str, list[str]], file: object, line: int) -> dict[str, str]:

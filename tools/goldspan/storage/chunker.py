@@ -6,11 +6,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from goldspan.adapters.tokenizer import tokenize_with, tokenizer_definition
+from goldspan.chunking.external import OwnChunk, cut_as_given
 from goldspan.chunking.ids import id_stems
 from goldspan.chunking.strategies import Cuts, cut_document
 from goldspan.model.chunk import Chunk
 from goldspan.model.record import digest_of
 from goldspan.model.settings.chunking import ChunkingSettings
+from goldspan.storage.own_chunks import OwnChunks, own_chunks
 from goldspan.storage.project import Project
 
 ChunksOf = Callable[[str], list[Chunk]]
@@ -22,6 +24,7 @@ class Source(NamedTuple):
     path: str
     stem: str
     encoding: str
+    own_chunks: tuple[OwnChunk, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -35,15 +38,20 @@ class Chunker:
 
     def cut(self, source: Source, text: str) -> tuple[Cuts, list[str]]:
         """The chunks, and the ids of the team's own chunks that could not be placed."""
+        if self.settings.strategy == "external":
+            return cut_as_given(text, source.own_chunks)
         tokenize = tokenize_with(self.tokenizer) if self.tokenizer else None
         return cut_document(source.doc_id, source.stem, text, self.settings, tokenize), []
 
 
-def prepare(project: Project) -> tuple[Chunker, dict[str, Source]]:
+def prepare(project: Project, own: OwnChunks | None = None) -> tuple[Chunker, dict[str, Source]]:
+    by_document = (own or own_chunks(project)).by_document
     settings, corpus = project.settings(ChunkingSettings), project.corpus
     tokenizer = tokenizer_definition(settings.tokenizer, project.root) if settings.tokenizer else None
     sources = {
-        doc_id: Source(doc_id, corpus.path(doc_id), stem, corpus.encoding(doc_id))
+        doc_id: Source(
+            doc_id, corpus.path(doc_id), stem, corpus.encoding(doc_id), by_document.get(doc_id, ())
+        )
         for doc_id, stem in id_stems(corpus.doc_ids).items()
     }
     return Chunker(settings, tokenizer), sources

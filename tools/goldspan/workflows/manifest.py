@@ -16,6 +16,7 @@ from goldspan.storage.corpus import corpus_digest
 from goldspan.storage.files import replacing, write_atomically
 from goldspan.storage.journal import exclusive
 from goldspan.storage.manifest import Manifest
+from goldspan.storage.own_chunks import OwnChunks, own_chunks
 from goldspan.storage.project import Project
 from goldspan.storage.pulled import require_whole_corpus
 from goldspan.storage.workers import ensure_shards
@@ -41,7 +42,8 @@ def build_manifest(root: Path | str = ".", progress: Progress = no_progress) -> 
     project = Project.open(root)
     folder = project.tree.locate("manifests")
     with exclusive(project.cache("locks") / "manifest"):
-        result = _write(project, _shards(project, progress), folder)
+        own = own_chunks(project)
+        result = _write(project, _shards(project, own, progress), own, folder)
     metrics = {
         name: getattr(result, name) for name in ("documents", "chunks", "characters", "unplaced_chunks")
     }
@@ -53,18 +55,20 @@ def current_manifest(project: Project, progress: Progress = no_progress) -> Mani
     """The manifest of the working tree as it is now, whether or not the pipeline has run."""
     folder = project.cache("current")
     with exclusive(project.cache("locks") / "manifest"):
-        paths = list(_shards(project, progress))
-        stamp, built_from = folder / "built-from", digest_of([path.name for path in paths]).encode()
+        own = own_chunks(project)
+        paths = list(_shards(project, own, progress))
+        stamp = folder / "built-from"
+        built_from = digest_of([[path.name for path in paths], own.strays]).encode()
         if not stamp.exists() or stamp.read_bytes() != built_from:
             stamp.unlink(missing_ok=True)
-            _write(project, iter(paths), folder)
+            _write(project, iter(paths), own, folder)
             write_atomically(stamp, built_from)
         return Manifest(folder)
 
 
-def _shards(project: Project, progress: Progress) -> Iterator[Path]:
+def _shards(project: Project, own: OwnChunks, progress: Progress) -> Iterator[Path]:
     require_whole_corpus(project)
-    chunker, sources = prepare(project)
+    chunker, sources = prepare(project, own)
     cache, text_cache = project.cache("shards"), project.cache("text")
     jobs = [shards.Job(chunker, shard, text_cache) for shard in shards.plan(list(sources.values()))]
     unused, done = set(cache.iterdir()), 0
@@ -77,7 +81,7 @@ def _shards(project: Project, progress: Progress) -> Iterator[Path]:
             path.unlink()
 
 
-def _write(project: Project, paths: Iterator[Path], folder: Path) -> ManifestResult:
+def _write(project: Project, paths: Iterator[Path], own: OwnChunks, folder: Path) -> ManifestResult:
     facts: list[shards.DocumentFacts] = []
     rows: list[dict[str, Any]] = []
     faults: list[Finding] = []
@@ -96,7 +100,7 @@ def _write(project: Project, paths: Iterator[Path], folder: Path) -> ManifestRes
         digest = digest_of([(fact.doc_id, fact.digest, fact.chunks_digest) for fact in facts])
         texts = corpus_digest({fact.doc_id: fact.digest for fact in facts})
         manifest.write_documents(documents, rows, {"manifest": digest, "corpus": texts})
-    unplaced = [{"chunk_id": name, "doc_id": fact.doc_id} for fact in facts for name in fact.unplaced]
+    unplaced = own.listed((name, fact.doc_id) for fact in facts for name in fact.unplaced)
     write_atomically(folder / manifest.UNPLACED, "".join(map(json_line, unplaced)))
     totals = sum(fact.chunks for fact in facts), sum(fact.characters for fact in facts)
     return ManifestResult(
