@@ -32,4 +32,5 @@ def prelabelled_text(result: Prelabelled, testset: str) -> str:
         lines.append(str(result.usage))
     if queued or result.waiting:
         lines.append("Next: `goldspan review start`, or `goldspan review push` for Argilla.")
-    return "\n".join(lines) or "No question lacks evidence."
+    measured = [f"Precision of {one.judge} in spot checks: {one.precision}" for one in result.precision]
+    return "\n".join([*(lines or ["No question lacks evidence."]), *measured])

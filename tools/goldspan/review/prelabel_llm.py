@@ -48,13 +48,13 @@ def graded(passages: Sequence[Passage], reply: Grades, ceiling: float) -> list[P
 def _graded(passage: Passage, grade: Grade | None, ceiling: float) -> Passage:
     if grade is None:
         return replace(passage, score=0.0)
-    if place := quoted_place(passage.place, passage.text, grade.quote):
-        start, end = (edge - passage.place.start_char for edge in place[1:])
-        return replace(passage, place=place, text=passage.text[start:end], score=grade.score, coarse=False)
+    if place := quoted_place(passage, grade.quote):
+        return replace(passage, place=place, text=passage.part(place), score=grade.score, coarse=False)
     return replace(passage, score=min(grade.score, ceiling))
 
 
-def quoted_place(within: Place, text: str, quote: str) -> Place | None:
-    """Where a model's quote first stands in the text at `within`. Only spacing and typography may differ."""
-    found = next(same_words(Page(within.doc_id, text), quote.strip()), None) if gist(quote) else None
-    return found and Place(within.doc_id, within.start_char + found[0], within.start_char + found[1])
+def quoted_place(passage: Passage, quote: str) -> Place | None:
+    """Where a model's quote first stands in the passage. Only spacing and typography may differ."""
+    doc_id, start, _ = passage.place
+    found = next(same_words(Page(doc_id, passage.text), quote.strip()), None) if gist(quote) else None
+    return found and Place(doc_id, start + found[0], start + found[1])

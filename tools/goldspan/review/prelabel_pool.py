@@ -33,6 +33,9 @@ class Passage:
         """A clause often leaves its subject to the heading."""
         return f"{self.clause}\n{self.text}" if self.clause and self.text[0] != "#" else self.text
 
+    def part(self, place: Place) -> str:
+        return self.text[place.start_char - self.place.start_char : place.end_char - self.place.start_char]
+
 
 def query_of(item: Item) -> str:
     """A follow-up such as "And in Paris?" finds nothing without the turns before it."""

@@ -12,7 +12,10 @@ from goldspan.model.item import Item
 from goldspan.model.progress import Progress, no_progress
 from goldspan.model.release import enforced
 from goldspan.model.replies import Failure, Usage
+from goldspan.model.reviews import Review
 from goldspan.model.settings.prelabel import PrelabelSettings
+from goldspan.review.ledger import Ledger
+from goldspan.review.precision import JudgePrecision, judge_precision
 from goldspan.review.prelabel import Sorted, needs_evidence, sort_passages, spot_checks, with_evidence
 from goldspan.review.prelabel_pool import Passage, query_of
 from goldspan.storage.edit import editing
@@ -43,6 +46,8 @@ class Prelabelled:
     failed: dict[str, str] = field(default_factory=dict)
     """Why the judge gave no scores, or the result could not be kept."""
     usage: Usage | None = None
+    precision: list[JudgePrecision] = field(default_factory=list)
+    """From the spot checks that people have settled so far."""
 
 
 def prelabel(
@@ -55,14 +60,15 @@ def prelabel(
     again: bool = False,
     progress: Progress = no_progress,
 ) -> Prelabelled:
-    result = Prelabelled()
+    reviews = Ledger(load_records(project, testset_file(name, "reviews.jsonl"), Review))
+    result = Prelabelled(precision=judge_precision([reviews]))
     items = _without_evidence(project, name, item_ids, result)
     if not items:
         return result
     embedder = open_embedder(project, settings.embeddings) if settings.embeddings else None
     judge = open_judge(project, settings, embedder)
     result.judge, result.usage = judge.name, judge.usage
-    standing = set() if again else _standing(project, name, judge.name)
+    standing = set() if again else _standing(project, name, judge.name, reviews)
     result.waiting = [item.id for item in items if item.id in standing]
     if items := [item for item in items if item.id not in standing]:
         manifest = current_manifest(project, progress)
@@ -100,17 +106,12 @@ def _rows(project: Project, name: str) -> dict[str, Prelabel]:
     return {row.item_id: row for row in rows}
 
 
-def _standing(project: Project, name: str, judge: str | None) -> set[str]:
-    """The items whose row is not to be made again: no new judge has come, and its passages still stand."""
-    corpus = project.corpus
-    rows = [row for row in _rows(project, name).values() if row.candidates and judge in (None, row.judge)]
-    spans = sorted(((c.span, row.item_id) for row in rows for c in row.candidates), key=lambda s: s[0].doc_id)
-    return {row.item_id for row in rows} - {
+def _standing(project: Project, name: str, judge: str | None, reviews: Ledger) -> set[str]:
+    """The items that keep their row: no other judge has come, or a new row would void somebody's answer."""
+    return {
         item_id
-        for span, item_id in spans
-        if span.doc_id not in corpus
-        or not (text := corpus.text(span.doc_id))
-        or not (text.startswith(span.quote, span.start_char) or span.quote in text)
+        for item_id, row in _rows(project, name).items()
+        if (row.candidates and judge in (None, row.judge)) or reviews.of(item_id, reviews.round(item_id))
     }
 
 

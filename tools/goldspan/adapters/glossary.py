@@ -1,0 +1,39 @@
+"""A team's glossary: a YAML mapping, or a table with a column of terms and one of synonyms."""
+
+import re
+from pathlib import Path
+
+from goldspan.adapters.tables import Columns, read_rows
+from goldspan.adapters.yaml_text import parse_yaml_mapping
+from goldspan.model.errors import InputError
+from goldspan.model.record import validate
+from goldspan.model.settings.synth import VarySettings
+
+_COLUMNS = Columns(
+    {
+        "term": ["word", "术语", "词", "词语", "原词", "标准词"],
+        "synonyms": ["synonym", "alias", "aliases", "同义词", "近义词", "别名"],
+    },
+    required=["term", "synonyms"],
+)
+_BETWEEN_SYNONYMS = re.compile(r"[,;|，；、\n]")
+
+
+def read_glossary(path: Path, encoding: str = "utf-8") -> dict[str, tuple[str, ...]]:
+    if path.suffix.lower() in (".yaml", ".yml"):
+        mapping = parse_yaml_mapping(path.read_bytes(), str(path))
+        found = validate(VarySettings, {"glossary": mapping}, file=path).glossary
+    else:
+        found = {}
+        for row in read_rows(path, _COLUMNS, encoding):
+            cell = row.fields.get("synonyms")
+            given = (
+                map(str, cell) if isinstance(cell, list) else _BETWEEN_SYNONYMS.split(row.text("synonyms"))
+            )
+            term, synonyms = row.text("term"), tuple(filter(None, map(str.strip, given)))
+            if not (term and synonyms):
+                raise row.error("lacks its term or its synonyms", "Fill in both, or delete the row.")
+            found[term] = found.get(term, ()) + synonyms
+    if not found:
+        raise InputError.of("empty-glossary", "has no terms", "Add some, or leave out --glossary.", file=path)
+    return found

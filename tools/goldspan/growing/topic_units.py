@@ -1,0 +1,81 @@
+"""A document as topic units: its sections, with long ones cut between paragraphs."""
+
+import random
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import cycle
+
+from goldspan.chunking.strategies import cut_document
+from goldspan.model.chunk import Place
+from goldspan.model.settings.chunking import ChunkingSettings
+from goldspan.review.prelabel_pool import Passage
+from goldspan.text.normalize import terms
+from goldspan.text.sentences import sentence_spans
+
+# A statement has at least so many words, or pairs of Han characters.
+_FEWEST_TERMS = 4
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A unit, followed by the other units of its document, which later tries fall back on."""
+
+    units: Sequence[Passage]
+    first: int
+
+    def unit(self, attempt: int) -> Passage:
+        return self.units[(self.first + attempt) % len(self.units)]
+
+
+def statements(text: str) -> list[str]:
+    """The sentences that could be asked about."""
+    sentences = (text[start:end] for start, end in sentence_spans(text))
+    bodies = (s.partition("\n")[2].strip() if s.startswith("#") else s for s in sentences)
+    return [sentence for sentence in bodies if len(terms(sentence)) >= _FEWEST_TERMS]
+
+
+def topic_units(doc_id: str, text: str, size: int) -> list[Passage]:
+    cuts = cut_document(doc_id, doc_id, text, ChunkingSettings(size=size))
+    parts = zip(cuts.starts, cuts.ends, cuts.texts, cuts.clauses, strict=True)
+    return [Passage(Place(doc_id, a, b), body, clause) for a, b, body, clause in parts if statements(body)]
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """The documents that may be asked about."""
+
+    doc_ids: Sequence[str]
+    text: Callable[[str], str]
+    quoted: dict[str, list[str]]
+    """By document, the quotes that items cite already."""
+    unit_size: int
+    seed: int
+
+    def topics(self) -> Iterator[Topic]:
+        """Without end: one unit of each document in turn, uncited ones first. Reads only what it reaches."""
+        waiting = deque(map(self._of_document, self._order))
+        given = []
+        while waiting:
+            if topic := next(document := waiting.popleft(), None):
+                given.append(topic)
+                yield topic
+                waiting.append(document)
+        yield from cycle(given)
+
+    @cached_property
+    def _order(self) -> list[str]:
+        shuffled = random.Random(self.seed).sample(self.doc_ids, len(self.doc_ids))
+        return sorted(shuffled, key=lambda doc_id: len(self.quoted.get(doc_id, ())))
+
+    def _of_document(self, doc_id: str) -> Iterator[Topic]:
+        text = self.text(doc_id)
+        units = topic_units(doc_id, text, self.unit_size)
+        starts = sorted(text.find(quote) for quote in self.quoted.get(doc_id, ()))
+        random.Random(f"{self.seed} {doc_id}").shuffle(units)
+        units.sort(
+            key=lambda u: bisect_left(starts, u.place.end_char) - bisect_left(starts, u.place.start_char)
+        )
+        yield from (Topic(units, number) for number in range(len(units)))
