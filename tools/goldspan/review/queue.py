@@ -42,16 +42,23 @@ class QueueRow:
 
 
 def review_queue(judged: Iterable[Judged]) -> list[QueueRow]:
-    rows = [_row(one) for one in judged if one.state == "review"]
-    return sorted(rows, key=lambda r: (-len(r.stakes), not any(e.facts for e in r.evidence), r.testset, r.id))
+    return sorted((queue_row(one) for one in judged if one.state == "review"), key=urgency)
 
 
-def _row(judged: Judged) -> QueueRow:
+def urgency(row: QueueRow) -> tuple[int, bool, str, str]:
+    return -len(row.stakes), not any(stale.facts for stale in row.evidence), row.testset, row.id
+
+
+def answer_in_doubt(judged: Judged) -> bool:
+    return any(_touches_answer(judged.entry.item, anchor) for _, anchor in judged.stale)
+
+
+def queue_row(judged: Judged) -> QueueRow:
     entry, item = judged.entry, judged.entry.item
     stakes = {
         "holdout": entry.split == "holdout",
         "high risk": item.hallucination_risk == "high",
-        "a fact in the answer changed": any(_touches_answer(item, anchor) for _, anchor in judged.stale),
+        "a fact in the answer changed": answer_in_doubt(judged),
     }
     return QueueRow(
         item.id,

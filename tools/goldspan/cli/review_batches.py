@@ -1,0 +1,83 @@
+"""The `review` commands that work on whole batches."""
+
+import re
+import sys
+from pathlib import Path
+
+import click
+
+from goldspan.cli.options import emit, format_option, testset_option
+from goldspan.render import review_results
+from goldspan.render.console import EXIT_FINDINGS, showing_progress
+from goldspan.storage.project import Project
+from goldspan.workflows.review import agreement as agreement_workflow
+from goldspan.workflows.review import apply as apply_workflow
+from goldspan.workflows.review import audit as audit_workflow
+
+
+def _batch_name(text: str) -> str:
+    if not re.fullmatch(r"[\w.-]{1,60}", text):
+        raise click.BadParameter("use up to 60 letters, digits, dots and hyphens")
+    return text
+
+
+testsets_option = click.option("--testset", metavar="NAME", help="Only this folder under testsets/.")
+batch_option = click.option(
+    "--batch",
+    type=_batch_name,
+    metavar="NAME",
+    help="The batch that new tasks join. By default, today's date.",
+)
+model_labelled_option = click.option(
+    "--model-labelled", is_flag=True, help="Also the ready items that no person has confirmed."
+)
+
+
+@click.command()
+@testsets_option
+@format_option()
+def apply(testset: str | None, form: str) -> None:
+    """Change the items whose labels are settled."""
+    with showing_progress() as progress:
+        result = apply_workflow.apply(Project.open(), testset, progress)
+    emit(result, form, review_results.apply_text)
+
+
+@click.command()
+@click.argument("qrels", nargs=-1, type=click.Path(path_type=Path))
+@click.option("--batch", metavar="NAME", help="Only this batch.")
+@testsets_option
+@format_option()
+def agreement(qrels: tuple[Path, ...], batch: str | None, testset: str | None, form: str) -> None:
+    """Report Cohen's kappa and Krippendorff's alpha for each batch, and exit 1 if one is flagged.
+
+    Given two or more QRELS files, one for each person, compare those instead.
+    """
+    if qrels:
+        emit(agreement_workflow.qrels_agreement(qrels), form, review_results.qrels_text)
+        return
+    result = agreement_workflow.review_agreement(Project.open(), testset, batch)
+    emit(result, form, review_results.agreements_text)
+    if any(one.flagged for one in result.batches):
+        sys.exit(EXIT_FINDINGS)
+
+
+@click.command()
+@click.option("--batch", metavar="NAME", help="By default, the batch that was judged last.")
+@click.option("--size", type=click.IntRange(1), help="Tasks to draw. By default, as `review.audit` says.")
+@click.option("--seed", type=int, help="For the draw. By default, `review.audit.seed`.")
+@testset_option
+@format_option()
+def audit(batch: str | None, size: int | None, seed: int | None, testset: str, form: str) -> None:
+    """Draw a sample of a batch for an expert. Run it again for the error rate.
+
+    Above the limit, the whole batch is undone and labelled again, and the exit code is 1.
+    """
+    with showing_progress() as progress:
+        result = audit_workflow.audit(Project.open(), testset, batch, size, seed, progress)
+    emit(result, form, review_results.audit_text)
+    if result.state == "returned":
+        sys.exit(EXIT_FINDINGS)
+
+
+COMMANDS = [apply, agreement, audit]

@@ -1,0 +1,1 @@
+"""`review`: tasks for people, their judgments, and the changes that follow."""

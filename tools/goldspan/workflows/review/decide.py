@@ -1,0 +1,193 @@
+"""Decisions made in the terminal. Each is written at once, and applied if it settles its task."""
+
+import datetime
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NoReturn
+
+from goldspan.anchoring.pinning import Unpinnable
+from goldspan.model.chunk import Place
+from goldspan.model.errors import InputError
+from goldspan.model.evidence import Span
+from goldspan.model.item import Behavior
+from goldspan.model.reviews import Label, Layer
+from goldspan.review.case import Case
+from goldspan.review.labels import flaw
+from goldspan.review.queue import answer_in_doubt
+from goldspan.review.task import Task
+from goldspan.storage import git
+from goldspan.storage.edit import editing
+from goldspan.storage.project import Project
+from goldspan.workflows.review.apply import Applied, apply_cases
+from goldspan.workflows.review.desk import Desk, desk_of, open_desks
+from goldspan.workflows.review.listing import named
+from goldspan.workflows.review.quotes import Quoted, pin_quotes
+from goldspan.workflows.review.shown import LastShown
+
+Seen = Mapping[tuple[str | None, str], str | None]
+"""From testset and id to the digest of the task that the person saw. Either may be left for us to find."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    """What is left unset stays as the task proposes it, so the empty decision accepts."""
+
+    retire: bool = False
+    behavior: Behavior | None = None
+    cite: tuple[int, ...] | None = None
+    quotes: tuple[tuple[str, str | None, int | None], ...] = ()
+    """Text, document and offset."""
+    answer: str | None = None
+    key_points: tuple[str, ...] | None = None
+    note: str | None = None
+    amend: bool = False
+    """Replace one's own label in a disagreement."""
+    batch: str | None = None
+
+
+@dataclass(frozen=True)
+class Decided:
+    id: str
+    testset: str
+    layer: Layer
+    applied: Applied | None
+    waits_for: Layer | None
+    missing: int
+
+
+def decide(project: Project, seen: Seen, decision: Decision) -> list[Decided]:
+    """The same decision for each item: for all of them, or for none."""
+    by = git.identity(project.root)
+    decided: list[Decided] = []
+    with editing(project) as edit:
+        names = {testset for testset, _ in seen}
+        desks, shown = open_desks(project, names.pop() if len(names) == 1 else None), LastShown(project)
+        for desk in desks:
+            digests = {
+                item_id: digest
+                for (testset, item_id), digest in seen.items()
+                if (testset or desk_of(desks, item_id).name) == desk.name
+            }
+            cases = named(desk, list(digests))
+            for case in cases:
+                digest = digests[case.item_id]
+                if digest != case.task.seen if digest else shown.differs(case):
+                    remedy = f"Look at it again with `goldspan review list {case.item_id}`."
+                    _refuse(case.task, "changed-again", "it has changed since it was shown", remedy)
+            decided += _record(desk, cases, decision, by)
+            desk.save(edit)
+    return decided
+
+
+def as_seen(cases: Sequence[Case]) -> Seen:
+    return {(case.task.judged.entry.testset, case.item_id): case.task.seen for case in cases}
+
+
+def of_cause(cases: Sequence[Case], cause: str) -> tuple[list[Case], dict[str, str]]:
+    """The cases that may be accepted together, and why others of that cause need a look of their own."""
+    together, apart = [], {}
+    for case in cases:
+        causes = {anchor.cause for anchor in case.task.changes}
+        if cause not in causes or case.task.kind != "edited" or case.layer != "label":
+            continue
+        objections = {
+            "another change touches it too": len(causes) > 1 or case.task.judged.access_problem,
+            "it has no proposal": case.task.proposal is None,
+            "a fact in its answer changed": answer_in_doubt(case.task.judged),
+            "the asker's rights do not fit": flaw(
+                case.task,
+                Label(expected_behavior=case.task.item.expected_behavior, cited=case.task.proposal or ()),
+            ),
+        }
+        if objection := next((text for text, raised in objections.items() if raised), None):
+            apart[case.item_id] = objection
+        else:
+            together.append(case)
+    return together, apart
+
+
+def _record(desk: Desk, cases: Sequence[Case], decision: Decision, by: str) -> list[Decided]:
+    now, batch = datetime.datetime.now(datetime.UTC), desk.batch_name(decision.batch)
+    layers = [_layer(case, desk.settings.person(by), decision.amend) for case in cases]
+    for case, layer in zip(cases, layers, strict=True):
+        label = _label(desk, case.shown, decision)
+        fields = {"by": by, "at": now, "passages": len(case.task.passages), "note": decision.note}
+        desk.ledger.add(case.row(layer, batch, label=label, **fields))
+    cases = desk.refreshed(cases)
+    applied = {one.id: one for one in apply_cases(desk, cases)}
+    return [
+        Decided(c.item_id, desk.name, layer, applied.get(c.item_id), c.layer, c.missing(in_terminal=True))
+        for c, layer in zip(cases, layers, strict=True)
+    ]
+
+
+def _layer(case: Case, person: str, amend: bool) -> Layer:
+    if case.layer is None:
+        _refuse(case.task, "settled", "it is settled already", "Run `goldspan review apply` first.")
+    if amend and case.layer == "arbitration" and person in case.labels:
+        return "label"
+    if reason := case.bar(person, case.layer):
+        own = ", or change your own label with --amend" if case.layer == "arbitration" else ""
+        _refuse(case.task, "not-yours", reason, f"Leave it to somebody else{own}.")
+    return case.layer
+
+
+def _label(desk: Desk, task: Task, decision: Decision) -> Label:
+    if decision.retire:
+        return Label(retire=True)
+    behavior = decision.behavior or task.item.expected_behavior
+    cited = _cited(task, decision, behavior)
+    quotes = [Quoted(text, task, cited, doc_id, start) for text, doc_id, start in decision.quotes]
+    spans: list[Span] = []
+    for result in pin_quotes(quotes, desk.project.corpus):
+        if isinstance(result, Unpinnable):
+            hint = "Quote more of it, or choose with --doc and --start."
+            _refuse(
+                task, result.code, result.message, hint if result.code == "quote-repeats" else result.remedy
+            )
+        spans.append(result)
+    kept = behavior == task.item.expected_behavior and decision.answer in (
+        None,
+        task.item.ground_truth_answer,
+    )
+    label = Label(
+        expected_behavior=behavior,
+        cited=cited,
+        quotes=tuple(spans),
+        answer_holds=kept,
+        answer=None if kept else decision.answer,
+        key_points=decision.key_points,
+    )
+    places = {s: Place(s.doc_id, s.start_char or 0, s.end_char or 0) for s in spans}
+    quoted = {span: desk.excerpt(task.item.asker, place) for span, place in places.items()}
+    if reason := flaw(replace(task, quoted=quoted), label):
+        _refuse(
+            task, "unsound-label", reason, "Choose other passages or another behaviour, or retire the item."
+        )
+    return label
+
+
+def _cited(task: Task, decision: Decision, behavior: Behavior) -> tuple[int, ...]:
+    if decision.cite is not None:
+        if wrong := [number for number in decision.cite if not 1 <= number <= len(task.passages)]:
+            remedy = f"`goldspan review list {task.item.id}` numbers them."
+            _refuse(task, "usage", f"the task has no passage {wrong[0]}", remedy)
+        return tuple(sorted(set(decision.cite)))
+    if behavior == "abstain":
+        return ()
+    if decision.quotes:
+        if len(task.judged.stale) > len(decision.quotes):
+            cause = f"{len(task.judged.stale)} pieces of evidence are in question, and fewer are quoted"
+            _refuse(task, "usage", cause, "Say with --cite which passages stay.")
+        kept = (number for number, passage in enumerate(task.passages, 1) if passage.holds)
+        return () if task.is_spot_check else tuple(kept)
+    if task.proposal is None:
+        cause = "a spot check shows no proposal" if task.is_spot_check else "some evidence has no proposal"
+        _refuse(
+            task, "no-proposal", cause, "Choose or quote the passages, change the behaviour, or retire it."
+        )
+    return task.proposal
+
+
+def _refuse(task: Task, code: str, cause: str, remedy: str) -> NoReturn:
+    raise InputError([task.judged.entry.finding(code, cause, remedy)])
