@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from goldspan.model.item import Item
 from goldspan.model.settings.check import CoverageTargets, Target
+from goldspan.splitting.groups import cited_documents
+from goldspan.splitting.strata import DIMENSIONS
 
-DIMENSIONS = ("query_type", "difficulty", "expected_behavior", "hallucination_risk", "data_source")
 UNSET = "unset"
 # Keeps 0.1 * 30 from counting as more than 3.
 _ROUNDING = 1e-9
@@ -48,7 +49,7 @@ def coverage(
     """Of the ready items. `cited` adds documents to which evidence has moved since it was pinned."""
     ready = [item for item in items if item.status == "ready"]
     counts = distribution(ready)
-    asked = {span.doc_id for item in ready for e in item.evidence for span in (e, *e.alternatives)}
+    asked = {doc_id for item in ready for doc_id in cited_documents(item)}
     uncited = [doc_id for doc_id in doc_ids if doc_id not in asked and doc_id not in cited]
     return Coverage(len(ready), counts, list(_gaps(ready, counts, targets)), uncited)
 

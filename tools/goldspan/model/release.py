@@ -43,7 +43,7 @@ class Release(Record):
 
     id: Version = Field(description="The version.")
     status: Annotated[ReleaseStatus, AnyCase] = Field(
-        description="`active` is enforced and gates releases, `dev` is for iteration, `deprecated` is history."
+        description="`active` is enforced and gates releases; `dev` is for iteration; `deprecated`: history."
     )
     created_at: str = Field(description="In UTC.")
     supersedes: tuple[Version, ...] = Field((), description="The releases that this one replaces.")

@@ -30,6 +30,13 @@ class Wording(NamedTuple):
     key: str
     """Equal for questions that differ only in letter case, spacing and punctuation."""
 
+    @property
+    def subject(self) -> dict[str, float]:
+        """The features that owe nothing to fillers."""
+        return {
+            name: weight for name, weight in self.features.items() if weight > _FILLER_WEIGHT or " " in name
+        }
+
 
 def read_wording(question: str) -> Wording:
     features: dict[str, float] = {}

@@ -1,6 +1,8 @@
 """`init`: a new testset repository, from the templates."""
 
 import json
+import shlex
+import sys
 from dataclasses import dataclass
 from importlib.metadata import distribution
 from pathlib import Path
@@ -39,6 +41,9 @@ def init(folder: Path, *, example: bool = False) -> InitResult:
     if not tree.read(".dvc/config") and not (tree.root / ".dvc/.gitignore").exists():
         dvc.ask(tree.root, "init", "--quiet", "--force", *([] if top in (None, tree.root) else ["--subdir"]))
         write_atomically(tree.locate(".dvc/config"), _DVC_CONFIG)
+    # Git keeps this outside the tracked files, so each clone needs it. -P: import nothing from the clone.
+    driver = f"{shlex.quote(Path(sys.executable).as_posix())} -P -m goldspan merge-driver %O %A %B %P"
+    git.run(tree.root, "config", "merge.goldspan.driver", driver)
     return result
 
 

@@ -1,0 +1,29 @@
+"""Markdown for GitHub, in which users' text stays text."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+_SPECIAL = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
+# Mentions, issue numbers, addresses and emoji names, which GitHub acts on even when they are escaped.
+_LIVE = re.compile(r"(?i)@|#(?=\d)|:(?=//)|\bwww(?=\.)|\bgh(?=-\d)|:(?=[a-z_+]+:)")
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+_LONGEST_CELL = 400
+
+
+def escaped(text: str) -> str:
+    """For the inside of a line or of a table's cell."""
+    text = " ".join(text.split())
+    text = text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…"
+    return _LIVE.sub("\\g<0>\u200b", _SPECIAL.sub(r"\\\g<0>", text.translate(_ENTITIES)))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]], room: int) -> str:
+    """Rows that do not fit in `room` characters are counted and left out."""
+    lines, rows = [f"| {' | '.join(header)} |", "|---" * len(header) + "|"], list(rows)
+    for number, row in enumerate(rows):
+        line = f"| {' | '.join(map(escaped, row))} |"
+        if (room := room - len(line)) < 0:
+            lines += ["", f"Rows left out: {len(rows) - number:,}. `--format text` has them all."]
+            break
+        lines.append(line)
+    return "\n".join(lines)

@@ -1,0 +1,78 @@
+"""Files that a revision keeps under `dvc add`: in DVC's cache, the working tree or that revision's remote."""
+
+import hashlib
+import json
+import os
+import posixpath
+import re
+from functools import cached_property
+from typing import Any
+
+from goldspan.adapters.yaml_text import parse_yaml_mapping
+from goldspan.model.errors import InputError
+from goldspan.storage.files import WorkingFiles
+from goldspan.storage.pulled import _cached
+
+_MD5 = re.compile(r"[0-9a-f]{32}(\.dir)?")
+
+
+class DvcFiles:
+    def __init__(self, tree: WorkingFiles, commit: str) -> None:
+        self._tree = tree
+        self._commit = commit
+
+    def listed(self, pointer: str, content: bytes) -> dict[str, str]:
+        """From path to MD5, for every file that a `.dvc` file stands for."""
+        files: dict[str, str] = {}
+        outputs = parse_yaml_mapping(content, pointer).get("outs")
+        for output in outputs if isinstance(outputs, list) else []:
+            if isinstance(output, dict) and _MD5.fullmatch(md5 := str(output.get("md5"))):
+                path = posixpath.normpath(posixpath.join(posixpath.dirname(pointer), str(output.get("path"))))
+                files |= self._folder(path, md5) if md5.endswith(".dir") else {path: md5}
+        return files
+
+    def _folder(self, path: str, md5: str) -> dict[str, str]:
+        if (listing := self._from_cache(md5)) is not None:
+            return {f"{path}/{file['relpath']}": file["md5"] for file in json.loads(listing)}
+        found = self._from_remote("find", path, detail=True)
+        return {
+            posixpath.relpath(name, self._address(".")): facts["dvc_info"]["md5"]
+            for name, facts in found.items()
+            if facts.get("dvc_info")
+        }
+
+    def read(self, path: str, md5: str) -> bytes:
+        data = self._from_cache(md5)
+        if data is None:
+            data = self.from_working_tree(path, md5)
+        return bytes(self._from_remote("read_bytes", path)) if data is None else data
+
+    def from_working_tree(self, path: str, md5: str) -> bytes | None:
+        """None where the working tree has another version."""
+        data = self._tree.read(path)
+        return (
+            data if data is not None and hashlib.md5(data, usedforsecurity=False).hexdigest() == md5 else None
+        )
+
+    def _from_cache(self, md5: str) -> bytes | None:
+        path = _cached(self._tree.root / ".dvc/cache", md5)
+        return path.read_bytes() if _MD5.fullmatch(md5) and path.is_file() else None
+
+    def _from_remote(self, method: str, path: str, **options: object) -> Any:
+        try:
+            return getattr(self._system, method)(self._address(path), **options)
+        except Exception as error:  # Every kind of remote has errors of its own.
+            cause = f"DVC cannot give its version of commit {self._commit[:12]} ({type(error).__name__})"
+            remedy = "Run `dvc fetch --all-commits`, or `dvc push` where that version was added."
+            raise InputError.of("not-fetched", cause, remedy, file=path) from None
+
+    def _address(self, path: str) -> str:
+        return posixpath.normpath(f"/{path}")
+
+    @cached_property
+    def _system(self) -> Any:
+        """Uses the revision's own DVC settings, and so no remote that the working tree names."""
+        os.environ.setdefault("DVC_NO_ANALYTICS", "1")
+        from dvc.api import DVCFileSystem
+
+        return DVCFileSystem(str(self._tree.root), rev=self._commit)

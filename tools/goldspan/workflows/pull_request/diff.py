@@ -1,0 +1,49 @@
+"""`diff`: the summary of a change, between any two revisions or releases."""
+
+from goldspan.model.errors import InputError
+from goldspan.model.progress import Progress, no_progress
+from goldspan.storage import git
+from goldspan.storage.project import Project
+from goldspan.storage.pulled import require_whole_corpus
+from goldspan.storage.releases import read_releases
+from goldspan.storage.revision import at_commit
+from goldspan.storage.testsets import DEFAULT_TESTSET, testset_names
+from goldspan.workflows.history import as_released
+from goldspan.workflows.policy import Policy
+from goldspan.workflows.pull_request.comparison import Revisions, Verdicts
+from goldspan.workflows.pull_request.secrets import Secrets
+from goldspan.workflows.pull_request.summary import Summary, summarise
+
+
+def diff(
+    project: Project,
+    old: str,
+    new: str | None = None,
+    testset: str | None = None,
+    *,
+    reveal: bool = False,
+    progress: Progress = no_progress,
+) -> list[Summary]:
+    """Without `new`, up to the working tree. Without `testset`, of all, and releases are those of `main`."""
+    sides = [_revision(project, name, testset or DEFAULT_TESTSET) for name in (old, new)]
+    if project in sides:
+        require_whole_corpus(project)
+    revisions = Revisions(*(Verdicts(side, progress) for side in sides))
+    summaries = []
+    for name in [testset] if testset else sorted({name for side in sides for name in testset_names(side)}):
+        comparison = revisions.testset(name)
+        if comparison.new.faults:
+            raise InputError(comparison.new.faults)
+        secrets = Secrets([comparison.old, comparison.new], revisions.new, Policy(sides[1]), reveal=reveal)
+        summaries.append(summarise(comparison, secrets))
+    return list(filter(None, summaries))
+
+
+def _revision(project: Project, name: str | None, testset: str) -> Project:
+    """A release goes before a branch or tag of the same name."""
+    if name is None:
+        return project
+    for release in read_releases(project, testset)[0]:
+        if release.id == name:
+            return as_released(project, testset, release).project
+    return at_commit(project, git.require_commit(project.root, name))
