@@ -25,7 +25,9 @@ def parse_run(data: bytes, file: Path) -> Run:
 
 def _from_trec(data: bytes, file: Path) -> Run:
     rankings, tag = parse_trec_run(data, file)
-    replies = {query: Reply.model_construct(id=query, retrieved=names) for query, names in rankings.items()}
+    replies = {
+        query: Reply.model_construct(id=query, retrieved=[*names]) for query, names in rankings.items()
+    }
     return Run(str(file), tag, replies, {})
 
 

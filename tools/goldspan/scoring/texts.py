@@ -1,7 +1,6 @@
 """Where in the corpus the plain texts that a system retrieved stand."""
 
 from collections.abc import Sequence
-from itertools import islice
 
 from goldspan.anchoring.lookup import find_quotes
 from goldspan.anchoring.page import Documents
@@ -14,7 +13,7 @@ _LONGEST_GAP = 200
 
 
 def place_texts(texts: Sequence[str], documents: Documents) -> dict[str, list[Place]]:
-    """Each text's places. Systems add titles and the like, so failing the whole, the longest part is placed.
+    """Each text's places. Systems add titles and the like, so failing the whole, its parts are placed.
 
     Only equal wording counts: a passage from an index that still says "30 days" is not today's "90 days".
     """
@@ -23,7 +22,7 @@ def place_texts(texts: Sequence[str], documents: Documents) -> dict[str, list[Pl
     wanted = sorted({part for own in parts.values() for part in own})
     places_of = dict(zip(wanted, find_quotes(wanted, documents), strict=True))
     for text, own in parts.items():
-        found[text] = _longest_stretches([places_of[part] for part in own], documents)
+        found[text] = _stretches([places_of[part] for part in own], len(text), documents)
     return found
 
 
@@ -32,14 +31,19 @@ def _sentences(text: str) -> list[str]:
     return [part for part in parts if bare(part)]
 
 
-def _longest_stretches(parts: list[list[Place]], documents: Documents) -> list[Place]:
-    stretches: list[Place] = []
+def _stretches(parts: list[list[Place]], reach: int, documents: Documents) -> list[Place]:
+    """Runs of sentences that stand together, longest first, all within `reach` of the longest."""
+    ends: dict[tuple[str, int], Place] = {}
     previous: list[Place] = []
     for places in parts:
         previous = [_joined(previous, place, documents) for place in places]
-        stretches += previous
-    longest = max((place.end_char - place.start_char for place in stretches), default=0)
-    return list(islice((place for place in stretches if place.end_char - place.start_char == longest), 100))
+        ends |= {place[:2]: place for place in previous}
+    found = sorted(ends.values(), key=lambda place: place.start_char - place.end_char)
+    return [
+        place
+        for place in found
+        if place.doc_id == found[0].doc_id and abs(place.start_char - found[0].start_char) <= reach
+    ]
 
 
 def _joined(before: list[Place], place: Place, documents: Documents) -> Place:

@@ -133,7 +133,8 @@ class Passages:
             places = [place for place in places if place.doc_id == given.doc_id] or places
         elif not places and not _PROSE.search(text):
             self._unknown(given, text)
-        self._placed[given] = Retrieved(*(places[0] if places else (None, 0, 0)), len(text.strip()))
+        size = len(text.strip())
+        self._placed[given] = Retrieved(*places[0], size) if places else Retrieved(characters=size)
         if len(places) > 1:
             self._repeated[given] = places
 

@@ -1,0 +1,1 @@
+"""Running a system, scoring it, and comparing scores."""

@@ -1,0 +1,32 @@
+"""The built-in system: BM25 over today's chunks, within what the asker may read. It gives no answers."""
+
+from collections.abc import Sequence
+
+from goldspan.model.chunk import Chunk
+from goldspan.model.item import Item
+from goldspan.model.progress import Progress
+from goldspan.review.prelabel_pool import query_of
+from goldspan.storage.manifest import Manifest
+from goldspan.storage.project import Project
+from goldspan.workflows.search import search_index
+
+NAME = "bm25"
+
+
+def retrieve(
+    project: Project, manifest: Manifest, items: Sequence[Item], depth: int, progress: Progress
+) -> dict[str, list[Chunk]]:
+    if not items:
+        return {}
+    index, found = search_index(project, manifest, progress), dict[str, list[Chunk]]()
+    for item in items:
+        limit = depth
+        while True:
+            hits = index.search(query_of(item), limit)
+            readable = [hit.chunk for hit in hits if project.corpus.may_read(item.asker, hit.chunk.doc_id)]
+            if len(readable) >= depth or len(hits) < limit:
+                break
+            limit *= 4
+        found[item.id] = readable[:depth]
+        progress("Searching", len(found), len(items))
+    return found

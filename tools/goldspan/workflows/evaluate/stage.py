@@ -1,0 +1,64 @@
+"""The score stage: the built-in BM25 on every testset's dev split."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from goldspan.model.progress import Progress, no_progress
+from goldspan.model.result import Result
+from goldspan.model.run import Run
+from goldspan.storage.files import write_atomically
+from goldspan.storage.manifest import Manifest
+from goldspan.storage.project import Project
+from goldspan.storage.testsets import load_testsets
+from goldspan.text.plural import counted
+from goldspan.workflows.evaluate import bm25
+from goldspan.workflows.evaluate.cases import Bench
+from goldspan.workflows.evaluate.results import STAGE_RESULTS, save_result
+from goldspan.workflows.evaluate.run import bm25_replies
+from goldspan.workflows.evaluate.score import score_run, scoring_settings
+
+
+@dataclass(frozen=True)
+class DevScores:
+    testsets: dict[str, Result]
+
+    def __str__(self) -> str:
+        return "\n".join(f"{name}: {_line(result)}" for name, result in self.testsets.items())
+
+
+def score_dev(root: Path | str = ".", progress: Progress = no_progress) -> DevScores:
+    """Writes `scores/<name>.json` and `metrics/score.json` under `manifests/`. No gate makes it fail."""
+    project = Project.open(root)
+    manifest = Manifest(project.tree.locate("manifests"))
+    results = {}
+    for testset in load_testsets(project):
+        results[testset.name] = score_bm25(Bench(project, manifest, testset, "dev", progress))
+        save_result(project.tree.locate(f"{STAGE_RESULTS}/{testset.name}.json"), results[testset.name])
+    metrics = json.dumps({name: _metrics(result) for name, result in results.items()}, indent=2)
+    write_atomically(project.tree.locate("manifests/metrics/score.json"), metrics + "\n")
+    return DevScores(results)
+
+
+def score_bm25(bench: Bench) -> Result:
+    replies = bm25_replies(bench, [bench.item(item_id) for item_id in bench.gold])
+    return score_run(
+        bench, Run(bm25.NAME, bm25.NAME, replies, {}), scoring_settings(bench.project, judges=())
+    )
+
+
+def _metrics(result: Result) -> dict[str, float]:
+    names = (name for name in result.metrics if name.endswith(f"@{result.k}") or name in ("mrr", "map"))
+    means = {name: round(result.metrics[name].mean, 4) for name in names}
+    return {"items": len(result.items), "stale": len(result.stale), **means}
+
+
+def _line(result: Result) -> str:
+    if not (result.items or result.stale):
+        return "no dev items to score"
+    parts = [f"{counted(len(result.items), 'dev item')} scored with BM25"]
+    parts += [f"{len(result.stale):,} set aside as stale"] if result.stale else []
+    names = (name for name in (f"recall@{result.k}", "mrr") if name in result.metrics)
+    parts += [f"{name} {result.metrics[name].mean:.3f}" for name in names]
+    failed = ", ".join(gate.name for gate in result.gates if not gate.passed)
+    return ", ".join(parts) + (f"; `goldspan score` would fail these gates: {failed}" if failed else "")
