@@ -33,6 +33,7 @@ def test_repeats_fold_into_drafts_that_keep_their_counts(repo):
     assert {(row["status"], row["data_source"]) for row in inbox(repo).values()} == {("draft", "log")}
     assert result["account"] == {
         "rows": 7,
+        "unread_times": 0,
         "left_out": {"no question": 2},
         "first_lines": {"no question": [6, 7]},
     }
@@ -101,6 +102,26 @@ def test_turns_get_their_history_in_time_order_and_share_a_group(repo):
         [("Hotel cap in Paris?",), ("Hotel cap in Paris?", "160", "And in Warsaw?")],
         [("Meal rate in Paris?",), ("Meal rate in Paris?", "And in Warsaw?")],
     ]
+
+
+@pytest.mark.parametrize(
+    ("later", "earlier"),
+    [
+        (10, 9),
+        ("2026-01-13T09:00:00Z", "2026-01-13T10:00:00+08:00"),
+        ("13/01/2026 1:00 PM", "13/01/2026 11:00 AM"),
+        ("1 Feb 2026 00:01", "2026年1月31日 23:59"),
+    ],
+)
+def test_spellings_of_time(repo, later, earlier):
+    sample(repo, [{"query": q, "session": 1, "time": t} for q, t in (("second", later), ("first", earlier))])
+    assert inbox(repo)["second"]["history"] == [{"role": "user", "content": "first"}]
+
+
+def test_a_time_in_doubt_is_reported(repo):
+    repo.write("log.csv", "query,session,time,count\nfee,1,01/02/2026,1.2e3")
+    assert "in doubt" in repo.goldspan("logs", "log.csv").out
+    assert inbox(repo)["fee"]["provenance"]["count"] == 1200
 
 
 def test_a_ticket_joins_conversations_later_logs_and_bad_cases(repo):
@@ -176,8 +197,16 @@ def test_redaction_that_cannot_run_stops_the_command(repo, settings, message):
 @pytest.mark.skipif(not NAMES_AT_HAND, reason="needs the presidio extra and en_core_web_sm")
 def test_presidio_redacts_names_and_places(repo):
     repo.configure(logs={"presidio_models": {"en": "en_core_web_sm"}})
-    sample(repo, [f"My name is {name} and I live in London." for name in ("John Doe", "Jane Doe")])
-    assert inbox(repo)["My name is [NAME_1] and I live in [PLACE_1]."]["provenance"]["count"] == 2
+    sample(
+        repo,
+        [
+            f"My name is {name} and I live at 12 Example Street in London."
+            for name in ("John Doe", "Jane Doe")
+        ],
+    )
+    assert (
+        inbox(repo)["My name is [NAME_1] and I live at [ADDRESS_1] in [PLACE_1]."]["provenance"]["count"] == 2
+    )
 
 
 def test_strata_of_a_question():

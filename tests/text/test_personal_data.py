@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -81,6 +82,8 @@ def test_context(text, expected):
         "call about order number 20260105123",
         "version 1.2.3.4, clause 3.2.1, 999.1.1.1, std::bad, a[1::2]",
         "pi is 3.14159265358979, and 1,200,000.50 is 1 200 000",
+        "card fees for 2001 2002 2003 2004 2005 2006",
+        "Cell Biol 2002 18 129 135 11854091",
         "@everyone meet@noon",
     ],
 )
@@ -106,3 +109,19 @@ def test_hits_never_overlap(pieces):
     text = "".join(pieces)
     edges = [0, *(edge for hit in find_personal_data(text) for edge in (hit.start, hit.end)), len(text)]
     assert edges == sorted(edges)
+
+
+def test_recall_on_the_public_sample(shared_data):
+    floors = {
+        "EMAIL_ADDRESS": 0.99,
+        "CREDIT_CARD": 0.99,
+        "IBAN_CODE": 0.99,
+        "IP_ADDRESS": 0.99,
+        "PHONE_NUMBER": 0.8,
+    }
+    caught = {kind: [] for kind in floors}
+    for row in map(json.loads, (shared_data / "questions/pii-synthetic.jsonl").read_bytes().splitlines()):
+        values = [value for _, value in found(row["text"])]
+        for span in row["spans"]:
+            caught.get(span["entity_type"], []).append(span["entity_value"] in values)
+    assert [kind for kind, floor in floors.items() if sum(caught[kind]) / len(caught[kind]) < floor] == []

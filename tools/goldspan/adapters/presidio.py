@@ -1,4 +1,4 @@
-"""Names and places, found by Presidio with spaCy models that are already installed."""
+"""Names, places and street addresses, found by Presidio with spaCy models that are already installed."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,14 +8,21 @@ from goldspan.model.errors import InputError
 from goldspan.text.normalize import has_han
 from goldspan.text.personal_data import Hit
 
-_KINDS = {"PERSON": "name", "LOCATION": "place"}
+_KINDS = {"PERSON": "name", "LOCATION": "place", "ADDRESS": "address"}
+# A model finds the town and leaves the door number, which is the part that tells most.
+_STREET = (
+    r"(?<![A-Za-z\d])\d{1,5}[A-Za-z]?,? (?:[A-Z][\w.'-]{0,24} ){1,4}"
+    r"(?i:street|st|road|rd|avenue|ave|lane|drive|boulevard|blvd|way|court|place|square|terrace|close)\b"
+    r"|\b(?i:apt\.?|apartment|suite|p\.? ?o\.? box) #?\d{1,6}[A-Za-z]?"
+    r"|[一-鿿]{1,4}(?:[路街道巷弄村]|胡同|小区|花园|大厦)(?:[\d一二三四五六七八九十-]{1,6}(?:号[楼院]?|[弄栋幢座楼层室]|单元)){1,5}"
+)
 
 
 class NameFinder:
     def __init__(self, models: Mapping[str, str], root: Path) -> None:
         require("presidio_analyzer", "presidio", "`logs.presidio_models`")
         import spacy
-        from presidio_analyzer import AnalyzerEngine, RecognizerRegistry
+        from presidio_analyzer import AnalyzerEngine, Pattern, PatternRecognizer, RecognizerRegistry
         from presidio_analyzer.nlp_engine import NerModelConfiguration, SpacyNlpEngine
         from presidio_analyzer.predefined_recognizers import SpacyRecognizer
 
@@ -37,8 +44,13 @@ class NameFinder:
             model_to_presidio_entity_mapping=labels, labels_to_ignore=others
         )
         self._languages = list(models)
-        # Only the model's recognisers: the one for emails fetches a list of domains.
+        # Not Presidio's default recognisers: the one for emails fetches a list of domains.
         recognizers = [SpacyRecognizer(supported_language=language) for language in models]
+        street = [Pattern("street", _STREET, score=0.9)]
+        recognizers += [
+            PatternRecognizer("ADDRESS", supported_language=language, patterns=street, global_regex_flags=0)
+            for language in models
+        ]
         registry = RecognizerRegistry(recognizers, supported_languages=self._languages)
         self._analyzer = AnalyzerEngine(registry, engine, supported_languages=self._languages)
 

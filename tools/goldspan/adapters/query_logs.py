@@ -12,6 +12,7 @@ from goldspan.adapters.jsonl import parse_json
 from goldspan.adapters.tables import Columns, Row, read_rows
 from goldspan.growing.exchanges import Exchange
 from goldspan.model.item import Turn
+from goldspan.text.dates import Day, find_dates
 
 EXCHANGE_COLUMNS = {
     "question": [
@@ -50,7 +51,11 @@ _ROLES = {
     ),
     **dict.fromkeys(("system", "developer", "tool", "function"), "system"),
 }
-_COUNT = re.compile(r"\d{1,9}|\d{1,3}(,\d{3}){1,2}")
+# Not 1.200, which may be 1.2 or 1,200.
+_COUNT = re.compile(r"\d+(\.00?)?|\d{1,3}([,\s]\d{3})+(\.00?)?|\d(\.\d+)?[eE]\+?\d\d?")
+_LARGEST_COUNT = 10**10
+_CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?")
+_HALF_DAY = re.compile(r"[ap]m\b|[上下]午", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +66,7 @@ class LogRow:
     from_user: bool
     position: float | None
     """Its turn or time, where that can be read without a guess."""
+    time_unread: bool
     count: int
 
 
@@ -87,13 +93,11 @@ def log_row(row: Row) -> LogRow:
     if speaker != "user":
         reply = exchange.question if speaker == "assistant" else ""
         exchange = Exchange("", reply, (), exchange.conversation, exchange.ticket)
-    count = row.text("count") or "1"
-    if not _COUNT.fullmatch(count):
-        raise row.error(
-            "`count` is not a whole number", "Correct it, or rename a column that means something else."
-        )
-    position = _position(row) if exchange.conversation or exchange.ticket else None
-    return LogRow(row.line, exchange, speaker == "user", position, int(count.replace(",", "")))
+    when = (row.text("turn") or row.text("time")) if exchange.conversation or exchange.ticket else ""
+    position = _position(when) if when else None
+    return LogRow(
+        row.line, exchange, speaker == "user", position, bool(when) and position is None, _count(row)
+    )
 
 
 def exchange_of(row: Row) -> Exchange:
@@ -137,11 +141,28 @@ def _messages(entry: Any) -> list[tuple[str, str]] | None:
     return None
 
 
-def _position(row: Row) -> float | None:
-    written = row.text("turn") or row.text("time")
+def _count(row: Row) -> int:
+    written = row.text("count") or "1"
+    count = float(re.sub(r"[,\s]", "", written)) if _COUNT.fullmatch(written) else -1.0
+    if not (count.is_integer() and 0 <= count <= _LARGEST_COUNT):
+        remedy = "Write it in plain digits, or rename a column that means something else."
+        raise row.error("`count` is not a whole number", remedy)
+    return int(count)
+
+
+def _position(written: str) -> float | None:
     with suppress(ValueError):
         return float(written)
     with suppress(ValueError):
-        moment = datetime.datetime.fromisoformat(written.replace("/", "-"))
+        moment = datetime.datetime.fromisoformat(written)
         return moment.replace(tzinfo=moment.tzinfo or datetime.UTC).timestamp()
+    match find_dates(written), _CLOCK.search(written):
+        case [Day(int() as year, int() as month, int() as day)], clock:
+            seconds = datetime.datetime(year, month, day, tzinfo=datetime.UTC).timestamp()
+            if clock is None:
+                return seconds
+            hour = int(clock[1])
+            if half := _HALF_DAY.search(written):
+                hour = hour % 12 + 12 * (half[0].lower() in ("pm", "下午"))
+            return seconds + 3600 * hour + 60 * int(clock[2]) + float(clock[3] or 0)
     return None

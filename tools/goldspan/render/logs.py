@@ -72,6 +72,9 @@ def _read(account: Account, questions: int) -> list[str]:
 
 
 def _left_out(account: Account) -> Iterator[str]:
+    if account.unread_times:
+        turns = counted(account.unread_times, "turn")
+        yield f"Kept the file's order for {turns}, whose time is in doubt. Write dates year first."
     for reason, count in account.left_out.items():
         lines = account.first_lines.get(reason, [])
         more = ", ..." if count > len(lines) else ""

@@ -27,6 +27,7 @@ _IBAN = re.compile(r"(?<![a-z\d])(?=([a-z]{2}\d\d(?:[ -]?[a-z\d]){11,30}))", _FL
 _CARD = re.compile(
     r"(?<![\d+])(?<!\d\.)(?=(\d{12,19}|\d{4}([ -])\d{4,6}(?:\2\d{1,5}){1,3}|\d{6} \d{13})(?!\d))", _FLAGS
 )
+_YEARS = re.compile(r"(?:(?:19|20)\d\d[ -]){3}")
 _CARD_CUE = re.compile(r"\b(?:card|cc|visa|mastercard|maestro|amex|credit|debit)\b|卡", _FLAGS)
 _IPV4 = re.compile(r"(?<!\d)(?<!\d\.)(?<!\bv)(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)", _FLAGS)
 _IPV6 = re.compile(r"(?<![a-z\d])(?:[\da-f]{1,4}|(?=::))(?::[\da-f]{0,4}){2,7}(?![a-z\d]|\.\d)", _FLAGS)
@@ -96,6 +97,8 @@ def _ibans(text: str) -> Spans:
 
 def _cards(text: str) -> Spans:
     for match in _CARD.finditer(text):
+        if _YEARS.match(match[1]):
+            continue
         from stdnum import luhn
 
         # An expiry date or a security code may follow as one more group.

@@ -12,9 +12,10 @@ _RUN = re.compile(
     r"(?: ?(?:x|ext\.? ?|转)\d{1,6})?(?!\d)",
     _FLAGS,
 )
+_SEVEN_DIGITS = re.compile(r"\d(?:[ .()-]{0,3}\d){6}", _FLAGS)
 _CUE_BEFORE = re.compile(
-    r"(?:\b(?:(?:tele|cell)?phones?|tel|mobile|cell|fax|desk|hotline|landline|whatsapp|sms|dial|call(?:s|ed|ing)?"
-    r"|ring|text(?:s|ed)?|messages?|answer(?:s|ing)?|reach(?:ed)?|contact|my number)\b"
+    r"(?:\b(?:(?:tele|cell)?phones?|tel|mobile|fax|desk|hotline|landline|whatsapp|sms|dial|call(?:s|ed|ing)?"
+    r"|ring|text(?:s|ed)?|messages?|answer(?:s|ing)?|reach(?:ed)?|contact|my (?:number|cell)|cell(?=:| number))\b"
     r"|电话|手机|座机|传真|热线|致电|拨打|联系|回电|来电|微信)[^\d\0]{0,20}$",
     _FLAGS,
 )
@@ -38,7 +39,7 @@ _MOST_GROUPS = 7
 
 def find_phones(text: str) -> Iterator[tuple[int, int]]:
     """Spans of telephone numbers in narrowed text, in order."""
-    if not _RUN.search(text):
+    if not _SEVEN_DIGITS.search(text):
         return
     whole_dates = [day for day in find_dates(text) if day.year]
     text = hide_dates(text, [day for day in whole_dates if not _within_digits(text, day.start, day.end)])

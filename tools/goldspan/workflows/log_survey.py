@@ -33,6 +33,8 @@ class Account:
     left_out: Counter[str] = field(default_factory=Counter)
     first_lines: dict[str, list[int]] = field(default_factory=dict)
     """For each reason, where the first such rows stand."""
+    unread_times: int = 0
+    """Turns that keep the file's order, since their time is unknown or in doubt, as 01/02/2026 is."""
 
     def leave_out(self, reason: str, line: int | None) -> None:
         self.left_out[reason] += 1
@@ -79,6 +81,7 @@ def _marks(log: LogFile, settings: LogsSettings, account: Account, progress: Pro
     total = 0
     for number, row in enumerate(map(log_row, log.rows())):
         account.rows += 1
+        account.unread_times += row.time_unread
         if number and number % _ROWS_BETWEEN_REPORTS == 0:
             total = total or _line_count(log)
             progress("Reading the log", row.line, max(total, row.line))

@@ -20,7 +20,7 @@ class LogsSettings(Settings):
     presidio_models: dict[Literal["en", "zh"], Text] = Field(
         {},
         description="Language to spaCy model, by name or folder: `{en: en_core_web_lg}`. "
-        "Turns on the redaction of names and places, which needs the `presidio` extra.",
+        "Turns on the redaction of names, places and addresses, which needs the `presidio` extra.",
     )
     entities: tuple[Text, ...] = Field(
         (), description="Names of products and the like, counted as entities when strata are formed."
