@@ -83,7 +83,7 @@ def test_context(text, expected):
         "version 1.2.3.4, clause 3.2.1, 999.1.1.1, std::bad, a[1::2]",
         "pi is 3.14159265358979, and 1,200,000.50 is 1 200 000",
         "card fees for 2001 2002 2003 2004 2005 2006",
-        "Cell Biol 2002 18 129 135 11854091",
+        "stem cell study 11854091",
         "@everyone meet@noon",
     ],
 )

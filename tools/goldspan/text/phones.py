@@ -15,7 +15,8 @@ _RUN = re.compile(
 _SEVEN_DIGITS = re.compile(r"\d(?:[ .()-]{0,3}\d){6}", _FLAGS)
 _CUE_BEFORE = re.compile(
     r"(?:\b(?:(?:tele|cell)?phones?|tel|mobile|fax|desk|hotline|landline|whatsapp|sms|dial|call(?:s|ed|ing)?"
-    r"|ring|text(?:s|ed)?|messages?|answer(?:s|ing)?|reach(?:ed)?|contact|my (?:number|cell)|cell(?=:| number))\b"
+    r"|ring|text(?:s|ed)?|messages?|answer(?:s|ing)?|reach(?:ed)?|contact"
+    r"|my (?:number|cell)|cell(?=:| number))\b"
     r"|电话|手机|座机|传真|热线|致电|拨打|联系|回电|来电|微信)[^\d\0]{0,20}$",
     _FLAGS,
 )
