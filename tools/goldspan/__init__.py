@@ -11,14 +11,16 @@ if TYPE_CHECKING:
     from goldspan.render.console import run_stage
     from goldspan.workflows.manifest import build_manifest
     from goldspan.workflows.remap import remap
+    from goldspan.workflows.review.push import push_review
 
-__all__ = ["InputError", "Item", "__version__", "build_manifest", "remap", "run_stage"]
+__all__ = ["InputError", "Item", "__version__", "build_manifest", "push_review", "remap", "run_stage"]
 
 # Imported on first use, so that `goldspan --help` does not pay for them.
 _HOMES = {
     "InputError": "model.errors",
     "Item": "model.item",
     "build_manifest": "workflows.manifest",
+    "push_review": "workflows.review.push",
     "remap": "workflows.remap",
     "run_stage": "render.console",
 }

@@ -8,7 +8,7 @@ import click
 
 from goldspan.cli.options import emit, format_option, testset_option
 from goldspan.render import review_results
-from goldspan.render.console import EXIT_FINDINGS, showing_progress
+from goldspan.render.console import EXIT_FINDINGS, say, showing_progress
 from goldspan.storage.project import Project
 from goldspan.workflows.review import agreement as agreement_workflow
 from goldspan.workflows.review import apply as apply_workflow
@@ -31,6 +31,35 @@ batch_option = click.option(
 model_labelled_option = click.option(
     "--model-labelled", is_flag=True, help="Also the ready items that no person has confirmed."
 )
+
+
+@click.command()
+@batch_option
+@click.option("--prune", is_flag=True, help="Withdraw records that no task needs and nobody has worked on.")
+@model_labelled_option
+@testsets_option
+@format_option()
+def push(batch: str | None, prune: bool, model_labelled: bool, testset: str | None, form: str) -> None:
+    """Send what waits for people to the Argilla at ARGILLA_API_URL, with the key in ARGILLA_API_KEY."""
+    from goldspan.workflows.review import push as workflow
+
+    with showing_progress() as progress:
+        result = workflow.push(
+            Project.open(), testset, batch, progress, prune=prune, model_labelled=model_labelled
+        )
+    emit(result, form, str)
+
+
+@click.command()
+@testsets_option
+@format_option()
+def pull(testset: str | None, form: str) -> None:
+    """Store Argilla's submitted responses in reviews.jsonl."""
+    from goldspan.workflows.review import pull as workflow
+
+    with showing_progress() as progress:
+        result = workflow.pull(Project.open(), testset, progress)
+    emit(result, form, review_results.pull_text)
 
 
 @click.command()
@@ -76,8 +105,13 @@ def audit(batch: str | None, size: int | None, seed: int | None, testset: str, f
     with showing_progress() as progress:
         result = audit_workflow.audit(Project.open(), testset, batch, size, seed, progress)
     emit(result, form, review_results.audit_text)
+    if result.state == "drawn":
+        from goldspan.workflows.review import push as workflow
+
+        if (sent := workflow.push(Project.open(), testset, layers=["audit"])).server:
+            say(str(sent), err=True)
     if result.state == "returned":
         sys.exit(EXIT_FINDINGS)
 
 
-COMMANDS = [apply, agreement, audit]
+COMMANDS = [push, pull, apply, agreement, audit]

@@ -1,6 +1,7 @@
 """What the review commands did, as text."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from goldspan.review.agreement import Pair
 from goldspan.review.precision import JudgePrecision
@@ -9,6 +10,16 @@ from goldspan.workflows.review.agreement import Agreements, QrelsAgreement
 from goldspan.workflows.review.apply import Applied, ApplyResult
 from goldspan.workflows.review.audit import AuditResult
 from goldspan.workflows.review.decide import Decided
+
+if TYPE_CHECKING:
+    from goldspan.workflows.review.pull import PullResult
+
+_NEXT = {
+    "label": "in need of more labels",
+    "arbitration": "in dispute: `goldspan review push` sends them to arbitration",
+    "audit": "in need of an audit",
+    "apply": "settled: run `goldspan review apply`",
+}
 
 
 def decided_text(decided: Sequence[Decided]) -> str:
@@ -29,6 +40,22 @@ def _decided(one: Decided) -> str:
 def _applied(one: Applied) -> str:
     done = f"changed {', '.join(one.changed)}" if one.changed else "confirmed as it is"
     return "\n  ".join([f"{one.id}: {done}", *one.notes])
+
+
+def pull_text(result: "PullResult") -> str:
+    void = f" ({result.void:,} void, since their tasks changed or were closed)" if result.void else ""
+    lines = [f"Stored {counted(result.stored, 'new response')} from {result.server}{void}."]
+    lines += [
+        f"  {one.id}: the response of {one.by} does not count: {one.reason}" for one in result.uncounted
+    ]
+    lines += [f"{counted(count, 'item')} {_NEXT[state]}" for state, count in result.waiting.items()]
+    if result.uncounted or result.void:
+        lines.append("`goldspan review push` asks again where an answer is still needed.")
+    if result.elsewhere:
+        lines.append(f"{counted(result.elsewhere, 'response')} about items of another branch stayed there.")
+    if result.unlisted:
+        lines.append(f"Add {', '.join(result.unlisted)} to `review.roster`, so that nobody counts twice.")
+    return "\n".join(lines)
 
 
 def apply_text(result: ApplyResult) -> str:

@@ -1,14 +1,15 @@
 """A task with its judgments: who must look at it next, or what was settled."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from goldspan.model.reviews import Event, Label, Layer, Review
 from goldspan.model.settings.review import ReviewSettings
 from goldspan.review.labels import agree, fits, flaw, tightest
-from goldspan.review.ledger import latest
+from goldspan.review.ledger import last_words, latest
 from goldspan.review.relabel import relabel
 from goldspan.review.task import Task
 
@@ -75,13 +76,12 @@ class Case:
         labels = list(self.labels.values())
         if len(labels) < self._needed(True):
             return None
-        if not any(flaw(self.task, label) for label in labels) and all(
-            agree(self.task, *pair) for pair in combinations(labels, 2)
-        ):
-            return tightest(self.task, labels)
-        rulings = self._answers("arbitration").items()
-        sound = (label for who, label in rulings if who not in self.labels and not flaw(self.task, label))
-        return next(sound, None)
+        for person, ruling in self._answers("arbitration").items():
+            if person not in self.labels and not flaw(self.task, ruling):
+                return ruling
+        sound = not any(flaw(self.task, label) for label in labels)
+        unanimous = all(agree(self.task, *pair) for pair in combinations(labels, 2))
+        return tightest(self.task, labels) if sound and unanimous else None
 
     @property
     def layer(self) -> Layer | None:
@@ -137,6 +137,23 @@ class Case:
 
     def is_open_to(self, person: str) -> bool:
         return self.layer is not None and person not in self.labels and not self.bar(person, self.layer)
+
+    def uncounted(self) -> Iterator[tuple[str, str]]:
+        """Who gave a judgment that does not count, and why."""
+        for row in last_words(self.rows):
+            layer = cast(Layer, row.event)
+            reason = row.problem or self.bar(self.settings.person(row.by or ""), layer)
+            if not reason and row.label and not fits(self.task, row.label):
+                reason = "the text of its quote has changed"
+            if not reason and row.label and layer == "arbitration":
+                reason = flaw(self.task, row.label)
+            if reason:
+                yield row.by or "", reason
+
+    def unlisted(self) -> set[str]:
+        """Where git and Argilla accounts meet in a task, those that the roster does not tell apart."""
+        accounts = {self.settings.person(row.by or ""): bool(row.response) for row in last_words(self.rows)}
+        return set(accounts) - set(self.settings.roster) if len(set(accounts.values())) > 1 else set()
 
     def _needed(self, in_terminal: bool) -> int:
         rows = latest(self.rows, "label", self.settings).values()

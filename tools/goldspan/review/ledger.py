@@ -22,6 +22,13 @@ class Ledger:
         if row not in self._by_item[row.item_id]:
             self._by_item[row.item_id].append(row)
 
+    def add_response(self, row: Review) -> bool:
+        """Whether it is new. A second reading of the same response takes the place of the first."""
+        rows = self._by_item[row.item_id]
+        known = row in rows
+        rows[:] = [*(old for old in rows if (old.response, old.at) != (row.response, row.at)), row]
+        return not known
+
     def remove(self, row: Review) -> None:
         self._by_item[row.item_id].remove(row)
 
@@ -48,13 +55,15 @@ class Ledger:
         return next(name for name in names if name not in closed)
 
 
+def last_words(rows: Sequence[Review]) -> list[Review]:
+    """Of one task's judgments, those that no later one from the same account replaces, oldest first."""
+    ordered = sorted((row for row in rows if row.is_judgment), key=_order)
+    return sorted({(row.event, row.by, row.response): row for row in ordered}.values(), key=_order)
+
+
 def latest(rows: Sequence[Review], layer: Layer, settings: ReviewSettings) -> dict[str, Review]:
-    """Each person's last word in a layer, if that is an answer. The rows are those of one task."""
-    by_account: dict[tuple[str, str | None], Review] = {}
-    for row in sorted((row for row in rows if row.event == layer), key=_order):
-        by_account[settings.person(row.by or ""), row.response] = row
-    answers = sorted(((person, row) for (person, _), row in by_account.items()), key=lambda p: _order(p[1]))
-    return {person: row for person, row in answers if not row.problem}
+    """Each person's last answer in a layer. The rows are those of one task."""
+    return {settings.person(r.by or ""): r for r in last_words(rows) if r.event == layer and not r.problem}
 
 
 def _order(row: Review) -> tuple[int, int, float, str, str]:

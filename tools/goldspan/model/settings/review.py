@@ -98,9 +98,12 @@ class ReviewSettings(Settings):
         account = account_of(by)
         return next((name for name, member in self.roster.items() if account in member.accounts), account)
 
+    @property
+    def experts(self) -> list[str]:
+        return [name for name, member in self.roster.items() if member.expert]
+
     def may_audit(self, person: str) -> bool:
-        experts = [name for name, member in self.roster.items() if member.expert]
-        return not experts or person in experts
+        return not self.experts or person in self.experts
 
 
 def account_of(by: str) -> str:

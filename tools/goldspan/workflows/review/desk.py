@@ -14,7 +14,7 @@ from goldspan.model.chunk import Place
 from goldspan.model.entry import Entry
 from goldspan.model.errors import InputError
 from goldspan.model.evidence import Span
-from goldspan.model.item import Asker
+from goldspan.model.item import Asker, Item
 from goldspan.model.progress import Progress, no_progress
 from goldspan.model.reviews import Gold, Kind, Review
 from goldspan.model.settings.review import ReviewSettings
@@ -67,6 +67,10 @@ class Desk:
         new = [e for e in entries if e.item.id not in self._judged or self._judged[e.item.id].entry is not e]
         self._judged |= {one.entry.item.id: one for one in judge_items(self.project, new, self._progress)}
         return [self._judged[entry.item.id] for entry in entries]
+
+    def unlabelled(self) -> list[str]:
+        """The ids of the items that wait for a label, whatever the corpus says."""
+        return [entry.item.id for entry in self.testset if self._needs_label(entry.item)]
 
     def cases(self, ids: Collection[str] | None = None, *, asked: Collection[str] = ()) -> list[Case]:
         """The open ones, and applied ones under audit. Items in `asked` get a task even if they need none."""
@@ -126,12 +130,17 @@ class Desk:
 
     def _subject(self, judged: Judged) -> _Subject:
         item = judged.entry.item
-        prelabel, outcome = self.prelabels.get(item.id), self.ledger.outcome(item.id)
         round_ = self.ledger.round(item.id)
         if judged.state == "review" and item.status == "ready":
             return _Subject("edited", judged, None, round_)
-        waits = item.status == "draft" or prelabel or (outcome and outcome.event == "returned")
-        return _Subject("label" if waits else "confirm", judged, prelabel, round_)
+        return _Subject(
+            "label" if self._needs_label(item) else "confirm", judged, self.prelabels.get(item.id), round_
+        )
+
+    def _needs_label(self, item: Item) -> bool:
+        outcome = self.ledger.outcome(item.id)
+        returned = outcome is not None and outcome.event == "returned"
+        return item.status == "draft" or (item.status == "ready" and (returned or item.id in self.prelabels))
 
     def _build(self, subjects: Sequence[_Subject]) -> list[Case]:
         spans = [[one.span for one in s.prelabel.candidates] if s.prelabel else [] for s in subjects]
