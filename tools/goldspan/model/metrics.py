@@ -68,7 +68,5 @@ def checked_slice(name: str) -> str:
 
 
 def headline(k: int) -> list[str]:
-    """The metrics that summaries show, of those that were measured."""
-    names = ("pass", "recall", "all_evidence", "precision", "ndcg", "mrr", "map", "char_iou", "no_leak")
-    rules = ("behavior", "key_points", "quantities", "no_forbidden_claim", "citation_precision", "f1")
-    return [f"{name}@{k}" if name in AT_RANK else name for name in (*names, *rules, *JUDGED)]
+    """Every metric, at one rank."""
+    return [f"{name}@{k}" if name in AT_RANK else name for name in METRICS]

@@ -34,7 +34,12 @@ class Page:
         self._blocks.append("\n".join("  ".join(row).rstrip() for row in padded))
 
     def listing(self, title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-        """A table that is cut short; JSON has the rest."""
+        """A table that is cut short; JSON has the rest.
+
+        Markdown gets posted, so it leaves out the columns that may quote the holdout or restricted text.
+        """
+        if self._markdown and header[-1] in ("why", "question"):
+            header, rows = header[:-1], [row[:-1] for row in rows]
         more = (
             [[f"and {len(rows) - MOST_LISTED:,} more", *[""] * len(header)]]
             if len(rows) > MOST_LISTED
