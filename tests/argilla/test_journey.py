@@ -46,7 +46,7 @@ def test_an_edit_is_labelled_twice_arbitrated_and_applied(example, site, monkeyp
             page.locator("label").get_by_text(choice, exact=True).click()
         page.locator("[contenteditable]").nth(1).fill("Up to 155 EUR a night.")
         if picture := os.environ.get("GOLDSPAN_SCREENSHOT"):
-            page.screenshot(path=picture)
+            page.screenshot(path=picture, animations="disabled")
         with page.expect_response(lambda reply: "responses" in reply.url and reply.request.method != "GET"):
             page.get_by_role("button", name="Submit").click()
     site.answer("annotator2", "hotel-berlin", "C1")

@@ -70,7 +70,10 @@ def test_drafts_and_discards_are_not_answers_and_pruning_spares_work(team, site)
     site.answer("annotator1", "hotel", "C1", status="draft")
     site.answer("annotator1", "rail", "C1")
     site.call(
-        "POST", f"/records/{site.records('taxi')[0]['id']}/responses", {"status": "discarded"}, "annotator1"
+        "POST",
+        f"/records/{site.records('taxi')[0]['id']}/responses",
+        {"status": "discarded", "values": {}},
+        "annotator1",
     )
     assert run(team, "pull")["stored"] == 1
     site.answer("annotator1", "rail", "C1", status="draft")

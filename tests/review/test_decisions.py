@@ -199,6 +199,7 @@ def test_the_walk_shows_text_that_changed_while_it_waited(team, monkeypatch):
         ["hotel", "--cite", "x"],
         ["hotel", "--cite", "none"],
         ["hotel", "--answer", " "],
+        ["hotel", "--answer", "\udcff"],
         ["hotel", "--quote", "Book", "--doc", "../params.yaml"],
         ["hotel", "rail", "--answer", "Same."],
         ["--accept", "--cause", "0"],

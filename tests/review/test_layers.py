@@ -200,3 +200,28 @@ def test_a_failed_audit_spares_later_edits_and_splits(labelled):
 
 def test_nothing_to_audit_is_said(team):
     assert "nothing-to-audit" in review(team, "audit", code=2).err
+
+
+def test_a_failed_audit_is_not_forgotten_for_a_newer_batch(labelled):
+    audit(labelled)
+    review(labelled, "decide", "q", "--cite", "3", by="eve")
+    review(labelled, "decide", "rail", "--accept", "--batch", "two")
+    assert audit(labelled, code=1)["batch"] == "one"
+
+
+def test_a_sample_whose_text_all_changed_is_drawn_again(labelled):
+    for seed in range(20):
+        saved = labelled.read(REVIEWS)
+        if audit(labelled, "--size", 1, "--seed", seed)["sample"] != ["hotel"]:
+            break
+        labelled.write(REVIEWS, saved)
+    labelled.replace("corpus/policy.md", "second class", "first class")
+    assert audit(labelled)["sample"] == ["hotel"]
+
+
+def test_quoting_from_a_passage_agrees_with_ticking_it(team):
+    prelabel(team, "q")
+    review(team, "decide", "q", "--cite", "1")
+    review(team, "decide", "q", "--quote", "140 EUR", by="bob")
+    assert review(team, "agreement", "--format", "json").json["batches"][0]["alpha"] == 1
+    assert quotes(team, "q", "inbox") == ["140 EUR"]

@@ -13,6 +13,7 @@ from goldspan.model.item import Behavior
 from goldspan.render.console import as_json, say, showing_progress
 from goldspan.render.review_results import decided_text
 from goldspan.render.review_tasks import queue_json, queue_text
+from goldspan.review.causes import causes_of, groups, objection
 from goldspan.storage.project import Project
 from goldspan.workflows.review import decide as workflow
 from goldspan.workflows.review.listing import load_queue
@@ -117,8 +118,11 @@ def decide(
 
 
 def _of_cause(project: Project, testset: str | None, cause: str) -> workflow.Seen:
-    together, apart = workflow.of_cause(load_queue(project, testset).cases, cause)
-    say("\n".join(f"{item_id}: left in the queue, since {why}" for item_id, why in apart.items()), err=True)
+    touched = [case for case in load_queue(project, testset).cases if cause in causes_of(case)]
+    for case in touched:
+        if reason := objection(case):
+            say(f"{case.item_id}: left in the queue: {reason}", err=True)
+    together = groups(touched).get(cause)
     if not together:
         problem = f"no item can be accepted for the cause `{cause}`"
         raise InputError.of("unknown-cause", problem, "`goldspan review list` shows today's causes.")

@@ -92,7 +92,7 @@ def agreement(qrels: tuple[Path, ...], batch: str | None, testset: str | None, f
 
 
 @click.command()
-@click.option("--batch", metavar="NAME", help="By default, the batch that was judged last.")
+@click.option("--batch", metavar="NAME", help="By default one under audit, or the one judged last.")
 @click.option("--size", type=click.IntRange(1), help="Tasks to draw. By default, as `review.audit` says.")
 @click.option("--seed", type=int, help="For the draw. By default, `review.audit.seed`.")
 @testset_option

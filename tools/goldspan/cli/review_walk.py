@@ -1,5 +1,6 @@
 """`review start`: the dialogue."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -13,15 +14,17 @@ from goldspan.render.console import say
 from goldspan.render.review_results import decided_text
 from goldspan.render.review_tasks import task_text
 from goldspan.review.case import Case
+from goldspan.review.causes import causes_of, groups
+from goldspan.review.task import Task
 from goldspan.storage import git
 from goldspan.storage.project import Project
 from goldspan.text.plural import counted
-from goldspan.workflows.review.decide import Decision, as_seen, decide, of_cause
+from goldspan.workflows.review.decide import Decision, as_seen, decide
 from goldspan.workflows.review.listing import load_queue
 
 _ACTIONS = {
     "a": "accept",
-    "g": "accept the group",
+    "g": "group",
     "c": "choose passages",
     "n": "narrow or quote",
     "e": "edit the answer",
@@ -52,7 +55,7 @@ def walk(project: Project, cases: Sequence[Case], batch: str | None) -> None:
     # The end of input and Ctrl-C are ways to stop: what was decided is on disk already.
     with suppress(click.Abort):
         for number, case in enumerate(mine, 1):
-            if as_seen([case]).keys().isdisjoint(session.done):
+            if not session.has_decided(case):
                 say(f"\n--- {number} of {len(mine)} ---")
                 session.ask(case)
     others = len(cases) - len(mine)
@@ -62,8 +65,11 @@ def walk(project: Project, cases: Sequence[Case], batch: str | None) -> None:
 
 class _Session:
     def __init__(self, project: Project, cases: Sequence[Case], blank: Decision) -> None:
-        self._project, self._cases, self._blank = project, cases, blank
+        self._project, self._groups, self._blank = project, groups(cases), blank
         self.done: set[tuple[str | None, str]] = set()
+
+    def has_decided(self, case: Case) -> bool:
+        return not self.done.isdisjoint(as_seen([case]))
 
     def ask(self, case: Case) -> None:
         say(task_text(case))
@@ -92,21 +98,19 @@ class _Session:
 
     def _group(self, case: Case) -> list[Case]:
         """The open cases that the same change touched, if this one may be accepted with them."""
-        if not case.task.changes:
-            return []
-        together, _ = of_cause(self._cases, case.task.changes[0].cause)
-        together = [one for one in together if as_seen([one]).keys().isdisjoint(self.done)]
+        cause = min(causes_of(case), default="")
+        together = [one for one in self._groups.get(cause, ()) if not self.has_decided(one)]
         return together if any(one is case for one in together) else []
 
     def _action(self, case: Case) -> str:
-        offered = dict(_ACTIONS, g=f"accept all {len(self._group(case))} of this cause")
-        hidden = {"a": not case.task.proposal and case.task.item.expected_behavior != "abstain"}
-        hidden |= {"g": len(self._group(case)) < 2, "c": not case.task.passages}
-        offered = {key: text for key, text in offered.items() if not hidden.get(key)}
-        say("\n" + "  ".join(f"[{key}] {text}" for key, text in offered.items()))
-        names = {name: key for key in offered for name in (key, _ACTIONS[key].split()[0]) if name != "accept"}
-        names |= {"accept": "a"} if "a" in offered else {}
-        return names[click.prompt("Your decision", type=click.Choice(list(names), False), show_choices=False)]
+        task, group = case.shown, len(self._group(case))
+        offered = dict(_ACTIONS, g=f"accept all {group} of this cause")
+        hidden = {"a": _needs_passages(task, None), "g": group < 2, "c": not task.passages}
+        keys = [key for key in offered if not hidden.get(key)]
+        say("\n" + "  ".join(f"[{key}] {offered[key]}" for key in keys))
+        names = {name: key for key in keys for name in (key, _ACTIONS[key].split()[0])}
+        choice = click.Choice(list(names), case_sensitive=False)
+        return names[click.prompt("Your decision", type=choice, show_choices=False)]
 
     def _decision(self, case: Case, action: str) -> Decision:
         decision, task = self._blank, case.shown
@@ -115,34 +119,36 @@ class _Session:
         if action == "b":
             behavior = click.prompt("Expected behaviour", type=click.Choice(get_args(Behavior), False))
             decision = replace(decision, behavior=behavior)
-        needs_passages = not task.proposal and (decision.behavior or task.item.expected_behavior) != "abstain"
-        if action == "c" or (
-            task.passages and (needs_passages or (action == "n" and len(task.passages) > 1))
-        ):
-            cite = click.prompt("Passages to cite (such as 1,3, or none)", value_proc=passage_numbers)
-            decision = replace(decision, cite=cite)
-        if action == "n" or (needs_passages and not decision.cite):
-            quotes = iter(lambda: _line("Quote, word for word (Enter when done)"), "")
-            decision = replace(decision, quotes=tuple((quote, None, None) for quote in quotes))
-            if not (decision.quotes or decision.cite or decision.behavior):
-                raise InputError.of("usage", "no passage was given", "Choose again.")
+        if action in "cn" or _needs_passages(task, decision.behavior):
+            decision = _with_passages(task, decision, quoting=action == "n")
         if action == "e":
             answer = click.prompt("New answer", value_proc=_required)
         else:
             answer = _line("New answer (Enter for none)" if action == "b" else "New answer (Enter keeps it)")
-        points = (
-            _line("Key points, with ; between (Enter keeps those that fit)")
-            if answer and task.item.key_points
-            else ""
-        )
-        key_points = tuple(filter(None, map(str.strip, points.replace("；", ";").split(";"))))
-        return replace(decision, answer=answer or None, key_points=key_points or None)
+        if answer and task.item.key_points:
+            points = re.split("[;；]", _line("Key points, with ; between (Enter keeps those that fit)"))
+            decision = replace(decision, key_points=tuple(filter(None, map(str.strip, points))) or None)
+        return replace(decision, answer=answer or None)
 
     def _find(self) -> None:
         from goldspan.workflows.find import find
 
         passages = find(Project(self._project.root), click.prompt("Words"))
         say("\n".join(f"  {one.doc_id} > {one.headings}\n    {one.text}" for one in passages) or "No match.")
+
+
+def _needs_passages(task: Task, behavior: Behavior | None) -> bool:
+    behavior = behavior or task.item.expected_behavior
+    return behavior != "abstain" and (task.proposal is None or (not task.proposal and behavior != "clarify"))
+
+
+def _with_passages(task: Task, decision: Decision, *, quoting: bool) -> Decision:
+    cite: tuple[int, ...] = ()
+    if len(task.passages) > (1 if quoting else 0):
+        cite = click.prompt("Passages to cite (such as 1,3, or none)", value_proc=passage_numbers)
+    asking = quoting or not cite
+    quotes = list(iter(lambda: _line("Quote, word for word (Enter when done)"), "")) if asking else []
+    return replace(decision, cite=cite, quotes=tuple((quote, None, None) for quote in quotes))
 
 
 def _line(question: str) -> str:

@@ -60,7 +60,8 @@ def pull_text(result: "PullResult") -> str:
 
 def apply_text(result: ApplyResult) -> str:
     total = f"Applied {counted(len(result.applied), 'settled label')}; {result.waiting:,} still open."
-    return "\n".join([*map(_applied, result.applied), total, *_judges(result.judges)])
+    flags = (f"Batch {name} has low agreement: see `goldspan review agreement`." for name in result.flagged)
+    return "\n".join([*map(_applied, result.applied), total, *flags, *_judges(result.judges)])
 
 
 def agreements_text(result: Agreements) -> str:

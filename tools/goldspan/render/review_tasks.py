@@ -1,12 +1,12 @@
 """Tasks and the queue, as text and as JSON."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from textwrap import indent
 from typing import Any
 
 from goldspan.review.case import Case
+from goldspan.review.causes import groups
 from goldspan.review.describe import DESCRIPTIONS, described, reasons, trimmed
 from goldspan.review.queue import queue_row
 from goldspan.text.plural import counted
@@ -40,15 +40,10 @@ def _case_json(case: Case) -> dict[str, Any]:
 
 def queue_text(queue: Queue, *, in_full: bool = False) -> str:
     blocks = [task_text(case) if in_full else "\n".join(_summary(case)) for case in queue.cases]
-    causes = Counter(
-        cause
-        for case in queue.cases
-        for cause in {anchor.cause for anchor in case.task.changes if anchor.place}
-    )
     shared = [
-        f"{count} items share one cause: goldspan review decide --accept --cause {cause}"
-        for cause, count in causes.most_common()
-        if count > 1
+        f"{len(cases)} items share one cause: goldspan review decide --accept --cause {cause}"
+        for cause, cases in groups(queue.cases).items()
+        if len(cases) > 1
     ]
     stale = [f"  {one.id}: {one.doc_id}, {one.verdict}: {one.reason}" for one in queue.stale_alternatives]
     if stale:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from goldspan.model.chunk import Place
+from goldspan.model.evidence import Span
 from goldspan.model.reviews import Label
 from goldspan.review.task import Passage, Task
 from goldspan.text.normalize import gist
@@ -15,15 +16,28 @@ def fits(task: Task, label: Label) -> bool:
     return in_range and all(quote in task.quoted for quote in label.quotes)
 
 
+def with_quotes(task: Task, label: Label, quotes: Sequence[Span]) -> Label:
+    """Adds freshly pinned quotes. Quoting from a passage cites it, so that agreement counts it as a tick."""
+    cited = set(label.cited)
+    for place in map(place_of, quotes):
+        holders = {n for n, one in enumerate(task.passages, 1) if among(place, [one.excerpt.place])}
+        cited |= holders if len(holders) == 1 else set()
+    return label.model_copy(update={"cited": tuple(sorted(cited)), "quotes": tuple(quotes)})
+
+
+def place_of(pinned: Span) -> Place:
+    return Place(pinned.doc_id, pinned.start_char or 0, pinned.end_char or 0)
+
+
 def evidence_of(task: Task, label: Label) -> list[list[Passage]]:
-    """Entries, each with its alternatives. A quote takes the place of the passage that it overlaps."""
+    """Entries, each with its alternatives. A quote takes the place of the passage that it narrows."""
     chosen = {number: task.passages[number - 1] for number in sorted(label.cited)}
     order = [*chosen, *(n for n in range(1, len(task.passages) + 1) if n not in chosen)]
     narrowed: set[int] = set()
     added: list[Passage] = []
     for quote in dict.fromkeys(label.quotes):
         excerpt = task.quoted[quote]
-        number = next((n for n in order if _shared(task.passages[n - 1].excerpt.place, excerpt.place)), None)
+        number = next((n for n in order if among(excerpt.place, [task.passages[n - 1].excerpt.place])), None)
         if number is None or number in narrowed:
             added.append(Passage(excerpt, quote))
         else:

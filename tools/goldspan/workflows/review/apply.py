@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from goldspan.model.progress import Progress, no_progress
 from goldspan.model.reviews import Gold
+from goldspan.review.agreement import batch_agreements
 from goldspan.review.case import Case, Change
 from goldspan.review.labels import among, places_of
 from goldspan.review.precision import JudgePrecision, judge_precision
@@ -28,11 +29,14 @@ class Applied:
 class ApplyResult:
     applied: list[Applied]
     waiting: int
+    flagged: list[str]
+    """The batches of low agreement that these labels came from."""
     judges: list[JudgePrecision]
 
 
 def apply(project: Project, testset: str | None = None, progress: Progress = no_progress) -> ApplyResult:
     applied: list[Applied] = []
+    flagged: list[str] = []
     waiting = 0
     with editing(project) as edit:
         desks = open_desks(project, testset, progress)
@@ -40,8 +44,11 @@ def apply(project: Project, testset: str | None = None, progress: Progress = no_
             cases = desk.cases()
             applied += apply_cases(desk, cases)
             waiting += sum(case.layer is not None for case in cases)
+            batches = {case.batch for case in cases if case.change}
+            agreements = batch_agreements(desk.name, desk.ledger, desk.settings)
+            flagged += [one.batch for one in agreements if one.flagged and one.batch in batches]
             desk.save(edit)
-    return ApplyResult(applied, waiting, judge_precision(desk.ledger for desk in desks))
+    return ApplyResult(applied, waiting, flagged, judge_precision(desk.ledger for desk in desks))
 
 
 def apply_cases(desk: Desk, cases: Sequence[Case]) -> list[Applied]:

@@ -57,14 +57,38 @@ def _rows(desk: Desk, batch: str, event: str) -> list[Review]:
 
 
 def _chosen(desk: Desk, batch: str | None) -> str:
-    """By default, the batch that somebody judged last."""
+    """By default one whose audit is unfinished, or else the one that somebody judged last."""
     judgments = [row for row in desk.ledger if row.is_judgment]
     if batch is None and not judgments:
         remedy = "Label some items with `goldspan review start`, or run `goldspan review pull`."
         raise InputError.of("nothing-to-audit", "nobody has judged anything yet", remedy)
     if batch is not None and batch not in (known := sorted({row.batch for row in judgments})):
         raise unknown_batch(batch, known)
-    return batch or max(judgments, key=lambda row: row.at.timestamp() if row.at else 0).batch
+    newest = max(judgments, key=lambda row: row.at.timestamp() if row.at else 0)
+    return batch or _unfinished(desk) or newest.batch
+
+
+def _unfinished(desk: Desk) -> str | None:
+    """A batch that waits for its expert, or has failed and is yet to be returned."""
+    drawn = {row.batch for row in desk.ledger if row.event == "drawn"}
+    for batch in sorted(drawn - {row.batch for row in desk.ledger if row.event == "returned"}):
+        results, waiting = _tally(desk, batch, _cases(desk, batch))
+        if waiting or _has_failed(desk, results, waiting):
+            return batch
+    return None
+
+
+def _tally(desk: Desk, batch: str, cases: list[Case]) -> tuple[dict[str, bool], list[str]]:
+    """Whether each audited item was an error, and the items that are still to be audited."""
+    note_audits(desk, cases)
+    results = {row.item_id: bool(row.error) for row in _rows(desk, batch, "checked")}
+    return results, [case.item_id for case in cases if case.layer == "audit" and case.item_id not in results]
+
+
+def _has_failed(desk: Desk, results: dict[str, bool], waiting: list[str]) -> bool:
+    """Once the errors are too many even if all the rest prove right, nobody need finish the sample."""
+    errors = sum(results.values())
+    return errors > 0 and errors / (len(results) + len(waiting)) > desk.settings.audit.max_error_rate
 
 
 def _cases(desk: Desk, batch: str) -> list[Case]:
@@ -94,16 +118,13 @@ def _draw(desk: Desk, batch: str, size: int | None, seed: int | None) -> None:
 def _report(desk: Desk, batch: str, *, fresh: bool) -> AuditResult:
     drawn = _rows(desk, batch, "drawn")
     cases = _cases(desk, batch)
-    note_audits(desk, cases)
-    results = {row.item_id: row.error for row in _rows(desk, batch, "checked")}
-    waiting = [case.item_id for case in cases if case.layer == "audit" and case.item_id not in results]
+    results, waiting = _tally(desk, batch, cases)
     errors = sorted(item_id for item_id, error in results.items() if error)
-    limit = desk.settings.audit.max_error_rate
     returned = _rows(desk, batch, "returned")
-    # Once the errors are too many even if all the rest prove right, nobody need finish the sample.
-    if not returned and errors and len(errors) / (len(results) + len(waiting)) > limit:
+    if not returned and _has_failed(desk, results, waiting):
         returned, waiting = _send_back(desk, batch, cases), []
     if not (results or waiting):
+        # The whole sample changed before the expert came to it.
         for row in drawn:
             desk.ledger.remove(row)
         _draw(desk, batch, len(drawn), None)
@@ -118,7 +139,7 @@ def _report(desk: Desk, batch: str, *, fresh: bool) -> AuditResult:
         [] if returned else sorted({*sample} - {*results, *waiting}),
         errors,
         rate(len(errors), len(results)) if results else None,
-        limit,
+        desk.settings.audit.max_error_rate,
         [row.item_id for row in returned],
     )
 

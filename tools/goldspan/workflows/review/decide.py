@@ -6,14 +6,12 @@ from dataclasses import dataclass, replace
 from typing import NoReturn
 
 from goldspan.anchoring.pinning import Unpinnable
-from goldspan.model.chunk import Place
 from goldspan.model.errors import InputError
 from goldspan.model.evidence import Span
 from goldspan.model.item import Behavior
 from goldspan.model.reviews import Label, Layer
 from goldspan.review.case import Case
-from goldspan.review.labels import flaw
-from goldspan.review.queue import answer_in_doubt
+from goldspan.review.labels import flaw, place_of, with_quotes
 from goldspan.review.task import Task
 from goldspan.storage import git
 from goldspan.storage.edit import editing
@@ -43,6 +41,15 @@ class Decision:
     amend: bool = False
     """Replace one's own label in a disagreement."""
     batch: str | None = None
+
+    def __post_init__(self) -> None:
+        typed = [self.answer, self.note, *(self.key_points or ()), *(text for text, _, _ in self.quotes)]
+        try:
+            "".join(filter(None, typed)).encode()
+        except UnicodeEncodeError:
+            raise InputError.of(
+                "encoding", "what was typed is not UTF-8", "Set the terminal to UTF-8."
+            ) from None
 
 
 @dataclass(frozen=True)
@@ -81,29 +88,6 @@ def decide(project: Project, seen: Seen, decision: Decision) -> list[Decided]:
 
 def as_seen(cases: Sequence[Case]) -> Seen:
     return {(case.task.judged.entry.testset, case.item_id): case.task.seen for case in cases}
-
-
-def of_cause(cases: Sequence[Case], cause: str) -> tuple[list[Case], dict[str, str]]:
-    """The cases that may be accepted together, and why others of that cause need a look of their own."""
-    together, apart = [], {}
-    for case in cases:
-        causes = {anchor.cause for anchor in case.task.changes}
-        if cause not in causes or case.task.kind != "edited" or case.layer != "label":
-            continue
-        objections = {
-            "another change touches it too": len(causes) > 1 or case.task.judged.access_problem,
-            "it has no proposal": case.task.proposal is None,
-            "a fact in its answer changed": answer_in_doubt(case.task.judged),
-            "the asker's rights do not fit": flaw(
-                case.task,
-                Label(expected_behavior=case.task.item.expected_behavior, cited=case.task.proposal or ()),
-            ),
-        }
-        if objection := next((text for text, raised in objections.items() if raised), None):
-            apart[case.item_id] = objection
-        else:
-            together.append(case)
-    return together, apart
 
 
 def _record(desk: Desk, cases: Sequence[Case], decision: Decision, by: str) -> list[Decided]:
@@ -153,13 +137,12 @@ def _label(desk: Desk, task: Task, decision: Decision) -> Label:
     label = Label(
         expected_behavior=behavior,
         cited=cited,
-        quotes=tuple(spans),
         answer_holds=kept,
         answer=None if kept else decision.answer,
         key_points=decision.key_points,
     )
-    places = {s: Place(s.doc_id, s.start_char or 0, s.end_char or 0) for s in spans}
-    quoted = {span: desk.excerpt(task.item.asker, place) for span, place in places.items()}
+    label = with_quotes(task, label, spans)
+    quoted = {span: desk.excerpt(task.item.asker, place_of(span)) for span in spans}
     if reason := flaw(replace(task, quoted=quoted), label):
         _refuse(
             task, "unsound-label", reason, "Choose other passages or another behaviour, or retire the item."

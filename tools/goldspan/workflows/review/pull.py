@@ -15,6 +15,7 @@ from goldspan.model.progress import Progress, no_progress
 from goldspan.model.reviews import Review
 from goldspan.model.settings.review import ReviewSettings
 from goldspan.review.case import Case
+from goldspan.review.labels import with_quotes
 from goldspan.storage.edit import editing
 from goldspan.storage.project import Project
 from goldspan.workflows.review.desk import Desk, open_desks
@@ -102,7 +103,7 @@ def absorb(desk: Desk, records: Sequence[Posted], asked: Collection[str] = ()) -
     pinned = iter(pin_quotes([quote for own in quotes for quote in own], desk.project.corpus))
     stored = []
     for (row, texts), sought in zip(news, quotes, strict=True):
-        row = _with_quotes(row, texts, [next(pinned) for _ in sought])
+        row = _with_found(row, texts, sought, [next(pinned) for _ in sought])
         if desk.ledger.add_response(row):
             stored.append(row)
     # The server may still hold a record for a request whose text has changed; that asks nothing any more.
@@ -143,10 +144,14 @@ def _row(ticket: Ticket, response: Response, earlier: Review | None, **answer: o
     return Review.model_validate({"event": ticket.layer, **task, **who, **answer})
 
 
-def _with_quotes(row: Review, texts: list[str], found: list[Span | Unpinnable]) -> Review:
-    spans = tuple(span for span in found if isinstance(span, Span))
-    if len(spans) == len(texts):
-        return row.model_copy(update={"label": row.label and row.label.model_copy(update={"quotes": spans})})
+def _with_found(
+    row: Review, texts: list[str], sought: list[Quoted], found: list[Span | Unpinnable]
+) -> Review:
+    if not texts:
+        return row
+    spans = [span for span in found if isinstance(span, Span)]
+    if row.label and len(spans) == len(texts):
+        return row.model_copy(update={"label": with_quotes(sought[0].task, row.label, spans)})
     problem = row.problem or next((one.message for one in found if isinstance(one, Unpinnable)), _UNPLACED)
     note = "\n\n".join(filter(None, [row.note, *texts]))
     return row.model_copy(update={"problem": problem, "note": note})

@@ -1,0 +1,36 @@
+"""Items that one and the same change put in question, and that may be accepted together."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from goldspan.model.reviews import Label
+from goldspan.review.case import Case
+from goldspan.review.labels import flaw
+from goldspan.review.queue import answer_in_doubt
+
+
+def causes_of(case: Case) -> set[str]:
+    return {anchor.cause for anchor in case.task.changes} if case.task.kind == "edited" else set()
+
+
+def objection(case: Case) -> str:
+    """Why the item needs a look of its own; empty where it does not."""
+    task = case.task
+    if case.layer != "label":
+        return "it is labelled already"
+    if len(causes_of(case)) > 1:
+        return "another change touches it too"
+    if task.proposal is None:
+        return "it has no proposal"
+    if answer_in_doubt(task.judged):
+        return "a fact in its answer changed"
+    return flaw(task, Label(expected_behavior=task.item.expected_behavior, cited=task.proposal))
+
+
+def groups(cases: Iterable[Case]) -> dict[str, list[Case]]:
+    """By cause, the cases to which nothing objects."""
+    found: defaultdict[str, list[Case]] = defaultdict(list)
+    for case in cases:
+        if (causes := causes_of(case)) and not objection(case):
+            found[causes.pop()].append(case)
+    return dict(found)
