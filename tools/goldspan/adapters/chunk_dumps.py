@@ -87,7 +87,7 @@ def read_dump(path: Path, encoding: str = "utf-8", columns: Columns = COLUMNS) -
 def by_document(
     chunks: Iterable[Dumped], document_of: Callable[[tuple[str, ...]], str]
 ) -> dict[str, tuple[OwnChunk, ...]]:
-    """Each document's chunks in their order, with ids that are unique. A row that stands twice counts once."""
+    """Each document's chunks in order, with unique ids. A row that stands twice counts once."""
     grouped: dict[str, list[Dumped]] = {}
     seen: dict[str, Dumped] = {}
     findings: list[Finding] = []

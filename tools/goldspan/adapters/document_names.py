@@ -23,6 +23,12 @@ def portable_doc_id(name: str) -> str:
     return doc_id if kind_of(doc_id) == "text" and "." in doc_id else doc_id + ".txt"
 
 
+def marked(name: str, mark: str) -> str:
+    """The name with a mark before its extension."""
+    stem = _EXTENSION.sub("", name)
+    return f"{stem}-{mark}{name[len(stem) :]}"
+
+
 class DocumentNames:
     """Finds `travel.md` from `/data/docs/travel.md`, `docs\\Travel.md`, `travel` or `travel.pdf`."""
 
