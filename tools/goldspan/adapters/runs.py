@@ -25,8 +25,10 @@ def parse_run(data: bytes, file: Path) -> Run:
 
 def _from_trec(data: bytes, file: Path) -> Run:
     rankings, tag = parse_trec_run(data, file)
+    # Copied, since there is nothing to validate in a million names.
+    blank = Reply.model_construct(id="", retrieved=[])
     replies = {
-        query: Reply.model_construct(id=query, retrieved=[*names]) for query, names in rankings.items()
+        query: blank.model_copy(update={"id": query, "retrieved": rankings[query]}) for query in rankings
     }
     return Run(str(file), tag, replies, {})
 

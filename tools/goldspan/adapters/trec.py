@@ -2,7 +2,11 @@
 
 import math
 import re
+from array import array
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from operator import gt
 from typing import NamedTuple
 
 from goldspan.adapters.jsonl import decode
@@ -12,6 +16,7 @@ from goldspan.model.errors import InputError
 Qrels = dict[str, dict[str, int]]
 """From query to document to grade."""
 
+_BLOCK = 100_000
 _GRADE = re.compile(r"([-+]?[0-9]{1,9})(?:\.0*)?")
 _BEIR_HEADER = ["query-id", "corpus-id", "score"]
 _QRELS_FORM = "A line of qrels is `QUERY 0 DOCUMENT GRADE`, with spaces or tabs between."
@@ -52,15 +57,19 @@ def parse_qrels(data: bytes, file: object) -> Qrels:
 
 def parse_trec_run(data: bytes, file: object) -> TrecRun:
     """The rank column is ignored: the order is by score, and of equal scores the later name is first."""
-    scored: defaultdict[str, list[tuple[float, str]]] = defaultdict(list)
-    tag = ""
+    found: defaultdict[str, tuple[array[float], list[str]]] = defaultdict(lambda: (array("d"), []))
+    query = tag = ""
+    # A run has millions of lines, so a sound one takes the fewest steps.
     for number, line in enumerate(_lines(data, file), 1):
         fields = line.split()
-        if not fields or fields[0][0] == "#":
-            continue
-        if len(fields) < 6:
-            cause = f"expected 6 columns, found {len(fields)}"
-            raise InputError.of("run", cause, _RUN_FORM, file=file, line=number)
+        if len(fields) < 6 or fields[0] != query:
+            if not fields or fields[0][0] == "#":
+                continue
+            if len(fields) < 6:
+                cause = f"expected 6 columns, found {len(fields)}"
+                raise InputError.of("run", cause, _RUN_FORM, file=file, line=number)
+            query, tag = fields[0], tag or fields[5]
+            scores, names = found[query]
         try:
             score = float(fields[4])
         except ValueError:
@@ -68,16 +77,29 @@ def parse_trec_run(data: bytes, file: object) -> TrecRun:
         if score != score:
             cause = f"the score `{fields[4][:40]}` is not a number"
             raise InputError.of("run", cause, _RUN_FORM, file=file, line=number)
-        scored[fields[0]].append((score, fields[2]))
-        tag = fields[5]
-    return TrecRun(
-        {query: [name for _, name in sorted(rows, reverse=True)] for query, rows in scored.items()}, tag
-    )
+        scores.append(score)
+        names.append(fields[2])
+    return TrecRun({query: _best_first(*own) for query, own in found.items()}, tag)
 
 
-def _lines(data: bytes, file: object) -> list[str]:
-    lines = decode(data, file).split("\n")
-    if max(map(len, lines)) > limits.LINE_BYTES:
-        cause = f"has a line longer than {limits.LINE_BYTES // limits.MEGABYTE} MB"
-        raise InputError.of("too-large", cause, "Put one record on each line.", file=file)
-    return lines
+def _best_first(scores: Sequence[float], names: list[str]) -> list[str]:
+    if all(map(gt, scores, scores[1:])):
+        return names
+    return [name for _, name in sorted(zip(scores, names, strict=True), reverse=True)]
+
+
+def _lines(data: bytes, file: object) -> Iterator[str]:
+    return chain.from_iterable(_blocks(decode(data, file), file))
+
+
+def _blocks(text: str, file: object) -> Iterator[list[str]]:
+    """A few thousand lines at a time, which halves the memory."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _BLOCK)
+        end = len(text) if end < 0 else end
+        if end - start > limits.LINE_BYTES + _BLOCK:
+            cause = f"has a line longer than {limits.LINE_BYTES // limits.MEGABYTE} MB"
+            raise InputError.of("too-large", cause, "Put one record on each line.", file=file)
+        yield text[start:end].split("\n")
+        start = end + 1

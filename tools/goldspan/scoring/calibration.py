@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy
+from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from goldspan.model.result import Estimate
+from goldspan.review.agreement import agreement
 from goldspan.scoring.intervals import Floats, estimates, table
 
 # Below this many groups labelled by people, a variance is not to be trusted.
@@ -57,7 +59,7 @@ def calibration(labels: Sequence[Label]) -> Calibration:
         return Calibration(len(labels), 0, found["judge"])
     weight, ppi = prediction_powered(judge, human, scores.groups)
     says, truth = judge[known] >= 0.5, human[known] >= 0.5
-    chance = says.mean() * truth.mean() + (1 - says.mean()) * (1 - truth.mean())
+    (pair,) = agreement([{"judge": a, "people": b} for a, b in zip(says.tolist(), truth.tolist(), strict=True)]).pairs
     return Calibration(
         len(labels),
         int(known.sum()),
@@ -67,14 +69,14 @@ def calibration(labels: Sequence[Label]) -> Calibration:
         round(weight, 4),
         float((judge - human)[known].mean()),
         found["agree"],
-        _ratio(found["agree"].mean - chance, 1 - chance),
+        pair.kappa,
         _ratio((says & truth).sum(), says.sum()),
         _ratio((says & truth).sum(), truth.sum()),
     )
 
 
 def prediction_powered(
-    judge: Floats, human: Floats, groups: "numpy.typing.NDArray[numpy.intp]"
+    judge: Floats, human: Floats, groups: NDArray[numpy.intp]
 ) -> tuple[float, Estimate | None]:
     """The judge's weight, and the estimate unless the judge can add nothing. NaN marks no human label."""
     known = ~numpy.isnan(human)

@@ -10,7 +10,7 @@ from goldspan.model.result import Estimate
 
 Floats = NDArray[numpy.float64]
 DRAWS = 2000
-_WEIGHTS_AT_ONCE = 1_000_000
+_MOST_WEIGHTS = 1500
 _DECIMALS = 6
 _FEW_GROUPS = 10
 
@@ -80,8 +80,8 @@ def _extremes(values: Floats, groups: Floats, least: float) -> Floats:
 
 
 def _reweighted(columns: Floats, random: numpy.random.Generator) -> Floats:
-    totals, step = numpy.zeros((DRAWS, columns.shape[1])), _WEIGHTS_AT_ONCE // DRAWS
-    for first in range(0, len(columns), step):
-        block = columns[first : first + step]
-        totals += random.standard_exponential((DRAWS, len(block))) @ block
-    return totals
+    """Very many groups are first pooled at random, which moves an interval no more than the draws do."""
+    if len(columns) > _MOST_WEIGHTS:
+        starts = numpy.arange(_MOST_WEIGHTS) * len(columns) // _MOST_WEIGHTS
+        columns = numpy.add.reduceat(random.permutation(columns), starts)
+    return random.standard_exponential((DRAWS, len(columns))) @ columns
