@@ -47,7 +47,7 @@ def chunks(repo):
 
 
 def test_every_kind_of_document_is_read(repo):
-    html = "<title>x</title><script>no()</script><h1>Hotels</h1><p>Lodging is <b>capped</b>\n at 140 EUR per night."
+    html = "<title>x</title><script>no()</script><h1>Hotels</h1><p>" + QUOTE.replace("is ", "<b>is</b>\n ")
     contents = {"a.md": QUOTE, "b.TXT": QUOTE, "c.html": html, "d.pdf": pdf(QUOTE), "e.docx": word()}
     for name, content in contents.items():
         repo.write(f"corpus/{name}", content)

@@ -9,11 +9,21 @@ if TYPE_CHECKING:
     from goldspan.model.errors import InputError
     from goldspan.model.item import Item
     from goldspan.render.console import run_stage
+    from goldspan.workflows.evaluate.stage import score_dev
     from goldspan.workflows.manifest import build_manifest
     from goldspan.workflows.remap import remap
     from goldspan.workflows.review.push import push_review
 
-__all__ = ["InputError", "Item", "__version__", "build_manifest", "push_review", "remap", "run_stage"]
+__all__ = [
+    "InputError",
+    "Item",
+    "__version__",
+    "build_manifest",
+    "push_review",
+    "remap",
+    "run_stage",
+    "score_dev",
+]
 
 # Imported on first use, so that `goldspan --help` does not pay for them.
 _HOMES = {
@@ -23,6 +33,7 @@ _HOMES = {
     "push_review": "workflows.review.push",
     "remap": "workflows.remap",
     "run_stage": "render.console",
+    "score_dev": "workflows.evaluate.stage",
 }
 
 

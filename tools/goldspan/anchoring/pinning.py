@@ -13,6 +13,7 @@ from goldspan.anchoring.proposals import proposals
 from goldspan.anchoring.shortlist import shortlists
 from goldspan.model.chunk import Place
 from goldspan.model.evidence import Context, Span, quote_digest
+from goldspan.model.progress import Progress, no_progress
 
 _PLACES_LISTED = 10
 
@@ -24,13 +25,16 @@ class Unpinnable(NamedTuple):
     places: tuple[Place, ...] = ()
 
 
-def pin_spans(spans: Sequence[Span], documents: Documents) -> list[Span | Unpinnable]:
+def pin_spans(
+    spans: Sequence[Span], documents: Documents, progress: Progress = no_progress
+) -> list[Span | Unpinnable]:
     """Pins each span afresh, in order. One call reads the whole corpus once, so pass all spans together."""
     results: dict[int, Span | Unpinnable] = {}
     for page, numbers in pages_for([[span.doc_id] for span in spans], documents):
         for number in numbers:
             found = locate(page, spans[number])
             results[number] = found if isinstance(found, Unpinnable) else pin(page, spans[number], *found)
+        progress("Pinning evidence", len(results), len(spans))
     pinned = {number: span for number, span in results.items() if isinstance(span, Span)}
     results.update(zip(pinned, _with_relatives(list(pinned.values()), documents), strict=True))
     return [results.get(n) or no_document(span, documents) for n, span in enumerate(spans)]

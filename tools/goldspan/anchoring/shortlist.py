@@ -20,17 +20,19 @@ _SIDE_FRAGMENTS = 4
 # A fragment that more documents share is boilerplate: it names only the first of them, with a small vote.
 _COMMON = 40
 _KEPT = 8
+# For this few fragments a full table still fits the processor's cache, and scans three times faster.
+_FEW = 2000
 
 
 def shortlists(spans: Sequence[Span], documents: Documents) -> list[list[str]]:
     """For each pinned span, the other documents that share most with it, best first."""
-    from ahocorasick_rs import BytesAhoCorasick
+    from ahocorasick_rs import BytesAhoCorasick, Implementation
 
     fragments = [_fragments(span) for span in spans]
     needles = sorted({fragment for own in fragments for fragment in own})
     if not needles:
         return [[] for _ in spans]
-    matcher = BytesAhoCorasick(needles)
+    matcher = BytesAhoCorasick(needles, implementation=Implementation.DFA if len(needles) < _FEW else None)
     found: defaultdict[bytes, list[str]] = defaultdict(list)
     for doc_id, text in documents.texts():
         for index in {

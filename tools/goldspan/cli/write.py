@@ -92,7 +92,8 @@ def show(item_id: str, testset: str, form: str) -> None:
 @format_option()
 def fmt(check: bool, repin: tuple[str, ...], form: str) -> None:
     """Pin evidence that is not pinned yet, and write every testset in canonical form."""
-    result = fmt_workflow.fmt(Project.open(), repin, write=not check)
+    with showing_progress() as progress:
+        result = fmt_workflow.fmt(Project.open(), repin, write=not check, progress=progress)
     say("\n".join(map(str, result.warnings)), err=True)
     lines = [f"{'would change' if check else 'wrote'} {path}" for path in result.changed]
     lines += (

@@ -1,5 +1,6 @@
 """The terminal: results to standard output, progress and errors to standard error."""
 
+import gc
 import io
 import json
 import os
@@ -68,6 +69,8 @@ def showing_progress() -> Iterator[Progress]:
 @contextmanager
 def error_boundary() -> Iterator[None]:
     """The one place where errors become messages and exit codes."""
+    # Commands make millions of small objects and few cycles; the default spends a fifth of the time on them.
+    gc.set_threshold(100_000, 50, 50)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A pipe gets UTF-8 on every system; a console that lacks a character shows its escape.

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from goldspan.model.errors import InputError
 
-# Not `dvc` by name: tool installers leave it off PATH.
-_DVC = (sys.executable, "-m", "dvc")
+# Not `dvc` by name: tool installers leave it off PATH. -P keeps a `dvc.py` in the repository from running.
+_DVC = (sys.executable, "-P", "-m", "dvc")
 
 
 def _environment() -> dict[str, str]:

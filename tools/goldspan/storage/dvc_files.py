@@ -10,9 +10,11 @@ from typing import Any
 
 from goldspan.adapters.yaml_text import parse_yaml_mapping
 from goldspan.model.errors import InputError
+from goldspan.storage import git
 from goldspan.storage.files import WorkingFiles
-from goldspan.storage.pulled import _cached
+from goldspan.storage.pulled import cache_path
 
+_LOCAL = ".dvc/config.local"
 _MD5 = re.compile(r"[0-9a-f]{32}(\.dir)?")
 
 
@@ -55,10 +57,13 @@ class DvcFiles:
         )
 
     def _from_cache(self, md5: str) -> bytes | None:
-        path = _cached(self._tree.root / ".dvc/cache", md5)
+        path = cache_path(self._tree.root / ".dvc/cache", md5)
         return path.read_bytes() if _MD5.fullmatch(md5) and path.is_file() else None
 
     def _from_remote(self, method: str, path: str, **options: object) -> Any:
+        if self._names_a_remote:
+            remedy = "Take it out of git: it is each clone's own."
+            raise InputError.of("not-fetched", "is committed, so DVC is not asked", remedy, file=_LOCAL)
         try:
             return getattr(self._system, method)(self._address(path), **options)
         except Exception as error:  # Every kind of remote has errors of its own.
@@ -66,13 +71,23 @@ class DvcFiles:
             remedy = "Run `dvc fetch --all-commits`, or `dvc push` where that version was added."
             raise InputError.of("not-fetched", cause, remedy, file=path) from None
 
+    @cached_property
+    def _names_a_remote(self) -> bool:
+        """DVC lays this file of the working tree over any revision's settings."""
+        return bool(git.ask(self._tree.root, "ls-files", "--", _LOCAL))
+
     def _address(self, path: str) -> str:
         return posixpath.normpath(f"/{path}")
 
     @cached_property
     def _system(self) -> Any:
-        """Uses the revision's own DVC settings, and so no remote that the working tree names."""
+        """With the revision's settings. `DVCFileSystem(path, rev=)` would take the working tree's remote."""
         os.environ.setdefault("DVC_NO_ANALYTICS", "1")
         from dvc.api import DVCFileSystem
+        from dvc.fs import GitFileSystem
+        from dvc.repo import Repo
+        from dvc.scm import SCM
 
-        return DVCFileSystem(str(self._tree.root), rev=self._commit)
+        scm = SCM(str(self._tree.root))
+        files = GitFileSystem(scm=scm, rev=self._commit)
+        return DVCFileSystem(repo=Repo(self._address(git.prefix(self._tree.root)), fs=files, scm=scm))

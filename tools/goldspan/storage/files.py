@@ -8,6 +8,7 @@ from typing import Protocol
 
 from goldspan.model import limits
 from goldspan.model.errors import InputError
+from goldspan.text.names import is_portable_name
 
 TEMPORARY_SUFFIX = ".goldspan-tmp"
 
@@ -26,10 +27,17 @@ class WorkingFiles:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self._prefix = os.path.join(self.root, "")  # noqa: PTH118 - pathlib drops the trailing separator
+        self._real_folders: dict[str, str] = {}
 
     def locate(self, path: str) -> Path:
         """Where the path leads, which must be inside the repository."""
-        real = os.path.realpath(self._prefix + path)
+        folder, _, name = path.rpartition("/")
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.realpath(self._prefix + folder)
+        real = self._real_folders[folder] + os.sep + name
+        # Resolving every component of every path would cost as much as reading the documents.
+        if not is_portable_name(name) or os.path.islink(real):  # noqa: PTH114
+            real = os.path.realpath(real)
         if not real.startswith(self._prefix):
             remedy = "Put the file itself in the repository, not a link or a path that leaves it."
             raise InputError.of("outside-repository", "leads outside the repository", remedy, file=path)

@@ -44,17 +44,19 @@ def _not_pulled(project: Project, pointer: bytes, present: set[str], *, trust_ca
     """With `trust_cache`, a missing file that DVC's cache holds was once here, and so was deleted."""
     output: dict[str, Any] = next(iter(parse_yaml_mapping(pointer, _POINTER).get("outs") or [{}]))
     cache = project.root / ".dvc/cache"
-    listing = _cached(cache, str(output.get("md5")))
+    listing = cache_path(cache, str(output.get("md5")))
     if not listing.exists() and output.get("nfiles", 0) > len(present):
         cache = Path(dvc.ask(project.root, "cache", "dir").strip())
-        listing = _cached(cache, str(output.get("md5")))
+        listing = cache_path(cache, str(output.get("md5")))
     if not listing.exists():
         return ["?"] * (output.get("nfiles", 0) - len(present))
     missing = (file for file in json.loads(listing.read_bytes()) if file["relpath"] not in present)
-    return [file["relpath"] for file in missing if not (trust_cache and _cached(cache, file["md5"]).exists())]
+    return [
+        file["relpath"] for file in missing if not (trust_cache and cache_path(cache, file["md5"]).exists())
+    ]
 
 
-def _cached(cache: Path, md5: str) -> Path:
+def cache_path(cache: Path, md5: str) -> Path:
     return cache / "files/md5" / md5[:2] / md5[2:]
 
 

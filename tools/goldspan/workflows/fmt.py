@@ -7,6 +7,7 @@ from goldspan.anchoring.verdicts import EDITED_BY_HAND, PIN_AGAIN
 from goldspan.model.entry import Entry
 from goldspan.model.errors import Finding, InputError, Severity
 from goldspan.model.item import SPLITS, Item
+from goldspan.model.progress import Progress, no_progress
 from goldspan.storage.edit import editing
 from goldspan.storage.project import Project
 from goldspan.storage.testsets import load_testsets
@@ -21,14 +22,17 @@ class FmtResult:
     warnings: list[Finding]
 
 
-def fmt(project: Project, repin: Collection[str] = (), *, write: bool = True) -> FmtResult:
+def fmt(
+    project: Project, repin: Collection[str] = (), *, write: bool = True, progress: Progress = no_progress
+) -> FmtResult:
     """Writes nothing unless every ready item is sound. `repin` names items whose edited quotes are meant."""
     with editing(project) as edit:
         testsets = {testset.name: testset for testset in load_testsets(project)}
         entries = [entry for testset in testsets.values() for entry in testset]
         if unknown := set(repin) - {entry.item.id for entry in entries}:
             raise InputError.of("unknown-item", f"no item has the id `{min(unknown)}`", "Check its spelling.")
-        results = pin_items(project, [_released(e.item) if e.item.id in repin else e.item for e in entries])
+        items = [_released(entry.item) if entry.item.id in repin else entry.item for entry in entries]
+        results = pin_items(project, items, progress)
         findings = [found for pair in zip(entries, results, strict=True) for found in _findings(*pair)]
         if errors := [finding for finding in findings if finding.severity == "error"]:
             raise InputError(errors)

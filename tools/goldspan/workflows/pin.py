@@ -6,6 +6,7 @@ from typing import NamedTuple
 from goldspan.anchoring.pinning import Unpinnable, pin_spans
 from goldspan.model.evidence import Span
 from goldspan.model.item import Item
+from goldspan.model.progress import Progress, no_progress
 from goldspan.storage.project import Project
 
 
@@ -15,10 +16,10 @@ class Pinned(NamedTuple):
     failures: list[tuple[Span, Unpinnable]]
 
 
-def pin_items(project: Project, items: Sequence[Item]) -> list[Pinned]:
+def pin_items(project: Project, items: Sequence[Item], progress: Progress = no_progress) -> list[Pinned]:
     """Pins the spans that have no `context`, and never one that has: that would hide a change."""
     waiting = list(dict.fromkeys(span for item in items for span in item.spans() if span.context is None))
-    results = dict(zip(waiting, pin_spans(waiting, project.corpus), strict=True)) if waiting else {}
+    results = dict(zip(waiting, pin_spans(waiting, project.corpus, progress), strict=True)) if waiting else {}
 
     def pinned(span: Span) -> Span:
         result = None if span.context else results[span]

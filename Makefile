@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: repro test lint docs bench argilla argilla-stop
+
+repro: .venv/installed
+	$(BIN)/goldspan repro
+
+test: .venv/installed-dev
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+docs: .venv/installed
+	$(BIN)/python scripts/references.py
+
+bench: .venv/installed-bench
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/pathological.py
+
+argilla: .venv/installed
+	$(BIN)/python scripts/argilla_server.py start
+
+argilla-stop: .venv/installed
+	$(BIN)/python scripts/argilla_server.py stop
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/installed-%: .venv/installed
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	touch $@

@@ -1,0 +1,77 @@
+"""Inputs that would expose quadratic work, each at full size and at a quarter.
+
+python benchmarks/pathological.py
+"""
+
+import json
+import random
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from processes import measure
+from workload import Writer, make_repository
+
+from goldspan.workflows.init import init
+
+QUOTE = "Lodging in Germany is capped at 140 EUR per night."
+Edit = Callable[[], object]
+
+
+def one_document(root: Path, text: str) -> Edit:
+    init(root)
+    path = root / "corpus/big.md"
+    path.write_bytes(text.encode())
+    span = {"doc_id": "big.md", "quote": QUOTE, "start_char": text.index(QUOTE, len(text) // 2 - len(QUOTE))}
+    (root / "testsets/main/dev.jsonl").write_text(
+        json.dumps({"id": "a", "question": "?", "evidence": [span]})
+    )
+    return lambda: path.write_bytes(
+        ("New. " + text.replace("140", "150", text.count("140") // 2 + 1)).encode()
+    )
+
+
+def single_line(root: Path, scale: float) -> Edit:
+    writer = Writer(random.Random(0), chinese=False)
+    half = " ".join(writer.sentence() for _ in range(int(255_000 * scale)))
+    return one_document(root, f"{half} {QUOTE} {half}")
+
+
+def unbroken_run(root: Path, scale: float) -> Edit:
+    half = "[(<*_`1.等" * int(2_000_000 * scale)
+    return one_document(root, half + QUOTE + half)
+
+
+def repeated_sentence(root: Path, scale: float) -> Edit:
+    return one_document(root, f"{QUOTE} " * int(100_000 * scale))
+
+
+def every_file_renamed(root: Path, scale: float) -> Edit:
+    make_repository(root, int(4000 * scale))
+    return lambda: [path.rename(path.with_stem(f"r{path.stem}")) for path in list(root.glob("corpus/*/*.md"))]
+
+
+CASES = {
+    "a 50 MB single line": single_line,
+    "44 MB of unclosed markup, with no space": unbroken_run,
+    "a sentence repeated 100,000 times": repeated_sentence,
+    "4,000 files, all renamed": every_file_renamed,
+}
+
+
+def seconds(case: Callable[[Path, float], Edit], scale: float) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        edit = case(root, scale)
+        pinning = measure(root, "-m", "goldspan", "fmt").seconds
+        edit()
+        return pinning + sum(measure(root, f"stages/{stage}.py").seconds for stage in ("manifest", "remap"))
+
+
+if __name__ == "__main__":
+    print(
+        "| input | fmt, manifest and remap, seconds | at a quarter of the size | growth |\n|---|---|---|---|"
+    )
+    for label, case in CASES.items():
+        quarter, full = seconds(case, 0.25), seconds(case, 1)
+        print(f"| {label} | {full:.1f} | {quarter:.1f} | {full / quarter:.1f} |", flush=True)
