@@ -27,6 +27,7 @@ __all__ = ["SUFFIXES", "Columns", "Row", "read_rows"]
 
 SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx", ".parquet")
 _RECORDS_TO_SHOW_A_COLUMN = 1000
+_JSON_START = re.compile(r'\[?\s*\{\s*("|$)|\[$')
 _BETWEEN_ELEMENTS = re.compile(r"[\s,]*")
 Records = Iterator[tuple[int, Any]]
 
@@ -64,7 +65,7 @@ def read_rows(path: Path, columns: Columns, encoding: str = "utf-8") -> Iterator
         return _workbook(path, columns)
     lines = read_lines(path, encoding, limits.FILE_BYTES if suffix == ".json" else limits.LINE_BYTES)
     first = next((line.strip() for line in lines if line.strip()), "")
-    if suffix in (".json", ".jsonl", ".ndjson") or (suffix not in SUFFIXES and first.startswith(("{", "["))):
+    if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(first):
         return _keyed(path, _json(path, first, columns, encoding), columns)
     return _headed(str(path), grids.delimited(path, columns, encoding), columns)
 

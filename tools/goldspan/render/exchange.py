@@ -16,7 +16,7 @@ _ROWS_SHOWN = 10
 
 def imported_text(result: "Imported") -> str:
     drafts = f" ({counted(len(result.drafts), 'draft')})" if result.drafts else ""
-    others = {
+    others: dict[str, Sequence[object]] = {
         "updated": result.updated,
         "already there": result.known,
         "left out": result.left_out,

@@ -18,12 +18,12 @@ def verified_start(raw: str, quote: str, start: int) -> int | None:
 
 def _readings(raw: str, start: int) -> Iterator[tuple[str, int]]:
     yield raw, start
+    for encoding, width in (("utf-16-le", 2), ("utf-8", 1)):
+        yield raw, len(raw.encode(encoding)[: start * width].decode(encoding, errors="ignore"))
     # The offsets may have been counted before a checkout changed the line ends.
     yield (plain := clean(raw)), start
     yield plain.replace("\n", "\r\n"), start
     yield "\ufeff" + plain, start
-    for encoding, width in (("utf-16-le", 2), ("utf-8", 1)):
-        yield raw, len(raw.encode(encoding)[: start * width].decode(encoding, errors="ignore"))
 
 
 def read_folder(batch: Batch, folder: Path, encoding: str) -> None:

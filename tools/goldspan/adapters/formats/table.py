@@ -38,7 +38,8 @@ def read_sheet(request: Request, defaults: dict[str, Any]) -> Batch:
 
 
 def _add(batch: Batch, row: Row, defaults: dict[str, Any]) -> Question:
-    fields = defaults | {name: sheet.field_value(row, name) for name in sheet.FIELDS if name in row.fields}
+    fields = {name: value for name, value in defaults.items() if name not in row.columns}
+    fields |= {name: sheet.field_value(row, name) for name in sheet.FIELDS if name in row.fields}
     if fields.get("query_type") == "unanswerable":
         fields.setdefault("expected_behavior", "abstain")
     asker = {name: fields.pop(name) for name in ("role", "scopes") if name in fields}

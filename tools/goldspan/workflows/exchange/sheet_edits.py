@@ -1,8 +1,7 @@
 """An exported spreadsheet's rows as changes to their items."""
 
-import math
+import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from goldspan.adapters.formats import sheet
@@ -17,6 +16,7 @@ from goldspan.storage.testsets import Testset
 from goldspan.workflows.exchange.quotes import Anchorer
 from goldspan.workflows.exchange.report import Imported
 
+_EXPONENT = re.compile(r"\d([.,]\d+)?E\+\d+")
 _CHANGED = "the item has changed since this sheet was exported; export again, and redo the edit there"
 
 
@@ -58,7 +58,8 @@ def _exported(testset: Testset, batch: Batch, report: Imported) -> Iterator[tupl
     rows = [(question, question.exported_row) for question in batch.questions]
     versioned = [row for _, row in rows if row and "item_version" in row.fields and "id" in row.fields]
     by_version = {sheet.version_of(entry.item): entry.item for entry in testset} if versioned else {}
-    items = {row[:2]: item for row in versioned if (item := _item_of(row, testset, by_version))}
+    unpadded = {entry.item.id.lstrip("0"): entry.item for entry in testset if entry.item.id.isdecimal()}
+    items = {row[:2]: item for row in versioned if (item := _item_of(row, testset, by_version, unpadded))}
     if not items:  # The sheet is another testset's, so its rows are new here.
         return
     # A new row has no version, or that of the row that it was copied from.
@@ -79,16 +80,13 @@ def _exported(testset: Testset, batch: Batch, report: Imported) -> Iterator[tupl
             batch.questions.append(question)
 
 
-def _item_of(row: Row, testset: Testset, by_version: dict[str, Item]) -> Item | None:
-    if entry := testset.entries.get(row.text("id")):
+def _item_of(
+    row: Row, testset: Testset, by_version: dict[str, Item], unpadded: dict[str, Item]
+) -> Item | None:
+    """Opening a CSV file, Excel turns the id 007 into 7, and 123456789012 into 1.23457E+11."""
+    if entry := testset.entries.get(name := row.text("id")):
         return entry.item
-    # Opening a CSV file, Excel turns the id 007 into 7, and 123456789012 into 1.23457E+11.
-    with suppress(ValueError, KeyError):
-        item = by_version[row.text("item_version")]
-        given, own = float(row.text("id")), float(item.id)
-        if given == own or ("E+" in row.text("id") and math.isclose(given, own, rel_tol=1e-2)):
-            return item
-    return None
+    return by_version.get(row.text("item_version")) if _EXPONENT.fullmatch(name) else unpadded.get(name)
 
 
 def _evidence_cells(row: Row, item: Item) -> list[Evidence | Quote | str]:
