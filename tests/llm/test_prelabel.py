@@ -257,3 +257,14 @@ def test_bad_input_is_refused(repo):
     assert "Did you mean `cap`" in repo.goldspan("prelabel", "caps", code=2).err
     assert "needs no evidence" in repo.goldspan("prelabel", "none-needed", code=2).err
     assert "OPENAI_BASE_URL is not set" in repo.goldspan("prelabel", "--judge", "llm", code=2).err
+
+
+def test_a_settled_spot_check_gives_the_judges_precision(judged):
+    judged.configure(prelabel={"spot_check": 1}, review={"people": {"label": 1}})
+    with grading({CAP: 0.95, RECEIPTS: 0.9}):
+        judged.goldspan("prelabel")
+    judged.goldspan("review", "list", "cap")
+    judged.goldspan("review", "decide", "cap", "--cite", "none", "--quote", CAP, "--answer", "140 EUR.")
+    judged.goldspan("review", "apply")
+    assert "Precision of scripted in spot checks: 50.0% (1 of 2" in judged.goldspan("prelabel").out
+    assert "labelled_by" not in judged.items("inbox")["cap"] and not queue(judged)

@@ -71,6 +71,7 @@ def test_a_short_chinese_file_with_no_headings(repo):
         ("quote_not_verbatim", {"quotes": ["."]}),
         ("no_quote", {"quotes": []}),
         ("no_quote", {"quotes": ["Germany"]}),
+        ("no_quote", {"quotes": ["# Hotels abroad"]}),
         ("copies_quote", {"question": "Lodging in Germany is capped at what?"}),
         ("duplicate", {"question": "what is the HOTEL limit in Munich"}),
         ("wrong_language", {"question": "柏林的酒店能报销多少？"}),
@@ -82,7 +83,7 @@ def test_a_short_chinese_file_with_no_headings(repo):
     ],
 )
 def test_asking_for_ten_and_getting_none_counts_the_reasons(repo, reason, change):
-    repo.write("corpus/policy.md", CAP)
+    repo.write("corpus/policy.md", f"# Hotels abroad\n\n{CAP}")
     repo.put(item("known", CAP, question="What is the hotel limit in Munich?"))
     repo.configure(llm={"retries": 0}, synth={"tries": 2})
     before = repo.snapshot()

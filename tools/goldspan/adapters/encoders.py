@@ -60,7 +60,7 @@ class _Encoder:
             return
         if chinese := next(filter(is_chinese, texts), None):
             cause = f'`{self.name}` cannot read Chinese, such as "{" ".join(chinese.split())[:30]}"'
-            remedy = "Choose a multilingual model; docs/prelabel.md names some."
+            remedy = "Choose a multilingual model, such as one with `multilingual` or `mmarco` in its name."
             raise InputError.of("english-only-model", cause, remedy)
 
 

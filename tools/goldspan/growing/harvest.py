@@ -9,7 +9,7 @@ REASONS: dict[str, str] = {
     "wrong_language": "the question is in another language than its source",
     "mentions_passage": "the question refers to a passage that no user sees",
     "quote_not_verbatim": "a quote is not in the passage word for word",
-    "no_quote": "there is no quote, or one of a single word",
+    "no_quote": "there is no quote, or only a heading or a single word",
     "no_answer": "there is no answer",
     "answer_unsupported": "the answer has a number or date that the passage lacks",
     "copies_quote": "the question copies its quote",

@@ -47,7 +47,9 @@ def verified(order: Order, draft: Draft, distance: int) -> Item | str:
     evidence: list[Evidence] = []
     if recipe.behavior != "abstain":
         located = [_located(quote, order.passages) for quote in draft.quotes if quote.strip()]
-        evidence = list(dict.fromkeys(filter(None, located)))
+        # Small models quote the heading too. It is pinned as context, and no chunk need be found for it.
+        titles = {gist(title) for passage in order.passages for title in passage.clause.split(" > ")}
+        evidence = [one for one in dict.fromkeys(located) if one and gist(one.quote) not in titles]
         if not all(located):
             return "quote_not_verbatim"
         if fault := _support_fault(order, question, answer, evidence, distance):
