@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from goldspan.model.entry import Entry
 from goldspan.splitting.wording import read_wording
-from goldspan.text.normalize import gist
+from goldspan.text.normalize import gist, has_han
 from goldspan.text.sentences import sentence_spans
 
 # Of the weight of a question's words and pairs of words, fillers aside. Words alone make up about 75%.
 _ENOUGH = 0.45
+# Single Han characters meet by chance far more often than words do.
+_ENOUGH_IN_HAN = 0.55
 _FEWEST_FEATURES = 2
 _SHORTEST_SENTENCE = 8
 
@@ -68,5 +70,6 @@ class OpenQuestions:
                 shares[number] += share
                 hits[number] += 1
         for number, share in shares.items():
-            if round(share, 6) >= _ENOUGH and hits[number] >= _FEWEST_FEATURES:
+            enough = _ENOUGH_IN_HAN if has_han(self._entries[number].item.question) else _ENOUGH
+            if round(share, 6) >= enough and hits[number] >= _FEWEST_FEATURES:
                 yield self._entries[number], round(share, 6)

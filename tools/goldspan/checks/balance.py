@@ -39,7 +39,7 @@ def coverage_problems(name: str, found: Coverage, documents: int, least: float) 
         remedy = (
             "Add items that cite them (`goldspan synth` drafts some), or lower `check.coverage.documents`."
         )
-        yield Problem(Finding("coverage-documents", cause, remedy, file, 1), len(found.uncited))
+        yield Problem(Finding("coverage-documents", cause, remedy, file, 1))
 
 
 def _gap(gap: Gap, file: str) -> Problem:

@@ -9,6 +9,7 @@ from goldspan.checks.coverage import distribution
 from goldspan.growing.redaction import Redactor
 from goldspan.model.entry import Entry
 from goldspan.model.item import Split
+from goldspan.model.record import json_line
 from goldspan.model.release import differences
 from goldspan.splitting.strata import DIMENSIONS
 
@@ -91,7 +92,9 @@ def _as_text(name: str, fields: dict[str, Any], entry: Entry | None) -> str:
         return " / ".join(f"{turn.role}: {turn.content}" for turn in value)
     if isinstance(value, tuple):
         return "; ".join(map(str, value))
-    return value if isinstance(value, str) else str(fields.get(name, ""))
+    if isinstance(value, str):
+        return value
+    return json_line(fields[name]).strip() if name in fields else ""
 
 
 def shifts(old: Mapping[str, Entry], new: Mapping[str, Entry]) -> Iterator[Shift]:

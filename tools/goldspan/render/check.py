@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from goldspan.model.errors import Finding
 from goldspan.render.changes import change_sections
-from goldspan.render.markdown import escaped
+from goldspan.render.markdown import Prose, escaped
 from goldspan.render.sections import Section, as_markdown, as_text, one_line
 from goldspan.text.plural import counted
 from goldspan.workflows.pull_request.check import CheckResult
@@ -40,7 +40,14 @@ def check_markdown(result: CheckResult) -> str:
 def _table(title: str, findings: Sequence[Finding]) -> list[Section]:
     header = ["severity", "code", "where", "item", "finding", "remedy"]
     rows = [
-        [one.severity, one.code, f"{one.file}:{one.line or 1}", one.item_id or "", one.message, one.remedy]
+        [
+            one.severity,
+            one.code,
+            f"{one.file}:{one.line or 1}",
+            one.item_id or "",
+            Prose(one.message),
+            Prose(one.remedy),
+        ]
         for one in findings
     ]
     return [Section(title, header, rows)] if rows else []

@@ -6,14 +6,26 @@ from collections.abc import Iterable, Sequence
 _SPECIAL = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
 # Mentions, issue numbers, addresses and emoji names, which GitHub acts on even when they are escaped.
 _LIVE = re.compile(r"(?i)@|#(?=\d)|:(?=//)|\bwww(?=\.)|\bgh(?=-\d)|:(?=[a-z_+]+:)")
+_CODE = re.compile(r"(?<![`\\])(`[\w-][\w .=/-]*`)(?!`)")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _LONGEST_CELL = 400
 
 
+class Prose(str):
+    """A message of ours, in which a plain name or command between backticks is shown as code."""
+
+
 def escaped(text: str) -> str:
     """For the inside of a line or of a table's cell."""
+    if isinstance(text, Prose) and len(text) <= _LONGEST_CELL:
+        parts = _CODE.split(" ".join(text.split()))
+        return "".join(part if number % 2 else _inert(part) for number, part in enumerate(parts))
     text = " ".join(text.split())
     text = text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…"
+    return _inert(text)
+
+
+def _inert(text: str) -> str:
     return _LIVE.sub("\\g<0>\u200b", _SPECIAL.sub(r"\\\g<0>", text.translate(_ENTITIES)))
 
 

@@ -84,10 +84,22 @@ class DvcFiles:
         """With the revision's settings. `DVCFileSystem(path, rev=)` would take the working tree's remote."""
         os.environ.setdefault("DVC_NO_ANALYTICS", "1")
         from dvc.api import DVCFileSystem
+        from dvc.config import Config
         from dvc.fs import GitFileSystem
         from dvc.repo import Repo
         from dvc.scm import SCM
 
         scm = SCM(str(self._tree.root))
         files = GitFileSystem(scm=scm, rev=self._commit)
-        return DVCFileSystem(repo=Repo(self._address(git.prefix(self._tree.root)), fs=files, scm=scm))
+        top = self._address(git.prefix(self._tree.root))
+        own = Config.load_file(posixpath.join(top, ".dvc/config"), fs=files)
+        # Inside a commit, DVC would take a relative folder to start at the root of the disk.
+        settings = {
+            "cache": self._rooted(own.get("cache", {}), "dir"),
+            "remote": {name: self._rooted(remote, "url") for name, remote in own.get("remote", {}).items()},
+        }
+        return DVCFileSystem(repo=Repo(top, fs=files, scm=scm, config=settings))
+
+    def _rooted(self, section: dict[str, str], key: str) -> dict[str, str]:
+        relative = section.get(key, "").startswith(".")
+        return {key: os.path.normpath(self._tree.root / ".dvc" / section[key])} if relative else {}

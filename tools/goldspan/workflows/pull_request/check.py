@@ -72,7 +72,12 @@ def _against_base(
     project = verdicts.project
     # The change is measured from where it left the base; the locks and the policy are today's.
     tip, fork_point = at_commit(project, commit), git.fork_point(project.root, commit)
-    fork = tip if fork_point == commit else at_commit(project, fork_point)
+    fork = Project(project.root, tip.files) if fork_point == commit else at_commit(project, fork_point)
+    try:
+        fork.corpus  # noqa: B018
+    except InputError:  # The change may be the one that mends params.yaml.
+        fork = Project(project.root, fork.files)
+        fork.params = project.params
     policy, revisions = Policy(project, tip), Revisions(Verdicts(fork, progress), verdicts)
     for doc_id in sorted(revisions.documents):  # One that cannot be read would stop the base's pipeline.
         if doc_id in project.corpus:

@@ -56,6 +56,13 @@ class Revisions:
         """Those that were added, removed or edited, or that other people may now read."""
         old, new = self.old.project.corpus, self.new.project.corpus
         files = self.differing_files("corpus")
+        # Moving the corpus from git to DVC, or back, changes no document.
+        same = (
+            path for path in map(new.path, new.doc_ids) if path in files and path[len("corpus/") :] in old
+        )
+        files -= {
+            path for path in same if self.old.project.files.read(path) == self.new.project.files.read(path)
+        }
         described = {path.rpartition(".meta.")[0] for path in files}
         kept = set(old.doc_ids) & set(new.doc_ids)
         changed = {doc_id for doc_id in kept if new.path(doc_id) in files or new.path(doc_id) in described}

@@ -29,8 +29,12 @@ def diff(
     if project in sides:
         require_whole_corpus(project)
     revisions = Revisions(*(Verdicts(side, progress) for side in sides))
-    summaries = []
-    for name in [testset] if testset else sorted({name for side in sides for name in testset_names(side)}):
+    known, summaries = sorted({name for side in sides for name in testset_names(side)}), []
+    if testset and testset not in known:
+        raise InputError.of(
+            "unknown-testset", f"no testset is named `{testset}`", f"Known: {', '.join(known)}."
+        )
+    for name in [testset] if testset else known:
         comparison = revisions.testset(name)
         if comparison.new.faults:
             raise InputError(comparison.new.faults)

@@ -15,7 +15,7 @@ def base_locks(comparison: Comparison, tip: Project, policy: Policy) -> Iterator
     """What the change does against the releases at its fork point, and at the base's `tip`."""
     old, new, name = comparison.old, comparison.new, comparison.new.name
     at_fork = read_releases(old.project, name)[0]
-    at_tip = at_fork if tip is old.project else read_releases(tip, name)[0]
+    at_tip = at_fork if tip.files is old.project.files else read_releases(tip, name)[0]
     now = read_releases(new.project, name)[0]
     for release in at_fork:
         if new.project.files.read(release_path(name, release.id)) is None:

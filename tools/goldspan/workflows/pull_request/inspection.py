@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from goldspan.adapters.jsonl import parse_records
 from goldspan.checks import balance, leakage
 from goldspan.checks.contradictions import contradictions, is_multi_hop, may_fit_one_chunk
 from goldspan.checks.coverage import coverage
@@ -12,19 +13,24 @@ from goldspan.checks.form import unformatted_file, unformatted_line
 from goldspan.checks.locks import holdout_changes
 from goldspan.checks.privacy import personal_data
 from goldspan.checks.problem import Problem, problem
+from goldspan.model.candidates import Prelabel
 from goldspan.model.entry import Entry, split_path
 from goldspan.model.errors import Finding
-from goldspan.model.item import SPLITS
+from goldspan.model.record import Record
 from goldspan.model.release import enforced
+from goldspan.model.reviews import Review
 from goldspan.model.settings.chunking import ChunkingSettings
 from goldspan.model.verdict import Judged
 from goldspan.storage.chunker import live_chunks
 from goldspan.storage.project import PARAMS, Project
 from goldspan.storage.releases import read_releases
 from goldspan.storage.snapshot import Snapshot
+from goldspan.storage.testsets import testset_file
 from goldspan.workflows.policy import Policy
 from goldspan.workflows.pull_request.comparison import Verdicts
 from goldspan.workflows.resolve import attach_chunks
+
+_OTHER_FILES: dict[str, type[Record]] = {"candidates.jsonl": Prelabel, "reviews.jsonl": Review}
 
 
 @dataclass(frozen=True)
@@ -46,11 +52,19 @@ class Inspection:
         return self.verdicts.of(entry for entry in self._examined if entry.item.status == "ready")
 
     def files(self) -> Iterator[Problem]:
-        snapshot = self.snapshot
-        lines = {split_path(snapshot.name, split): snapshot.lines[split] for split in SPLITS}
-        for fault in snapshot.faults:
-            line = lines[fault.file or ""][(fault.line or 1) - 1 : fault.line]
-            yield Problem(fault, (fault.file, *line), quotes="(found" in fault.message)
+        snapshot, files = self.snapshot, self.snapshot.project.files
+        faults = list(snapshot.faults)
+        for name, model in _OTHER_FILES.items():
+            path = testset_file(snapshot.name, name)
+            faults += parse_records(model, files.read(path) or b"", path)[1]
+        lines = {
+            path: (files.read(path) or b"").splitlines() for path in {fault.file or "" for fault in faults}
+        }
+        for fault in faults:
+            line = lines[fault.file or ""][(fault.line or 1) - 1 : fault.line or 0]
+            yield Problem(
+                fault, (fault.file, fault.message.partition(" at ")[0], *line), "(found" in fault.message
+            )
 
     def layout(self) -> Iterator[Problem]:
         for split, content in self.snapshot.contents.items():

@@ -1,0 +1,124 @@
+"""How well `split` keeps paraphrases together, how it grows, and how often the word-based checks speak.
+
+python benchmarks/split.py DATA
+"""
+
+import json
+import random
+import sys
+import time
+from pathlib import Path
+
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics.pairwise import linear_kernel
+from workload import Writer
+
+from goldspan.checks.answered import OpenQuestions, new_passages
+from goldspan.checks.contradictions import copies
+from goldspan.checks.leakage import question_leaks
+from goldspan.model.entry import Entry
+from goldspan.model.item import Item
+from goldspan.splitting.groups import Groups
+from goldspan.splitting.plan import Rules, plan_split
+from goldspan.splitting.similar import QuestionIndex
+from goldspan.text.normalize import has_han
+
+SHARE = 0.2
+SEEDS = range(5)
+
+
+def entries_of(questions, split="inbox"):
+    return [Entry(Item(id=key, question=question), "main", split) for key, question in questions.items()]
+
+
+def ours(questions, rng):
+    return set(plan_split(entries_of(questions), Rules(SHARE)).holdout)
+
+
+def at_random(questions, rng):
+    return set(rng.sample(list(questions), round(SHARE * len(questions))))
+
+
+def by_ngrams(questions, rng):
+    """Connected components over a cosine of 0.4, on character n-grams; whole components at random."""
+    ids, groups = list(questions), Groups()
+    sizes = (1, 3) if has_han(questions[ids[0]]) else (2, 4)
+    vectors = TfidfVectorizer(analyzer="char_wb", ngram_range=sizes).fit_transform(questions.values())
+    for one, other in zip(*(linear_kernel(vectors) >= 0.4).nonzero(), strict=True):
+        groups.join(ids[one], ids[other])
+    holdout, sets = set(), list(groups.sets(ids).values())
+    for members in rng.sample(sets, len(sets)):
+        if len(holdout) + len(members) <= SHARE * len(ids):
+            holdout.update(members)
+    return holdout
+
+
+def paraphrases(path):
+    pairs = [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()]
+    for method in (ours, by_ngrams, at_random):
+        parted, shares = [], []
+        for rng in map(random.Random, SEEDS):
+            ids = [(f"{rng.getrandbits(48):x}", f"{rng.getrandbits(48):x}") for _ in pairs]
+            questions = dict(zip(sum(ids, ()), (text for pair in pairs for text in pair), strict=True))
+            holdout = method(questions, rng)
+            parted.append(sum((one in holdout) != (other in holdout) for one, other in ids) / len(ids))
+            shares.append(len(holdout) / len(questions))
+        ranges = (f"{min(values):.1%}-{max(values):.1%}" for values in (parted, shares))
+        print(path.stem, method.__name__, "parted {}, holdout {}".format(*ranges))
+    index = QuestionIndex((str(number), first) for number, (first, _) in enumerate(pairs))
+    caught = sum(str(number) in index.near_equal(second) for number, (_, second) in enumerate(pairs))
+    print(f"{path.stem}: the leak check calls {caught / len(pairs):.1%} of the pairs near-equal")
+
+
+def word_checks(path):
+    """On a reading-comprehension set: each paragraph is new text, and each question an `abstain` item."""
+    articles = json.loads(path.read_bytes())["data"]
+    paragraphs = [paragraph for article in articles for paragraph in article["paragraphs"]]
+    questions = {qa["id"]: qa["question"] for paragraph in paragraphs for qa in paragraph["qas"]}
+    index, asked = QuestionIndex(questions.items()), OpenQuestions(entries_of(questions))
+    alike = sum(bool(set(index.near_equal(question)) - {key}) for key, question in questions.items())
+    copied = sum(copies(qa["question"], one["context"]) for one in paragraphs for qa in one["qas"])
+    noticed = false_alarms = 0
+    for article in articles:
+        related = {qa["id"] for paragraph in article["paragraphs"] for qa in paragraph["qas"]}
+        for paragraph in article["paragraphs"]:
+            passages = new_passages(paragraph["context"], (), ())
+            warned = {entry.item.id for passage in passages for entry, _ in asked.answered_by(passage)}
+            noticed += sum(qa["id"] in warned for qa in paragraph["qas"])
+            false_alarms += len(warned - related)
+    total = len(questions)
+    print(
+        f"{path.stem}, {total} questions: near-equal to another {alike / total:.1%}, copy their paragraph "
+        f"{copied / total:.1%}, answer noticed {noticed / total:.1%}, false alarms per 1,000 unrelated "
+        f"paragraphs {1000 * false_alarms / total / len(paragraphs):.2f}"
+    )
+
+
+def growth(count):
+    rng = random.Random(0)
+    english, chinese = Writer(rng, chinese=False), Writer(rng, chinese=True)
+    questions = {f"{n:05}": (english if n % 10 else chinese).words(10) for n in range(count)}
+    inbox = entries_of(questions)
+    placed = {e.item.id: Entry(e.item, "main", "dev" if n % 5 else "holdout") for n, e in enumerate(inbox)}
+    jobs = {
+        "split": lambda: plan_split(inbox, Rules(SHARE)),
+        "leak check": lambda: list(question_leaks(placed, (), all_pairs=True)),
+    }
+    for name, job in jobs.items():
+        print(f"{name}, {count:,} items: {min(cpu_seconds(job) for _ in range(3)):.3f} CPU s")
+
+
+def cpu_seconds(job):
+    start = time.process_time()
+    job()
+    return time.process_time() - start
+
+
+if __name__ == "__main__":
+    data = Path(sys.argv[1])
+    for file in sorted(data.glob("questions/paraphrases-*.tsv")):
+        paraphrases(file)
+    for file in sorted(data.glob("spans/xquad/*.json")):
+        word_checks(file)
+    for size in (1_000, 10_000):
+        growth(size)
