@@ -1,6 +1,6 @@
 """Public span sets under every chunking, checked by an oracle that shares no code with goldspan.
 
-python benchmarks/remap.py DATA/spans
+python benchmarks/remap.py DATA/spans [SET]...
 
 The oracle reads the sets' own files and what the pipeline wrote. It imports nothing of goldspan, which it
 runs only as a program.
@@ -41,13 +41,21 @@ def labels(form, path):
         with (path / "questions_df.csv").open(encoding="utf-8", newline="") as file:
             return {
                 row["question"].strip(): [
-                    [(text_of(path / f"corpora/{row['corpus_id']}.md"), span["start_index"], span["end_index"])]
+                    [
+                        (
+                            text_of(path / f"corpora/{row['corpus_id']}.md"),
+                            span["start_index"],
+                            span["end_index"],
+                        )
+                    ]
                     for span in json.loads(row["references"])
                 ]
                 for row in csv.DictReader(file)
             }
     if form == "legalbench":
-        tests = [test for file in path.glob("benchmarks/*.json") for test in json.loads(text_of(file))["tests"]]
+        tests = [
+            test for file in path.glob("benchmarks/*.json") for test in json.loads(text_of(file))["tests"]
+        ]
         return {
             test["query"].strip(): [
                 [(text_of(path / "corpus" / span["file_path"].replace(":", "_")), *span["span"])]
@@ -55,11 +63,15 @@ def labels(form, path):
             ]
             for test in tests
         }
-    paragraphs = (paragraph for article in json.loads(text_of(path))["data"] for paragraph in article["paragraphs"])
+    paragraphs = (
+        paragraph for article in json.loads(text_of(path))["data"] for paragraph in article["paragraphs"]
+    )
     return {
-        asked["id"]: [[squad_span(paragraph["context"], answer) for answer in asked["answers"]]] * bool(asked["answers"])
+        asked["id"]: [[squad_span(paragraph["context"], answer) for answer in asked["answers"]]]
+        * bool(asked["answers"])
         for paragraph in paragraphs
         for asked in paragraph["qas"]
+        if asked["question"]  # CMRC has two rows without one.
     }
 
 
@@ -155,7 +167,9 @@ def write_own_chunks(root, size, overlap):
 
     splitter = RecursiveCharacterTextSplitter(chunk_size=size, chunk_overlap=overlap, add_start_index=True)
     paths = [path for path in (root / "corpus").rglob("*.*") if path.is_file() and path.name[0] != "."]
-    documents = splitter.create_documents(list(map(text_of, paths)), [{"source": str(path)} for path in paths])
+    documents = splitter.create_documents(
+        list(map(text_of, paths)), [{"source": str(path)} for path in paths]
+    )
     (root / "chunks/own.jsonl").write_text("\n".join(one.model_dump_json() for one in documents), "utf-8")
 
 
@@ -172,17 +186,21 @@ def check(root, form, path, settings):
         yield faults(root, expected)
 
 
-def main(data):
+def main(data, names):
     print("| set | items | spans | settings | faults |\n|---|---|---|---|---|")
-    for name, (form, path) in SETS.items():
+    for name in names or SETS:
+        form, path = SETS[name]
         with tempfile.TemporaryDirectory() as folder:
             run(folder, "-m", "goldspan", "init", ".")
             found = zip(SETTINGS, check(Path(folder), form, data / path, SETTINGS), strict=True)
             wrong = [f"{dict(kinds)} at {setting}" for setting, kinds in found if kinds]
         expected = labels(form, data / path)
         spans = sum(len(set(entry)) for entries in expected.values() for entry in entries)
-        print(f"| {name} | {len(expected):,} | {spans:,} | {len(SETTINGS)} | {'; '.join(wrong) or 0} |", flush=True)
+        print(
+            f"| {name} | {len(expected):,} | {spans:,} | {len(SETTINGS)} | {'; '.join(wrong) or 0} |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve())
+    main(Path(sys.argv[1]).resolve(), sys.argv[2:])

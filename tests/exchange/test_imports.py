@@ -132,11 +132,11 @@ def test_a_shuffled_store_dump_rebuilds_its_documents_and_keeps_its_ids(repo, tm
         for at in reversed(starts)
     ]
     path = write(tmp_path / "dump.jsonl", points)
-    assert run(repo, "chunks", path)["documents"] == ["hr/t.pdf.txt"]
-    assert repo.read("corpus/hr/t.pdf.txt") == POLICY
+    assert run(repo, "chunks", path)["documents"] == ["t.pdf.txt"]
+    assert repo.read("corpus/t.pdf.txt") == POLICY
     assert run(repo, "chunks", path)["documents"] == []
     repo.configure(chunking={"strategy": "external"})
-    repo.put(item("cap", "Lodging", "hr/t.pdf.txt"))
+    repo.put(item("cap", "Lodging", "t.pdf.txt"))
     assert repo.resolve()["cap"]["ground_truth_chunk_ids"] == ["p0z"]
 
 

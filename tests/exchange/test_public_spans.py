@@ -1,4 +1,4 @@
-"""Each public set under one chunking; benchmarks/remap.py runs them all under every one."""
+"""The smaller public sets under one chunking each; benchmarks/remap.py runs them all under every one."""
 
 import json
 
@@ -13,8 +13,7 @@ from benchmarks import remap
         ("Chroma", "recursive", 200, 40),
         ("XQuAD en", "fixed", 200, 0),
         ("XQuAD zh", "external", 200, 40),
-        ("SQuAD 2.0", "document", 600, 0),
-        ("CMRC", "recursive", 600, 0),
+        ("CMRC", "document", 600, 0),
         ("LegalBench-RAG", "clause", 1200, 240),
     ],
 )

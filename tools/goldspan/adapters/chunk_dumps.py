@@ -13,6 +13,7 @@ from goldspan.model.errors import Finding, InputError
 _WRAPPERS = ("", "payload.", "kwargs.", "properties.", "source.", "data.")
 _HOLDERS = [wrapper + inner for wrapper in _WRAPPERS for inner in ("", "metadata.", "meta.", "cmetadata.")]
 _NUMBERED = re.compile(r"(.*?)(\d{1,18})")
+_RANDOM_ID = re.compile(r"[0-9a-fA-F-]{32,}")
 _MOST_FINDINGS = 20
 
 
@@ -22,12 +23,12 @@ def _anywhere(*names: str) -> list[str]:
 
 # A chunk may name its document in several ways, of which some are a store's own random ids.
 _NAMES = {
+    "doc_id": _anywhere("doc_id", "document_id", "doc", "文档"),
+    "document": _anywhere("document"),
     "source_path": _anywhere("source_path", "file_path", "path", "source", "source_file"),
     "file_name": _anywhere("file_name", "file", "document_name", "doc_name"),
-    "doc_id": _anywhere("doc_id", "document_id", "doc", "文档"),
     "url": _anywhere("url"),
     "ref_doc_id": [*_anywhere("ref_doc_id", "source_id"), "relationships.1.node_id"],
-    "document": _anywhere("document"),
 }
 COLUMNS = Columns(
     {
@@ -50,7 +51,7 @@ class Dumped(NamedTuple):
     line: int
     chunk_id: str
     names: tuple[str, ...]
-    """What it calls its document."""
+    """What it calls its document, with a store's random ids last."""
     text: str | None
     """None in a manifest that holds only offsets."""
     start: int | None
@@ -65,7 +66,7 @@ def read_dump(path: Path, encoding: str = "utf-8", columns: Columns = COLUMNS) -
         names = {field: name for field in _NAMES if field in row.fields and (name := row.text(field))}
         text = row.fields.get("text", "" if "text" in row.columns else None)
         # Chroma and pgvector call the text `document`.
-        if text is None and "document" in names and len(names) > 1:
+        if text is None and "document" in names and len(names) > 1 and "end" not in row.columns:
             text = row.fields["document"]
             del names["document"]
         if isinstance(text, dict | list):
@@ -74,7 +75,7 @@ def read_dump(path: Path, encoding: str = "utf-8", columns: Columns = COLUMNS) -
             row.file,
             row.line,
             row.text("chunk_id"),
-            tuple(names.values()),
+            tuple(sorted(names.values(), key=lambda name: bool(_RANDOM_ID.fullmatch(name)))),
             None if text is None else str(text).replace("\r\n", "\n").replace("\r", "\n"),
             _offset(row, "start"),
             _offset(row, "end"),

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from urllib.parse import unquote
 
 from goldspan.adapters.extractors import kind_of
@@ -11,6 +12,7 @@ from goldspan.text.names import is_portable_name
 
 _REFUSED = re.compile(r'[<>:"|?*\x00-\x1f\x7f]|^[.~# ]|[. ]$')
 _SCHEME_OR_DRIVE = re.compile(r"^([a-z][a-z0-9+]+://|[A-Za-z]:/)")
+_ABSOLUTE = re.compile(r"([A-Za-z]:)?[/\\]")
 _EXTENSION = re.compile(r"\.[A-Za-z]\w{0,7}$")
 _LONGEST_PART_BYTES = 120
 _MOST_FOLDERS = 6
@@ -21,6 +23,16 @@ def portable_doc_id(name: str) -> str:
     parts = [_portable(part) for part in _parts(name)][-_MOST_FOLDERS - 1 :]
     doc_id = "/".join(parts[parts[0] == "corpus" and len(parts) > 1 :]) if parts else "untitled"
     return doc_id if kind_of(doc_id) == "text" and "." in doc_id else doc_id + ".txt"
+
+
+def without_shared_folder(names: Iterable[str]) -> dict[str, str]:
+    """Absolute paths of another machine lose the folder that they all stand in."""
+    paths = {name: _parts(name) for name in names}
+    folders = [parts[:-1] for name, parts in paths.items() if _ABSOLUTE.match(name)]
+    shared = sum(1 for _ in takewhile(lambda level: len(set(level)) == 1, zip(*folders, strict=False)))
+    return {
+        name: "/".join(parts[shared:]) if _ABSOLUTE.match(name) else name for name, parts in paths.items()
+    }
 
 
 def marked(name: str, mark: str) -> str:
@@ -58,6 +70,7 @@ class DocumentNames:
                 or self._endings.get(spelling)
                 or next(filter(None, longer), None)
             ):
+                fitting = {doc_id for doc_id in fitting if f"{doc_id}.txt" not in fitting}
                 return next(iter(fitting)) if len(fitting) == 1 else None
         return None
 

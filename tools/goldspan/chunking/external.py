@@ -9,7 +9,7 @@ from goldspan.chunking.strategies import Cuts, heading_paths
 
 Range = tuple[int, int]
 
-_INVISIBLE = "\ufeff\u200b"
+_INVISIBLE = "\ufeff\u200b\0"
 _SPACES = [code for code in range(0x3001) if chr(code).isspace()] + list(map(ord, _INVISIBLE))
 _LONGEST_TITLE = 400
 _AFTER_TITLE = re.compile(r"\n\s*|[:\]|>] +|[：】]| [-–—] ")
@@ -63,7 +63,9 @@ def shared_start(chunks: Sequence[OwnChunk]) -> str:
 
 
 def squeeze(text: str) -> str:
-    return "".join(text.split()).replace(_INVISIBLE[0], "").replace(_INVISIBLE[1], "")
+    for char in _INVISIBLE:
+        text = text.replace(char, "")
+    return "".join(text.split())
 
 
 class _Squeezed:

@@ -9,6 +9,8 @@ from goldspan.text.normalize import has_han
 
 # Less than this may be the same by chance. Repeating a word does less harm than dropping one.
 _SHORTEST_OVERLAP_BYTES = 10
+# Splitters drop only white space, so a wider gap is a missing chunk or a wrong hint.
+_LONGEST_GAP = 8
 _ENDS_BLOCK = re.compile(r"""([.!?:。！？：|]["'”’)）]?|(^|\n)#[^\n]*)\Z""")
 _STARTS_BLOCK = re.compile(r"#|[-*|] |\d+[.)] |第.{1,6}[章节条]")
 
@@ -20,19 +22,15 @@ def rebuild(chunks: Sequence[OwnChunk]) -> str:
     shared = shared_start(chunks)
     title = shared[: shared.rfind("\n") + 1]
     chunks = [chunk._replace(text=chunk.text[len(title) :]) for chunk in chunks]
-    if all(chunk.start is not None for chunk in chunks):
-        by_hint = sorted(chunks, key=lambda chunk: chunk.start or 0)
-        if len({c.start for c in chunks}) == len(chunks) and all(
-            _step(*pair) is not None for pair in pairwise(by_hint)
-        ):
-            chunks = by_hint
+    chunks = _in_order(chunks)
     # A splitter that leaves white space on its chunks has dropped none between them.
     trimmed = all(chunk.text == chunk.text.strip() for chunk in chunks)
     previous = chunks[0]
     parts = [previous.text]
     for chunk in chunks[1:]:
         step = _step(previous, chunk)
-        overlap = _overlap(previous.text, chunk.text) if step is None else max(0, -step)
+        doubtful = step is None or step > _LONGEST_GAP
+        overlap = _overlap(previous.text, chunk.text) if doubtful else max(0, -(step or 0))
         if not overlap and (step or (step is None and trimmed)):
             parts.append(_gap(previous.text, chunk.text, step))
         parts.append(chunk.text[overlap:])
@@ -40,6 +38,18 @@ def rebuild(chunks: Sequence[OwnChunk]) -> str:
             previous = chunk
     body = "".join(parts)
     return body if title.strip() in body[: 2 * len(title)] else title + body
+
+
+def _in_order(chunks: list[OwnChunk]) -> list[OwnChunk]:
+    """By their hints, unless they are in order already but for a few hints at the wrong repeat."""
+    starts = [chunk.start for chunk in chunks if chunk.start is not None]
+    if len(set(starts)) < len(chunks):
+        return chunks
+    by_hint = sorted(chunks, key=lambda chunk: chunk.start or 0)
+    steps = [_step(*pair) for pair in pairwise(by_hint)]
+    seamless = all(step is not None and step <= _LONGEST_GAP for step in steps)
+    shuffled = 5 * sum(one > other for one, other in pairwise(starts)) >= len(chunks)
+    return by_hint if seamless or shuffled else chunks
 
 
 def _step(previous: OwnChunk, chunk: OwnChunk) -> int | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from goldspan.adapters.chunk_dumps import COLUMNS, by_document, read_dump
-from goldspan.adapters.document_names import portable_doc_id
+from goldspan.adapters.document_names import portable_doc_id, without_shared_folder
 from goldspan.adapters.extractors import kind_of
 from goldspan.adapters.formats.incoming import Request, clean, only_file
 from goldspan.chunking.external import OwnChunk, place_chunks
@@ -40,6 +40,11 @@ def import_chunks(project: Project, request: Request, replace: bool = False) -> 
     find = document_finder(corpus)
     dumped = read_dump(path, request.encoding, COLUMNS.mapped(request.columns))
     grouped = by_document(dumped, cache(lambda names: next(filter(None, map(find, names)), names[0])))
+    if not grouped:
+        raise InputError.of("no-chunks", "holds no chunks", "Write the dump again.", file=path)
+    short = without_shared_folder(grouped)
+    if len(set(short.values())) == len(short):
+        grouped = {short[name]: chunks for name, chunks in grouped.items()}
     in_place = path.resolve().is_relative_to(project.root / FOLDER)
     copy = f"{FOLDER}/{portable_doc_id(path.stem).removesuffix('.txt')}.jsonl"
     result = ImportedChunks(sum(map(len, grouped.values())), str(path) if in_place else copy)
