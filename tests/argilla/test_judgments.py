@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 from goldspan.adapters.argilla.api import Api
+from goldspan.adapters.argilla.workspace import Workspace
 from tests.repository import item
 from tests.review.team import HOTEL, RAIL, REVIEWS, prelabel, queue, quotes, raise_cap, review
 
@@ -181,6 +182,15 @@ def test_a_push_that_is_stopped_after_any_write_resumes(team, site, monkeypatch)
         1,
         120,
     )
+
+
+def test_records_that_arrive_during_a_push_are_not_added_twice(team, site, monkeypatch):
+    raise_cap(team)
+    review(team, "push")
+    team.replace("corpus/policy.md", "second class", "first class")
+    monkeypatch.setattr(Workspace, "records", lambda self: [])
+    review(team, "push")
+    assert [record["metadata"]["item_id"] for record in site.records()] == ["hotel", "rail"]
 
 
 def test_a_wrong_key_or_a_stopped_server_is_one_line_and_labels_survive(team, site, server, monkeypatch):

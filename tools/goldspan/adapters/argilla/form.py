@@ -33,7 +33,8 @@ def guidelines(language: Language) -> str:
 def fields(passages: int, language: Language) -> list[dict[str, Any]]:
     """Argilla hides the optional ones that a record lacks."""
     titles = {
-        name: WORDING[language][f"field.{name}"] for name in ("question", "answer", "change", "dispute")
+        name: WORDING[language][f"field.{name}"]
+        for name in ("history", "question", "answer", "change", "dispute")
     }
     titles |= {f"c{number}": f"C{number}" for number in range(1, passages + 1)}
     settings = {"type": "text", "use_markdown": False}

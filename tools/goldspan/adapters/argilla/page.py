@@ -22,6 +22,7 @@ def record_fields(case: Case, layer: Layer, language: Language) -> dict[str, str
     """No scores, no proposal and, but for the arbiter, nobody's label."""
     task = case.shown
     texts = {
+        "history": [f"{turn.role}: {turn.content}" for turn in task.item.history],
         "question": _question(task, language),
         "answer": _answer(task, language),
         "dispute": _dispute(case, layer, language),
@@ -34,7 +35,7 @@ def record_fields(case: Case, layer: Layer, language: Language) -> dict[str, str
 
 def _question(task: Task, language: Language) -> list[str]:
     item, words = task.item, WORDING[language]
-    lines = [*(f"{turn.role}: {turn.content}" for turn in item.history), item.question]
+    lines = [item.question]
     if item.asker:
         scopes = ", ".join(item.asker.scopes) or "-"
         lines.append(f"\n{words['asker']}: {item.asker.role or '-'} ({words['scopes']}: {scopes})")

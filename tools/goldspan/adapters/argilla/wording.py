@@ -4,6 +4,7 @@ from goldspan.review.describe import Language
 
 WORDING: dict[Language, dict[str, str]] = {
     "en": {
+        "field.history": "Earlier in the conversation",
         "field.question": "Question",
         "field.answer": "Reference answer",
         "field.change": "What changed",
@@ -34,6 +35,7 @@ WORDING: dict[Language, dict[str, str]] = {
         "experts": "For these experts only",
     },
     "zh": {
+        "field.history": "此前的对话",
         "field.question": "问题",
         "field.answer": "参考答案",
         "field.change": "变更内容",

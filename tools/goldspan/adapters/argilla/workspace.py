@@ -10,7 +10,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from goldspan.adapters.argilla import form
-from goldspan.adapters.argilla.api import Api
+from goldspan.adapters.argilla.api import Api, ArgillaError
+from goldspan.model.progress import Progress
 from goldspan.model.record import Record
 from goldspan.model.reviews import Count, Kind, Layer
 from goldspan.review.describe import Language
@@ -83,17 +84,29 @@ class Workspace:
         ready = (dataset for dataset in self._datasets() if dataset["status"] == "ready")
         return [record for dataset in ready for record in self._records(dataset["id"])]
 
-    def add(self, name: str, people: int, language: Language, records: Sequence[NewRecord]) -> str:
+    def add(
+        self, name: str, people: int, language: Language, records: Sequence[NewRecord], progress: Progress
+    ) -> str:
         """To a dataset of this name, numbered if that one wants other people or has too few fields."""
         dataset = self._dataset(name, people, max(record.ticket.passages for record in records), language)
         for start in range(0, len(records), _RECORDS_PER_CALL):
-            items = [
-                {"external_id": one.external_id, "fields": one.fields, "metadata": one.ticket.stored()}
-                for one in records[start : start + _RECORDS_PER_CALL]
-            ]
-            # POST refuses an id that exists. PUT would change the text under people's answers.
-            self._api.call("POST", f"/datasets/{dataset['id']}/records/bulk", {"items": items})
+            progress(f"Sending to {dataset['name']}", start, len(records))
+            some = records[start : start + _RECORDS_PER_CALL]
+            try:
+                self._post(dataset["id"], some)
+            except ArgillaError:
+                # The server may have been finishing the last call of a push that was killed.
+                there = {record.external_id for record in self._records(dataset["id"])}
+                if rest := [record for record in some if record.external_id not in there]:
+                    self._post(dataset["id"], rest)
         return str(dataset["name"])
+
+    def _post(self, dataset_id: str, records: Sequence[NewRecord]) -> None:
+        items = [
+            {"external_id": r.external_id, "fields": r.fields, "metadata": r.ticket.stored()} for r in records
+        ]
+        # POST refuses an id that exists. PUT would change the text under people's answers.
+        self._api.call("POST", f"/datasets/{dataset_id}/records/bulk", {"items": items})
 
     def withdraw(self, records: Sequence[Posted]) -> int:
         """Looks at them once more, since somebody may have begun an answer meanwhile."""

@@ -160,8 +160,7 @@ def _send(
         new = [
             NewRecord(id_, ticket, record_fields(case, ticket.layer, language)) for case, ticket, id_ in group
         ]
-        added[workspace.add(name, people, language, new)] = len(new)
-        progress("Sending records", sum(added.values()), sum(map(len, groups.values())))
+        added[workspace.add(name, people, language, new, progress)] = len(new)
     return added
 
 
