@@ -29,7 +29,9 @@ def write_files(folder: Path) -> None:
         for question in range(QUESTIONS):
             names = [f"d{number}" for number in draw.sample(range(1_000_000), 2 * RESULTS)]
             scores = sorted((draw.uniform(0, 30) for _ in range(RESULTS)), reverse=True)
-            run.writelines(f"q{question} Q0 {names[n]} {n + 1} {s:.4f} system\n" for n, s in enumerate(scores))
+            run.writelines(
+                f"q{question} Q0 {names[n]} {n + 1} {s:.4f} system\n" for n, s in enumerate(scores)
+            )
             qrels.writelines(f"q{question} 0 {name} {draw.randrange(4)}\n" for name in draw.sample(names, 10))
 
 

@@ -83,3 +83,11 @@ def test_confidential_text_stays_off_the_page(desk):
 
 def test_with_no_result_yet_it_reports_on_bm25(desk):
     assert "bm25" in page_of(desk)
+
+
+def test_a_page_is_written_even_where_every_item_is_stale(repo):
+    repo.write("corpus/policy.md", CAP)
+    repo.put(item("cap", CAP))
+    repo.replace("corpus/policy.md", "140", "190")
+    assert "0 items scored" in repo.goldspan("score", repo.goldspan("run").out.strip(), code=1).out
+    assert "Set aside as stale" in page_of(repo)

@@ -9,6 +9,7 @@ from goldspan.model.errors import Finding, InputError
 from goldspan.model.run import Reply, Run
 
 _STARTS_AS_JSON = re.compile(rb"(?:\xef\xbb\xbf)?\s*([\[{])")
+_A_RESULT = re.compile(rb'\s*"result_format"')
 _FORM = 'Each line of a run is like {"id": "hotel-cap", "retrieved": ["CHUNK_ID"], "answer": "140 EUR"}.'
 MOST_FINDINGS = 20
 
@@ -17,6 +18,9 @@ def parse_run(data: bytes, file: Path) -> Run:
     start = _STARTS_AS_JSON.match(data)
     if start and start[1] == b"[":
         raise InputError.of("run", "is a JSON list, and a run has one object on each line", _FORM, file=file)
+    if start and _A_RESULT.match(data, start.end()):
+        remedy = "Give it to `goldspan report` or `goldspan compare`."
+        raise InputError.of("run", "is a saved result, not a run", remedy, file=file)
     run = _from_jsonl(data, file) if start else _from_trec(data, file)
     if not run.replies:
         raise InputError.of("run", "is empty", _FORM, file=file)

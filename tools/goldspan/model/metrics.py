@@ -1,7 +1,10 @@
 """The names of metrics and slices. Every metric runs from 0 to 1, and higher is better."""
 
 import re
-from typing import Literal, get_args
+from functools import lru_cache
+from typing import Annotated, Literal, get_args
+
+from pydantic import AfterValidator
 
 from goldspan.model.record import did_you_mean
 
@@ -47,6 +50,7 @@ def metric_order(name: str) -> tuple[int, int]:
     return METRICS.index(family), int(rank or 0)
 
 
+@lru_cache(1024)
 def checked_metric(name: str) -> str:
     """The name in lower case, or a ValueError that says what is wrong with it."""
     name = name.strip().lower()
@@ -58,6 +62,9 @@ def checked_metric(name: str) -> str:
     if at and family not in AT_RANK:
         raise ValueError(f"`{family}` takes no rank")
     return name
+
+
+MetricName = Annotated[str, AfterValidator(checked_metric)]
 
 
 def checked_slice(name: str) -> str:

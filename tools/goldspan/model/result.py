@@ -1,13 +1,13 @@
 """What `score` saves, and `compare`, `calibrate` and `report` read."""
 
-from typing import Annotated, Literal, get_args
+from typing import Literal, get_args
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from goldspan.model.chunk import Place
 from goldspan.model.errors import Finding
 from goldspan.model.item import JsonObject, Split
-from goldspan.model.metrics import checked_metric, headline
+from goldspan.model.metrics import MetricName, headline
 from goldspan.model.record import Record
 from goldspan.model.run import Retrieved
 
@@ -39,7 +39,7 @@ class ItemScore(Record):
     group: str | None = None
     question: str | None = None
     slices: dict[str, tuple[str, ...]] = Field(default_factory=dict)
-    metrics: dict[str, float]
+    metrics: dict[MetricName, float]
     blame: Blame | None = None
     """Absent where the item passed."""
     reasons: tuple[str, ...] = ()
@@ -131,7 +131,7 @@ class Result(Record):
     k: int
     versions: Versions
     holdout: Holdout | None = None
-    metrics: dict[Annotated[str, AfterValidator(checked_metric)], Estimate]
+    metrics: dict[MetricName, Estimate]
     judged: dict[str, Measured] = Field(default_factory=dict)
     blame: dict[Blame, int] = Field(default_factory=dict)
     high_risk_failures: tuple[str, ...] = ()

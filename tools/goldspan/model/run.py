@@ -67,7 +67,7 @@ class Reply(_FromSystem):
     id: Text
     retrieved: Annotated[list[Given], BeforeValidator(lambda value: [] if value is None else value)]
     answer: str | None = None
-    behavior: Annotated[Behavior | None, AnyCase] = Field(
+    behavior: Annotated[Behavior | None, AnyCase, BeforeValidator(lambda value: value or None)] = Field(
         None, validation_alias=AliasChoices("behavior", "behaviour")
     )
     citations: list[Given] | None = None

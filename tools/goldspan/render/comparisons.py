@@ -39,7 +39,7 @@ def comparison_text(found: Comparison, markdown: bool = False) -> str:
         [f"{field}={value}", *_cells(one)]
         for field, values in found.slices.items()
         for value, one in values.items()
-        if one.verdict != "no_clear_difference"
+        if one.verdict != "no_clear_difference" and one.n < found.metrics[found.metric].n
     ]
     page.listing("slices that clearly differ", _COLUMNS, clear)
     for title, flips in (("regressed", found.regressed), ("improved", found.improved)):

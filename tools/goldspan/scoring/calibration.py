@@ -59,7 +59,9 @@ def calibration(labels: Sequence[Label]) -> Calibration:
         return Calibration(len(labels), 0, found["judge"])
     weight, ppi = prediction_powered(judge, human, scores.groups)
     says, truth = judge[known] >= 0.5, human[known] >= 0.5
-    (pair,) = agreement([{"judge": a, "people": b} for a, b in zip(says.tolist(), truth.tolist(), strict=True)]).pairs
+    (pair,) = agreement(
+        [{"judge": a, "people": b} for a, b in zip(says.tolist(), truth.tolist(), strict=True)]
+    ).pairs
     return Calibration(
         len(labels),
         int(known.sum()),

@@ -17,18 +17,29 @@ def place_texts(texts: Sequence[str], documents: Documents) -> dict[str, list[Pl
 
     Only equal wording counts: a passage from an index that still says "30 days" is not today's "90 days".
     """
-    found = dict(zip(texts, find_quotes([text.strip() for text in texts], documents), strict=True))
-    parts = {text: _sentences(text) for text, places in found.items() if not places}
-    wanted = sorted({part for own in parts.values() for part in own})
-    places_of = dict(zip(wanted, find_quotes(wanted, documents), strict=True))
-    for text, own in parts.items():
-        found[text] = _stretches([places_of[part] for part in own], len(text), documents)
-    return found
+    places: dict[str, list[Place]] = {}
+    parts = {text: [text.strip()] for text in texts}
+    for cut in (_whole, _lines, _sentences):
+        for text, own in parts.items():
+            parts[text] = [piece for part in own for piece in ([part] if places.get(part) else cut(part))]
+        if wanted := sorted({part for own in parts.values() for part in own} - places.keys()):
+            places |= zip(wanted, find_quotes(wanted, documents), strict=True)
+    return {
+        text: places[text.strip()] or _stretches([places[part] for part in own], len(text), documents)
+        for text, own in parts.items()
+    }
 
 
-def _sentences(text: str) -> list[str]:
-    parts = (line[start:end] for line in text.split("\n") for start, end in sentence_spans(line))
-    return [part for part in parts if bare(part)]
+def _whole(text: str) -> list[str]:
+    return [text]
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.split("\n") if bare(line)]
+
+
+def _sentences(line: str) -> list[str]:
+    return [line[start:end] for start, end in sentence_spans(line) if bare(line[start:end])]
 
 
 def _stretches(parts: list[list[Place]], reach: int, documents: Documents) -> list[Place]:

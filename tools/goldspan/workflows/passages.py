@@ -126,7 +126,7 @@ class Passages:
         text = whole[place.start_char : place.end_char]
         if given.text_digest:
             return given.text_digest == quote_digest(text)
-        return given.text is None or given.text == text or bare(f"\n{given.text}") == bare(f"\n{text}")
+        return not given.text or given.text == text or bare(f"\n{given.text}") == bare(f"\n{text}")
 
     def _place_text(self, given: Given, text: str, places: list[Place]) -> None:
         if isinstance(given, Passage):

@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from goldspan.model.evidence import Text
-from goldspan.model.metrics import JUDGED, JudgedMetric, checked_metric, checked_slice
+from goldspan.model.metrics import JUDGED, JudgedMetric, MetricName, checked_slice
 from goldspan.model.settings import Settings
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Rank = Annotated[int, Field(ge=1, le=10_000)]
-Floors = dict[Annotated[str, AfterValidator(checked_metric)], Share]
+Floors = dict[MetricName, Share]
 
 
 class RunSettings(Settings):

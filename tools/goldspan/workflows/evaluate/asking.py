@@ -68,7 +68,7 @@ def ask_all(
                     in_a_row = 0
                 progress("Asking", done, len(items))
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(cancel_futures=True)
     return replies, failures
 
 

@@ -45,7 +45,7 @@ def calibrate(
     judged = _from_result(saved, metric, judge_path) if saved else _read(judge_path, relevant, encoding)
     human = _read(human_path, relevant, encoding)
     if judged.keys().isdisjoint(human):
-        cause = f"labels nothing that the judge did; its first id is `{next(iter(human), '')}`"
+        cause = f"labels nothing that the judge did; its first id is `{next(iter(human))}`"
         raise InputError.of("nothing-shared", cause, "Use the same ids in both files.", file=human_path)
     labels, slices = [], defaultdict[str, defaultdict[str, list[Label]]](lambda: defaultdict(list))
     for key, (value, group, own) in judged.items():
@@ -97,6 +97,8 @@ def _read(path: Path, relevant: int | None, encoding: str) -> dict[str, _Labelle
         label = _Labelled(_value(row, relevant), row.text("group"), slices)
         if labels.setdefault(row.text("id"), label) != label:
             raise row.error(f"`{row.text('id')}` has two different labels", "Settle on one.")
+    if not labels:
+        raise InputError.of("no-labels", "holds no label", "Fill in the `label` column.", file=path)
     return labels
 
 

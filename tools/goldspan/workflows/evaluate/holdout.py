@@ -41,12 +41,20 @@ def holdout_of(bench: Bench) -> Holdout:
     return Holdout(release=release.id, differences=(*found, *settings))
 
 
+def _who(project: Project) -> str | None:
+    """A CI job often has no identity, and the commit will have one."""
+    try:
+        return git.identity(project.root)
+    except InputError:
+        return None
+
+
 def log_use(project: Project, result: Result, purpose: str) -> None:
     """A file for each use, so that uses on two branches merge."""
     now = datetime.datetime.now(datetime.UTC)
     use = {
         "at": now.isoformat(timespec="seconds"),
-        "by": git.identity(project.root),
+        "by": _who(project),
         "commit": (git.ask(project.root, "rev-parse", "--verify", "HEAD") or b"").decode().strip() or None,
         "command": purpose,
         "system": result.system,
