@@ -48,6 +48,8 @@ class Manifest:
         self.digest: str = notes[b"manifest"].decode()
         """Of every document's text and every chunk's id and offsets."""
         self.corpus_digest: str = notes[b"corpus"].decode()
+        if self._chunks.metadata.metadata.get(b"manifest") != notes[b"manifest"]:
+            raise InputError.of("no-manifest", "the manifest's files are of two builds", "Run `goldspan repro`.")
         self._group = lru_cache(2)(self._read_group)
 
     def __len__(self) -> int:

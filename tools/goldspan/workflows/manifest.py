@@ -95,9 +95,10 @@ def _write(project: Project, paths: Iterator[Path], own: OwnChunks, folder: Path
                 if table.num_rows:
                     writer.write_table(table, row_group_size=table.num_rows)
                     group += 1
-        if faults:
-            raise InputError(faults)
-        digest = digest_of([(fact.doc_id, fact.digest, fact.chunks_digest) for fact in facts])
+            if faults:
+                raise InputError(faults)
+            digest = digest_of([(fact.doc_id, fact.digest, fact.chunks_digest) for fact in facts])
+            writer.add_key_value_metadata({"manifest": digest})
         texts = corpus_digest({fact.doc_id: fact.digest for fact in facts})
         manifest.write_documents(documents, rows, {"manifest": digest, "corpus": texts})
     unplaced = own.listed((name, fact.doc_id) for fact in facts for name in fact.unplaced)

@@ -1,0 +1,38 @@
+"""Runs a goldspan command or a stage under a fault.
+
+with_fault.py kill N ARGUMENTS...    SIGKILL just before its Nth change to a file; 0 prints their number
+with_fault.py full N ARGUMENTS...    no file can grow past N bytes, as on a full disk
+"""
+
+import atexit
+import os
+import resource
+import runpy
+import signal
+import sys
+
+fault, number, *arguments = sys.argv[1:]
+changes = 0
+
+
+def count_changes(event, details):
+    global changes
+    writes = event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR) and details[0] != os.devnull
+    if (writes or event in ("os.rename", "os.remove", "os.rmdir")) and "__pycache__" not in str(details[0]):
+        changes += 1
+        if changes == int(number):
+            os.kill(os.getpid(), signal.SIGKILL)
+
+
+if fault == "kill":
+    sys.addaudithook(count_changes)
+    atexit.register(lambda: print(f"\n{changes}", file=sys.stderr))
+else:
+    sys.dont_write_bytecode = True
+    resource.setrlimit(resource.RLIMIT_FSIZE, (int(number), int(number)))
+if arguments[0].endswith(".py"):
+    runpy.run_path(arguments[0], run_name="__main__")
+else:
+    from goldspan.cli import main
+
+    main(arguments)

@@ -1,0 +1,1 @@
+"""Rules that make new items: sampling, synthesis and variants."""
