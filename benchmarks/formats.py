@@ -23,7 +23,9 @@ def langchain(text, **options):
 
 def llamaindex(text):
     splitter = TokenTextSplitter(chunk_size=100, chunk_overlap=20, tokenizer=str.split)
-    return [(node.text, node.start_char_idx) for node in splitter.get_nodes_from_documents([Document(text=text)])]
+    return [
+        (node.text, node.start_char_idx) for node in splitter.get_nodes_from_documents([Document(text=text)])
+    ]
 
 
 def by_words(text):

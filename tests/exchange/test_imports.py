@@ -169,3 +169,17 @@ def test_a_list_in_a_cell_is_read_as_json_a_repr_or_a_numpy_array(texts):
 def test_a_cell_that_is_no_list_stays_as_it_is(text):
     value = structured(text)
     assert value == text or not isinstance(value, str)
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "out.xlsx"])
+def test_a_flat_export_brings_back_who_asks_and_what_was_said_before(repo, name):
+    repo.write("corpus/policy.md", POLICY)
+    fields = {
+        "history": [{"role": "user", "content": "Berlin"}],
+        "asker": {"role": "staff", "scopes": ["hr"]},
+    }
+    repo.put(item("cap", "Lodging", **fields))
+    repo.goldspan("export", "flat", name)
+    run(repo, "flat", name, "--testset", "copy")
+    copy = repo.items("inbox", "copy")["cap"]
+    assert {field: copy.get(field) for field in (*fields, "metadata")} == fields | {"metadata": None}

@@ -35,6 +35,9 @@ def read(request: Request) -> Batch:
     foreign: Counter[str] = Counter()
     for question in batch.questions:
         question.exported_row, fields = None, question.fields
+        if question.chunk_ids and question.evidence:  # Here the ids are the label.
+            fields["provenance"] = {"quotes": [entry[0].text for entry in question.evidence]}
+            question.evidence = []
         for name in ("query_type", "difficulty", "hallucination_risk", "data_source", "attack"):
             if name in fields and fields[name] not in sheet.choices(name):
                 foreign[f"{name} `{fields[name]}`"] += 1

@@ -187,13 +187,15 @@ def field_value(row: Row, name: str) -> Any:
 
 
 def quotes_of(row: Row) -> dict[int, Quote]:
-    """By the number of their column. A document named only in the first serves a new row's other quotes."""
+    """By the number of their column."""
     found = {}
     for number in range(1, MOST_QUOTES + 1):
         if (column := numbered("evidence", number)) in row.fields:
             document, start = (row.text(numbered(name, number)) for name in ("document", "start_char"))
             offset = int(start) if start.isdecimal() and len(start) < 19 else None
-            found[number] = Quote(clean(row.text(column)).strip(), document, offset)
+            is_list = isinstance(row.fields[column], list)
+            text = "\n".join(text_list(row, column)) if is_list else row.text(column)
+            found[number] = Quote(clean(text).strip(), document, offset)
     return found
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from goldspan.adapters.formats import sheet
+from goldspan.adapters.formats.cells import structured
 from goldspan.adapters.formats.incoming import Batch, Match, Question, Request, entries, only_file
 from goldspan.adapters.table_writer import unguarded, write_rows
 from goldspan.adapters.tables import Row, read_rows
@@ -28,7 +29,7 @@ def read_sheet(request: Request, defaults: dict[str, Any]) -> Batch:
         question = _add(batch, row, defaults)
         question.chunk_ids = _chunk_ids(row, request.match)
         question.exported_row = row
-        unknown |= dict.fromkeys(row.others)
+        unknown |= dict.fromkeys(question.fields.get("metadata", ()))
     if unknown:
         names = ", ".join(list(unknown)[:20])
         batch.notes.append(
@@ -44,6 +45,9 @@ def _add(batch: Batch, row: Row, defaults: dict[str, Any]) -> Question:
         fields.setdefault("expected_behavior", "abstain")
     asker = {name: fields.pop(name) for name in ("role", "scopes") if name in fields}
     metadata = to_jsonable_python(row.others, fallback=str, bytes_mode="base64", inf_nan_mode="null")
+    if isinstance(whole := structured(metadata.get("asker")), dict):  # As `export flat` writes it.
+        asker = whole | asker
+        del metadata["asker"]
     if isinstance(metadata.get("metadata"), dict):
         metadata = metadata.pop("metadata") | metadata
     quotes = [
