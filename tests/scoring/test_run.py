@@ -5,6 +5,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from goldspan.model.errors import InputError
 from goldspan.workflows.evaluate.stage import score_dev
 from tests.repository import item
 from tests.scoring.desk import CAP, IDS, by_id, means
@@ -153,3 +154,10 @@ def test_dvc_shows_what_a_chunk_size_does_to_the_scores(desk):
     desk.spawn("repro")
     changes = json.loads(desk.spawn("metrics", "diff", "--json", module="dvc").out)
     assert changes["manifests/metrics/score.json"]["main.recall@1"]["diff"] < 0
+
+
+def test_the_stage_refuses_a_manifest_of_another_text(desk):
+    desk.resolve()
+    desk.write("corpus/faq.md", "Rewritten.")
+    with pytest.raises(InputError, match="stale-manifest"):
+        score_dev(desk.root)

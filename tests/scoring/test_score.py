@@ -188,3 +188,19 @@ def test_markdown_keeps_text_as_text_and_quotes_no_item(desk):
     desk.put(item("<b>|@all", CAP, hallucination_risk="high"))
     out = desk.goldspan("score", desk.run_file(cap={"answer": "No."}), "--format", "markdown").out
     assert "| cap | generation |" in out and "<b>" not in out and "@all" not in out and "140" not in out
+
+
+def test_the_examples_own_answers_and_chunks_score_perfectly(example):
+    rows = (
+        {
+            "id": row["id"],
+            "retrieved": [] if row["expected_behavior"] == "refuse" else row["ground_truth_chunk_ids"],
+            "answer": f"{row['ground_truth_answer']} OK",
+            "behavior": row["expected_behavior"],
+        }
+        for row in example.resolve().values()
+        if row["split"] == "dev"
+    )
+    result = example.goldspan("score", example.write_rows("run.jsonl", rows), "--format", "json").json
+    assert [(one["id"], one["reasons"]) for one in result["items"] if one["blame"]] == []
+    assert {means(result)[name] for name in ("recall@10", "ndcg@10", "map", "char_recall@10")} == {1}

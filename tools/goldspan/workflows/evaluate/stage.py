@@ -4,16 +4,18 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from goldspan.model.errors import InputError
 from goldspan.model.progress import Progress, no_progress
 from goldspan.model.result import Result
 from goldspan.model.run import Run
 from goldspan.storage.files import write_atomically
 from goldspan.storage.manifest import Manifest
 from goldspan.storage.project import Project
+from goldspan.storage.releases import document_digests
 from goldspan.storage.testsets import load_testsets
 from goldspan.text.plural import counted
 from goldspan.workflows.evaluate import bm25
-from goldspan.workflows.evaluate.cases import Bench
+from goldspan.workflows.evaluate.cases import Bench, ready_entries
 from goldspan.workflows.evaluate.results import STAGE_RESULTS, save_result
 from goldspan.workflows.evaluate.run import bm25_replies
 from goldspan.workflows.evaluate.score import score_run, scoring_settings
@@ -31,8 +33,13 @@ def score_dev(root: Path | str = ".", progress: Progress = no_progress) -> DevSc
     """Writes `scores/<name>.json` and `metrics/score.json` under `manifests/`. No gate makes it fail."""
     project = Project.open(root)
     manifest = Manifest(project.tree.locate("manifests"))
-    results = {}
-    for testset in load_testsets(project):
+    testsets, results = load_testsets(project), {}
+    wanted = any(ready_entries(testset, "dev") for testset in testsets)
+    # An index of today's text must not be cached under the digest of another.
+    if wanted and document_digests(project, progress) != manifest.text_digests:
+        cause = "has changed since the manifest was built"
+        raise InputError.of("stale-manifest", cause, "Run `goldspan repro`.", file="corpus")
+    for testset in testsets:
         results[testset.name] = score_bm25(Bench(project, manifest, testset, "dev", progress))
         save_result(project.tree.locate(f"{STAGE_RESULTS}/{testset.name}.json"), results[testset.name])
     metrics = json.dumps({name: _metrics(result) for name, result in results.items()}, indent=2)
