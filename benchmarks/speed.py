@@ -97,7 +97,7 @@ def workload(documents: int) -> dict[str, Cost]:
         for part in (pull_request, stages, under_dvc):
             costs.update(part(root))
         megabytes = sum(path.stat().st_size for path in (root / "corpus").rglob("*.md")) / 1e6
-        chunks = json.loads((root / "manifests/metrics/manifest.json").read_bytes())["chunks"]
+        chunks = json.loads((root / "manifests/metrics/manifest.json").read_bytes())["corpus"]["chunks"]
         print(f"{documents:,} documents and items, {megabytes:.0f} MB, {chunks:,} chunks")
         return costs
 

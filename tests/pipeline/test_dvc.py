@@ -39,7 +39,7 @@ def test_the_main_job_with_dvc_off_path(example):
     assert "Running stage 'remap'" not in dvc(example, "repro").out
     assert outputs(example) == first
 
-    example.configure(chunking={"strategy": "fixed", "size": 30})
+    example.configure(chunking={"size": 80})
     assert "60 ok, 0 to review" in example.spawn("repro").out
     assert quote in gold_text(example, "hotel-cap") != wide
     assert example.snapshot() == items

@@ -26,7 +26,7 @@ def repo(repo):
 
 def test_fmt_pins_sorts_and_leaves_out_defaults(repo):
     repo.put(
-        item("b", "Second class only.", status="ready", difficulty="Easy", created_at="2026/3/1"), item("a")
+        item("b", "Second class only.", status="ready", difficulty="Easy", created_at="1 March 2026"), item("a")
     )
     first, second = repo.rows(DEV)
     assert (first["id"], "status" in second) == ("a", False)

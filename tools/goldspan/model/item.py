@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Json
 
 from goldspan.model.evidence import Evidence, Span, Text
 from goldspan.model.record import Record, digest_of
+from goldspan.text.dates import find_dates
 
 Split = Literal["inbox", "dev", "holdout"]
 SPLITS: tuple[Split, ...] = ("inbox", "dev", "holdout")
@@ -21,7 +22,7 @@ Risk = Literal["low", "medium", "high"]
 DataSource = Literal["log", "bad_case", "expert_annotated", "synthetic", "public"]
 Status = Literal["ready", "draft", "retired"]
 
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})日?([T ]\d.*)?")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def _as_keyword(value: object) -> object:
@@ -33,11 +34,13 @@ def _as_list(value: object) -> object:
 
 
 def _iso_date(text: str) -> str:
-    found = _YEAR_FIRST.fullmatch(text.strip())
-    if not found:
+    text = text.strip()
+    if _ISO.match(text):
+        return datetime.datetime.fromisoformat(text).isoformat()[: None if len(text) > 10 else 10]
+    day = next((day for day in find_dates(text) if day.start == 0), None)
+    if not (day and day.year and day.month and day.day):
         raise ValueError("write the date year first, as in 2026-03-01")
-    day = datetime.date(*map(int, found.groups()[:3])).isoformat()
-    return datetime.datetime.fromisoformat(day + found[4]).isoformat() if found[4] else day
+    return _iso_date(f"{day.year}-{day.month:02}-{day.day:02}{text[day.end :]}")
 
 
 def _sorted_keys(value: Any) -> Any:
@@ -150,7 +153,7 @@ class Item(Record):
     status: Annotated[Status, AnyCase] = Field(
         "ready", description="Only `ready` items are split and scored."
     )
-    created_at: IsoDate | None = Field(None, description="A date, or a date and time, year first.")
+    created_at: IsoDate | None = Field(None, description="A date, or a date and time.")
     notes: str | None = Field(None, description="For people; not part of the digest.")
     tags: tuple[str, ...] = Field((), description="Scores are sliced by these.")
     provenance: JsonObject = Field({}, description="What the importing command recorded of the source.")

@@ -15,7 +15,8 @@ from goldspan.storage.chunk_table import SCHEMA, integers, strings
 
 DOCUMENTS = "documents.parquet"
 CHUNKS = "chunks.parquet"
-UNPLACED = "unplaced_chunks.jsonl"
+# In a folder, since DVC warns of an empty file on every run.
+UNPLACED = "unplaced/chunks.jsonl"
 _REPEATING = ["doc_id", "source_path", "clause"]
 _TEXT_COLUMNS = ("doc_id", "source_path", "digest", "extractor", "scopes", "source_id", "url")
 _COUNT_COLUMNS = ("characters", "chunks", "row_group", "first_row")

@@ -46,7 +46,7 @@ class Project:
     def params(self) -> dict[str, Any]:
         params = parse_yaml_mapping(self.files.read(PARAMS) or b"", PARAMS)
         version = params.get("format_version", 1)
-        if version not in range(1, FORMAT_VERSION + 1):
+        if str(version) not in map(str, range(1, FORMAT_VERSION + 1)):
             cause = f"the repository has format {version!r}, and this goldspan reads up to {FORMAT_VERSION}"
             raise InputError.of("newer-format", cause, "Upgrade goldspan.", file=PARAMS)
         return params

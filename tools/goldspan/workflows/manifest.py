@@ -47,7 +47,7 @@ def build_manifest(root: Path | str = ".", progress: Progress = no_progress) -> 
     metrics = {
         name: getattr(result, name) for name in ("documents", "chunks", "characters", "unplaced_chunks")
     }
-    write_atomically(folder / "metrics/manifest.json", json.dumps(metrics, indent=2) + "\n")
+    write_atomically(folder / "metrics/manifest.json", json.dumps({"corpus": metrics}, indent=2) + "\n")
     return result
 
 
