@@ -1,5 +1,7 @@
 import datetime
 import json
+import re
+import zipfile
 
 import openpyxl
 import pyarrow as pa
@@ -67,6 +69,22 @@ def test_a_workbook_is_read_from_every_sheet_that_has_the_columns(tmp_path):
         (4, name, "7", {"Day": "2026-03-01"}) for name in ("Travel", "Claims")
     ]
     assert rows[1].file.endswith("a.xlsx[Claims]")
+
+
+@pytest.mark.parametrize(
+    ("stored", "texts"),
+    [("<v>shown</v>", ["shown"]), ("<v></v>", []), (None, ["=A1"])],
+)
+def test_a_formula_gives_what_it_showed_or_else_its_own_text(tmp_path, stored, texts):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A3"] = "question", "=A1"
+    book.save(tmp_path / "typed.xlsx")
+    with zipfile.ZipFile(tmp_path / "typed.xlsx") as old, zipfile.ZipFile(tmp_path / "a.xlsx", "w") as new:
+        for name in old.namelist():
+            xml = old.read(name).decode()
+            computed = re.sub(r'<c r="A3">.*?</c>', f'<c r="A3" t="str"><f>A1</f>{stored}</c>', xml)
+            new.writestr(name, computed if stored else xml)
+    assert [row.text("question") for row in read_rows(tmp_path / "a.xlsx", COLUMNS)] == texts
 
 
 def test_parquet_is_read_without_its_embeddings(tmp_path):

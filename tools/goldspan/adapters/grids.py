@@ -4,7 +4,7 @@ import csv
 import datetime
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -80,31 +80,52 @@ def _records(path: Path, encoding: str, separator: str, quoted: bool) -> Grid:
 
 
 def worksheets(path: Path) -> Iterator[tuple[str, Grid]]:
-    """Each visible sheet with its name. A formula gives the value that was last shown for it."""
+    """Each visible sheet with its name."""
+    with _workbook(path, computed=False) as book:
+        for sheet in book.worksheets:
+            if sheet.sheet_state == "visible":
+                yield sheet.title, _cells(path, sheet)
+
+
+@contextmanager
+def _workbook(path: Path, computed: bool) -> Iterator[Any]:
     from openpyxl import load_workbook
 
     with path.open("rb") as file:
         try:
             check_unpacked_size(file, path)
             with warnings.catch_warnings(action="ignore"):
-                book = load_workbook(file, read_only=True, data_only=True)
+                book = load_workbook(file, read_only=True, data_only=computed)
         except InputError:
             raise
         except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise.
             raise _broken(path, error) from None
         for sheet in book.worksheets:
-            if sheet.sheet_state == "visible":
-                yield sheet.title, _cells(path, sheet)
+            sheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
+        yield book
 
 
 def _cells(path: Path, sheet: Any) -> Grid:
-    sheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
+    computed = enumerate(_computed_rows(path, sheet.title), 1)
     try:
-        for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        for line, cells in enumerate(sheet.iter_rows(), 1):
+            values = [cell.value for cell in cells]
+            if any(cell.data_type == "f" for cell in cells):
+                results = next(row for number, row in computed if number == line)
+                # A formula gives what it last showed. One that no spreadsheet has computed is text.
+                values = [
+                    value if result.value is None and result.data_type == "n" else result.value
+                    for value, result in zip(values, results, strict=True)
+                ]
             if any(value is not None and str(value).strip() for value in values):
                 yield line, list(map(_plain, values))
     except Exception as error:
         raise _broken(path, error) from None
+
+
+def _computed_rows(path: Path, title: str) -> Iterator[Any]:
+    with _workbook(path, computed=True) as book:
+        yield from book[title].iter_rows()
 
 
 def _plain(value: object) -> object:
