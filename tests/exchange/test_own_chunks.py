@@ -39,7 +39,7 @@ def check_placed(repo, texts):
     assert [POLICY[chunk["start_char"] : chunk["end_char"]] for chunk in chunks] == texts
     held = {at for chunk in chunks for at in range(chunk["start_char"], chunk["end_char"])}
     assert all(at in held or char.isspace() for at, char in enumerate(POLICY))
-    assert (row["evidence"][0]["verdict"], repo.rows("manifests/unplaced_chunks.jsonl")) == ("unchanged", [])
+    assert (row["evidence"][0]["verdict"], repo.rows("manifests/unplaced/chunks.jsonl")) == ("unchanged", [])
     return row["ground_truth_chunk_ids"]
 
 
@@ -93,7 +93,7 @@ def test_what_cannot_be_placed_is_listed_and_a_changed_dump_is_read_again(team):
     ]
     team.write_rows("chunks/a.jsonl", rows)
     assert team.resolve()["cap"]["evidence"][0]["verdict"] == "uncovered"
-    listed = [(row["chunk_id"], row["doc_id"]) for row in team.rows("manifests/unplaced_chunks.jsonl")]
+    listed = [(row["chunk_id"], row["doc_id"]) for row in team.rows("manifests/unplaced/chunks.jsonl")]
     assert listed == [("stale", "policy.md"), ("stray", "gone.md")]
     team.replace("chunks/a.jsonl", "gone.md", "policy.md")
     assert team.resolve()["cap"]["ground_truth_chunk_ids"] == ["stray"]

@@ -27,7 +27,7 @@ class OwnChunks:
     """The id and document of each chunk whose document the corpus lacks."""
 
     def listed(self, not_found: Iterable[tuple[str, str]]) -> list[dict[str, str]]:
-        """The rows of `unplaced_chunks.jsonl`, given the chunks that their documents do not hold."""
+        """The rows of `unplaced/chunks.jsonl`, given the chunks that their documents do not hold."""
         groups = {
             "its text is not in the document": not_found,
             "no document of the corpus has this name, or several do": self.strays,
