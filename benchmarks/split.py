@@ -4,9 +4,11 @@ python benchmarks/split.py DATA
 """
 
 import json
+import os
 import random
+import subprocess
 import sys
-import time
+import tempfile
 from pathlib import Path
 
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -15,14 +17,16 @@ from workload import Writer
 
 from goldspan.checks.answered import OpenQuestions, new_passages
 from goldspan.checks.contradictions import copies
-from goldspan.checks.leakage import question_leaks
 from goldspan.model.entry import Entry
 from goldspan.model.item import Item
+from goldspan.model.record import json_line
 from goldspan.splitting.groups import Groups
 from goldspan.splitting.plan import Rules, plan_split
 from goldspan.splitting.similar import QuestionIndex
 from goldspan.text.normalize import has_han
+from goldspan.workflows.init import init
 
+GOLDSPAN = (sys.executable, "-m", "goldspan")
 SHARE = 0.2
 SEEDS = range(5)
 
@@ -95,23 +99,26 @@ def word_checks(path):
 
 
 def growth(count):
+    """Whole commands, on questions with no corpus, so that only the comparison of questions is at work."""
     rng = random.Random(0)
     english, chinese = Writer(rng, chinese=False), Writer(rng, chinese=True)
-    questions = {f"{n:05}": (english if n % 10 else chinese).words(10) for n in range(count)}
-    inbox = entries_of(questions)
-    placed = {e.item.id: Entry(e.item, "main", "dev" if n % 5 else "holdout") for n, e in enumerate(inbox)}
-    jobs = {
-        "split": lambda: plan_split(inbox, Rules(SHARE)),
-        "leak check": lambda: list(question_leaks(placed, (), all_pairs=True)),
-    }
-    for name, job in jobs.items():
-        print(f"{name}, {count:,} items: {min(cpu_seconds(job) for _ in range(3)):.3f} CPU s")
+    questions = ((english if n % 10 else chinese).words(10) for n in range(count))
+    rows = ({"id": f"{n:06}", "question": q, "expected_behavior": "abstain"} for n, q in enumerate(questions))
+    with tempfile.TemporaryDirectory() as folder:
+        root = init(Path(folder)).root
+        (root / "testsets/main/inbox.jsonl").write_text("".join(map(json_line, rows)), encoding="utf-8")
+        print(f"split, {count:,} items: {cpu_seconds(root, 'split', '--dry-run'):.2f} CPU s")
+        subprocess.run([*GOLDSPAN, "split"], cwd=root, capture_output=True, check=True)
+        print(f"check, {count:,} items: {cpu_seconds(root, 'check'):.2f} CPU s")
 
 
-def cpu_seconds(job):
-    start = time.process_time()
-    job()
-    return time.process_time() - start
+def cpu_seconds(root, *arguments):
+    def once():
+        start = sum(os.times()[2:4])
+        subprocess.run([*GOLDSPAN, *arguments], cwd=root, capture_output=True, check=True)
+        return sum(os.times()[2:4]) - start
+
+    return min(once() for _ in range(3))
 
 
 if __name__ == "__main__":

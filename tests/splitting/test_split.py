@@ -53,6 +53,15 @@ def test_paraphrases_stay_together(repo, shared_data, name):
     assert not [code for code, _ in found(check(repo)) if code.startswith("leak")]
 
 
+def test_a_log_of_crowded_queries_is_split_with_no_leak(shared_data):
+    lines = (shared_data / "questions/bing-queries-2020-01.tsv").read_text(encoding="utf-8").splitlines()
+    queries = sorted({line.split("\t")[1] for line in lines})
+    entries = inbox({"id": f"{n:04}", "question": query} for n, query in enumerate(queries))
+    plan = plan_split(entries, Rules(0.2))
+    assert len(plan.holdout) == pytest.approx(0.2 * len(queries), rel=0.1)
+    assert leaks(after(entries, plan)) == []
+
+
 def test_every_stratum_gets_its_share():
     rng, rows = random.Random(1), unrelated(600)
     for row in rows:

@@ -1,11 +1,13 @@
 """Every text in a training or tuning file, whatever its columns are called."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from goldspan.adapters import grids
 from goldspan.adapters.tables import Columns, read_rows
 from goldspan.adapters.text_lines import read_lines
+from goldspan.model.errors import InputError
 
 # Only so that the separator is found; no column is required, and a first row is searched like any other.
 _COLUMNS = Columns({"question": ["query", "prompt", "input", "instruction", "问题"]})
@@ -13,17 +15,24 @@ _COLUMNS = Columns({"question": ["query", "prompt", "input", "instruction", "问
 
 def training_texts(path: Path) -> Iterator[tuple[int, str]]:
     """Each with its line."""
+    try:
+        yield from ((line, text) for line, value in _rows(path) for text in _strings(value))
+    except InputError as error:  # The readers advise an option that `check` does not have.
+        raise InputError(
+            replace(one, remedy="Save it as UTF-8.") if one.code == "encoding" else one
+            for one in error.findings
+        ) from None
+
+
+def _rows(path: Path) -> Iterator[tuple[int, object]]:
     suffix = path.suffix.lower()
-    rows: Iterator[tuple[int, object]]
     if suffix in (".jsonl", ".ndjson", ".json", ".parquet"):
-        rows = ((row.line, row.others) for row in read_rows(path, Columns({})))
-    elif suffix in (".csv", ".tsv"):
-        rows = grids.delimited(path, _COLUMNS, "utf-8")
-    elif suffix == ".xlsx":
-        rows = (row for _, grid in grids.worksheets(path) for row in grid)
-    else:
-        rows = enumerate(read_lines(path, "utf-8"), 1)
-    return ((line, text) for line, value in rows for text in _strings(value))
+        return ((row.line, row.others) for row in read_rows(path, Columns({})))
+    if suffix in (".csv", ".tsv"):
+        return grids.delimited(path, _COLUMNS, "utf-8")
+    if suffix == ".xlsx":
+        return (row for _, grid in grids.worksheets(path) for row in grid)
+    return enumerate(read_lines(path, "utf-8"), 1)
 
 
 def _strings(value: object) -> Iterator[str]:

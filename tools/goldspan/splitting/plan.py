@@ -74,8 +74,13 @@ class _Planner:
 
     def round(self) -> tuple[dict[str, Split], list[Bridge]]:
         new = [key for key, item in self._live.items() if item.status == "ready" and key not in self.sides]
-        if not new:
-            return {}, []
+        while new:
+            bound, bridges = self._attempt(new)
+            if not self._paraphrases.learn_leaks(self.sides | bound, bound):
+                return bound, bridges
+        return {}, []
+
+    def _attempt(self, new: list[str]) -> tuple[dict[str, Split], list[Bridge]]:
         links = self._paraphrases.links(new)
         groups = self._inseparable(links)
         ties = self._ties(groups, links)

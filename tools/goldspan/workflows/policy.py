@@ -50,8 +50,8 @@ class Policy:
 
     def _read(self, read: Callable[[Project], T]) -> T:
         # Where the base's is broken, the change that mends it must be able to pass.
-        if self.base and self.base.files.read(PARAMS) is not None:
-            with suppress(InputError):
+        with suppress(InputError):
+            if self.base and (self.base.params or self.base.files.read(PARAMS) is not None):
                 return read(self.base)
         return read(self.project)
 

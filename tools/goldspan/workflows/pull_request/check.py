@@ -73,9 +73,7 @@ def _against_base(
     # The change is measured from where it left the base; the locks and the policy are today's.
     tip, fork_point = at_commit(project, commit), git.fork_point(project.root, commit)
     fork = Project(project.root, tip.files) if fork_point == commit else at_commit(project, fork_point)
-    try:
-        fork.corpus  # noqa: B018
-    except InputError:  # The change may be the one that mends params.yaml.
+    if not _has_corpus_settings(fork):  # The change may be the one that mends params.yaml.
         fork = Project(project.root, fork.files)
         fork.params = project.params
     policy, revisions = Policy(project, tip), Revisions(Verdicts(fork, progress), verdicts)
@@ -104,6 +102,13 @@ def _against_base(
         cause = f"this change edits `{section}`, but is judged by the base's"
         found = Finding("policy-changed", cause, "Merge a change of policy first, and by itself.", PARAMS, 1)
         result.findings += filter(None, [Problem(found).graded(policy.check)])
+
+
+def _has_corpus_settings(revision: Project) -> bool:
+    try:
+        return revision.params is not None and revision.corpus is not None
+    except InputError:
+        return False
 
 
 def _sorted_out(
