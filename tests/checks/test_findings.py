@@ -113,6 +113,12 @@ def test_copying(question, quote, expected):
     assert copies(question, quote) is expected
 
 
+def test_a_public_question_that_copies_is_only_a_warning(example):
+    quote = example.items()["hotel-cap"]["evidence"][0]["quote"]
+    edit(example, "hotel-cap", question=quote, data_source="public")
+    assert codes(check(example, code=0), "warning") == {"question-copies-evidence"}
+
+
 def test_all_faults_of_form_are_reported_at_once(example):
     first = example.read(DEV).split("\n")[0]
     lines = [

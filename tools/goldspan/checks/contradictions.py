@@ -1,6 +1,7 @@
 """Ready items that disagree with themselves."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from difflib import SequenceMatcher
 
 from goldspan.checks.problem import Problem, problem
@@ -31,7 +32,9 @@ def contradictions(entry: Entry) -> Iterator[Problem]:
     if item.expected_behavior in ("answer", "clarify") and item.evidence:
         yield from _unsupported(entry)
     if any(copies(item.question, span.quote) for span in item.spans()):
-        yield problem(entry, "question-copies-evidence", "Ask it in a user's own words.", item.question)
+        copied = problem(entry, "question-copies-evidence", "Ask it in a user's own words.", item.question)
+        # A public benchmark's questions are not the team's to reword.
+        yield replace(copied, lenient=item.data_source == "public")
 
 
 def _unsupported(entry: Entry) -> Iterator[Problem]:

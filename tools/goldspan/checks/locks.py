@@ -54,7 +54,8 @@ def release_deleted(name: str, version: str) -> Problem:
 
 def unconfirmed_labels(entries: Iterable[Entry]) -> Iterator[Problem]:
     remedy = (
-        "Have a person confirm it (`goldspan review`), or set `release.allow_model_labels` in params.yaml."
+        "Have a person confirm it with `goldspan review start --model-labelled`, "
+        "or set `release.allow_model_labels` in params.yaml."
     )
     for entry in entries:
         if entry.split == "holdout" and entry.item.labelled_by and entry.item.status == "ready":

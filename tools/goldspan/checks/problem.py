@@ -38,7 +38,3 @@ class Problem:
 def problem(entry: Entry, code: str, remedy: str, detail: object = None) -> Problem:
     """One that the code's meaning describes in full."""
     return Problem(entry.finding(code, CODES[code].meaning, remedy), detail)
-
-
-def first_few(names: list[str], limit: int = 5) -> str:
-    return ", ".join(names[:limit]) + (f" and {len(names) - limit:,} more" if len(names) > limit else "")

@@ -181,4 +181,6 @@ class Item(Record):
 
 def generated_id(*identity: object) -> str:
     """A hash, so that additions on two branches land in different places of a file and merge."""
-    return digest_of(identity)[:12]
+    # Letters, not hex: ids that start with a digit would all sort into one gap above those that people typed.
+    number = int(digest_of(identity), 16)
+    return "".join(chr(ord("a") + number // 26**place % 26) for place in range(12))

@@ -53,8 +53,8 @@ class Project:
 
     def settings(self, kind: type[S]) -> S:
         if kind.section not in self._settings:
+            value = self.params.get(kind.section) or {}
             try:
-                value = self.params.get(kind.section) or {}
                 self._settings[kind.section] = validate(kind, value, file=PARAMS, within=kind.section)
             except InputError as error:
                 raise InputError(map(self._with_line, error.findings)) from None

@@ -20,7 +20,7 @@ from goldspan.storage.own_chunks import OwnChunks, own_chunks
 from goldspan.storage.project import Project
 from goldspan.storage.pulled import require_whole_corpus
 from goldspan.storage.workers import ensure_shards
-from goldspan.text.plural import counted
+from goldspan.text.plural import counted, first_few
 
 
 @dataclass(frozen=True)
@@ -134,11 +134,11 @@ def _warnings(
             remedy = "Run OCR on it if those pages matter."
             yield Finding("scanned-pages", fact.warning, remedy, f"corpus/{fact.doc_id}", severity="warning")
     if skipped := project.corpus.unsupported:
-        message = f"no reader for {counted(len(skipped), 'file')}: {_first_few(skipped)}"
+        message = f"no reader for {counted(len(skipped), 'file')}: {first_few(skipped)}"
         remedy = "Convert them to text, or list them under `corpus.exclude` in params.yaml."
         yield Finding("unsupported-files", message, remedy, "corpus", severity="warning")
     if unplaced:
-        names = _first_few([row["chunk_id"] for row in unplaced])
+        names = first_few([row["chunk_id"] for row in unplaced])
         message = f"{counted(len(unplaced), 'chunk')} could not be placed in the documents: {names}"
         remedy = (
             "If your parser's text differs from goldspan's, use it as the corpus: `goldspan import chunks`."
@@ -146,7 +146,3 @@ def _warnings(
         yield Finding(
             "unplaced-chunks", message, remedy, f"manifests/{manifest.UNPLACED}", severity="warning"
         )
-
-
-def _first_few(names: list[str]) -> str:
-    return ", ".join(names[:10]) + (" and more" if len(names) > 10 else "")
