@@ -15,8 +15,8 @@ _DROPPED = (string.whitespace + string.punctuation).encode()
 _WIDE_PUNCTUATION = re.compile(r"[^\w\x00-\x7f]")
 # Three or four English words, or six Han characters.
 _FRAGMENT_BYTES = 18
-_QUOTE_FRAGMENTS = 6
-_SIDE_FRAGMENTS = 4
+_QUOTE_FRAGMENTS = 4
+_SIDE_FRAGMENTS = 2
 # A fragment that more documents share is boilerplate: it names only the first of them, with a small vote.
 _COMMON = 40
 _KEPT = 8

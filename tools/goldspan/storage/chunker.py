@@ -9,14 +9,13 @@ from goldspan.adapters.tokenizer import tokenize_with, tokenizer_definition
 from goldspan.chunking.external import OwnChunk, cut_as_given
 from goldspan.chunking.ids import id_stems
 from goldspan.chunking.strategies import Cuts, cut_document
-from goldspan.model.chunk import Chunk
+from goldspan.model.chunk import Chunk, DocumentChunks
 from goldspan.model.record import digest_of
 from goldspan.model.settings.chunking import ChunkingSettings
 from goldspan.storage.own_chunks import OwnChunks, own_chunks
 from goldspan.storage.project import Project
 
-ChunksOf = Callable[[str], list[Chunk]]
-"""A document's chunks, by start."""
+ChunksOf = Callable[[str], DocumentChunks]
 
 
 class Source(NamedTuple):
@@ -61,9 +60,9 @@ def live_chunks(project: Project) -> ChunksOf:
     """Chunks cut on demand: for a few documents, with no manifest, at any revision."""
     chunker, sources = prepare(project)
 
-    def chunks_of(doc_id: str) -> list[Chunk]:
+    def chunks_of(doc_id: str) -> DocumentChunks:
         cuts, _ = chunker.cut(sources[doc_id], project.corpus.text(doc_id))
-        rows = zip(cuts.ids, cuts.starts, cuts.ends, cuts.clauses, strict=True)
-        return [Chunk(chunk_id, doc_id, start, end, clause) for chunk_id, start, end, clause in rows]
+        ids, starts, ends, clauses, _ = cuts
+        return DocumentChunks(starts, ends, lambda n: Chunk(ids[n], doc_id, starts[n], ends[n], clauses[n]))
 
     return chunks_of

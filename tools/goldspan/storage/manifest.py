@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from goldspan.model.chunk import Chunk
+from goldspan.model.chunk import Chunk, DocumentChunks
 from goldspan.model.errors import InputError
 from goldspan.storage.chunk_table import SCHEMA, integers, strings
 
@@ -50,7 +50,9 @@ class Manifest:
         """Of every document's text and every chunk's id and offsets."""
         self.corpus_digest: str = notes[b"corpus"].decode()
         if self._chunks.metadata.metadata.get(b"manifest") != notes[b"manifest"]:
-            raise InputError.of("no-manifest", "the manifest's files are of two builds", "Run `goldspan repro`.")
+            raise InputError.of(
+                "no-manifest", "the manifest's files are of two builds", "Run `goldspan repro`."
+            )
         self._group = lru_cache(2)(self._read_group)
 
     def __len__(self) -> int:
@@ -66,10 +68,15 @@ class Manifest:
         """The team's own chunks that have no place in any document."""
         return [json.loads(line) for line in (self._folder / UNPLACED).read_bytes().splitlines()]
 
-    def chunks_of(self, doc_id: str) -> list[Chunk]:
-        """By start. Quickest when documents are asked for in sorted order."""
+    def chunks_of(self, doc_id: str) -> DocumentChunks:
+        """Quickest when documents are asked for in sorted order."""
         group, first, count = self._locations.get(doc_id, (0, 0, 0))
-        return _chunks(self._group(group).slice(first, count)) if count else []
+        rows = self._group(group).slice(first, count) if count else SCHEMA.empty_table()
+        starts, ends = rows["start_char"].to_pylist(), rows["end_char"].to_pylist()
+        ids, clauses = rows["chunk_id"], rows["clause"]
+        return DocumentChunks(
+            starts, ends, lambda n: Chunk(ids[n].as_py(), doc_id, starts[n], ends[n], clauses[n].as_py())
+        )
 
     def lookup(self, names: Collection[str]) -> dict[str, Chunk]:
         """The chunks that have these ids or UUIDs. Unknown names are absent from the result."""

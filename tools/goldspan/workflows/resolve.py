@@ -1,10 +1,8 @@
 """Items against today's corpus: first their verdicts, then their chunks."""
 
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
 from typing import Any
 
 from goldspan.anchoring.verdicts import anchor_spans
@@ -88,11 +86,8 @@ def attach_chunks(judged: Sequence[Judged], chunks_of: ChunksOf) -> list[Resolve
     spans: dict[Place, Held] = {}
     for doc_id in sorted(texts):
         chunks = chunks_of(doc_id)
-        furthest = list(accumulate((chunk.end_char for chunk in chunks), max))
         for place, text in texts[doc_id].items():
-            last = bisect_left(chunks, place.end_char, key=lambda chunk: chunk.start_char)
-            near = chunks[bisect_right(furthest, place.start_char) : last]
-            spans[place] = held(place, text, [chunk for chunk in near if chunk.end_char > place.start_char])
+            spans[place] = held(place, text, chunks.overlapping(place.start_char, place.end_char))
     return [_resolved(one, spans) for one in judged]
 
 
