@@ -141,3 +141,10 @@ def test_any_text_gives_rows_or_a_clear_error(tmp_path, name, content):
         assert all(row.line >= 1 and (row.fields or row.others) for row in read(tmp_path, name, content))
     except InputError as error:
         assert name in error.findings[0].file
+
+
+def test_a_mapping_may_call_a_field_by_any_of_its_names(tmp_path):
+    [row] = read(tmp_path, "a.csv", "Q\nWhy?\n", COLUMNS.mapped(["Query=Q"]))
+    assert row.fields == {"question": "Why?"}
+    with pytest.raises(InputError, match="--column question=COLUMN"):
+        read(tmp_path, "a.csv", "Q\nWhy?\n", COLUMNS.mapped([]))

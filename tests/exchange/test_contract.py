@@ -110,3 +110,18 @@ def test_a_refusals_forbidden_passage_is_never_exported_as_context(repo):
 
 def test_an_export_never_overwrites_the_testset(repo):
     assert "may not be written here" in repo.goldspan("export", "flat", "testsets/main/dev.jsonl", code=2).err
+
+
+@pytest.mark.parametrize("form", ["flat", "ragas", "deepeval", "langsmith"])
+def test_an_export_takes_either_json_ending_or_none(repo, form):
+    repo.write("corpus/policy.md", samples.POLICY)
+    repo.put(item("cap", next(iter(samples.QUESTIONS.values())), "policy.md"))
+    for name in ("out.json", "out.jsonl", "out"):
+        repo.goldspan("export", form, name)
+    whole, lines, bare = ((repo.root / name).read_bytes() for name in ("out.json", "out.jsonl", "out"))
+    assert json.loads(whole) == [json.loads(lines)] and bare in (whole, lines)
+
+
+@pytest.mark.parametrize("form", ["chroma", "multihop-rag"])
+def test_a_set_that_models_labelled_says_so(repo, tmp_path, form):
+    assert "a model labelled" in repo.goldspan("import", form, *samples.arguments(form, tmp_path / "in")).out

@@ -5,7 +5,7 @@ import pytest
 
 from goldspan.growing.harvest import REASONS
 from goldspan.growing.synth_kinds import RECIPES, plan_kinds
-from goldspan.growing.topic_units import topic_units
+from goldspan.growing.topic_units import Shelf, leading_statements, topic_units
 from goldspan.text.language import is_chinese
 from tests.llm_server import llm_server
 from tests.repository import item
@@ -179,6 +179,18 @@ def test_a_run_that_is_out_of_budget_keeps_its_questions_and_resumes(library):
 def test_units_follow_sections_and_leave_out_bare_headings():
     text = f"# Our own travel policy\n\n## Hotels\n{CAP}\n\n## Claims\n\n{RECEIPTS}\n\n## See the other pages"
     assert [unit.clause.split(" > ")[-1] for unit in topic_units("a.md", text, 1200)] == ["Hotels", "Claims"]
+
+
+def test_a_preamble_is_asked_about_last_though_nothing_cites_it():
+    rule = "Claims are audited after two rejections in one year. " * 3
+    text = f"# Audit\n\nFor the finance department only.\n\n## Rules\n\n{rule}"
+    topic = next(Shelf(["a.md"], lambda _: text, {"a.md": [rule[:20]]}, 1200, 0).topics())
+    assert topic.unit(0).clause == "Audit > Rules"
+
+
+def test_a_caption_is_never_the_focus():
+    rule = "申请金额不超过3万元的，可以在线上传材料照片；超过3万元的，须邮寄原件。"
+    assert leading_statements(f"第三条 线上申请。{rule}") == [rule]
 
 
 def test_bad_input_is_refused(repo):

@@ -72,6 +72,8 @@ def test_terms_are_whole_words_and_the_longest_counts(question, expected):
         ("a.csv", "\ufeff术语;同义词\r\n等待期;观察期、免责期\r\n"),
         ("a.tsv", "Term\tSynonym\n等待期\t观察期\n\n等待期\t免责期\n"),
         ("a.jsonl", '{"term": "等待期", "synonyms": ["观察期", "免责期"]}\n'),
+        ("a.json", '{"等待期": ["观察期", "免责期"]}'),
+        ("b.json", '[{"term": "等待期", "synonyms": ["观察期", "免责期"]}]'),
         ("a.yaml", "等待期: [观察期, 免责期]\n"),
     ],
 )
@@ -119,6 +121,19 @@ def test_a_variant_that_is_not_what_it_claims_is_left_out(library, kind, questio
     with reply(question, **fields):
         result = library.goldspan("vary", "cap", "--kind", kind, "--format", "json", code=1)
     assert result.json["reasons"] == {reason: 1} and not library.items("inbox")
+
+
+def test_a_paraphrase_with_no_word_of_its_parent_waits_for_a_person(library):
+    library.put(DUE)
+    with reply("Where do penguins sleep?"):
+        library.goldspan("vary", "--kind", "paraphrase")
+    assert only_variant(library)["status"] == "draft"
+
+
+def test_a_glossary_that_fits_no_question_says_so(library):
+    library.put(DUE)
+    library.write("terms.yaml", "等待期: 观察期")
+    assert "No term" in library.goldspan("vary", "--glossary", "terms.yaml", "--no-llm", code=1).out
 
 
 def test_a_chinese_yes_or_no_question_is_no_negation(library):

@@ -25,17 +25,24 @@ class Columns:
     """A file that lacks one of these columns is refused. A single row may still leave it empty."""
     chosen: Mapping[str, str] = field(default_factory=dict)
     """The user's own mapping, which replaces a field's aliases."""
+    mappable: bool = False
+    """Whether the command takes --column."""
 
     def mapped(self, pairs: Iterable[str]) -> Self:
-        """With the user's `FIELD=COLUMN` pairs."""
+        """With the user's `FIELD=COLUMN` pairs. A field may go by any of its names."""
+        fields = {
+            column_key(alias): name for name in reversed([*self.aliases]) for alias in self.aliases[name]
+        }
+        fields |= {column_key(name): name for name in self.aliases}
         chosen = {}
         for pair in pairs:
             name, _, column = (part.strip() for part in pair.partition("="))
-            if name not in self.aliases or not column:
-                remedy = f"{did_you_mean(name, list(self.aliases))}Fields: {', '.join(self.aliases)}."
+            if column_key(name) not in fields or not column:
+                known = [one for one in self.aliases if not one[-1].isdigit()]
+                remedy = f"{did_you_mean(name, known)}Fields: {', '.join(known)}."
                 raise InputError.of("usage", f"`{pair}` is not FIELD=COLUMN", remedy)
-            chosen[name] = column
-        return replace(self, chosen=chosen)
+            chosen[fields[column_key(name)]] = column
+        return replace(self, chosen=chosen, mappable=True)
 
     def match(self, header: Iterable[str]) -> dict[str, list[str]]:
         """From each field that is present to its column; to several, where their names are alike."""
@@ -56,6 +63,8 @@ class Columns:
         name = [*self.missing(self.match(header)), *self.aliases][0]
         seen = ", ".join(column[:40] for column in header[:20] if column)
         remedy = f"Give the column one of these names: {', '.join(self._names(name))}."
+        if self.mappable:
+            remedy += f" Or say which it is: --column {name}=COLUMN."
         return InputError.of("no-column", f"has no `{name}` column (found: {seen})", remedy, file=file)
 
     def _names(self, name: str) -> Sequence[str]:

@@ -1,9 +1,10 @@
-"""A team's glossary: a YAML mapping, or a table with a column of terms and one of synonyms."""
+"""A team's glossary: a YAML or JSON mapping, or a table with a column of terms and one of synonyms."""
 
 import re
 from pathlib import Path
 
 from goldspan.adapters.tables import Columns, read_rows
+from goldspan.adapters.text_lines import read_json
 from goldspan.adapters.yaml_text import parse_yaml_mapping
 from goldspan.model.errors import InputError
 from goldspan.model.record import validate
@@ -20,8 +21,7 @@ _BETWEEN_SYNONYMS = re.compile(r"[,;|，；、\n]")
 
 
 def read_glossary(path: Path, encoding: str = "utf-8") -> dict[str, tuple[str, ...]]:
-    if path.suffix.lower() in (".yaml", ".yml"):
-        mapping = parse_yaml_mapping(path.read_bytes(), str(path))
+    if (mapping := _mapping(path, encoding)) is not None:
         found = validate(VarySettings, {"glossary": mapping}, file=path).glossary
     else:
         found = {}
@@ -37,3 +37,11 @@ def read_glossary(path: Path, encoding: str = "utf-8") -> dict[str, tuple[str, .
     if not found:
         raise InputError.of("empty-glossary", "has no terms", "Add some, or leave out --glossary.", file=path)
     return found
+
+
+def _mapping(path: Path, encoding: str) -> object:
+    """None for a file of rows."""
+    if path.suffix.lower() in (".yaml", ".yml"):
+        return parse_yaml_mapping(path.read_bytes(), str(path))
+    value = read_json(path, encoding) if path.suffix.lower() == ".json" else None
+    return value if isinstance(value, dict) else None

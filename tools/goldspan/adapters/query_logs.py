@@ -16,18 +16,8 @@ from goldspan.text.dates import Day, find_dates
 
 EXCHANGE_COLUMNS = {
     "question": [
-        *(
-            "query",
-            "user_query",
-            "user_question",
-            "user_input",
-            "prompt",
-            "input",
-            "问题",
-            "用户问题",
-            "提问",
-        ),
-        *("查询", "messages", "message", "content"),
+        *("query", "user_query", "user_question", "user_input", "prompt", "input"),
+        *("问题", "用户问题", "提问", "查询", "messages", "message", "content"),
     ],
     "answer": ["response", "reply", "output", "回答", "答案", "回复"],
     "history": ["chat_history", "历史", "对话历史"],
@@ -114,7 +104,8 @@ def exchange_of(row: Row) -> Exchange:
 
 def _turns(row: Row, field: str) -> tuple[Turn, ...]:
     """What user and assistant said. System prompts and tool calls are not the user's history."""
-    value = row.fields.get(field, [])
+    if not (value := row.fields.get(field)):
+        return ()
     if isinstance(value, str):
         value = parse_json(value, row.file, row.line) if value.lstrip().startswith("[") else [value]
     messages = [_messages(entry) for entry in value] if isinstance(value, list) else [None]
@@ -142,7 +133,8 @@ def _messages(entry: Any) -> list[tuple[str, str]] | None:
 
 
 def _count(row: Row) -> int:
-    written = row.text("count") or "1"
+    if not (written := row.text("count")):
+        return 1
     count = float(re.sub(r"[,\s]", "", written)) if _COUNT.fullmatch(written) else -1.0
     if not (count.is_integer() and 0 <= count <= _LARGEST_COUNT):
         remedy = "Write it in plain digits, or rename a column that means something else."

@@ -27,8 +27,10 @@ def write_rows(
     header: Sequence[str] = (),
     choices: Mapping[str, Sequence[str]] = {},
 ) -> None:
-    """`suffixes` are the endings allowed. `choices` become drop-down lists in Excel."""
-    if (suffix := path.suffix.lower()) not in suffixes:
+    """`suffixes` are the endings allowed, the usual one first. `choices` become drop-down lists in Excel."""
+    # Spreadsheet programs and our own reader know a workbook only by its ending.
+    suffix = path.suffix.lower() or suffixes[0].replace(".xlsx", "")
+    if suffix not in suffixes:
         remedy = f"End its name with {' or '.join(suffixes)}."
         raise InputError.of("usage", "this format is not written to such a file", remedy, file=path.name)
     ordered: Rows = ({name: row.get(name) for name in header} if header else row for row in rows)

@@ -46,7 +46,8 @@ class Row(NamedTuple):
 
     def text(self, name: str) -> str:
         """The field as trimmed text; empty where it is absent."""
-        value = self.fields.get(name, "")
+        if isinstance(value := self.fields.get(name, ""), str):
+            return value.strip()
         if isinstance(value, dict | list):
             raise self.error(f"`{name}` must be text, not a list or an object", "Correct the value.")
         # A spreadsheet or a data frame turns the id 7 into 7.0.

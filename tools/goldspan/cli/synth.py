@@ -49,7 +49,7 @@ def synth(size: int, testset: str, form: str, **choices: Any) -> None:
     "--glossary",
     "file",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A table with `term` and `synonyms` columns, or a YAML mapping. Adds to `vary.glossary`.",
+    help="A table with `term` and `synonyms` columns, or a YAML or JSON mapping. Adds to `vary.glossary`.",
 )
 @click.option("--size", type=click.IntRange(1), help="Vary at most so many items.")
 @click.option("--holdout", is_flag=True, help="Vary holdout items too; their variants show in the inbox.")

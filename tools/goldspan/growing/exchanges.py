@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from goldspan.growing.keywords import wording_key
 from goldspan.growing.redaction import Redactor
@@ -11,6 +12,7 @@ from goldspan.model.item import Item, Turn, generated_id
 LONGEST_QUESTION = 4000
 """Characters. Past this it is a pasted document."""
 HISTORY_TURNS = 10
+_OPEN_THREADS = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,15 +26,18 @@ class Exchange:
     @property
     def threads(self) -> list[str]:
         """The groups of its ticket and conversation. Hashed, as an id may be an account's name."""
-        return [
-            f"thread-{generated_id(name.casefold())}" for name in (self.ticket, self.conversation) if name
-        ]
+        return [_thread(name) for name in (self.ticket, self.conversation) if name]
 
     @property
     def fault(self) -> str | None:
         if len(self.question) > LONGEST_QUESTION:
             return f"longer than {LONGEST_QUESTION:,} characters"
         return None if any(map(str.isalnum, self.question)) else "no question"
+
+
+@lru_cache(_OPEN_THREADS)
+def _thread(name: str) -> str:
+    return f"thread-{generated_id(name.casefold())}"
 
 
 def previous_question(history: Sequence[Turn]) -> str:

@@ -35,3 +35,9 @@ def stem(word: str) -> str:
 def keywords(question: str) -> frozenset[str]:
     found = terms(without_filler(question))
     return frozenset(stem(w) for w in found if len(w) > 1 and w not in FILLER_WORDS and not w.isdigit())
+
+
+def has_topic(question: str) -> bool:
+    """Whether it has keywords, which its first words mostly settle."""
+    plain = (word for word in question.lower().split() if word.isascii() and word.isalpha())
+    return any(len(word) > 1 and word not in FILLER_WORDS for word in plain) or bool(keywords(question))

@@ -17,6 +17,8 @@ from goldspan.text.sentences import sentence_spans
 
 # A statement has at least so many words, or pairs of Han characters.
 _FEWEST_TERMS = 4
+_PREAMBLE_STATEMENTS = 2
+_CAPTION_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,13 @@ def statements(text: str) -> list[str]:
     sentences = (text[start:end] for start, end in sentence_spans(text))
     bodies = (s.partition("\n")[2].strip() if s.startswith("#") else s for s in sentences)
     return [sentence for sentence in bodies if len(terms(sentence)) >= _FEWEST_TERMS]
+
+
+def leading_statements(text: str) -> list[str]:
+    """Without those far shorter than the longest, which are captions such as "第三条 线上申请。"."""
+    found = statements(text)
+    least = _CAPTION_SHARE * max(map(len, found))
+    return [sentence for sentence in found if len(sentence) >= least]
 
 
 def topic_units(doc_id: str, text: str, size: int) -> list[Passage]:
@@ -74,8 +83,13 @@ class Shelf:
         text = self.text(doc_id)
         units = topic_units(doc_id, text, self.unit_size)
         starts = sorted(text.find(quote) for quote in self.quoted.get(doc_id, ()))
+        # A line or two under the title ("For staff only.") is uncited since nobody asks about it.
+        preamble = [unit for unit in units[:1] if len(statements(unit.text)) <= _PREAMBLE_STATEMENTS]
+
+        def rank(unit: Passage) -> tuple[bool, int]:
+            cited = bisect_left(starts, unit.place.end_char) - bisect_left(starts, unit.place.start_char)
+            return unit in preamble, cited
+
         random.Random(f"{self.seed} {doc_id}").shuffle(units)
-        units.sort(
-            key=lambda u: bisect_left(starts, u.place.end_char) - bisect_left(starts, u.place.start_char)
-        )
+        units.sort(key=rank)
         yield from (Topic(units, number) for number in range(len(units)))

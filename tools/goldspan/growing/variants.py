@@ -42,7 +42,15 @@ def varied(job: Job, reply: Reworded | Attacked, model: str) -> Item | str:
     if isinstance(reply, Attacked):
         return _attack_fault(job, reply) or _with_own_gold(variant, job.parents, reply)
     changed = missing_quantities(new, old) or missing_quantities(old, new) or _denies(old) != _denies(new)
-    return "meaning_changed" if changed else variant
+    if changed:
+        return "meaning_changed"
+    # Synonyms may replace every word, but then only a person can tell that the subject is the same.
+    return variant if _shares_a_word(new, job.parents[0]) else variant.but(status="draft")
+
+
+def _shares_a_word(question: str, parent: Item) -> bool:
+    texts = [parent.question, parent.ground_truth_answer or "", *(span.quote for span in parent.spans())]
+    return not keywords(question).isdisjoint(keywords("\n".join(texts)))
 
 
 def _child(job: Job, question: str) -> Item:

@@ -14,7 +14,8 @@ from goldspan.text.phones import find_phones
 Spans = Iterator[tuple[int, int]]
 
 _FLAGS = re.ASCII | re.IGNORECASE
-_CANDIDATE = re.compile(r"@|\d(?:\D{0,2}\d){3}|\d\d[ A-Za-z]{4}|:[\da-fA-F]{0,4}:")
+# Every kind has one of these, and a year or an amount has none.
+_CANDIDATE = re.compile(r"@|\d(?:\D{0,3}\d){6}|\d(?:\.\d+){3}|\d\d[ A-Za-z]{4}|:[\da-fA-F]{0,4}:")
 _LETTER = r"a-z\dÀ-ɏ"
 _EMAIL = re.compile(
     rf"(?<![{_LETTER}])[{_LETTER}_][{_LETTER}_.%+'-]{{0,63}}@(?:[{_LETTER}-]{{1,63}}\.){{1,8}}[a-z]{{2,24}}",
@@ -29,6 +30,7 @@ _CARD = re.compile(
 )
 _YEARS = re.compile(r"(?:(?:19|20)\d\d[ -]){3}")
 _CARD_CUE = re.compile(r"\b(?:card|cc|visa|mastercard|maestro|amex|credit|debit)\b|卡", _FLAGS)
+_NAMED_CARD = re.compile(r"(?:\bcard(?: number| no\.?)?(?: is)?|卡号?[是为]?)[ :#]{0,3}$", _FLAGS)
 _IPV4 = re.compile(r"(?<!\d)(?<!\d\.)(?<!\bv)(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)", _FLAGS)
 _IPV6 = re.compile(r"(?<![a-z\d])(?:[\da-f]{1,4}|(?=::))(?::[\da-f]{0,4}){2,7}(?![a-z\d]|\.\d)", _FLAGS)
 _NUMBERING_CUE = re.compile(r"(?:\b(?:version|release|section|clause)|版本号?|条款|第)[ :]{0,2}$", _FLAGS)
@@ -113,6 +115,10 @@ def _cards(text: str) -> Spans:
             ):
                 yield match.start(), match.start() + group.end()
                 break
+        else:
+            # With one digit mistyped, it still gives the card away.
+            if sum(map(str.isdigit, match[1])) >= 15 and _follows(_NAMED_CARD, match):
+                yield match.span(1)
 
 
 def _ip_addresses(text: str) -> Spans:

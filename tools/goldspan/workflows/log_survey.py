@@ -11,7 +11,7 @@ from xxhash import xxh3_64_intdigest
 from goldspan.adapters.presidio import NameFinder
 from goldspan.adapters.query_logs import LogFile, LogRow, log_row
 from goldspan.growing.exchanges import LONGEST_QUESTION, Exchange, previous_question
-from goldspan.growing.keywords import keywords, wording_key
+from goldspan.growing.keywords import has_topic, wording_key
 from goldspan.growing.redaction import Redactor
 from goldspan.growing.strata import EntityCounter, length_of
 from goldspan.model.errors import InputError
@@ -97,10 +97,8 @@ def _marks(log: LogFile, settings: LogsSettings, account: Account, progress: Pro
         before = (
             features(previous_question(exchange.history)[:LONGEST_QUESTION])[0] if exchange.history else None
         )
-        has_topic = bool(exchange.history or exchange.conversation or exchange.ticket) and bool(
-            keywords(text)
-        )
-        yield Mark(*place, wording, before, has_topic, length, level, row.count)
+        may_follow = bool(exchange.history or exchange.conversation or exchange.ticket)
+        yield Mark(*place, wording, before, may_follow and has_topic(text), length, level, row.count)
 
 
 def _thread_names(exchange: Exchange) -> tuple[str | None, str | None]:

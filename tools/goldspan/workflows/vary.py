@@ -23,6 +23,7 @@ from goldspan.splitting.similar import QuestionIndex
 from goldspan.storage.project import Project
 from goldspan.storage.testsets import Testset, load_testset
 from goldspan.text.normalize import gist
+from goldspan.text.plural import counted
 from goldspan.workflows.inbox import land
 from goldspan.workflows.llm import open_llm
 from goldspan.workflows.resolve import judge_items
@@ -47,9 +48,13 @@ def vary(
     synonyms = {**project.settings(VarySettings).glossary, **(glossary or {})}
     if synonyms and (not kinds or "synonym" in kinds):
         terms = Glossary(synonyms)
-        for parent in parents:
-            for swap in terms.swaps(parent.question):
-                run.take(swapped(parent, swap), Job("synonym", (parent,)))
+        swaps = [(parent, swap) for parent in parents for swap in terms.swaps(parent.question)]
+        for parent, swap in swaps:
+            run.take(swapped(parent, swap), Job("synonym", (parent,)))
+        if not swaps:
+            run.harvest.notes.append(
+                f"No term of the glossary is in the {counted(len(parents), 'question')}."
+            )
         if use_llm and set(kinds) <= {"synonym"} and not os.environ.get("OPENAI_BASE_URL"):
             run.harvest.notes.append("OPENAI_BASE_URL is not set, so only the glossary was used.")
             use_llm = False

@@ -2,7 +2,7 @@
 
 from goldspan.adapters.document_names import DocumentNames
 from goldspan.adapters.formats.cells import Shape, shaped
-from goldspan.adapters.formats.incoming import Batch, Request, only_file
+from goldspan.adapters.formats.incoming import UNSTATED_LABELLER, Batch, Request, only_file
 from goldspan.adapters.formats.offsets import quote_in, read_folder
 from goldspan.adapters.tables import Columns, read_rows
 
@@ -22,7 +22,7 @@ class _Cells(Shape):
 
 
 def read(request: Request) -> Batch:
-    path, batch = only_file(request.path, "questions*.csv", "*.csv"), Batch()
+    path, batch = only_file(request.path, "questions*.csv", "*.csv"), Batch(notes=[UNSTATED_LABELLER])
     for name in ("corpora", "corpus"):
         if not batch.documents:
             read_folder(batch, path.parent / name, request.encoding)

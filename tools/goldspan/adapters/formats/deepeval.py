@@ -39,7 +39,7 @@ def read(request: Request) -> Batch:
 
 
 def write(gold: Gold, path: Path) -> list[str]:
-    """Only JSON: DeepEval's other files join a list with `|`, which Markdown tables are full of."""
+    """No CSV: there DeepEval joins a list with `|`, which Markdown tables are full of."""
     rows = (
         {
             "input": one.item.question,
@@ -51,5 +51,5 @@ def write(gold: Gold, path: Path) -> list[str]:
         }
         for one in gold.items
     )
-    write_rows(path, rows, (".json",))
+    write_rows(path, rows, (".json", ".jsonl"))
     return gold.ids

@@ -11,6 +11,11 @@ from goldspan.model.errors import InputError
 from goldspan.model.item import generated_id
 
 Match = Literal["all", "any"]
+# For formats whose published sets models wrote, while a team's own file in that shape may be by people.
+UNSTATED_LABELLER = (
+    "The file does not say who labelled it, and a model labelled the published set. "
+    "For such items, set `labelled_by` through `goldspan export table`."
+)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from goldspan.adapters.formats.cells import Shape, shaped
-from goldspan.adapters.formats.incoming import Batch, LeftOut, Quote, Request, only_file
+from goldspan.adapters.formats.incoming import UNSTATED_LABELLER, Batch, LeftOut, Quote, Request, only_file
 from goldspan.adapters.tables import Columns, Row, read_rows
 from goldspan.adapters.text_lines import read_json
 from goldspan.model.errors import InputError
@@ -28,7 +28,10 @@ class _Cells(Shape):
 
 
 def read(request: Request) -> Batch:
-    path, batch = only_file(request.path, "MultiHopRAG.json", _QUESTIONS, "*.json"), Batch()
+    path, batch = (
+        only_file(request.path, "MultiHopRAG.json", _QUESTIONS, "*.json"),
+        Batch(notes=[UNSTATED_LABELLER]),
+    )
     path = path.with_name(_QUESTIONS) if path.name == _ANSWERS else path
     names = {}
     if (corpus := path.with_name("corpus.json")).is_file():

@@ -54,5 +54,5 @@ def write(gold: Gold, path: Path) -> list[str]:
         }
         for one in gold.items
     )
-    write_rows(path, rows, (".jsonl",))
+    write_rows(path, rows, (".jsonl", ".json"))
     return gold.ids
