@@ -1,5 +1,6 @@
 import io
 import json
+import os
 
 import docx
 import fpdf
@@ -145,6 +146,16 @@ def test_a_warm_build_on_a_pool_equals_a_cold_one(repo):
     assert len(chunks(repo)) == 400
     assert [path.read_bytes() for path in outputs] == warm
     assert pq.ParquetFile(outputs[0]).num_row_groups >= 4
+
+
+def test_nothing_assumes_a_utf8_locale(repo):
+    repo.write("corpus/政策/条款.md", "等待期为三十天。")
+    repo.put(item("a", "等待期为三十天。", "政策/条款.md"))
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "政策/条款.md 0-8, unchanged" in repo.spawn("show", "a", env=ascii_only).out
+    assert "PYTHONUTF8=1" in repo.spawn("add", "-q", "等待期？", env=ascii_only, code=2).err
+    repo.write(os.fsdecode(b"corpus/" + "条款.md".encode("gb18030")), "Text.")
+    assert "its name is not UTF-8" in repo.spawn("status", code=2).err
 
 
 def test_a_link_out_of_the_repository_is_refused(repo, tmp_path):

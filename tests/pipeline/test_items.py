@@ -26,7 +26,8 @@ def repo(repo):
 
 def test_fmt_pins_sorts_and_leaves_out_defaults(repo):
     repo.put(
-        item("b", "Second class only.", status="ready", difficulty="Easy", created_at="1 March 2026"), item("a")
+        item("b", "Second class only.", status="ready", difficulty="Easy", created_at="1 March 2026"),
+        item("a"),
     )
     first, second = repo.rows(DEV)
     assert (first["id"], "status" in second) == ("a", False)
@@ -97,6 +98,11 @@ def test_a_bad_line_is_named_and_nothing_is_written(repo, line, said):
     assert f"{DEV}:3" in error
     assert said in error
     assert repo.snapshot() == before
+
+
+def test_a_misnamed_split_is_not_passed_over(repo):
+    repo.write_rows("testsets/main/holdout.json", [item("a")])
+    assert "Move its items to holdout.jsonl" in repo.goldspan("fmt", code=2).err
 
 
 def test_add_find_and_show(repo):

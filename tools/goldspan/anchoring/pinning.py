@@ -14,6 +14,7 @@ from goldspan.anchoring.shortlist import shortlists
 from goldspan.model.chunk import Place
 from goldspan.model.evidence import Context, Span, quote_digest
 from goldspan.model.progress import Progress, no_progress
+from goldspan.text.plural import quoted
 
 _PLACES_LISTED = 10
 
@@ -69,13 +70,13 @@ def locate(page: Page, span: Span) -> Range | Unpinnable:
         return places[0]
     if not places:
         remedy = "Copy it word for word; `goldspan find` shows the passages."
-        return Unpinnable("quote-not-found", f"{_short(span.quote)} is not in {page.doc_id}", remedy)
+        return Unpinnable("quote-not-found", f"{quoted(span.quote)} is not in {page.doc_id}", remedy)
     lines = [page.text.count("\n", 0, start) + 1 for start, _ in places]
     listed = [f"{start}-{end} (line {line})" for (start, end), line in zip(places, lines, strict=True)]
     more = " and more" if len(places) > _PLACES_LISTED else ""
     return Unpinnable(
         "quote-repeats",
-        f"{_short(span.quote)} stands in {page.doc_id} at {', '.join(listed[:_PLACES_LISTED])}{more}",
+        f"{quoted(span.quote)} stands in {page.doc_id} at {', '.join(listed[:_PLACES_LISTED])}{more}",
         "Choose one with `start_char` and `end_char` (`--start` for `add`), or quote more.",
         tuple(Place(page.doc_id, *place) for place in places),
     )
@@ -110,8 +111,3 @@ def _relation(page: Page, span: Span, context: Context) -> str | None:
         return "copies"
     best = proposals(page, span, context)[:1]
     return "siblings" if best and best[0].is_variant and not best[0].same_title else None
-
-
-def _short(quote: str) -> str:
-    words = " ".join(quote.split())
-    return f'"{words}"' if len(words) <= 60 else f'"{words[:57]}..."'

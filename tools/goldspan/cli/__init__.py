@@ -1,10 +1,12 @@
 """The command line. A command's module is imported only when it runs, which keeps `--help` quick."""
 
+import sys
 from importlib import import_module
 
 import click
 
 from goldspan.cli.commands import COMMANDS
+from goldspan.model.errors import InputError
 from goldspan.render.console import error_boundary
 from goldspan.version import __version__
 
@@ -39,4 +41,8 @@ def goldspan() -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     with error_boundary():
+        for argument in sys.argv[1:] if arguments is None else arguments:
+            if any("\udc80" <= char <= "\udcff" for char in argument):
+                cause = f"the argument `{argument}` is not text in this terminal's encoding"
+                raise InputError.of("encoding", cause, "Use a UTF-8 locale, or set PYTHONUTF8=1.")
         goldspan.main(arguments, prog_name="goldspan")

@@ -21,6 +21,7 @@ from goldspan.version import __version__
 _SIDECAR_SUFFIXES = (".meta.json", ".meta.yaml", ".meta.yml")
 # Hidden files, and the locks, backups and thumbnails that editors and file managers leave.
 _LITTER = re.compile(r"(?i)(^|/)(\.|~\$|~wrl|#[^/]*#$|(thumbs\.db|desktop\.ini)$)|(~|\.swp|\.dvc)$")
+_UNDECODED = re.compile(r"[\udc80-\udcff]")
 _DOCUMENTS_IN_MEMORY = 64
 T = TypeVar("T")
 
@@ -39,8 +40,11 @@ class Corpus:
 
     @cached_property
     def _paths(self) -> dict[str, str]:
+        names = [name for name in self._files.under("corpus") if not _LITTER.search(name)]
+        if garbled := [name for name in names if _UNDECODED.search(name) and not self._excluded(name)]:
+            remedy = "Rename it. An archive made on Windows may need `unzip -O gb18030`."
+            raise InputError.of("encoding", "its name is not UTF-8", remedy, file=f"corpus/{garbled[0]}")
         # macOS may spell an accented name decomposed; a doc_id is the same on every system.
-        names = (name for name in self._files.under("corpus") if not _LITTER.search(name))
         return {unicodedata.normalize("NFC", name): f"corpus/{name}" for name in names}
 
     @cached_property

@@ -16,7 +16,7 @@ _DVC = (sys.executable, "-P", "-m", "dvc")
 def _environment() -> dict[str, str]:
     # Stages call `python`, which must be the one that has goldspan.
     folders = (str(Path(sys.executable).parent), sysconfig.get_path("scripts"), os.environ.get("PATH", ""))
-    return {**os.environ, "PATH": os.pathsep.join(folders), "DVC_NO_ANALYTICS": "1"}
+    return {**os.environ, "PATH": os.pathsep.join(folders), "DVC_NO_ANALYTICS": "1", "PYTHONUTF8": "1"}
 
 
 def run(root: Path, arguments: Sequence[str]) -> int:

@@ -31,7 +31,8 @@ class WorkingFiles:
 
     def locate(self, path: str) -> Path:
         """Where the path leads, which must be inside the repository."""
-        folder, _, name = path.rpartition("/")
+        # Names are UTF-8 whatever the locale, as git has them.
+        folder, _, name = os.fsdecode(path.encode(errors="surrogateescape")).rpartition("/")
         if folder not in self._real_folders:
             self._real_folders[folder] = os.path.realpath(self._prefix + folder)
         real = self._real_folders[folder] + os.sep + name
@@ -52,17 +53,18 @@ class WorkingFiles:
 
     def under(self, folder: str) -> list[str]:
         top = self.locate(folder)
-        return sorted(self._walk(str(top), "", (str(top),))) if top.is_dir() else []
+        return sorted(self._walk(folder, "", (str(top),))) if top.is_dir() else []
 
-    def _walk(self, folder: str, prefix: str, above: tuple[str, ...]) -> Iterator[str]:
-        with os.scandir(folder) as entries:
+    def _walk(self, top: str, prefix: str, above: tuple[str, ...]) -> Iterator[str]:
+        with os.scandir(above[-1]) as entries:
             for entry in entries:
+                name = os.fsencode(entry.name).decode(errors="surrogateescape")
                 if not entry.is_dir():
-                    yield prefix + entry.name
+                    yield prefix + name
                     continue
-                real = str(self.locate(os.path.relpath(entry.path, self.root)))
+                real = str(self.locate(f"{top}/{prefix}{name}"))
                 if real not in above:  # A link may lead back to a folder above it.
-                    yield from self._walk(real, f"{prefix}{entry.name}/", (*above, real))
+                    yield from self._walk(top, f"{prefix}{name}/", (*above, real))
 
 
 def read_whole(path: Path, limit: int = limits.FILE_BYTES) -> bytes:

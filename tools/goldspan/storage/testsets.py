@@ -1,5 +1,6 @@
 """The files under `testsets/`."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from goldspan.adapters.jsonl import parse_records
@@ -69,7 +70,7 @@ def testset_file(name: str, file: str) -> str:
 def read_entries(project: Project, name: str) -> tuple[list[Entry], list[Finding]]:
     """Every sound item, and a finding for every faulty line and repeated id."""
     entries: dict[str, Entry] = {}
-    findings: list[Finding] = []
+    findings = list(_misnamed(project, name))
     for split in SPLITS:
         path = testset_file(name, f"{split}.jsonl")
         records, faults = parse_records(Item, project.files.read(path) or b"", path)
@@ -80,6 +81,14 @@ def read_entries(project: Project, name: str) -> tuple[list[Entry], list[Finding
                 cause = f"the id also stands at {first.file}:{first.line}"
                 findings.append(entry.finding("duplicate-id", cause, "Delete one of the two, or rename it."))
     return list(entries.values()), findings
+
+
+def _misnamed(project: Project, name: str) -> Iterator[Finding]:
+    """`Dev.jsonl` or `dev.json` is meant as a split, and its items would otherwise go unseen."""
+    for file in project.files.under(testset_file(name, "").removesuffix("/")):
+        meant = re.fullmatch(rf"({'|'.join(SPLITS)})\.(jsonl?|jsonl\.txt)", file.lower())
+        if meant and file != (proper := f"{meant[1]}.jsonl"):
+            yield Finding("schema", "is not read", f"Move its items to {proper}.", testset_file(name, file))
 
 
 def load_testset(project: Project, name: str = DEFAULT_TESTSET, *, create: bool = False) -> Testset:

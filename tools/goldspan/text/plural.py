@@ -1,4 +1,4 @@
-"""Counts and lists in messages."""
+"""Counts, lists and quotes in messages."""
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -7,3 +7,9 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def first_few(names: list[str], limit: int = 5) -> str:
     return ", ".join(names[:limit]) + (f" and {len(names) - limit:,} more" if len(names) > limit else "")
+
+
+def quoted(text: str) -> str:
+    """The start of a passage, on one line."""
+    words = " ".join(text[:200].split())
+    return f'"{words}"' if len(words) <= 60 else f'"{words[:57]}..."'

@@ -9,6 +9,7 @@ from goldspan.model.errors import Finding, InputError
 from goldspan.model.item import Item, generated_id
 from goldspan.model.record import validate
 from goldspan.storage.project import Project
+from goldspan.text.plural import quoted
 from goldspan.workflows.inbox import land
 from goldspan.workflows.pin import pin_items
 
@@ -51,9 +52,9 @@ def _only_document(quote: str, places: list[Place]) -> str:
     doc_ids = list(dict.fromkeys(place.doc_id for place in places))
     if not doc_ids:
         remedy = "Copy it word for word; `goldspan find` shows the passages."
-        raise InputError.of("quote-not-found", f'no document holds "{quote}"', remedy)
+        raise InputError.of("quote-not-found", f"no document holds {quoted(quote)}", remedy)
     if len(doc_ids) > 1:
         raise InputError.of(
-            "quote-repeats", f'"{quote}" stands in {", ".join(doc_ids)}', "Choose with --doc."
+            "quote-repeats", f"{quoted(quote)} stands in {', '.join(doc_ids)}", "Choose with --doc."
         )
     return doc_ids[0]
