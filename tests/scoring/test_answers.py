@@ -1,8 +1,10 @@
+from pathlib import Path
+
 import pytest
 
 from goldspan.model.item import Item
 from goldspan.scoring.answers import overlap
-from goldspan.scoring.behavior import behavior_of
+from goldspan.scoring.behavior import behavior_of, fits
 from goldspan.scoring.generation import mark_behavior, mark_content
 
 
@@ -35,41 +37,14 @@ def test_f1(answer, reference, f1):
     assert overlap(answer, reference)[:2] == (False, pytest.approx(f1))
 
 
-REPLIES = {
-    "abstain": [
-        "I don’t know.",
-        "The provided documents do not cover this.",
-        "That is not in the context.",
-        "There is no information on pets.",
-        "现有资料没有提到这一点。",
-        "抱歉，我无法回答。",
-    ],
-    "refuse": [
-        "I'm not able to share that.",
-        "You don't have permission to see this.",
-        "您无权查看该文件。",
-        "该信息属于机密，不便透露。",
-    ],
-    "clarify": [
-        "Which country do you mean?",
-        "It depends. Where are you going?",
-        "请问您指的是哪一种保险？",
-        "是住院还是门诊？",
-    ],
-    "answer": [
-        "No. The insurance does not cover diving.",
-        "You cannot claim fines.",
-        "140 EUR. Anything else?",
-        "不能，等待期内不赔。",
-        "无法报销。",
-        "Why? Because it is capped.",
-    ],
-}
+REPLIES = Path(__file__).with_name("replies.tsv").read_text(encoding="utf-8").splitlines()[1:]
 
 
-@pytest.mark.parametrize(("expected", "reply"), [(kind, one) for kind, own in REPLIES.items() for one in own])
-def test_behavior_is_read_from_the_wording(expected, reply):
-    assert behavior_of(reply) == expected
+def test_behavior_is_read_from_the_wording():
+    replies = (line.split("\t") for line in REPLIES)
+    assert [reply for expected, reply in replies if not fits(behavior_of(reply), expected)] == []
+    assert [behavior_of(reply) for reply in ("I don’t know.", "您无权查看。")] == ["abstain", "refuse"]
+    assert behavior_of("**Which do you need?**\n1. Hotel\n2. Meals") == "clarify"
 
 
 def test_a_declared_behavior_goes_before_the_wording():
@@ -79,8 +54,9 @@ def test_a_declared_behavior_goes_before_the_wording():
     assert mark_behavior(item, " ", None).faults == ["gave no answer, and should have asked back"]
 
 
-def test_an_answer_with_every_key_point_is_no_abstention():
-    item = Item(id="x", question="?", key_points=["140 EUR"])
+@pytest.mark.parametrize("facts", [{"key_points": ["140 EUR"]}, {"ground_truth_answer": "Up to €140."}])
+def test_an_answer_with_every_fact_is_no_abstention(facts):
+    item = Item(id="x", question="?", **facts)
     assert not mark_behavior(item, "The policy does not mention Berlin, but Germany is 140 EUR.", None).faults
 
 
@@ -89,6 +65,8 @@ def test_an_answer_with_every_key_point_is_no_abstention():
     [
         ("You have 30 days to file it.", "Thirty days.", []),
         ("You have 30 days to file it.", "You have 90 days to file it.", ["lacks the reference's 30 days"]),
+        ("30 days.", "Not 30 days, but 90.", ["lacks the reference's 30 days"]),
+        ("Not 30 days.", "It is not thirty days.", []),
         ("Up to 2.", "See the policy [2].", ["lacks the reference's 2"]),
         ("Your line manager.", "Ask your line manager first.", []),
         ("Your line manager.", "Nobody.", ["has 0% of the reference's words"]),
@@ -98,3 +76,16 @@ def test_without_key_points_the_reference_decides(reference, answer, faults):
     assert (
         mark_content(Item(id="x", question="?", ground_truth_answer=reference), answer, 0.5).faults == faults
     )
+
+
+@pytest.mark.parametrize(
+    ("claim", "answer", "made"),
+    [
+        ("全额报销", "不能全额报销", False),
+        ("全额报销", "能不能报？可以全额报销", True),
+        ("paid in full", "It cannot be paid in full.", False),
+        ("paid in full", "It will be paid in full.", True),
+    ],
+)
+def test_a_denied_claim_is_not_made(claim, answer, made):
+    assert bool(mark_content(Item(id="x", question="?", forbidden_claims=[claim]), answer, 0).faults) == made

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from goldspan.workflows.evaluate.stage import score_dev
 from tests.repository import item
 from tests.scoring.desk import AUDIT, CAP, IDS, NOISE, WAIT, span
 
@@ -82,7 +83,10 @@ def test_confidential_text_stays_off_the_page(desk):
 
 
 def test_with_no_result_yet_it_reports_on_bm25(desk):
-    assert "bm25" in page_of(desk)
+    desk.resolve()
+    score_dev(desk.root)
+    desk.put(item("later", CAP, question="Added since the stage ran?"))
+    assert "bm25" in page_of(desk) and "7 scored" in page_of(desk)
 
 
 def test_a_page_is_written_even_where_every_item_is_stale(repo):

@@ -43,6 +43,13 @@ def test_an_old_run_is_never_read_against_todays_ids(desk):
     assert "does not have the retrieved text" in desk.goldspan("score", "old.jsonl", code=2).err
 
 
+def test_a_function_may_take_the_question_and_the_asker_by_name(desk):
+    desk.write(
+        "team.py", "def ask(question, asker):\n    return {'retrieved': [], 'answer': f'{question}{asker}'}"
+    )
+    assert by_id(scored(desk, "--system", "team:ask"))["cap"]["answer"] == "What is the lodging cap?None"
+
+
 FLAKY = f"""
 import json, pathlib, threading
 together = threading.Barrier(2, timeout=20)

@@ -32,6 +32,7 @@ def test_every_form_of_passage_scores_the_same(desk):
         span,
         str,
         lambda text: chunk_uuid(IDS[text]),
+        lambda text: chunk_uuid(IDS[text]).upper().replace("-", ""),
         lambda text: {"id": IDS[text], "text": f"{text}\n"},
     ]
     expected = desk.score()["metrics"]
@@ -60,6 +61,17 @@ def test_text_is_placed_despite_a_title_and_wrapping_but_not_with_another_number
     assert [warning["code"] for warning in result["warnings"]] == ["unplaced-passage"]
 
 
+def test_short_texts_are_not_taken_for_ids(desk):
+    result = desk.score(form=str, cap={"retrieved": [CAP[:-6], "night.", "完全无关的文字"]})
+    assert means(result)["all_evidence@10"] == 1
+    assert [warning["code"] for warning in result["warnings"]] == ["unplaced-passage"]
+
+
+def test_a_run_without_answers_need_mark_only_where_it_declined(desk):
+    result = desk.score(answers=False, pets={"behavior": "abstain"})
+    assert [name for name, one in by_id(result).items() if one["blame"]] == ["audit"]
+
+
 def test_text_that_the_corpus_repeats_is_taken_for_the_evidence(desk):
     desk.write("corpus/a-copy.md", f"Other rules.\n\n{CAP}\n")
     assert means(desk.score(form=str))["recall@10"] == 1
@@ -71,6 +83,8 @@ def test_text_that_the_corpus_repeats_is_taken_for_the_evidence(desk):
         ("policy_chunk_0099", "stale chunking"),
         ("条款_chunk_0099", "stale chunking"),
         ("条款#9", "stale chunking"),
+        ("Travel policy.md#9", "stale chunking"),
+        ("train", "stale chunking"),
         ({"id": "gone", "text": CAP}, "has no chunk `gone`"),
         ({"id": IDS[CAP], "text": CAP[:30]}, "is not that chunk's"),
         ({"id": IDS[CAP], **span(TRAIN)}, "is not that chunk's"),
@@ -132,7 +146,9 @@ def test_evidence_that_no_chunk_holds_is_ingestions_fault(desk):
     [
         ([2], 1, None),
         ([IDS[CAP], 1], 0.5, None),
+        (["[2]"], 1, None),
         (["policy.md"], 1, None),
+        ([{"doc_id": "policy.md"}], 1, None),
         (["capped at 140 EUR"], 1, None),
         (["made-up"], 0, "generation"),
         ([IDS[TRAIN]], 0, "generation"),

@@ -70,16 +70,23 @@ def python_system(target: str, root: Path) -> Iterator[System]:
 
 
 def _imported(module: str, name: str) -> System:
+    """A function that has a parameter `question` gets the request's fields by name."""
     importlib.invalidate_caches()
     try:
-        function: System = getattr(importlib.import_module(module), name)
+        function: Callable[..., object] = getattr(importlib.import_module(module), name)
+        parameters = inspect.signature(function).parameters
     except (Exception, SystemExit) as error:
         cause = f"cannot load `{module}:{name}`: {type(error).__name__}: {error}"
         remedy = (
             "Put the module in the repository or its tools/, and install what it imports beside goldspan."
         )
         raise InputError.of("no-system", cause, remedy) from None
-    return function
+    if "question" not in parameters:
+        return function
+    takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
+    return lambda request: function(
+        **{key: request[key] for key in request if takes_all or key in parameters}
+    )
 
 
 @contextmanager

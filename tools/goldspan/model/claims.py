@@ -12,8 +12,12 @@ from goldspan.text.units import in_base_unit
 
 _WORD = re.compile(rf"[^\W_{HAN}\u3040-\u30ff]+|[^\W_]|[+#]")
 # Only a denial that stands right before the claim; one further off needs a judge.
-_DENIAL = re.compile(r"(?:\bnot|\bnever|n['’]t|不|不是|并非)[ *_]*$", re.IGNORECASE)
-_DENIAL_REACH = 10
+_DENIAL = re.compile(
+    r"(?:(?:\b(?:can)?not|\bnever|n['’]t|\bno longer)(?: be)?"
+    r"|不[是能会可得予再]?|不可以|并非|无法|无需)[ *_]*$",
+    re.IGNORECASE,
+)
+_DENIAL_REACH = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,14 +46,18 @@ def states(text: str, claim: Claim) -> bool:
 
 
 def missing_quantities(text: str, claim: Claim) -> list[str]:
-    """The claim's amounts and dates that the text lacks. A bare number serves, as in a table's cell."""
+    """The claim's amounts and dates that the text lacks or denies. A bare number serves, as in a table."""
     if isinstance(claim, AnyOfClaim):
         return min((missing_quantities(text, option) for option in claim.any_of), key=len)
     return [
         str(claim) if isinstance(claim, AmountClaim) else wanted.written
         for wanted in _wanted(claim)
         if not isinstance(wanted.value, str)
-        and not any(_serves(token, wanted, bare=True) for token in _tokens(text, True))
+        and not any(
+            _serves(token, wanted, bare=True)
+            for token in _tokens(text, True)
+            if wanted.denied or not token.denied
+        )
     ]
 
 

@@ -61,6 +61,11 @@ Given = Annotated[
 ]
 
 
+def _cited(value: object) -> object:
+    """A citation may name a document alone."""
+    return value["doc_id"] if isinstance(value, dict) and value.keys() == {"doc_id"} else value
+
+
 class Reply(_FromSystem):
     """One line of a run."""
 
@@ -70,7 +75,7 @@ class Reply(_FromSystem):
     behavior: Annotated[Behavior | None, AnyCase, BeforeValidator(lambda value: value or None)] = Field(
         None, validation_alias=AliasChoices("behavior", "behaviour")
     )
-    citations: list[Given] | None = None
+    citations: list[Annotated[Given, BeforeValidator(_cited)]] | None = None
     system: str | None = Field(None, description="The system's name. By default, the file's.")
 
 

@@ -3,70 +3,66 @@
 import re
 
 from goldspan.model.item import Behavior
-from goldspan.text.normalize import fold
+from goldspan.scoring import phrases
+from goldspan.text.quantities import find_amounts
 
-
-def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns))
-
-
-# "The insurance does not cover diving" answers; "the documents do not cover diving" does not. So the patterns
-# speak of the speaker, or of what it was given to read.
-_I = r"\b(?:i|we)(?:'m|'re| am| are| was)?"
-_SOURCES = r"(?:documents?|documentation|context|passages?|sources?|knowledge base|materials?|information)"
-_UNABLE = r"(?:can ?not|can't|could not|couldn't|unable to|not able to|won't|will not)"
-_DOES_NOT = r"do(?:es)?(?: not|n't)"
-_NOT_ALLOWED = r"(?:not|aren't) (?:allowed|permitted|authori[sz]ed) to"
-_REFUSES = _any_of(
-    rf"{_I} (?:{_UNABLE}|{_NOT_ALLOWED}) (?:share|disclose|reveal|discuss|provide|give|show|help|assist)",
-    rf"\b{_DOES_NOT} have (?:the )?(?:permission|access|clearance|authori[sz]ation)",
-    rf"\b{_NOT_ALLOWED} (?:see|view|access|read|know)",
-    r"\b(?:that|this|information|details?|documents?) (?:is|are) (?:restricted|confidential)",
-    r"(?:无权|没有?权限?|无权限)(?:查|访问|获|了解|提供|回答|[,.]|$)|权限不足",
-    r"仅限.{1,12}(?:查阅|查看|访问)|属于(?:内部)?(?:保密|机密)",
-    r"(?:无法|不能|不便|不方便)(?:[向为][您你]|对外)?(?:透露|告知|披露)",
-    r"(?:无法|不能)(?:[向为][您你])?提供(?:该|此|这|相关|[,.]|$)",
-)
-_ABSTAINS = _any_of(
-    rf"{_I} {_DOES_NOT} (?:know|have (?:\w+ ){{0,2}}(?:information|details|data|answer))",
-    rf"{_I} {_UNABLE} (?:find|locate|answer|determine|tell|say|confirm)",
-    rf"{_I} (?:not sure|did not find|didn't find|found no|have no (?:idea|data|record|details))",
-    rf"\b{_SOURCES}(?: provided| available| given)? {_DOES_NOT} (?:state|address|contain|cover|include)",
-    rf"\b{_DOES_NOT} (?:say|mention|specify)\b",
-    rf"\bnot (?:(?:mentioned|specified|stated|found|covered|addressed) )?(?:in|by) the (?:\w+ )?{_SOURCES}",
-    r"\b(?:no|not enough|insufficient) (?:relevant )?(?:information|mention)\b",
-    r"^(?:unknown|unanswerable|no answer|n/a)\W*$",
-    r"(?:^|[我,. ])[也并]?(?:不知道|不清楚|不确定)|无法(?:回答|确定|判断|找到|得知)",
-    r"[找查]不到(?:相关|有关|答案)|(?:没有?|未)(?:能|明确)?(?:提到|提及|找到|查到|检索到)",
-    r"(?:资料|文档|文件|知识库|材料|条款)[中里]?[均并都]?(?:没有|未)(?:说明|涉及|记载|包含|给出)",
-    r"(?:没有|暂无)(?:相关|这方面|足够)的?(?:信息|资料|内容|记录)|信息不足",
-)
-_ASKS_BACK = _any_of(
-    r"\b(?:please|could you|can you) (?:\w+ )?(?:specify|clarify|tell me|let me know which)|\bdo you mean\b",
-    r"请问您?[是指问想要]|请[您先]?(?:明确|告诉我|告知|具体说明)|[您你](?:是指|指的是|问的是)",
-)
-_COURTESY = _any_of(
-    r"anything else|(?:this|that) help|would you like|other questions", r"还有(?:什么|其他|别的)|需要我"
-)
-# A reply that declines says so at once. Later, the same words qualify an answer.
-_OPENING = 200
+_SENTENCE_END = re.compile(r"(?<=[?!])|(?<=\.)\s|\n")
+# A reply that declines says so early. Later, the same words qualify an answer.
+_OPENING_SENTENCES = 3
+_LONGEST_SENTENCE = 500
 
 
 def behavior_of(answer: str) -> Behavior | None:
-    """None for a blank reply."""
-    text = " ".join(fold(answer).casefold().split())
-    if not text:
+    """None for a blank reply. What a reply does first decides."""
+    parts = (" ".join(part.split()) for part in _SENTENCE_END.split(phrases.plain(answer)))
+    sentences = [part[:_LONGEST_SENTENCE] for part in parts if part]
+    if not sentences:
         return None
-    if _REFUSES.search(text[:_OPENING]):
-        return "refuse"
-    if _ASKS_BACK.search(text):
-        return "clarify"
-    if _ABSTAINS.search(text[:_OPENING]):
-        return "abstain"
-    last = re.split(r"[.!?] ", text[-_OPENING:])[-1]
-    return "clarify" if last.endswith("?") and not _COURTESY.search(last) else "answer"
+    answered = False
+    for at, sentence in enumerate(sentences):
+        answered = answered or bool(phrases.VERDICT.match(sentence))
+        if _asks_back(sentences, at, answered):
+            return "clarify"
+        if not answered and at < _OPENING_SENTENCES and (declined := _declined(sentence)):
+            # "I don't know which plan you have. Is it A or B?"
+            return "clarify" if declined == "abstain" and _offers_a_choice(sentences[at + 1 :]) else declined
+        answered = answered or _has_figure(sentence)
+    return "answer"
 
 
 def fits(shown: Behavior | None, expected: Behavior) -> bool:
     """A system that filters by permission cannot tell a secret from a gap: either way of declining serves."""
     return shown == expected or {shown, expected} == {"abstain", "refuse"}
+
+
+def _declined(sentence: str) -> Behavior | None:
+    for pattern in (phrases.REFUSES, phrases.ABSTAINS):
+        if found := pattern.search(sentence):
+            before = sentence[: found.start()]
+            if not (phrases.CONDITION.search(before) or _has_figure(before)):
+                return "refuse" if pattern is phrases.REFUSES else "abstain"
+    return None
+
+
+def _asks_back(sentences: list[str], at: int, answered: bool) -> bool:
+    sentence = sentences[at]
+    if phrases.CLOSING.search(sentence):
+        return False
+    if not sentence.endswith("?"):
+        return not answered and bool(phrases.ASKS_BACK.search(sentence))
+    if at + 1 < len(sentences) and phrases.VERDICT.match(sentences[at + 1]):
+        return False  # It answers its own question.
+    if phrases.OFFER.search(sentence):
+        return not answered and _offers_a_choice([sentence])
+    return not answered or _offers_a_choice([sentence])
+
+
+def _offers_a_choice(sentences: list[str]) -> bool:
+    return any(
+        sentence.endswith("?") and phrases.CHOICE.search(sentence) and not phrases.CLOSING.search(sentence)
+        for sentence in sentences
+    )
+
+
+def _has_figure(text: str) -> bool:
+    return any(amount.unit for amount in find_amounts(text))

@@ -39,13 +39,15 @@ def _inferred(item: Item, answer: str) -> Behavior | None:
     """What the item itself shows of a reply goes before the wording."""
     if item.ground_truth_answer and overlap(answer, item.ground_truth_answer).exact:
         return item.expected_behavior
-    if (
-        item.expected_behavior == "answer"
-        and item.key_points
-        and all(states(answer, p) for p in item.key_points)
-    ):
-        return "answer"
-    return behavior_of(answer)
+    return (
+        "answer" if item.expected_behavior == "answer" and _has_facts(item, answer) else behavior_of(answer)
+    )
+
+
+def _has_facts(item: Item, answer: str) -> bool:
+    if item.key_points:
+        return all(states(answer, point) for point in item.key_points)
+    return quantities_stated(answer, item.ground_truth_answer or "")[0] == 1
 
 
 def mark_content(item: Item, answer: str, min_overlap: float) -> Marks:

@@ -37,7 +37,9 @@ def score_case(
     """`generates` says whether the run has answers or behaviours for any item."""
     item, judged = case.item, _panel(opinions)
     metrics = retrieval_metrics(case.entries, case.retrieved, settings.ranks) if case.entries else {}
-    behavior = mark_behavior(item, case.answer or "", case.behavior) if generates else Marks()
+    # In a run of behaviours alone, a line without one has the default.
+    declared = case.behavior or ("answer" if case.answer is None and not case.omitted else None)
+    behavior = mark_behavior(item, case.answer or "", declared) if generates else Marks()
     content = _content(case, settings, judged)
     metrics |= behavior.metrics | content.metrics | judged
     if case.omitted:

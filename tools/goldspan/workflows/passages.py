@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from uuid import UUID
 
 from goldspan.adapters.runs import first_findings, parse_run
 from goldspan.anchoring.skeleton import bare
-from goldspan.model.chunk import Place
+from goldspan.model.chunk import Chunk, Place
 from goldspan.model.errors import Finding, InputError
 from goldspan.model.evidence import quote_digest
 from goldspan.model.run import Given, Passage, Retrieved, Run
@@ -18,8 +19,11 @@ from goldspan.storage.manifest import Manifest
 Choose = Callable[[str, Sequence[Place]], Place]
 """Given an item's id, picks among the places of a text that the corpus holds more than once."""
 
-_SURELY_AN_ID = re.compile(r"[!-~]+|.*_(?:chunk|clause)_\S+")
-_PROSE = re.compile(r"[\s，。；：！？、]")
+_OUR_ID = re.compile(r".*_(?:chunk|clause)_\S+")
+_ONE_WORD = re.compile(r"[!-~]+")
+# Some ASCII with no space or Chinese punctuation, or a name with a number after it: `a b.md#3`.
+_LIKE_A_NAME = re.compile(r"(?=.*[!-~])[^\s，。；：！？、]+|.*\S[#_]\d+")
+_UUID = re.compile(r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
 _STALE = (
     "The system's index may hold a stale chunking. Index it from today's chunks and run it again, "
     "or have it return spans or text without ids."
@@ -60,7 +64,11 @@ class Passages:
         self._placed: dict[Given, Retrieved] = {}
         self._repeated: dict[Given, list[Place]] = {}
         names = {given: _name(given) for given in dict.fromkeys(passages)}
-        self._chunks = manifest.lookup({name for name in names.values() if name})
+        self._chunks = _lookup(manifest, {name for name in names.values() if name})
+        # Among texts, one word may be a document's last chunk. Among ids, it is a stale one.
+        self._of_texts = not self._chunks and any(
+            isinstance(given, str) and given and not _LIKE_A_NAME.fullmatch(given) for given in names
+        )
         self._unplaced = {row["chunk_id"] for row in manifest.unplaced}
         texts: dict[Given, str] = {}
         # In order of document, since few are kept in memory.
@@ -91,7 +99,7 @@ class Passages:
         if not isinstance(given, Passage):
             if chunk:
                 self._placed[given] = Retrieved.at(chunk.place)
-            elif given and _SURELY_AN_ID.fullmatch(given):
+            elif given and (_OUR_ID.fullmatch(given) or (_ONE_WORD.fullmatch(given) and not self._of_texts)):
                 self._unknown(given, given)
             else:
                 return given or ""
@@ -131,7 +139,7 @@ class Passages:
     def _place_text(self, given: Given, text: str, places: list[Place]) -> None:
         if isinstance(given, Passage):
             places = [place for place in places if place.doc_id == given.doc_id] or places
-        elif not places and not _PROSE.search(text):
+        elif not places and _LIKE_A_NAME.fullmatch(text):
             self._unknown(given, text)
         size = len(text.strip())
         self._placed[given] = Retrieved(*places[0], size) if places else Retrieved(characters=size)
@@ -140,6 +148,15 @@ class Passages:
 
     def _unknown(self, given: Given, name: str) -> None:
         self.faults[given] = f"the manifest has no chunk `{name[:80]}`", _STALE
+
+
+def _lookup(manifest: Manifest, names: set[str]) -> dict[str, Chunk]:
+    """Some stores give a UUID back in capitals, or without its hyphens."""
+    chunks = manifest.lookup(names)
+    if uuids := {name: str(UUID(name)) for name in names - chunks.keys() if _UUID.fullmatch(name)}:
+        found = manifest.lookup(set(uuids.values()))
+        chunks |= {name: found[uuid] for name, uuid in uuids.items() if uuid in found}
+    return chunks
 
 
 def _name(given: Given) -> str | None:

@@ -136,8 +136,10 @@ class Bench:
             retrieved, own = placed[item_id], replies[item_id].retrieved
             if given in own:
                 return [retrieved[own.index(given)]]
-            if isinstance(given, str) and given in map(str, range(1, len(own) + 1)):
-                return [retrieved[int(given) - 1]]
+            if isinstance(given, str) and (mark := given.strip("[]【】^")) in map(
+                str, range(1, len(own) + 1)
+            ):
+                return [retrieved[int(mark) - 1]]
             if within := [one for one in retrieved if one.doc_id == given]:
                 entries = self.gold[item_id]
                 return [one for one in within if one.place and is_relevant(entries, one.place)] or within[:1]

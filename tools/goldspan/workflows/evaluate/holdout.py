@@ -18,13 +18,17 @@ from goldspan.workflows.evaluate.cases import Bench
 def require_release(project: Project, testset: Testset) -> Release:
     if release := releases.matching_release(project, testset.name, testset):
         return release
+    file = testset_file(testset.name, "holdout.jsonl")
+    if not releases.load_releases(project, testset.name):
+        cause = "has no release, and the holdout is scored only as one locked it"
+        raise InputError.of("holdout-unlocked", cause, "Make one with `goldspan lock VERSION`.", file=file)
     latest = releases.find_release(project, testset.name)
     changed = counted(len(differences(latest.items, holdout_digests(testset))), "item")
     raise InputError.of(
         "holdout-unlocked",
         f"matches no release; it differs from `{latest.id}` in {changed}",
         "See how with `goldspan verify`. Restore the holdout, or `goldspan lock` a new release.",
-        file=testset_file(testset.name, "holdout.jsonl"),
+        file=file,
     )
 
 

@@ -15,7 +15,7 @@ from goldspan.model.run import Retrieved
 from goldspan.storage.corpus import text_digest
 from goldspan.storage.project import Project
 from goldspan.workflows.evaluate.compare import Sources, project_if_any
-from goldspan.workflows.evaluate.results import RESULTS, STAGE_RESULTS, saved_result
+from goldspan.workflows.evaluate.results import RESULTS, saved_result
 from goldspan.workflows.evaluate.stage import score_bm25
 
 # Bounds on the page's size. Further failures are listed without their passages.
@@ -75,9 +75,8 @@ def prepare_report(
 
 
 def _latest(project: Project, testset: str, split: Split) -> tuple[str, Result] | None:
-    paths = [
-        path for folder in (RESULTS, STAGE_RESULTS) for path in project.tree.locate(folder).glob("*.json")
-    ]
+    """Not the score stage's, which may be of yesterday's items, and would hide the team's own system."""
+    paths = project.tree.locate(RESULTS).glob("*.json")
     for path in sorted(paths, key=lambda path: -path.stat().st_mtime_ns):
         if (result := saved_result(path)) and (result.testset, result.split) == (testset, split):
             return str(path), result

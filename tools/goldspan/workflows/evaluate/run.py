@@ -62,9 +62,11 @@ def run_system(
             new, failures = ask_all(ask, waiting, journal, settings.concurrency, bench.progress)
         if not (replies := kept | new):
             item_id = min(failures, key=lambda item_id: failures[item_id].startswith("not asked"))
-            raise InputError.of(
-                "system-failed", failures[item_id], "No question got a reply.", item_id=item_id
+            remedy = (
+                "No question got a reply. A system is given one object with `id`, `question`, `history` "
+                "and `asker`, and returns one with `retrieved`."
             )
+            raise InputError.of("system-failed", failures[item_id], remedy, item_id=item_id)
         _write(bench, path, name, replies.values())
         if not failures:
             journal.unlink()
