@@ -1,5 +1,6 @@
 """`chunking.strategy: external`, on what real splitters write."""
 
+import json
 import random
 
 import pyarrow as pa
@@ -152,3 +153,18 @@ def test_any_name_becomes_a_portable_path_that_is_found_again(name):
     doc_id = portable_doc_id(name)
     assert all(is_portable_name(part) and part[0] not in ".~" for part in doc_id.split("/"))
     assert DocumentNames([doc_id]).find(name) == doc_id
+
+
+@pytest.mark.parametrize("numbered", [True, False])
+def test_a_rebuild_that_cannot_know_the_order_says_so(repo, numbered):
+    rows = [
+        {
+            "id": str(n) * 32,
+            "document": "a.pdf",
+            "text": f"Sentence {n}.",
+            "position": n if numbered else None,
+        }
+        for n in (2, 1)
+    ]
+    repo.write("dump.json", json.dumps(rows))
+    assert ("the file's order" in repo.goldspan("import", "chunks", "dump.json").out) != numbered

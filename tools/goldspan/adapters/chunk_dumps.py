@@ -60,6 +60,11 @@ class Dumped(NamedTuple):
     chunk_uuid: str
     preview: str
 
+    @property
+    def may_be_shuffled(self) -> bool:
+        """Stores return rows in the order of their random ids, and nothing else tells this one's place."""
+        return self.start is None and self.position is None and bool(_RANDOM_ID.fullmatch(self.chunk_id))
+
 
 def read_dump(path: Path, encoding: str = "utf-8", columns: Columns = COLUMNS) -> Iterator[Dumped]:
     for row in read_rows(path, columns, encoding):

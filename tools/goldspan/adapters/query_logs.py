@@ -17,7 +17,7 @@ from goldspan.text.dates import Day, find_dates
 EXCHANGE_COLUMNS = {
     "question": [
         *("query", "user_query", "user_question", "user_input", "prompt", "input"),
-        *("问题", "用户问题", "提问", "查询", "messages", "message", "content"),
+        *("问题", "用户问题", "提问", "查询", "messages", "message", "content", "text"),
     ],
     "answer": ["response", "reply", "output", "回答", "答案", "回复"],
     "history": ["chat_history", "历史", "对话历史"],

@@ -38,7 +38,7 @@ def import_chunks(project: Project, request: Request, replace: bool = False) -> 
     """Only with `replace` is a document, or an earlier dump of the same name, overwritten."""
     path, corpus = only_file(request.path, "*.jsonl", "*.parquet", "*.json"), project.corpus
     find = document_finder(corpus)
-    dumped = read_dump(path, request.encoding, COLUMNS.mapped(request.columns))
+    dumped = list(read_dump(path, request.encoding, COLUMNS.mapped(request.columns)))
     grouped = by_document(dumped, cache(lambda names: next(filter(None, map(find, names)), names[0])))
     if not grouped:
         raise InputError.of("no-chunks", "holds no chunks", "Write the dump again.", file=path)
@@ -67,6 +67,11 @@ def import_chunks(project: Project, request: Request, replace: bool = False) -> 
                 raise InputError.of("exists", "holds other chunks", remedy, file=copy)
     result.documents = sorted(file.removeprefix("corpus/") for file in edit.changed if file != copy)
     result.notes = _notes(project, result, [name for name in rebuilt if name in corpus])
+    if result.documents and any(chunk.may_be_shuffled for chunk in dumped):
+        result.notes.append(
+            "Chunks with random ids and no `position` or `start_char` were joined in the file's order, "
+            "which a vector store does not keep. Read a rebuilt document before you rely on it."
+        )
     return result
 
 
