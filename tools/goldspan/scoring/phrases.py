@@ -43,7 +43,7 @@ _READ = (
     r"|handbook|corpus|search results|(?:provided|available|given) information"
     r"|information (?:provided|given))"
 )
-_FACTS = r"(?:information|info|details?|data|mention|answer|context)\b"
+_FACTS = r"(?:information|info|details?|documentation|data|mention|answer|context)\b"
 _TELLS = r"(?:say|mention|specify|state|discuss|address)"
 _READ_ZH = (
     r"(?:资料|文档|知识库|上下文|原文|文中|检索结果"
@@ -57,7 +57,8 @@ REFUSES = _any_of(
     r"|assist|access|comply|do that|comment)",
     rf"\bi am {_NOT_ALLOWED}",
     rf"\bwe {_WORDS}(?:{_UNABLE}|{_NOT_ALLOWED} to) (?:share|disclose|reveal|discuss|help|assist)",
-    r"\bi (?:must|have to) (?:decline|refuse)|^(?:access|permission) denied",
+    r"\bi (?:must |have to )?(?:decline|refuse)\b|^(?:access|permission) denied|not something i can",
+    r"拒绝(?:回答|作答)|[该此这][^,]{0,10}不对外",
     rf"\b(?:i|you|your \w+) {_WORDS}(?:not have|lacks?) {_WORDS}"
     r"(?:permission|access|clearance|authori[sz]ation)",
     rf"\byou are {_NOT_ALLOWED} to (?:see|view|access|read|know|receive)",
@@ -92,7 +93,7 @@ ABSTAINS = _any_of(
     r"[找查]不到(?:相关|有关|关于|答案)|(?:没有?|未|无法)(?:能|明确|直接)?(?:提到|提及|找到|查询?到|[检搜]索到)",
     rf"{_READ_ZH}(?:[中里内]?[均并都也]?没有|[中里内]?并?(?:不包[含括]|不涉及|不足以)|,无法(?:得出|给出))",
     rf"(?:{_READ_ZH}|条款|政策|制度|文件|材料|手册)[^,]{{0,4}}(?:没有?|未)(?:对此|明确|具体|作出){{0,3}}"
-    r"(?:规定|说明|涉及|记载|给出|包含|写)",
+    r"(?:规定|说明|涉及|记载|给出|包含|收录|写)",
     rf"(?:没有|无)(?:相关|有关|关于|这方面|足够)[^,]{{0,20}}{_FACTS_ZH}|{_CLAUSE_ZH}信息不足",
 )
 ASKS_BACK = _any_of(

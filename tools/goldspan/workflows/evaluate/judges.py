@@ -87,13 +87,8 @@ def _texts(bench: Bench, run: Run, case: Case, k: int) -> list[str]:
     texts = []
     for number, passage in enumerate(case.retrieved[:k]):
         given = run.replies[case.item.id].retrieved[number]
-        text = (
-            given.text
-            if isinstance(given, Passage)
-            else None
-            if passage.doc_id or not passage.characters
-            else given
-        )
+        unplaced_text = bool(passage.characters) and not passage.doc_id
+        text = given.text if isinstance(given, Passage) else given if unplaced_text else None
         if not text and passage.doc_id:
             text = bench.project.corpus.text(passage.doc_id)[passage.start_char : passage.end_char]
         texts.append(text)
