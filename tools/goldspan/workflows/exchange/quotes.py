@@ -13,6 +13,7 @@ from goldspan.model.chunk import Place
 from goldspan.model.evidence import Evidence, Span
 from goldspan.storage.corpus import Corpus
 from goldspan.storage.own_chunks import document_finder
+from goldspan.text.plural import quoted
 
 # Another tool's context that is shorter than this is a topic, such as "Geography", and matches by chance.
 _SHORTEST_CONTEXT_BYTES = 20
@@ -51,7 +52,7 @@ class Anchorer:
             if spans := [span for quote in entry if not self._reason(quote) for span in self._spans(quote)]:
                 evidence.append(Evidence.of(*dict.fromkeys(spans)))
             whole = whole and bool(spans)
-        reasons = [f"{_short(text)}: {reason}" for text, reason in failed.items()]
+        reasons = [f"{quoted(text)}: {reason}" for text, reason in failed.items()]
         return Anchored(list(dict.fromkeys(evidence)), list(failed), reasons, whole)
 
     @cached_property
@@ -113,8 +114,3 @@ def _fault(quote: Quote) -> str:
 def _lines(quote: Quote) -> list[Quote]:
     lines = [Quote(line, quote.document) for line in quote.text.split("\n") if line.strip()]
     return lines if len(lines) > 1 and not quote.coarse and quote.start is None else []
-
-
-def _short(text: str) -> str:
-    words = " ".join(text[:200].split())
-    return f'"{words}"' if len(words) <= 60 else f'"{words[:57]}..."'
