@@ -26,6 +26,11 @@ def test_evidence_across_two_chunks_needs_both_but_not_the_space_between():
     assert metrics(entries, (4, 6))["hit_rate@10"] == 0
 
 
+def test_a_full_stop_that_the_splitter_dropped_is_not_missed():
+    assert metrics([[gold(0, 5, text="abcd.")]], (0, 4))["all_evidence@10"] == 1
+    assert metrics([[gold(0, 5, text="abcd%")]], (0, 4))["all_evidence@10"] == 0
+
+
 def test_overlapping_chunks_and_alternatives_earn_once():
     entries = [[gold(10, 20), gold(50, 60)], [gold(0, 10, "b")]]
     once, thrice = metrics(entries, (0, 25)), metrics(entries, (0, 25), (5, 30), (50, 60))

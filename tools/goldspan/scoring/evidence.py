@@ -10,6 +10,7 @@ from goldspan.model.run import Retrieved
 from goldspan.scoring.ranking import discounted
 
 _GOOD_PART = 0.5
+_FULL_STOPS = (".", "。")
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,9 @@ class Gold:
         near = sorted(passage for passage in passages if self.touched_by(passage))
         gaps, position = [], start
         for _, first, last in [*near, (doc_id, end, end)]:
-            if self.text[position - start : max(first - start, 0)].strip():
+            left_out = self.text[position - start : max(first - start, 0)].strip()
+            # Some splitters drop the full stop at which they cut.
+            if left_out and not (near and left_out in _FULL_STOPS):
                 gaps.append(Place(doc_id, position, first))
             position = max(position, last)
         if not self.coarse:
