@@ -106,7 +106,6 @@ class Server:
 
     def start(self) -> dict[str, dict[str, str]]:
         """Each user's password, and the owner's key. A server that is running already is restarted."""
-        install(self.programs)
         self.stop()
         try:
             socket.create_server(("127.0.0.1", self.port)).close()
@@ -114,6 +113,7 @@ class Server:
             raise ServerError(
                 f"port {self.port} is taken; choose another with GOLDSPAN_ARGILLA_PORT"
             ) from None
+        install(self.programs)
         (self.data / "argilla").mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
             logins = self._logins()

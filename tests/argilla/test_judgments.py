@@ -108,6 +108,29 @@ def test_senseless_answers_do_not_count_and_the_task_is_asked_again(team, site):
     assert team.items("inbox")["q"]["expected_behavior"] == "abstain"
 
 
+def test_a_wrong_answer_with_no_new_one_is_named_and_settles_nothing(team, site):
+    raise_cap(team)
+    review(team, "push")
+    for user in BOTH:
+        site.answer(user, "hotel", "C1", holds="no")
+    assert review(team, "pull").out.count("the answer is called wrong, and no other is given") == 2
+    assert run(team, "apply")["applied"] == []
+
+
+def test_a_failed_audit_in_argilla_has_the_batch_asked_again(team, site):
+    prelabel(team, "q")
+    review(team, "push")
+    for user in BOTH:
+        site.answer(user, "q", "C1")
+    review(team, "pull")
+    review(team, "apply")
+    review(team, "audit")
+    site.answer("expert", "q", "C2", layer="audit")
+    assert "1 item audited: run `goldspan review audit`" in review(team, "pull").out
+    assert "1 item returned" in review(team, "audit", code=1).out
+    assert (quotes(team, "q", "inbox"), added(team)) == ([], 1)
+
+
 def test_one_person_is_one_person_in_git_and_in_argilla(team, site):
     team.configure(review={"roster": {"ann": {"git": "ann@example.org", "argilla": "annotator1"}}})
     prelabel(team, "q")

@@ -215,3 +215,42 @@ def test_bad_flags_change_nothing(team, arguments):
 def test_a_faulty_review_row_names_its_line(team):
     team.write_rows(REVIEWS, [{"item_id": "a", "event": "label", "kind": "label", "seen": "0", "batch": "b"}])
     assert f"{REVIEWS}:1" in review(team, "list", code=2).err
+
+
+@pytest.mark.parametrize(
+    ("text", "quote", "answer", "old", "new", "at_stake"),
+    [
+        (
+            "Call 5 days ahead, or 5 days after.",
+            "Call 5 days ahead, or 5 days after.",
+            "5 days",
+            "l 5",
+            "l 7",
+            True,
+        ),
+        (
+            "## Fees of 2024\n\nMembers pay nothing.",
+            "Members pay nothing.",
+            "Nothing in 2024",
+            "2024",
+            "2026",
+            True,
+        ),
+        ("等待期为30天。犹豫期为15天。", "犹豫期为15天。", "15天，等待期30天", "30", "90", True),
+        ("等待期为30天。犹豫期为30天。", "犹豫期为30天。", "30天", "待期为30", "待期为90", False),
+        ("The desk has 4 staff and 2 phones.", "The desk has 4 staff and 2 phones.", "2", "4", "6", False),
+    ],
+)
+def test_a_changed_number_is_at_stake_where_the_answer_gives_it(
+    repo, text, quote, answer, old, new, at_stake
+):
+    repo.write("corpus/policy.md", f"{text}\n")
+    repo.put(item("q", quote, ground_truth_answer=answer))
+    repo.replace("corpus/policy.md", old, new)
+    assert queue(repo)["q"]["stakes"] == ["a fact in the answer changed"] * at_stake
+
+
+def test_the_walk_does_not_offer_to_accept_what_it_would_refuse(team):
+    team.configure(access={"scopes": {"policy.md": ["hr"]}})
+    offered = review(team, "start", "rail", typed="q\n").out
+    assert "[b] behaviour" in offered and "[a]" not in offered

@@ -15,6 +15,7 @@ from goldspan.render.review_results import decided_text
 from goldspan.render.review_tasks import task_text
 from goldspan.review.case import Case
 from goldspan.review.causes import causes_of, groups
+from goldspan.review.labels import proposal_flaw
 from goldspan.review.task import Task
 from goldspan.storage import git
 from goldspan.storage.project import Project
@@ -49,6 +50,9 @@ def walk(project: Project, cases: Sequence[Case], batch: str | None) -> None:
     if not cases:
         say("Nothing waits for review.")
         return
+    # Without it, arrow keys end up in the answer, and Backspace breaks Chinese characters.
+    with suppress(ImportError):
+        import readline  # noqa: F401
     person = cases[0].settings.person(git.identity(project.root))
     mine = [case for case in cases if case.is_open_to(person)]
     session = _Session(project, mine, Decision(batch=batch))
@@ -105,7 +109,7 @@ class _Session:
     def _action(self, case: Case) -> str:
         task, group = case.shown, len(self._group(case))
         offered = dict(_ACTIONS, g=f"accept all {group} of this cause")
-        hidden = {"a": _needs_passages(task, None), "g": group < 2, "c": not task.passages}
+        hidden = {"a": proposal_flaw(task), "g": group < 2, "c": not task.passages}
         keys = [key for key in offered if not hidden.get(key)]
         say("\n" + "  ".join(f"[{key}] {offered[key]}" for key in keys))
         names = {name: key for key in keys for name in (key, _ACTIONS[key].split()[0])}

@@ -18,6 +18,7 @@ _NEXT = {
     "label": "in need of more labels",
     "arbitration": "in dispute: `goldspan review push` sends them to arbitration",
     "audit": "in need of an audit",
+    "report": "audited: run `goldspan review audit` for the result",
     "apply": "settled: run `goldspan review apply`",
 }
 
@@ -93,7 +94,10 @@ def audit_text(result: AuditResult) -> str:
         lines.append(f"error rate {result.error_rate}; the limit is {result.max_error_rate:.1%}")
     named = {"errors": result.errors, "changed since the draw": result.void, "to audit": result.waiting}
     lines += [f"{title}: {', '.join(ids)}" for title, ids in named.items() if ids]
-    waits = "An expert labels them with `goldspan review start`, or in Argilla. Then run this again."
+    waits = (
+        "An expert labels them with `goldspan review start`, or in Argilla.\n"
+        "Then run this again, after `goldspan review pull` if they used Argilla."
+    )
     mend = " `goldspan review apply` writes any correction that is not in yet." if result.errors else ""
     endings = {
         "passed": f"The batch passed.{mend}",

@@ -145,7 +145,7 @@ class Case:
             reason = row.problem or self.bar(self.settings.person(row.by or ""), layer)
             if not reason and row.label and not fits(self.task, row.label):
                 reason = "the text of its quote has changed"
-            if not reason and row.label and layer == "arbitration":
+            if not reason and row.label and layer != "audit":
                 reason = flaw(self.task, row.label)
             if reason:
                 yield row.by or "", reason

@@ -3,9 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from goldspan.model.reviews import Label
 from goldspan.review.case import Case
-from goldspan.review.labels import flaw
+from goldspan.review.labels import proposal_flaw
 from goldspan.review.queue import answer_in_doubt
 
 
@@ -15,16 +14,13 @@ def causes_of(case: Case) -> set[str]:
 
 def objection(case: Case) -> str:
     """Why the item needs a look of its own; empty where it does not."""
-    task = case.task
     if case.layer != "label":
         return "it is labelled already"
     if len(causes_of(case)) > 1:
         return "another change touches it too"
-    if task.proposal is None:
-        return "it has no proposal"
-    if answer_in_doubt(task.judged):
-        return "a fact in its answer changed"
-    return flaw(task, Label(expected_behavior=task.item.expected_behavior, cited=task.proposal))
+    return proposal_flaw(case.task) or (
+        "a fact in its answer changed" if answer_in_doubt(case.task.judged) else ""
+    )
 
 
 def groups(cases: Iterable[Case]) -> dict[str, list[Case]]:

@@ -77,6 +77,13 @@ def flaw(task: Task, label: Label) -> str:
     return next((fault for fault, present in faults.items() if present), "")
 
 
+def proposal_flaw(task: Task) -> str:
+    """Why the task cannot simply be accepted; empty where it can."""
+    if task.proposal is None:
+        return "it has no proposal"
+    return flaw(task, Label(expected_behavior=task.item.expected_behavior, cited=task.proposal))
+
+
 def agree(task: Task, one: Label, other: Label) -> bool:
     """Two written answers agree only in the same words: no rule can tell a paraphrase from a reversal."""
     if one.retire or other.retire:

@@ -1,5 +1,7 @@
 """The review queue: what is at stake comes first."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -9,6 +11,8 @@ from goldspan.model.item import Item, Split
 from goldspan.model.verdict import Anchor, Change, FactKind, Judged, Verdict
 from goldspan.text.dates import find_dates
 from goldspan.text.quantities import find_amounts
+
+_MARKS = re.compile(r"\[-|-]|{\+|\+}")
 
 
 @dataclass(frozen=True)
@@ -99,9 +103,13 @@ def _touches_answer(item: Item, anchor: Anchor) -> bool:
     answer = "\n".join([item.ground_truth_answer or "", *map(str, item.key_points)])
     if "negation" in anchor.change.facts and (anchor.verdict == "edited" or NEGATION.search(answer)):
         return True
-    return bool((_values(anchor.span.quote) - _values(anchor.text)) & _values(answer))
+    old, new = (_values(_MARKS.sub("", text)) for text in (anchor.change.old, anchor.change.new))
+    # Where only the context changed, the answer may well take the same number from its own quote.
+    kept = _values(anchor.text if anchor.verdict == "context_changed" else "")
+    return any(old[value] > new[value] and value not in kept for value in _values(answer))
 
 
-def _values(text: str) -> set[object]:
+def _values(text: str) -> Counter[object]:
+    """Counted, since a passage may give a number twice and lose the one that the answer means."""
     days = ((day.year, day.month, day.day) for day in find_dates(text))
-    return {*(amount.value for amount in find_amounts(text)), *days}
+    return Counter([*(amount.value for amount in find_amounts(text)), *days])

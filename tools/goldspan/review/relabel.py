@@ -83,5 +83,6 @@ def _notes(old: Item, new: Item, label: Label, cited: str) -> list[str]:
     was_cited = "\n".join(span.quote for span in old.spans())
     for claim in [new.ground_truth_answer or "", *new.key_points]:
         gone = set(missing_quantities(cited, claim)) - set(missing_quantities(was_cited, claim))
-        notes += [f"the answer still says {value}, and its evidence no longer does" for value in sorted(gone)]
+        subject = "a key point" if claim in new.key_points else "the answer"
+        notes += [f"{subject} still says {value}, and its evidence no longer does" for value in sorted(gone)]
     return list(dict.fromkeys(notes))

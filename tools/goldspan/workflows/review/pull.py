@@ -81,7 +81,7 @@ def pull(project: Project, testset: str | None = None, progress: Progress = no_p
             if case.layer
             for by, reason in case.uncounted()
         ],
-        dict(Counter(case.layer or "apply" for case in cases)),
+        dict(Counter(case.layer or ("report" if case.audited else "apply") for case in cases)),
         sorted({person for case in cases for person in case.unlisted()}),
     )
 
