@@ -62,6 +62,9 @@ def stages(root: Path) -> Iterator[tuple[str, Cost]]:
     )
     measure(root, "stages/manifest.py")
     yield "remap, 1% of documents changed", median(lambda: measure(root, "stages/remap.py"))
+    edited.write_bytes(edited.read_bytes().replace(b"Not " + quoted["quote"].encode(), b""))
+    measure(root, "stages/manifest.py")
+    yield "remap, also searching for a deleted passage", median(lambda: measure(root, "stages/remap.py"))
 
 
 def pull_request(root: Path) -> Iterator[tuple[str, Cost]]:
@@ -79,9 +82,11 @@ def pull_request(root: Path) -> Iterator[tuple[str, Cost]]:
 
 def under_dvc(root: Path) -> Iterator[tuple[str, Cost]]:
     measure(root, *GOLDSPAN, "repro", "remap")
-    yield "dvc repro, nothing changed", measure(root, *GOLDSPAN, "repro", "remap")
+    yield "dvc repro remap, nothing changed", measure(root, *GOLDSPAN, "repro", "remap")
     prepend(next((root / "corpus").rglob("*.md")))
-    yield "dvc repro, one document changed", measure(root, *GOLDSPAN, "repro", "remap")
+    yield "dvc repro remap, one document changed", measure(root, *GOLDSPAN, "repro", "remap")
+    yield "find, building the search index", measure(root, *GOLDSPAN, "find", "some words")
+    yield "find, index cached", measure(root, *GOLDSPAN, "find", "some words")
 
 
 def workload(documents: int) -> dict[str, Cost]:

@@ -66,7 +66,8 @@ def test_an_edit_elsewhere_leaves_content_ids_alone():
 
 
 def test_ids_by_clause():
-    text = "Parties.\n\n3. Fees\n3.1 Fees are due, up to\n2.5 million.\n3.2 Late fees:\n1. One\n第十八条 依照\n第八条的规定。"
+    text = "Parties.\n\n3. Fees\n3.1 Fees are due, up to\n2.5 million.\n3.2 Late fees:\n1. One\n"
+    text += "第十八条 依照\n第八条的规定。"
     cuts = cut(text, "contract_9912", strategy="clause", ids="clause")
     assert cuts.clauses == ["", "3", "3.1", "3.2", "第十八条"]
     assert cuts.ids == [f"contract_9912_clause_{name}" for name in ("preamble", "3", "3_1", "3_2", "18")]

@@ -26,7 +26,7 @@ def count_changes(event, details):
 
 if fault == "kill":
     sys.addaudithook(count_changes)
-    atexit.register(lambda: print(f"\n{changes}", file=sys.stderr))
+    atexit.register(lambda: sys.stderr.write(f"\n{changes}\n"))
 else:
     sys.dont_write_bytecode = True
     resource.setrlimit(resource.RLIMIT_FSIZE, (int(number), int(number)))

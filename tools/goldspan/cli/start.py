@@ -21,9 +21,7 @@ def init(folder: Path, example: bool) -> None:
     for path in result.kept:
         say(f"kept your {path}; `goldspan init` in an empty folder shows what goldspan's has", err=True)
     step = "" if example else "put documents in corpus/, then "
-    say(
-        f"Wrote {len(result.created)} files in {result.root}\nNext, there: {step}run `goldspan repro`."
-    )
+    say(f"Wrote {len(result.created)} files in {result.root}\nNext, there: {step}run `goldspan repro`.")
 
 
 @click.command(context_settings={"ignore_unknown_options": True})

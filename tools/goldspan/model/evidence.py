@@ -6,6 +6,9 @@ from pydantic import AfterValidator, Field, model_validator
 
 from goldspan.model.record import Record, digest_of
 
+GOOD_PART = 0.5
+"""How much of a coarse span counts as having it."""
+
 
 def _not_blank(text: str) -> str:
     if not text.strip():

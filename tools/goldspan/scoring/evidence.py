@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import count
 
 from goldspan.model.chunk import Place
+from goldspan.model.evidence import GOOD_PART
 from goldspan.model.run import Retrieved
 from goldspan.scoring.ranking import discounted
 
-_GOOD_PART = 0.5
 _FULL_STOPS = (".", "。")
 
 
@@ -47,8 +47,8 @@ class Gold:
             position = max(position, last)
         if not self.coarse:
             return gaps
-        mostly_inside = any(self.overlap(one) >= _GOOD_PART * _length([one]) for one in near)
-        return [] if mostly_inside or _length(gaps) <= (1 - _GOOD_PART) * (end - start) else [self.place]
+        mostly_inside = any(self.overlap(one) >= GOOD_PART * _length([one]) for one in near)
+        return [] if mostly_inside or _length(gaps) <= (1 - GOOD_PART) * (end - start) else [self.place]
 
     def share(self, passages: Sequence[Place]) -> float:
         return 1 - _length(self.missing(passages)) / _length([self.place])

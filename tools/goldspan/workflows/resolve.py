@@ -10,15 +10,13 @@ from goldspan.chunking.cover import Held, held, smallest_cover
 from goldspan.model.chunk import Chunk, Place
 from goldspan.model.entry import Entry
 from goldspan.model.errors import InputError
+from goldspan.model.evidence import GOOD_PART
 from goldspan.model.item import Item
 from goldspan.model.progress import Progress, no_progress
 from goldspan.model.verdict import Anchor, Judged
 from goldspan.storage.chunker import ChunksOf
 from goldspan.storage.corpus import Corpus
 from goldspan.storage.project import Project
-
-GOOD_PART = 0.5
-"""How much of a coarse span counts as having it."""
 
 
 @dataclass(frozen=True)
