@@ -8,6 +8,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from processes import Cost, git, measure
@@ -95,7 +96,7 @@ def workload(documents: int) -> dict[str, Cost]:
         make_repository(root, documents)
         peers = {BASELINE: "langchain", "semantic-text-splitter": "semantic-text-splitter"}
         costs = {
-            label: measure(root, PEERS, name, "corpus", SIZE, root / ".git/peer.parquet")
+            label: median(partial(measure, root, PEERS, name, "corpus", SIZE, root / ".git/peer.parquet"))
             for label, name in peers.items()
         }
         costs["fmt, pinning every item"] = measure(root, *GOLDSPAN, "fmt")
@@ -119,7 +120,7 @@ def main(documents: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         root = init(Path(folder), example=True).root
         for command in ("--help", "check"):
-            cost = median(lambda command=command: measure(root, *GOLDSPAN, command))
+            cost = median(partial(measure, root, *GOLDSPAN, command))
             print(f"\n`goldspan {command}` on the example: {cost.seconds:.2f} s")
 
 

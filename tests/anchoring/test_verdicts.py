@@ -186,6 +186,23 @@ def test_a_numbered_title_in_plain_text_is_a_heading():
     assert not anchor(text, text.replace("条 等待期", "条 续保等待期"), "等待期为三十天。").holds
 
 
+@pytest.mark.parametrize(
+    "above",
+    [
+        "Staff\n=====",
+        '<h2 id="s">Staff</h2>',
+        "---\ntitle: Staff\n---",
+        "1. ```sh\n   # comment\n   ```\n\n## Staff",
+        "````md\n```sh\n```\n````\n\n## Staff",
+        "## Staff\n\n```sh\n# comment\n```",
+    ],
+)
+def test_every_kind_of_heading_is_context(above):
+    text = f"{above}\n\nOne paragraph.\n\nAnother paragraph.\n\n{QUOTE}\n"
+    assert anchor(text, text.replace("Staff", "Interns"), QUOTE).verdict == "context_changed"
+    assert anchor(text, text.replace("comment", "remark"), QUOTE).holds
+
+
 def test_twins_are_told_apart_by_order_only_while_all_stand():
     block = "## Note\n\nAsk first. The desk closes at noon. Then wait.\n\n"
     old, quote = f"# Desk\n\nIntro.\n\n{block}{block}", "The desk closes at noon."

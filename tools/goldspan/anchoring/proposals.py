@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from rapidfuzz.distance import Indel, Levenshtein
 
@@ -21,7 +21,9 @@ from goldspan.text.sentences import sentence_spans
 _SIDE_LETTERS = 100
 _LONGEST_TOKEN = 30
 _SENTENCE_REACH = 500
+_REPEATS_TRIED = 2000
 _REPEATS_KEPT = 5
+_SNAPS_KEPT = 2
 # Shorter than this (in bytes), the same words alone say nothing about the place.
 _TELLING_QUOTE = 24
 _NUMBERS = re.compile(r"\([^()]*\)")
@@ -53,10 +55,34 @@ class Proposal(NamedTuple):
         return self.same_section and (self.framed or (self.same_title and self.words >= 0.7))
 
 
+class _Letters(NamedTuple):
+    """The skeleton of a pinned passage, for sifting places before they are rated in full."""
+
+    before: str
+    words: str
+    after: str
+
+    @classmethod
+    def of(cls, span: Span, context: Context) -> Self:
+        before, after = bare(context.before)[-_SIDE_LETTERS:], bare(context.after)[:_SIDE_LETTERS]
+        return cls(before, bare("\n" + span.quote), after)
+
+    def misfit(self, letters: str, first: int, last: int) -> int:
+        behind, ahead = (
+            letters[max(0, first - len(self.before)) : first],
+            letters[last : last + len(self.after)],
+        )
+        return sum(map(Indel.distance, self, (behind, letters[first:last], ahead)))
+
+
 def proposals(page: Page, span: Span, context: Context) -> list[Proposal]:
     """Plausible places that do not overlap, best first."""
-    rough = set(_rough(page, span, context))
-    ranges = {snapped for letters in rough for snapped in _snapped(page, span, context, *letters)}
+    passage = _Letters.of(span, context)
+    ranges: set[Range] = set()
+    for rough in set(_rough(page, span, context, passage)):
+        snapped = list(_snapped(page, span, context, *rough))
+        snapped.sort(key=lambda one: passage.misfit(page.skeleton.letters, *map(page.skeleton.index, one)))
+        ranges.update(snapped[:_SNAPS_KEPT])
     if row := next((label for label in context.labels if label.startswith(ROW)), None):
         ranges.update(cells_of_row(page.text, row))
     rated = [one for found in ranges if _plausible(one := _rate(page, span, context, *found), span)]
@@ -84,21 +110,12 @@ def _overlap(one: Place, other: Place) -> bool:
     return one.start_char < other.end_char and other.start_char < one.end_char
 
 
-def _rough(page: Page, span: Span, context: Context) -> Iterator[Range]:
+def _rough(page: Page, span: Span, context: Context, passage: _Letters) -> Iterator[Range]:
     """Ranges of the skeleton: repeats of the words, the gap in the old context, and best alignments."""
-    skeleton, words = page.skeleton, bare("\n" + span.quote)
-    letters = skeleton.letters
-    before, after = bare(context.before)[-_SIDE_LETTERS:], bare(context.after)[:_SIDE_LETTERS]
-
-    def misfit(at: int) -> int:
-        behind, ahead = (
-            letters[max(0, at - len(before)) : at],
-            letters[at + len(words) : at + len(words) + len(after)],
-        )
-        return Indel.distance(before, behind) + Indel.distance(after, ahead)
-
-    for at in sorted(islice(occurrences(letters, words), 2000), key=misfit)[:_REPEATS_KEPT]:
-        yield at, at + len(words)
+    skeleton, letters = page.skeleton, page.skeleton.letters
+    before, words, after = passage
+    repeats = ((at, at + len(words)) for at in islice(occurrences(letters, words), _REPEATS_TRIED))
+    yield from sorted(repeats, key=lambda one: passage.misfit(letters, *one))[:_REPEATS_KEPT]
     for start, end in lookalikes(page, span.quote, context):
         yield skeleton.index(start), skeleton.index(end)
     for left, right in dict.fromkeys([(before, after), ("", "")]) if words else []:

@@ -8,11 +8,12 @@ CHINESE_NUMERAL = r"[零〇一二两三四五六七八九十百千\d]{1,8}"
 
 # A scan by line and not a Markdown parser: this runs over the whole corpus, a hundred times faster.
 _LINE = re.compile(
-    rf"""\n[ ]{{0,3}}(?=[-=\#`~第\d])(?:
-          (?P<hashes>\#{{1,6}})[ \t]+(?P<title>[^\n]{{0,500}})
-        | (?P<fence>```+|~~~+)[^`\n]{{0,200}}
-        | (?P<rule>===+|---+)[ \t]*
-        | (?P<numbered>
+    rf"""\n(?=[-=\#`~第\d*+<\t ])(?:
+          [ ]{{0,3}}(?P<hashes>\#{{1,6}})[ \t]+(?P<title>[^\n]{{0,500}})
+        | [ ]{{0,3}}<h(?P<level>[1-6])\b[^\n<>]{{0,200}}>(?P<tagged>[^\n]{{1,500}})</h[1-6]>[ \t]*
+        | [ \t]{{0,24}}(?:[-*+][ ]+|\d{{1,2}}[.)][ ]+)?(?P<fence>(?:```+|~~~+)[^`\n]{{0,200}})
+        | [ ]{{0,3}}(?P<rule>===+|---+)[ \t]*
+        | [ ]{{0,3}}(?P<numbered>
               (?:第{CHINESE_NUMERAL}(?P<unit>[编章节条])|(?P<dotted>\d{{1,2}}(?:\.\d{{1,2}})+)\.?)
               [ \t\u3000]+[A-Z\u4e00-\u9fff][^\n.,;:。，；：!?！？]{{0,50}}
           )(?!\n[a-z]|\n\d+[ ])
@@ -63,11 +64,14 @@ def _headings(text: str) -> Iterator[tuple[int, int, int, str]]:
         start, end = line.start(), line.end() - 1
         kind = line.lastgroup
         if kind == "fence":
-            fence = line["fence"] if not fence else "" if line["fence"].startswith(fence) else fence
+            fence = _fence_after(fence, line["fence"].rstrip())
         elif fence:
             continue
         elif kind == "title":
             yield start, end, len(line["hashes"]), line["title"].strip().removesuffix(" " + line["hashes"])
+            after = end
+        elif kind == "tagged":
+            yield start, end, int(line["level"]), line["tagged"].strip()
             after = end
         elif kind == "numbered":
             depth = "编章节条".index(line["unit"]) if line["unit"] else 4 + line["dotted"].count(".")
@@ -76,6 +80,14 @@ def _headings(text: str) -> Iterator[tuple[int, int, int, str]]:
         elif (above := _underlined(text, start, after)) is not None:
             yield above, end, 1 if line["rule"][0] == "=" else 2, text[above:start].strip()
             after = end
+
+
+def _fence_after(opened: str, line: str) -> str:
+    """The code fence that is open after this one. Only a bare fence, at least as long, closes."""
+    marks = line[: len(line) - len(line.lstrip(line[0]))]
+    if not opened:
+        return marks
+    return "" if marks == line and marks.startswith(opened) else opened
 
 
 def _underlined(text: str, rule: int, earliest: int) -> int | None:
