@@ -65,7 +65,7 @@ def api() -> Iterator[str]:
 
 
 def pages() -> dict[Path, str]:
-    root = click.Context(command_line, info_name="goldspan", terminal_width=100)
+    root = click.Context(command_line, None, "goldspan", terminal_width=100, **command_line.context_settings)
     item_parts = {"Item": goldspan.Item, "Evidence": Evidence, "Pinned context": Context}
     bodies = {
         "commands": ["# Commands", *commands(command_line, root)],

@@ -13,12 +13,13 @@ import sys
 
 fault, number, *arguments = sys.argv[1:]
 changes = 0
+sys.dont_write_bytecode = True
 
 
 def count_changes(event, details):
     global changes
     writes = event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR) and details[0] != os.devnull
-    if (writes or event in ("os.rename", "os.remove", "os.rmdir")) and "__pycache__" not in str(details[0]):
+    if writes or event in ("os.rename", "os.remove", "os.rmdir"):
         changes += 1
         if changes == int(number):
             os.kill(os.getpid(), signal.SIGKILL)
@@ -28,7 +29,6 @@ if fault == "kill":
     sys.addaudithook(count_changes)
     atexit.register(lambda: sys.stderr.write(f"\n{changes}\n"))
 else:
-    sys.dont_write_bytecode = True
     resource.setrlimit(resource.RLIMIT_FSIZE, (int(number), int(number)))
 if arguments[0].endswith(".py"):
     runpy.run_path(arguments[0], run_name="__main__")
