@@ -148,6 +148,14 @@ def test_files_stay_whole_and_a_second_run_finishes(example, tmp_path, name):
         assert files(repo) == after
 
 
+@pytest.mark.parametrize("arguments", [["find", "inn", "bills"], ["init", "../new"]])
+def test_a_library_that_meets_a_full_disk_gives_no_traceback(example, arguments):
+    example.goldspan("status")
+    failed = under(example, "full", 300, arguments)
+    assert (failed.returncode, "Traceback" in failed.stderr) == (2, False), failed.stderr
+    example.goldspan(*arguments)
+
+
 def test_commands_at_once_keep_each_others_items(example):
     inbox(example)
     expected = ids(example) + Counter(f"new-{n}" for n in range(4))

@@ -1,6 +1,7 @@
 """Writing rows as JSONL, JSON, CSV, TSV, Excel or Parquet, by the file's ending."""
 
 import csv
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -96,7 +97,9 @@ def _workbook(path: Path, rows: Rows, header: Sequence[str], choices: Mapping[st
     sheet.append([cell(name, heading=True) for name in header])
     for row in rows:
         sheet.append([cell(_cell(value)) for value in row.values()])
-    book.save(path)
+    # Saved in memory first: on a full disk, openpyxl's half-written stream prints tracebacks as it closes.
+    book.save(packed := io.BytesIO())
+    path.write_bytes(packed.getvalue())
 
 
 def _parquet(path: Path, rows: Rows, header: Sequence[str]) -> None:

@@ -59,7 +59,7 @@ def top_level(folder: Path) -> Path | None:
 
 
 def init(folder: Path) -> None:
-    _git(folder).init("--quiet")
+    run(folder, "init", "--quiet")
 
 
 def identity(folder: Path) -> str:

@@ -19,7 +19,10 @@ def search_index(project: Project, manifest: Manifest, progress: Progress = no_p
         if not folder.exists():
             shutil.rmtree(cache)
             (building := cache / "building").mkdir(parents=True)
-            write_index(building, chunk_texts(project, manifest, progress, "Indexing chunks"))
+            try:
+                write_index(building, chunk_texts(project, manifest, progress, "Indexing chunks"))
+            except ValueError as error:  # What tantivy raises for a full disk too.
+                raise OSError(None, f"cannot write the search index: {error}", str(cache)) from None
             building.rename(folder)
         return SearchIndex(folder)
 
