@@ -53,6 +53,16 @@ def test_paraphrases_stay_together(repo, shared_data, name):
     assert not [code for code, _ in found(check(repo)) if code.startswith("leak")]
 
 
+def test_the_items_that_wait_for_a_locked_holdout_do_not_drain_into_dev(shared_data):
+    questions = (
+        (shared_data / "questions/paraphrases-quora.tsv").read_text(encoding="utf-8").replace("\t", "\n")
+    )
+    entries = inbox({"id": f"{n:04}", "question": text} for n, text in enumerate(questions.splitlines()))
+    assert len(plan_split(entries, Rules(0.2, locked=True)).waiting) / len(entries) == pytest.approx(
+        0.2, abs=0.03
+    )
+
+
 def test_a_log_of_crowded_queries_is_split_with_no_leak(shared_data):
     lines = (shared_data / "questions/bing-queries-2020-01.tsv").read_text(encoding="utf-8").splitlines()
     queries = sorted({line.split("\t")[1] for line in lines})

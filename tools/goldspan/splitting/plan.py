@@ -147,6 +147,10 @@ class _Planner:
             one, other = groups.root(link.new), groups.root(link.other)
             share, least = _CLOSE_GROUP if link.score >= CLOSE else _LIKELY_GROUP
             small = sizes[one] + sizes[other] <= max(least, share * len(self._live))
+            if link.score < CLOSE and bool(ties[one]) != bool(ties[other]):
+                # One loose link may draw a question to a side, but not a whole topic: that would drain the
+                # items that wait for a locked holdout into dev.
+                small = small and sizes[other if ties[one] else one] <= least
             if one != other and small and len(tied := ties[one] | ties[other]) < 2:
                 groups.join(one, other)
                 sizes[one], ties[one] = sizes[one] + sizes[other], tied
