@@ -61,8 +61,7 @@ def check_nesting(value: object) -> None:
 
 def parse_line(text: str, file: object, line: int) -> Any:
     if len(text) > limits.LINE_BYTES:
-        cause = f"the line is longer than {limits.LINE_BYTES // limits.MEGABYTE} MB"
-        raise InputError.of("too-large", cause, "Put one record on each line.", file=file, line=line)
+        raise limits.line_too_long(file, line, limits.LINE_BYTES)
     if _MERGE_MARKER.match(text):
         remedy = "Keep the right lines of the two sides, and delete the markers."
         raise InputError.of("merge-marker", "a leftover merge marker", remedy, file=file, line=line)

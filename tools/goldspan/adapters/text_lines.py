@@ -26,10 +26,7 @@ def read_lines(path: Path, encoding: str = "utf-8", longest: int = limits.LINE_B
         try:
             while line := file.readline(longest + 1):
                 if len(line) > longest:
-                    cause = f"the line is longer than {longest // limits.MEGABYTE} MB"
-                    raise InputError.of(
-                        "too-large", cause, "Put one record on each line.", file=path, line=number
-                    )
+                    raise limits.line_too_long(path, number, longest)
                 if "\0" in line or (not line.isascii() and _NOT_TEXT.search(line)):
                     raise UnicodeError
                 yield line.removeprefix("\ufeff")
@@ -42,8 +39,7 @@ def read_lines(path: Path, encoding: str = "utf-8", longest: int = limits.LINE_B
 
 def read_text(path: Path, encoding: str = "utf-8") -> str:
     if path.stat().st_size > limits.FILE_BYTES:
-        cause = f"is larger than {limits.FILE_BYTES // limits.MEGABYTE} MB"
-        raise InputError.of("too-large", cause, "Split it into smaller files.", file=path)
+        raise limits.file_too_large(path, limits.FILE_BYTES)
     return "".join(read_lines(path, encoding, limits.FILE_BYTES))
 
 

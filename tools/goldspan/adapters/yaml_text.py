@@ -34,7 +34,7 @@ class _Loader(yaml.SafeLoader):
 
 def parse_yaml_mapping(data: bytes, file: str) -> dict[str, Any]:
     if len(data) > limits.SETTINGS_BYTES:
-        raise InputError.of("too-large", "is larger than 1 MB", "Keep only settings in it.", file=file)
+        raise limits.file_too_large(file, limits.SETTINGS_BYTES, "Keep only settings in it.")
     try:
         value = yaml.load(decode(data, file), _Loader)
     except yaml.MarkedYAMLError as error:

@@ -69,8 +69,7 @@ class WorkingFiles:
 
 def read_whole(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
     if path.stat().st_size > limit:
-        cause = f"is larger than {limit // limits.MEGABYTE} MB"
-        raise InputError.of("too-large", cause, "Split it into smaller files.", file=path)
+        raise limits.file_too_large(path, limit)
     return path.read_bytes()
 
 

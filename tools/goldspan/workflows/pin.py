@@ -1,6 +1,6 @@
 """Pinning the evidence of many items in one pass over the corpus."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from goldspan.anchoring.pinning import Unpinnable, pin_spans
@@ -20,12 +20,7 @@ def pin_items(project: Project, items: Sequence[Item], progress: Progress = no_p
     """Pins the spans that have no `context`, and never one that has: that would hide a change."""
     waiting = list(dict.fromkeys(span for item in items for span in item.spans() if span.context is None))
     results = dict(zip(waiting, pin_spans(waiting, project.corpus, progress), strict=True)) if waiting else {}
-
-    def pinned(span: Span) -> Span:
-        result = None if span.context else results[span]
-        return result if isinstance(result, Span) else span
-
-    return [_apply(item, pinned, results) for item in items]
+    return [_apply(item, results) for item in items]
 
 
 def unpinned(span: Span) -> Span:
@@ -33,7 +28,8 @@ def unpinned(span: Span) -> Span:
     return span.model_copy(update={"context": None})
 
 
-def _apply(item: Item, pinned: Callable[[Span], Span], results: dict[Span, Span | Unpinnable]) -> Pinned:
+def _apply(item: Item, results: dict[Span, Span | Unpinnable]) -> Pinned:
     own = [(span, results[span]) for span in item.spans() if span.context is None]
+    pinned = {span: result for span, result in own if isinstance(result, Span)}
     failures = [(span, result) for span, result in own if isinstance(result, Unpinnable)]
-    return Pinned(item.with_spans(pinned) if len(failures) < len(own) else item, failures)
+    return Pinned(item.with_spans(lambda span: pinned.get(span, span)) if pinned else item, failures)

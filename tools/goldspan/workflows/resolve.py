@@ -30,18 +30,18 @@ class Resolved:
     def row(self) -> dict[str, Any]:
         """The item's line of `resolved/<name>.jsonl`."""
         judged = self.judged
+        gold = [anchor for entry in judged.gold for anchor in entry]
         row = judged.entry.item.model_dump(mode="json", exclude={"evidence"})
         return row | {
             "split": judged.entry.split,
             "state": judged.state,
             "reasons": judged.reasons if judged.state == "review" else [],
-            "evidence": [self._entry_row(anchors) for anchors in judged.anchors],
+            "evidence": [self._entry_row(anchors, gold) for anchors in judged.anchors],
             "ground_truth_chunk_ids": [chunk.chunk_id for chunk in self.cover],
             "required_chunks_count": len(self.cover),
         }
 
-    def _entry_row(self, anchors: Sequence[Anchor]) -> dict[str, Any]:
-        gold = [anchor for entry in self.judged.gold for anchor in entry]
+    def _entry_row(self, anchors: Sequence[Anchor], gold: Sequence[Anchor]) -> dict[str, Any]:
         first, *alternatives = (self._span_row(anchor, anchor in gold or not gold) for anchor in anchors)
         return first | {"alternatives": alternatives}
 

@@ -39,8 +39,7 @@ def extractor_version(kind: str) -> str:
 def extract(doc_id: str, data: bytes, encoding: str) -> Extracted:
     file, kind = f"corpus/{doc_id}", kind_of(doc_id)
     if len(data) > limits.DOCUMENT_BYTES:
-        cause = f"is larger than {limits.DOCUMENT_BYTES // limits.MEGABYTE} MB"
-        raise InputError.of("too-large", cause, f"Split it, {_EXCLUDE}", file=file)
+        raise limits.file_too_large(file, limits.DOCUMENT_BYTES, f"Split it, {_EXCLUDE}")
     if data.startswith(b"version https://git-lfs."):
         raise InputError.of("corpus-incomplete", "is a Git LFS pointer", "Run `git lfs pull`.", file=file)
     remedy = (
