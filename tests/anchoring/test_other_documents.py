@@ -45,3 +45,12 @@ def test_a_sibling_that_was_always_there_is_not_a_later_edition():
     interns = EDITED.replace("Travel policy", "Travel policy for interns")
     old = {"policy.md": POLICY, "interns.md": interns}
     assert anchor(old, {"hr/staff.md": POLICY, "hr/interns.md": interns}, QUOTE).verdict == "moved"
+
+
+@pytest.mark.parametrize("others", [20, 60])
+def test_boilerplate_is_followed_into_a_renamed_file_by_its_title(others):
+    rest = {f"country-{n}.md": POLICY.replace("Travel policy", f"Country {n}") for n in range(others)}
+    found = anchor(rest | {"policy.md": POLICY}, rest | {"trips.md": POLICY}, QUOTE)
+    assert (found.verdict, found.place.doc_id) == ("moved", "trips.md")
+    assert not anchor(rest | {"policy.md": POLICY}, rest, QUOTE).holds
+    assert not anchor(rest | {"policy.md": POLICY, "x.md": POLICY}, rest | {"x.md": POLICY}, QUOTE).holds

@@ -9,12 +9,10 @@ from goldspan.anchoring.matches import holders, lookalikes, which_twin
 from goldspan.anchoring.page import Documents, Page
 from goldspan.anchoring.pinning import pages_for
 from goldspan.anchoring.proposals import Proposal, proposals
-from goldspan.anchoring.shortlist import file_name, shortlists
+from goldspan.anchoring.shortlist import NAMESAKES, file_name, shortlists
 from goldspan.model.chunk import Place
 from goldspan.model.evidence import Context, Span
 from goldspan.model.verdict import Anchor
-
-_NAMESAKES = 4
 
 
 @dataclass
@@ -33,7 +31,7 @@ def follow(lost: Sequence[tuple[Span, Anchor | None]], documents: Documents) -> 
     wanted = []
     for span, doc_ids in zip(spans, shortlists(spans, documents), strict=True):
         named = namesakes[file_name(span.doc_id)]
-        wanted.append(sorted({*doc_ids, *(named if len(named) <= _NAMESAKES else [])} - {span.doc_id}))
+        wanted.append(sorted({*doc_ids, *(named if len(named) <= NAMESAKES else [])} - {span.doc_id}))
     seen = [_Sightings() for _ in spans]
     for page, numbers in pages_for(wanted, documents):
         for number in numbers:

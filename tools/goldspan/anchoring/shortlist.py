@@ -3,11 +3,12 @@
 import re
 import string
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from goldspan.anchoring.page import Documents
+from goldspan.anchoring.page import Documents, chain
 from goldspan.model.evidence import Span
 from goldspan.text.markup import plain
+from goldspan.text.outline import first_heading
 
 _LOWER_CASE = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 _DROPPED = (string.whitespace + string.punctuation).encode()
@@ -20,8 +21,11 @@ _SIDE_FRAGMENTS = 2
 # A fragment that more documents share is boilerplate: it names only the first of them, with a small vote.
 _COMMON = 40
 _KEPT = 8
+NAMESAKES = 4
+"""A title or file name that more documents share says nothing about any of them."""
 # For this few fragments a full table still fits the processor's cache, and scans three times faster.
 _FEW = 2000
+_TITLE_REACH = 4000
 
 
 def shortlists(spans: Sequence[Span], documents: Documents) -> list[list[str]]:
@@ -34,14 +38,17 @@ def shortlists(spans: Sequence[Span], documents: Documents) -> list[list[str]]:
         return [[] for _ in spans]
     matcher = BytesAhoCorasick(needles, implementation=Implementation.DFA if len(needles) < _FEW else None)
     found: defaultdict[bytes, list[str]] = defaultdict(list)
+    titled: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
     for doc_id, text in documents.texts():
+        titled[chain([first_heading(text[:_TITLE_REACH])])].append(doc_id)
         for index in {
             match[0] for match in matcher.find_matches_as_indexes(_squeeze(text), overlapping=True)
         }:
             if len(holding := found[needles[index]]) < _COMMON:
                 holding.append(doc_id)
     return [
-        _best(span, [found[fragment] for fragment in own]) for span, own in zip(spans, fragments, strict=True)
+        _with_title_mates(span, _best(span, [found[fragment] for fragment in own]), titled)
+        for span, own in zip(spans, fragments, strict=True)
     ]
 
 
@@ -56,6 +63,13 @@ def _best(span: Span, holding: list[list[str]]) -> list[str]:
     least, name = max(votes.values(), default=0) / 3, file_name(span.doc_id)
     close = [doc_id for doc_id, n in votes.items() if doc_id != span.doc_id and n >= least]
     return sorted(close, key=lambda doc_id: (-votes[doc_id], file_name(doc_id) != name, doc_id))[:_KEPT]
+
+
+def _with_title_mates(span: Span, best: list[str], titled: Mapping[tuple[str, ...], list[str]]) -> list[str]:
+    """Boilerplate gives many documents the same vote, and then only the title tells which was its own."""
+    title = chain(span.context.headings[:1]) if span.context else ()
+    mates = [doc_id for doc_id in titled.get(title, ()) if doc_id != span.doc_id] if title else []
+    return list(dict.fromkeys([*best, *mates])) if len(mates) <= NAMESAKES else best
 
 
 def _squeeze(text: str) -> bytes:

@@ -53,6 +53,10 @@ def sections(text: str) -> list[Section]:
     return found
 
 
+def first_heading(text: str) -> str:
+    return next((title for *_, title in _headings(text) if title), "")
+
+
 def _headings(text: str) -> Iterator[tuple[int, int, int, str]]:
     after = 0
     if front := _FRONT_MATTER.match(text):
