@@ -8,6 +8,8 @@ from hypothesis import HealthCheck, settings
 from goldspan.workflows.init import init
 from tests.repository import Repository
 
+pytest.register_assert_rewrite("tests.faults.survival")
+
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

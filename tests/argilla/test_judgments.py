@@ -6,6 +6,7 @@ import pytest
 
 from goldspan.adapters.argilla.api import Api
 from goldspan.adapters.argilla.workspace import Workspace
+from tests.faults.survival import assert_survives
 from tests.repository import item
 from tests.review.team import HOTEL, RAIL, REVIEWS, prelabel, queue, quotes, raise_cap, review
 
@@ -205,6 +206,14 @@ def test_a_push_that_is_stopped_after_any_write_resumes(team, site, monkeypatch)
         1,
         120,
     )
+
+
+def test_a_pull_survives_a_kill_and_a_full_disk(team, site, tmp_path):
+    raise_cap(team)
+    review(team, "push")
+    for user in BOTH:
+        site.answer(user, "hotel", "C1")
+    assert_survives(team, tmp_path, "pull", ["review", "pull"])
 
 
 def test_records_that_arrive_during_a_push_are_not_added_twice(team, site, monkeypatch):

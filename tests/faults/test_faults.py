@@ -1,22 +1,20 @@
 """Every command that writes is killed at seeded points and run on a full disk, then run again."""
 
+import itertools
 import json
-import os
-import random
-import re
 import shutil
 import signal
 import subprocess
 import sys
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
+from tests.faults.survival import assert_survives, ids, under
+from tests.llm.test_synth import writer
+from tests.llm_server import llm_server
 from tests.repository import Repository, item
 
-DRIVER = Path(__file__).with_name("with_fault.py")
-KILLS = int(os.environ.get("GOLDSPAN_TEST_KILLS", 3))
 QUOTE = "Lodging in Germany is capped at 140 EUR per night."
 TOPICS = [
     "visas",
@@ -71,6 +69,25 @@ def unlabelled(repo):
     repo.put(item("new", question="How much is a hotel in Germany?"), split="inbox")
 
 
+def decided(repo):
+    stale(repo)
+    repo.goldspan("review", "decide", "hotel-cap", "--answer", "Up to 150 EUR.")
+
+
+def locked(repo):
+    repo.goldspan("lock", "v1")
+    repo.commit()
+
+
+def ran(repo):
+    repo.goldspan("run", "-o", "run.jsonl")
+
+
+def chunks(repo):
+    rows = [{"chunk_id": topic, "doc_id": f"{topic}.md", "text": f"About {topic}. " * 30} for topic in TOPICS]
+    repo.write_rows("in.jsonl", rows)
+
+
 COMMANDS = {
     "fmt": (lambda repo: inbox(repo, pin=False), ["fmt"]),
     "add": (None, ["add", "-q", "Which cap?", "-a", "140 EUR", "--quote", QUOTE]),
@@ -85,6 +102,13 @@ COMMANDS = {
     "prelabel": (unlabelled, ["prelabel", "--judge", "cold-start"]),
     "vary": (lambda repo: repo.configure(vary={"glossary": {"hotel": ["inn"]}}), ["vary", "hotel-cap"]),
     "run": (None, ["run"]),
+    "score": (ran, ["score", "run.jsonl"]),
+    "report": (ran, ["report", "run.jsonl"]),
+    "status": (locked, ["releases", "v1", "--status", "deprecated"]),
+    "old-release": (locked, ["releases", "v1", "--export", "v1"]),
+    "chunks": (chunks, ["import", "chunks", "in.jsonl"]),
+    "audit": (decided, ["review", "audit"]),
+    "score-stage": (lambda repo: repo.resolve(), ["stages/score.py"]),
     "manifest": (None, ["stages/manifest.py"]),
     "remap": (
         lambda repo: repo.resolve() and shutil.rmtree(repo.root / "manifests/resolved"),
@@ -93,59 +117,31 @@ COMMANDS = {
 }
 
 
-def under(repo, fault, number, arguments):
-    command = [sys.executable, DRIVER, fault, str(number), *arguments]
-    return subprocess.run(command, cwd=repo.root, capture_output=True, text=True)
-
-
-def files(repo):
-    """What a user keeps, with times of day blanked."""
-    paths = {path: path.relative_to(repo.root) for path in repo.root.rglob("*") if path.is_file()}
-    kept = {path: name for path, name in paths.items() if not any(part[0] == "." for part in name.parts)}
-    return {str(name): re.sub(rb"\d\d:\d\d:[\d.]+", b"", path.read_bytes()) for path, name in kept.items()}
-
-
-def ids(repo):
-    repo.project  # noqa: B018 - opening it finishes an interrupted change, as any next command does
-    return Counter(
-        row["id"]
-        for split in ("inbox", "dev", "holdout")
-        for row in repo.rows(f"testsets/main/{split}.jsonl")
-    )
-
-
 @pytest.mark.parametrize("name", COMMANDS)
 def test_files_stay_whole_and_a_second_run_finishes(example, tmp_path, name):
     prepare, arguments = COMMANDS[name]
     if prepare:
         prepare(example)
+    assert_survives(example, tmp_path, name, arguments)
 
-    def copy(label):
-        return Repository(shutil.copytree(example.root, tmp_path / label))
 
-    clean = copy("clean")
-    done = under(clean, "kill", 0, arguments)
-    assert done.returncode == 0, done.stderr
-    before, after, changes = files(example), files(clean), int(done.stderr.split()[-1])
-    assert before != after
-    # The last changes are the renames, where a kill does most harm.
-    points = random.Random(name).sample(
-        last := range(max(1, changes - 3 * KILLS), changes + 1), min(KILLS, len(last))
-    )
-    for fault, number in [*(("kill", point) for point in points), ("full", 300)]:
-        repo = copy(f"{fault}-{number}")
-        failed = under(repo, fault, number, arguments)
-        assert failed.returncode == (-signal.SIGKILL if fault == "kill" else 2), failed.stderr
-        assert "Traceback" not in failed.stderr
-        left = files(repo)
-        assert [
-            path for path in {*left, *before} if left.get(path) not in (before.get(path), after.get(path))
-        ] == []
-        assert ids(repo) in (ids(example), ids(clean))
-        # Deciding again on a settled item is a new decision, which confirms it.
-        if name != "decide" or files(repo) != after:
-            assert "Traceback" not in under(repo, "kill", 0, arguments).stderr
-        assert files(repo) == after
+def test_no_kill_leaves_a_holdout_score_whose_use_is_not_logged(example):
+    locked(example)
+    example.goldspan("run", "-o", "run.jsonl", "--split", "holdout")
+    command = ["score", "run.jsonl", "--split", "holdout", "-o", "result.json"]
+    for point in itertools.count(1):
+        done = under(example, "kill", point, command)
+        example.project  # noqa: B018 - finishes an interrupted change
+        uses = list(example.root.glob("testsets/main/holdout_uses/*.json"))
+        if done.stdout or (example.root / "result.json").exists():
+            break
+        assert done.returncode == -signal.SIGKILL, done.stderr
+    assert uses and all(json.loads(use.read_text())["command"] == "score" for use in uses)
+
+
+def test_synthesis_survives(example, tmp_path):
+    with llm_server(writer):
+        assert_survives(example, tmp_path, "synth", ["synth", "--size", "3"])
 
 
 @pytest.mark.parametrize("arguments", [["find", "inn", "bills"], ["init", "../new"]])
