@@ -204,6 +204,7 @@ def test_markdown_keeps_text_as_text_and_quotes_no_item(desk):
     desk.put(item("<b>|@all", CAP, hallucination_risk="high"))
     out = desk.goldspan("score", desk.run_file(cap={"answer": "No."}), "--format", "markdown").out
     assert "| cap | generation |" in out and "<b>" not in out and "@all" not in out and "140" not in out
+    assert "| recall@10 |" in out and "@\u200ball" in out
 
 
 def test_the_examples_own_answers_and_chunks_score_perfectly(example):

@@ -8,13 +8,12 @@ from typing import NamedTuple
 from goldspan.adapters.tables import Columns, Row, read_rows
 from goldspan.chunking.external import OwnChunk
 from goldspan.chunking.ids import content_ids
-from goldspan.model.errors import Finding, InputError
+from goldspan.model.errors import Finding, InputError, first_findings
 
 _WRAPPERS = ("", "payload.", "kwargs.", "properties.", "source.", "data.")
 _HOLDERS = [wrapper + inner for wrapper in _WRAPPERS for inner in ("", "metadata.", "meta.", "cmetadata.")]
 _NUMBERED = re.compile(r"(.*?)(\d{1,18})")
 _RANDOM_ID = re.compile(r"[0-9a-fA-F-]{32,}")
-_MOST_FINDINGS = 20
 
 
 def _anywhere(*names: str) -> list[str]:
@@ -112,7 +111,7 @@ def by_document(
             remedy = "Make ids unique across all documents, or remove the older dump."
             findings.append(Finding("duplicate-chunk-id", cause, remedy, chunk.file, chunk.line))
     if findings:
-        raise InputError(findings[:_MOST_FINDINGS])
+        raise InputError(first_findings(findings))
     return {document: _own(document, _in_order(own)) for document, own in grouped.items()}
 
 

@@ -5,13 +5,12 @@ from pathlib import Path
 
 from goldspan.adapters.jsonl import parse_records
 from goldspan.adapters.trec import parse_trec_run
-from goldspan.model.errors import Finding, InputError
+from goldspan.model.errors import Finding, InputError, first_findings
 from goldspan.model.run import Reply, Run
 
 _STARTS_AS_JSON = re.compile(rb"(?:\xef\xbb\xbf)?\s*([\[{])")
 _A_RESULT = re.compile(rb'\s*"result_format"')
 _FORM = 'Each line of a run is like {"id": "hotel-cap", "retrieved": ["CHUNK_ID"], "answer": "140 EUR"}.'
-MOST_FINDINGS = 20
 
 
 def parse_run(data: bytes, file: Path) -> Run:
@@ -48,12 +47,3 @@ def _from_jsonl(data: bytes, file: Path) -> Run:
         raise InputError(first_findings(findings))
     system = next((reply.system for _, reply in records if reply.system), file.stem)
     return Run(str(file), system, {reply.id: reply for _, reply in records}, lines)
-
-
-def first_findings(findings: list[Finding]) -> list[Finding]:
-    """A program wrote the run, so one fault tends to repeat on every line."""
-    if len(findings) <= MOST_FINDINGS:
-        return findings
-    last, more = findings[-1], len(findings) - MOST_FINDINGS
-    rest = Finding(last.code, f"and {more:,} more", "Mend those above first.", last.file)
-    return [*findings[:MOST_FINDINGS], rest]

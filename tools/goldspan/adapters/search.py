@@ -1,8 +1,8 @@
 """BM25 over chunks, with tantivy. Text is cut into terms by our own normaliser, Han characters in pairs."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 import tantivy
 
@@ -11,11 +11,6 @@ from goldspan.text.normalize import terms
 
 _WRITER_BYTES = 200_000_000
 _MOST_QUERY_TERMS = 512
-
-
-class Hit(NamedTuple):
-    chunk: Chunk
-    score: float
 
 
 def _analyzer() -> tantivy.TextAnalyzer:
@@ -45,7 +40,7 @@ class SearchIndex:
         self._index = tantivy.Index.open(str(folder))
         self._searcher = self._index.searcher()
 
-    def search(self, query: str, limit: int) -> list[Hit]:
+    def search(self, query: str, limit: int) -> list[Chunk]:
         """Best first. The query is only ever words: it has no syntax."""
         stems = _analyzer().analyze(" ".join(terms(query)[:_MOST_QUERY_TERMS]))
         schema = self._index.schema
@@ -55,7 +50,19 @@ class SearchIndex:
         if not clauses or limit < 1:
             return []
         found = self._searcher.search(tantivy.Query.boolean_query(clauses), limit, count=False).hits
-        return [Hit(_chunk(self._searcher.doc(address)["chunk"][0]), score) for score, address in found]
+        return [_chunk(self._searcher.doc(address)["chunk"][0]) for _, address in found]
+
+    def search_among(
+        self, query: str, limit: int, allowed: Callable[[Chunk], bool], deepest: float = math.inf
+    ) -> list[Chunk]:
+        """Looks further down the ranking, as far as `deepest`, while too few of the hits are allowed."""
+        depth = limit
+        while True:
+            hits = self.search(query, depth)
+            chunks = list(filter(allowed, hits))
+            if len(chunks) >= limit or len(hits) < depth or depth >= deepest:
+                return chunks[:limit]
+            depth *= 8
 
 
 def _chunk(stored: bytes) -> Chunk:

@@ -14,7 +14,7 @@ from goldspan.anchoring.shortlist import shortlists
 from goldspan.model.chunk import Place
 from goldspan.model.evidence import Context, Span, quote_digest
 from goldspan.model.progress import Progress, no_progress
-from goldspan.text.plural import quoted
+from goldspan.text.messages import quoted
 
 _PLACES_LISTED = 10
 

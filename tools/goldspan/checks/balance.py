@@ -7,7 +7,7 @@ from goldspan.checks.problem import Problem
 from goldspan.model.entry import Entry, split_path
 from goldspan.model.errors import Finding
 from goldspan.model.settings.split import SplitSettings
-from goldspan.text.plural import counted, first_few
+from goldspan.text.messages import counted, first_few
 
 
 def ready_in_inbox(entries: Collection[Entry], *, locked: bool) -> Iterator[Problem]:

@@ -8,7 +8,7 @@ from typing import Literal
 from goldspan.checks.changes import shown
 from goldspan.model.item import Split
 from goldspan.model.verdict import Anchor, Judged, Verdict
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 
 Outcome = Literal["moved", "reformatted", "restored", "mended", "review"]
 

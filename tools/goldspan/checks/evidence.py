@@ -5,11 +5,16 @@ from collections.abc import Iterator
 from goldspan.anchoring.verdicts import EDITED_BY_HAND, PIN_AGAIN
 from goldspan.checks.problem import Problem, problem
 from goldspan.model.entry import Entry
+from goldspan.model.errors import Finding
 from goldspan.model.verdict import Anchor, Judged
 
 QUEUED = frozenset({"evidence-missing", "evidence-review", "evidence-access"})
 """The codes of an item that is under review."""
 _REVIEW = "Run `goldspan review start` to confirm, mend or retire the item."
+
+
+def edited_quote(entry: Entry) -> Finding:
+    return entry.finding("quote-edited", EDITED_BY_HAND, PIN_AGAIN.replace("ID", entry.item.id))
 
 
 def evidence_problems(judged: Judged) -> Iterator[Problem]:
@@ -18,8 +23,7 @@ def evidence_problems(judged: Judged) -> Iterator[Problem]:
     for anchor in (anchor for anchors in judged.anchors for anchor in anchors):
         span = anchor.span
         if span.edited_by_hand:
-            remedy = PIN_AGAIN.replace("ID", entry.item.id)
-            yield Problem(entry.finding("quote-edited", EDITED_BY_HAND, remedy), span.quote)
+            yield Problem(edited_quote(entry), span.quote)
         elif span.context is None:
             yield _unpinned(entry, anchor)
         elif anchor in stale:

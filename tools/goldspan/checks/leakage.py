@@ -10,7 +10,7 @@ from goldspan.checks.problem import Problem
 from goldspan.model.entry import Entry
 from goldspan.splitting.groups import cited_documents, lineages, truly_distinct
 from goldspan.splitting.similar import QuestionIndex, Vocabulary
-from goldspan.text.plural import first_few
+from goldspan.text.messages import first_few
 from goldspan.text.sentences import sentence_spans
 
 _ONE_SIDE = "Put them on one side or retire one; leave new items in the inbox for `goldspan split` to place."

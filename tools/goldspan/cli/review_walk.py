@@ -19,7 +19,7 @@ from goldspan.review.labels import proposal_flaw
 from goldspan.review.task import Task
 from goldspan.storage import git
 from goldspan.storage.project import Project
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 from goldspan.workflows.review.decide import Decision, as_seen, decide
 from goldspan.workflows.review.listing import load_queue
 

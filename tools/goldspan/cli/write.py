@@ -10,7 +10,7 @@ from goldspan.model import item
 from goldspan.render.console import EXIT_FINDINGS, as_json, say, showing_progress
 from goldspan.render.items import item_text
 from goldspan.storage.project import Project
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 from goldspan.workflows import fmt as fmt_workflow
 from goldspan.workflows import show as show_workflow
 from goldspan.workflows.add import add_item

@@ -4,10 +4,12 @@ import datetime
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from goldspan.growing.keywords import wording_key
 from goldspan.growing.redaction import Redactor
 from goldspan.model.item import Item, Turn, generated_id
+from goldspan.splitting.groups import Groups
 
 LONGEST_QUESTION = 4000
 """Characters. Past this it is a pasted document."""
@@ -72,20 +74,15 @@ def draft(exchange: Exchange, **fields: object) -> Item:
 
 def shared_groups(threads: Sequence[Sequence[str]], existing: Iterable[Item]) -> list[str | None]:
     """A group for each new item, given its threads. Items that share one, old or new, share the group."""
-    parent: dict[str, str] = {}
-
-    def root(name: str) -> str:
-        while (above := parent.setdefault(name, name)) != name:
-            parent[name] = name = parent[above]
-        return name
-
+    groups, new = Groups[str](), {name for names in threads for name in names}
+    root = groups.root
     for names in threads:
-        roots = sorted(map(root, names))
-        parent |= dict.fromkeys(roots, roots[0]) if roots else {}
+        for one, other in pairwise(names):
+            groups.join(*sorted((root(one), root(other))))
     in_use: dict[str, str] = {}
     for item in existing:
         recorded = item.provenance.get("threads")
         for name in map(str, recorded) if isinstance(recorded, list) else ():
-            if item.group and name in parent:
+            if item.group and name in new:
                 in_use.setdefault(root(name), item.group)
     return [in_use.get(root(names[0]), root(names[0])) if names else None for names in threads]

@@ -1,10 +1,11 @@
 """Findings, and the error that carries them to the user."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
 
 Severity = Literal["error", "warning"]
+_MOST_FINDINGS = 20
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,15 @@ class Finding:
         place = ":".join(str(part) for part in (self.file, self.line) if part is not None)
         lead = "".join(f"{part}: " for part in (place, self.severity, self.item_id) if part)
         return f"{lead}{self.message} [{self.code}]\n  {self.remedy}"
+
+
+def first_findings(findings: Sequence[Finding]) -> Sequence[Finding]:
+    """For a file that a program wrote, in which one fault tends to repeat on every line."""
+    if len(findings) <= _MOST_FINDINGS:
+        return findings
+    last, more = findings[-1], len(findings) - _MOST_FINDINGS
+    rest = Finding(last.code, f"and {more:,} more", "Mend those above first.", last.file)
+    return [*findings[:_MOST_FINDINGS], rest]
 
 
 class InputError(Exception):

@@ -8,7 +8,7 @@ from goldspan.checks.changes import ItemChange, Kind, Shift
 from goldspan.checks.effects import Effect, headline
 from goldspan.model.verdict import HOLDING
 from goldspan.render.sections import Section
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 from goldspan.workflows.pull_request.summary import Summary
 
 _OWN_COLUMN = ("question", "ground_truth_answer", "evidence")

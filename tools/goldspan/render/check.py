@@ -8,7 +8,7 @@ from goldspan.model.errors import Finding
 from goldspan.render.changes import change_sections
 from goldspan.render.markdown import Prose, escaped
 from goldspan.render.sections import Section, as_markdown, as_text, one_line
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 from goldspan.workflows.pull_request.check import CheckResult
 
 _ON_BASE = "Already on the base, and not held against this change"

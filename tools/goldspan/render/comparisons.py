@@ -6,7 +6,7 @@ from goldspan.model.metrics import headline
 from goldspan.render.score_page import Page, estimate_cells, shortened
 from goldspan.scoring.comparison import Comparison
 from goldspan.scoring.paired import Difference
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 
 if TYPE_CHECKING:
     from goldspan.scoring.calibration import Calibration

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from goldspan.adapters.formats.incoming import LeftOut
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 
 if TYPE_CHECKING:
     from goldspan.workflows.exchange.export import Exported

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 from goldspan.workflows.bad_cases import Recorded
 from goldspan.workflows.log_drift import Drift
 from goldspan.workflows.log_survey import Account

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 _SPECIAL = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
 # Mentions, issue numbers, addresses and emoji names, which GitHub acts on even when they are escaped.
-_LIVE = re.compile(r"(?i)@|#(?=\d)|:(?=//)|\bwww(?=\.)|\bgh(?=-\d)|:(?=[a-z_+]+:)")
+# A metric such as recall@10 is none of them.
+_LIVE = re.compile(r"(?i)(?<![a-z])@|@(?!\d+(?: |$))|#(?=\d)|:(?=//)|\bwww(?=\.)|\bgh(?=-\d)|:(?=[a-z_+]+:)")
 _CODE = re.compile(r"(?<![`\\])(`[\w-][\w .=/-]*`)(?!`)")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _LONGEST_CELL = 400
@@ -19,13 +20,13 @@ def escaped(text: str) -> str:
     """For the inside of a line or of a table's cell."""
     if isinstance(text, Prose) and len(text) <= _LONGEST_CELL:
         parts = _CODE.split(" ".join(text.split()))
-        return "".join(part if number % 2 else _inert(part) for number, part in enumerate(parts))
+        return "".join(part if number % 2 else inert(part) for number, part in enumerate(parts))
     text = " ".join(text.split())
     text = text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…"
-    return _inert(text)
+    return inert(text)
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     return _LIVE.sub("\\g<0>\u200b", _SPECIAL.sub(r"\\\g<0>", text.translate(_ENTITIES)))
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from goldspan.review.prelabel import COLD_START
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 from goldspan.workflows.prelabel import Prelabelled
 
 _REASONS = {

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from goldspan.render.sections import one_line
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 from goldspan.workflows.lock import LockResult
 from goldspan.workflows.releases import Exported, Listed
 from goldspan.workflows.verify import Verified

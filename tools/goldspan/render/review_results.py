@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from goldspan.review.agreement import Pair
 from goldspan.review.precision import JudgePrecision
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 from goldspan.workflows.review.agreement import Agreements, QrelsAgreement
 from goldspan.workflows.review.apply import Applied, ApplyResult
 from goldspan.workflows.review.audit import AuditResult

@@ -9,7 +9,7 @@ from goldspan.review.case import Case
 from goldspan.review.causes import groups
 from goldspan.review.describe import DESCRIPTIONS, described, reasons, trimmed
 from goldspan.review.queue import queue_row
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 from goldspan.workflows.review.listing import Queue
 
 _WORDS = DESCRIPTIONS["en"]

@@ -1,9 +1,9 @@
 """What the printed forms of scores share: aligned or Markdown tables, and their cells."""
 
-import re
 from collections.abc import Sequence
 
 from goldspan.model.result import Estimate, Gate
+from goldspan.render.markdown import inert
 
 MOST_LISTED = 15
 
@@ -52,10 +52,7 @@ class Page:
 
     def _escaped(self, text: str) -> str:
         text = " ".join(text.split())
-        if not self._markdown:
-            return text
-        # Users' text must make no link, image, tag, mention or table cell.
-        return re.sub(r"[\\`*_\[\]<>|&~#!$@:]", lambda found: f"&#{ord(found[0])};", text)
+        return inert(text) if self._markdown else text
 
     def __str__(self) -> str:
         return "\n\n".join(self._blocks)

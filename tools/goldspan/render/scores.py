@@ -2,7 +2,7 @@
 
 from goldspan.model.result import ItemScore, Result
 from goldspan.render.score_page import MOST_LISTED, Page, estimate_cells, shortened
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 
 
 def result_text(result: Result, markdown: bool = False) -> str:

@@ -1,6 +1,6 @@
 """The result of `split` as text."""
 
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 from goldspan.workflows.split import SplitResult
 
 

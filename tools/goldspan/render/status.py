@@ -1,6 +1,6 @@
 """The repository's status as text."""
 
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 from goldspan.workflows.status import Status
 
 

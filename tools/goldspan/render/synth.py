@@ -3,7 +3,7 @@
 from collections import Counter
 
 from goldspan.growing.harvest import REASONS, Harvest
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 
 
 def harvest_text(harvest: Harvest, testset: str, noun: str, wanted: int | None = None) -> str:

@@ -4,16 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from goldspan.model.errors import Finding
 from goldspan.model.item import Item
-from goldspan.text.plural import counted
-
-_IDS_SHOWN = 5
+from goldspan.text.messages import counted, first_few
 
 
 def caution(code: str, what: str, ids: Sequence[str], remedy: str, noun: str = "item") -> Iterator[Finding]:
     """Nothing where there are no ids."""
     if ids:
-        listed = ", ".join(ids[:_IDS_SHOWN]) + (" and more" if len(ids) > _IDS_SHOWN else "")
-        yield Finding(code, f"{what}: {counted(len(ids), noun)} ({listed})", remedy, severity="warning")
+        yield Finding(
+            code, f"{what}: {counted(len(ids), noun)} ({first_few(ids)})", remedy, severity="warning"
+        )
 
 
 def circular(items: Sequence[Item], system: str, judges: Sequence[str]) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from goldspan.model.result import Estimate, Gate, Result
 from goldspan.model.settings.scoring import GateSettings
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 
 
 def gates_of(result: Result, settings: GateSettings) -> tuple[Gate, ...]:

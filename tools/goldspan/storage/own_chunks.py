@@ -45,9 +45,9 @@ def own_chunks(project: Project) -> OwnChunks:
         return OwnChunks({}, [])
     from goldspan.adapters.chunk_dumps import by_document
 
-    corpus, find = project.corpus, document_finder(project.corpus)
+    corpus = project.corpus
     dumped = (chunk for path in _files(project) for chunk in _read(project, path))
-    grouped = by_document(dumped, cache(lambda names: next(filter(None, map(find, names)), names[0])))
+    grouped = by_document(dumped, first_document(corpus))
     strays = [(chunk.chunk_id, name) for name, own in grouped.items() if name not in corpus for chunk in own]
     return OwnChunks({name: own for name, own in grouped.items() if name in corpus}, sorted(strays))
 
@@ -60,6 +60,12 @@ def document_finder(corpus: Corpus) -> Callable[[str], str | None]:
     sidecars = ((doc_id, corpus.sidecar(doc_id)) for doc_id in corpus.doc_ids)
     declared = {name: doc_id for doc_id, own in sidecars for name in (own.source_id, own.url) if name}
     return cache(lambda name: declared.get(name) or names.find(name))
+
+
+def first_document(corpus: Corpus) -> Callable[[tuple[str, ...]], str]:
+    """The first of a chunk's names that means a document of the corpus, or else its first name."""
+    find = document_finder(corpus)
+    return cache(lambda names: next(filter(None, map(find, names)), names[0]))
 
 
 def _files(project: Project) -> list[str]:

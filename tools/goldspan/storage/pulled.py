@@ -8,7 +8,7 @@ from goldspan.adapters.yaml_text import parse_yaml_mapping
 from goldspan.model.errors import InputError
 from goldspan.storage import dvc, git
 from goldspan.storage.project import Project
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 
 _POINTER = "corpus.dvc"
 _PULL = "Run `dvc pull`. If documents were deleted on purpose, run `dvc add corpus` and commit corpus.dvc."

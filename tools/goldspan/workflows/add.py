@@ -9,7 +9,7 @@ from goldspan.model.errors import Finding, InputError
 from goldspan.model.item import Item, generated_id
 from goldspan.model.record import validate
 from goldspan.storage.project import Project
-from goldspan.text.plural import quoted
+from goldspan.text.messages import quoted
 from goldspan.workflows.inbox import land
 from goldspan.workflows.pin import pin_items
 

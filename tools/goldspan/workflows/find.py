@@ -32,8 +32,8 @@ def find(project: Project, words: str, limit: int = 5, progress: Progress = no_p
     places = {_sentences_around(project, place): True for place in find_quotes([words], project.corpus)[0]}
     if len(places) < limit:
         index = search_index(project, current_manifest(project, progress), progress)
-        for hit in index.search(words, limit):
-            places.setdefault(_best_sentence(project, hit.chunk.place, set(terms(words))), False)
+        for chunk in index.search(words, limit):
+            places.setdefault(_best_sentence(project, chunk.place, set(terms(words))), False)
     return [_passage(project, place, exact) for place, exact in list(places.items())[:limit]]
 
 

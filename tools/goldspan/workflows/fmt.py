@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from goldspan.anchoring.verdicts import EDITED_BY_HAND, PIN_AGAIN
+from goldspan.checks.evidence import edited_quote
 from goldspan.model.entry import Entry
 from goldspan.model.errors import Finding, InputError, Severity
 from goldspan.model.item import SPLITS, Item
@@ -48,10 +48,6 @@ def fmt(
                         edit.write(path, content)
     pinned = sum(entry.item is not result.item for entry, result in zip(entries, results, strict=True))
     return FmtResult(pinned, changed, findings)
-
-
-def edited_quote(entry: Entry) -> Finding:
-    return entry.finding("quote-edited", EDITED_BY_HAND, PIN_AGAIN.replace("ID", entry.item.id))
 
 
 def _released(item: Item) -> Item:

@@ -20,7 +20,7 @@ from goldspan.storage.own_chunks import OwnChunks, own_chunks
 from goldspan.storage.project import Project
 from goldspan.storage.pulled import require_whole_corpus
 from goldspan.storage.workers import ensure_shards
-from goldspan.text.plural import counted, first_few
+from goldspan.text.messages import counted, first_few
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from uuid import UUID
 
-from goldspan.adapters.runs import first_findings, parse_run
+from goldspan.adapters.runs import parse_run
 from goldspan.anchoring.skeleton import bare
 from goldspan.model.chunk import Chunk, Place
-from goldspan.model.errors import Finding, InputError
+from goldspan.model.errors import Finding, InputError, first_findings
 from goldspan.model.evidence import quote_digest
 from goldspan.model.run import Given, Passage, Retrieved, Run
 from goldspan.scoring.texts import place_texts

@@ -26,7 +26,7 @@ Rankings = Mapping[str, Sequence[Chunk]]
 
 _CHUNKS_AT_ONCE = 512
 # How much deeper than asked BM25 looks, where the best hits are closed to the asker.
-_DEPTHS = (1, 8, 64, 512)
+_DEEPER = 512
 
 
 class Rights:
@@ -40,12 +40,7 @@ class Rights:
 
 
 def by_words(index: SearchIndex, query: str, allowed: Callable[[Chunk], bool], size: int) -> list[Chunk]:
-    for depth in _DEPTHS:
-        hits = index.search(query, size * depth)
-        chunks = [hit.chunk for hit in hits if allowed(hit.chunk)]
-        if len(chunks) >= size or len(hits) < size * depth:
-            break
-    return chunks[:size]
+    return index.search_among(query, size, allowed, size * _DEEPER)
 
 
 def by_meaning(

@@ -16,7 +16,7 @@ from goldspan.storage.files import write_atomically
 from goldspan.storage.manifest import Manifest
 from goldspan.storage.project import Project
 from goldspan.storage.testsets import load_testsets
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 from goldspan.workflows.resolve import Resolved, attach_chunks, judge_items
 
 

@@ -21,7 +21,7 @@ from goldspan.splitting.similar import QuestionIndex
 from goldspan.storage.project import Project
 from goldspan.storage.testsets import Testset, load_testset
 from goldspan.text.language import is_chinese
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 from goldspan.workflows.inbox import land
 from goldspan.workflows.llm import open_llm
 from goldspan.workflows.synth_sources import Sources

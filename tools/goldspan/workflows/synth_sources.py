@@ -80,7 +80,7 @@ class Sources:
         pools = {}
         for item in items:
             hits = self._index.search(item.question, PASSAGES_PER_PROMPT)
-            pool = self._passages([hit.chunk for hit in hits], item.question)
+            pool = self._passages(hits, item.question)
             if any(self._worded_alike(item, passage) for passage in pool):
                 faults[item.id] = "answerable"
             else:

@@ -22,8 +22,8 @@ from goldspan.splitting.plan import Rules, plan_split
 from goldspan.splitting.similar import QuestionIndex
 from goldspan.storage.project import Project
 from goldspan.storage.testsets import Testset, load_testset
+from goldspan.text.messages import counted
 from goldspan.text.normalize import gist
-from goldspan.text.plural import counted
 from goldspan.workflows.inbox import land
 from goldspan.workflows.llm import open_llm
 from goldspan.workflows.resolve import judge_items

@@ -8,7 +8,7 @@ from goldspan.adapters.formats.incoming import Batch, Request
 from goldspan.adapters.formats.outgoing import Gold, GoldItem
 from goldspan.adapters.formats.table import read_sheet
 from goldspan.adapters.table_writer import write_rows
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 
 _HEADER = (
     "id",

@@ -12,7 +12,7 @@ from goldspan.adapters.formats.outgoing import Gold
 from goldspan.adapters.tables import Row
 from goldspan.adapters.text_lines import read_lines
 from goldspan.model.errors import InputError
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 
 MOST_UNJUDGED_PASSAGES = 50_000
 """Each passage becomes a file, and git is slow with millions of them."""

@@ -11,7 +11,7 @@ from goldspan.cli.evaluate.options import READ, WRITTEN, shown
 from goldspan.cli.options import emit, format_option, testset_option
 from goldspan.model.item import Split
 from goldspan.render.console import EXIT_FINDINGS, say, showing_progress
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 
 _FAILURES_SHOWN = 10
 

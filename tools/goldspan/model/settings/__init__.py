@@ -2,11 +2,14 @@
 
 import importlib
 import pkgutil
-from typing import ClassVar
+from typing import Annotated, ClassVar
+
+from pydantic import Field
 
 from goldspan.model.record import Record
 
 FORMAT_VERSION = 1
+Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Settings(Record):

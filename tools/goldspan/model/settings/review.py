@@ -7,10 +7,9 @@ from pydantic import BeforeValidator, Field, model_validator
 from goldspan.model.item import Risk
 from goldspan.model.record import Record
 from goldspan.model.reviews import Kind
-from goldspan.model.settings import Settings
+from goldspan.model.settings import Settings, Share
 
 People = Annotated[int, Field(ge=1, le=20, strict=True)]
-Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class ByRisk(Record):

@@ -6,9 +6,8 @@ from pydantic import AfterValidator, Field
 
 from goldspan.model.evidence import Text
 from goldspan.model.metrics import JUDGED, JudgedMetric, MetricName, checked_slice
-from goldspan.model.settings import Settings
+from goldspan.model.settings import Settings, Share
 
-Share = Annotated[float, Field(ge=0, le=1)]
 Rank = Annotated[int, Field(ge=1, le=10_000)]
 Floors = dict[MetricName, Share]
 

@@ -1,6 +1,7 @@
 """The built-in system: BM25 over today's chunks, within what the asker may read. It gives no answers."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from goldspan.model.chunk import Chunk
 from goldspan.model.item import Item
@@ -20,13 +21,10 @@ def retrieve(
         return {}
     index, found = search_index(project, manifest, progress), dict[str, list[Chunk]]()
     for item in items:
-        limit = depth
-        while True:
-            hits = index.search(query_of(item), limit)
-            readable = [hit.chunk for hit in hits if project.corpus.may_read(item.asker, hit.chunk.doc_id)]
-            if len(readable) >= depth or len(hits) < limit:
-                break
-            limit *= 4
-        found[item.id] = readable[:depth]
+        found[item.id] = index.search_among(query_of(item), depth, partial(_is_open, project, item))
         progress("Searching", len(found), len(items))
     return found
+
+
+def _is_open(project: Project, item: Item, chunk: Chunk) -> bool:
+    return project.corpus.may_read(item.asker, chunk.doc_id)

@@ -11,7 +11,7 @@ from goldspan.storage import git, releases
 from goldspan.storage.edit import editing
 from goldspan.storage.project import Project
 from goldspan.storage.testsets import Testset, testset_file
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 from goldspan.workflows.evaluate.cases import Bench
 
 

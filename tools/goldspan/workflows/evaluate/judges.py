@@ -14,7 +14,7 @@ from goldspan.model.settings.scoring import ScoringSettings
 from goldspan.scoring.items import Case
 from goldspan.scoring.judging import TASKS, judge_prompt, reference_of, value_of
 from goldspan.storage.project import Project
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 from goldspan.workflows.evaluate.cases import Bench
 from goldspan.workflows.llm import open_llm
 

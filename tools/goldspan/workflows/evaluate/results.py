@@ -6,8 +6,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from goldspan.adapters.jsonl import decode, parse_json
-from goldspan.adapters.runs import first_findings
-from goldspan.model.errors import InputError
+from goldspan.model.errors import InputError, first_findings
 from goldspan.model.record import validate
 from goldspan.model.result import RESULT_FORMAT, Result
 from goldspan.storage.files import read_whole, write_atomically
@@ -42,4 +41,4 @@ def saved_result(path: Path) -> Result | None:
         try:
             return validate(Result, parse_json(text, path), file=path)
         except InputError as error:
-            raise InputError(first_findings(list(error.findings))) from None
+            raise InputError(first_findings(error.findings)) from None

@@ -13,7 +13,7 @@ from goldspan.storage.manifest import Manifest
 from goldspan.storage.project import Project
 from goldspan.storage.releases import document_digests
 from goldspan.storage.testsets import load_testsets
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 from goldspan.workflows.evaluate import bm25
 from goldspan.workflows.evaluate.cases import Bench, ready_entries
 from goldspan.workflows.evaluate.results import STAGE_RESULTS, save_result

@@ -9,13 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from goldspan.adapters.formats.incoming import Batch, LeftOut, Question
-from goldspan.model.errors import Finding, InputError
+from goldspan.model.errors import Finding, InputError, first_findings
 from goldspan.model.item import Item, generated_id
 from goldspan.model.record import validate
 from goldspan.storage.testsets import Testset
 from goldspan.workflows.exchange.report import Imported
-
-_MOST_FINDINGS = 50
 
 
 class Arrival(NamedTuple):
@@ -90,7 +88,7 @@ def _validated(questions: Sequence[Question]) -> list[Item]:
         except InputError as error:
             findings += (replace(fault, item_id=question.fields.get("id")) for fault in error.findings)
     if findings:
-        raise InputError(findings[:_MOST_FINDINGS])
+        raise InputError(first_findings(findings))
     return items
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
 
 from goldspan.adapters.chunk_dumps import COLUMNS, by_document, read_dump
 from goldspan.adapters.document_names import portable_doc_id, without_shared_folder
@@ -14,9 +13,9 @@ from goldspan.model.errors import InputError
 from goldspan.model.record import json_line
 from goldspan.model.settings.chunking import ChunkingSettings
 from goldspan.storage.edit import editing
-from goldspan.storage.own_chunks import FOLDER, document_finder
+from goldspan.storage.own_chunks import FOLDER, first_document
 from goldspan.storage.project import Project
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 from goldspan.workflows.exchange.documents import add_documents
 
 
@@ -37,9 +36,8 @@ class ImportedChunks:
 def import_chunks(project: Project, request: Request, replace: bool = False) -> ImportedChunks:
     """Only with `replace` is a document, or an earlier dump of the same name, overwritten."""
     path, corpus = only_file(request.path, "*.jsonl", "*.parquet", "*.json"), project.corpus
-    find = document_finder(corpus)
     dumped = list(read_dump(path, request.encoding, COLUMNS.mapped(request.columns)))
-    grouped = by_document(dumped, cache(lambda names: next(filter(None, map(find, names)), names[0])))
+    grouped = by_document(dumped, first_document(corpus))
     if not grouped:
         raise InputError.of("no-chunks", "holds no chunks", "Write the dump again.", file=path)
     short = without_shared_folder(grouped)

@@ -10,7 +10,7 @@ from goldspan.model.item import Item, Split
 from goldspan.storage.edit import editing
 from goldspan.storage.project import Project
 from goldspan.storage.testsets import load_testset
-from goldspan.text.plural import counted
+from goldspan.text.messages import counted
 from goldspan.workflows.exchange.documents import add_documents
 from goldspan.workflows.exchange.identity import Arrival, recognise
 from goldspan.workflows.exchange.quotes import Anchored, Anchorer

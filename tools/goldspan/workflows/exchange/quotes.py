@@ -13,7 +13,7 @@ from goldspan.model.chunk import Place
 from goldspan.model.evidence import Evidence, Span
 from goldspan.storage.corpus import Corpus
 from goldspan.storage.own_chunks import document_finder
-from goldspan.text.plural import quoted
+from goldspan.text.messages import quoted
 
 # Another tool's context that is shorter than this is a topic, such as "Geography", and matches by chance.
 _SHORTEST_CONTEXT_BYTES = 20

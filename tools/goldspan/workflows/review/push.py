@@ -19,8 +19,8 @@ from goldspan.review.case import Case
 from goldspan.review.describe import Language
 from goldspan.storage.journal import exclusive
 from goldspan.storage.project import Project
+from goldspan.text.messages import counted
 from goldspan.text.normalize import has_han
-from goldspan.text.plural import counted
 from goldspan.workflows.review.desk import Desk, open_desks
 from goldspan.workflows.review.listing import in_order, unconfirmed
 from goldspan.workflows.review.pull import absorb
