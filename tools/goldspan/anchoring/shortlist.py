@@ -3,7 +3,7 @@
 import re
 import string
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from goldspan.anchoring.page import Documents, chain
 from goldspan.model.evidence import Span
@@ -38,17 +38,19 @@ def shortlists(spans: Sequence[Span], documents: Documents) -> list[list[str]]:
         return [[] for _ in spans]
     matcher = BytesAhoCorasick(needles, implementation=Implementation.DFA if len(needles) < _FEW else None)
     found: defaultdict[bytes, list[str]] = defaultdict(list)
-    titled: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
+    titles = [chain(span.context.headings[:1]) if span.context else () for span in spans]
+    titled: dict[tuple[str, ...], list[str]] = {title: [] for title in titles if title}
     for doc_id, text in documents.texts():
-        titled[chain([first_heading(text[:_TITLE_REACH])])].append(doc_id)
+        if titled and (title := chain([first_heading(text[:_TITLE_REACH])])) in titled:
+            titled[title].append(doc_id)
         for index in {
             match[0] for match in matcher.find_matches_as_indexes(_squeeze(text), overlapping=True)
         }:
             if len(holding := found[needles[index]]) < _COMMON:
                 holding.append(doc_id)
     return [
-        _with_title_mates(span, _best(span, [found[fragment] for fragment in own]), titled)
-        for span, own in zip(spans, fragments, strict=True)
+        _with_title_mates(span, _best(span, [found[fragment] for fragment in own]), titled.get(title, []))
+        for span, own, title in zip(spans, fragments, titles, strict=True)
     ]
 
 
@@ -65,10 +67,9 @@ def _best(span: Span, holding: list[list[str]]) -> list[str]:
     return sorted(close, key=lambda doc_id: (-votes[doc_id], file_name(doc_id) != name, doc_id))[:_KEPT]
 
 
-def _with_title_mates(span: Span, best: list[str], titled: Mapping[tuple[str, ...], list[str]]) -> list[str]:
+def _with_title_mates(span: Span, best: list[str], same_title: list[str]) -> list[str]:
     """Boilerplate gives many documents the same vote, and then only the title tells which was its own."""
-    title = chain(span.context.headings[:1]) if span.context else ()
-    mates = [doc_id for doc_id in titled.get(title, ()) if doc_id != span.doc_id] if title else []
+    mates = [doc_id for doc_id in same_title if doc_id != span.doc_id]
     return list(dict.fromkeys([*best, *mates])) if len(mates) <= NAMESAKES else best
 
 
