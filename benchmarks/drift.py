@@ -12,12 +12,12 @@ from pathlib import Path
 
 import reanchor
 
-from goldspan.anchoring.pinning import pin_spans
-from goldspan.anchoring.verdicts import anchor_spans
-from goldspan.model.chunk import Place
-from goldspan.model.evidence import Span
-from goldspan.model.verdict import Anchor
-from goldspan.text.sentences import sentence_spans
+from goldspan.core.anchoring.pinning import pin_spans
+from goldspan.core.anchoring.verdicts import anchor_spans
+from goldspan.core.model.chunk import Place
+from goldspan.core.model.evidence import Span
+from goldspan.core.model.verdict import Anchor
+from goldspan.core.text.sentences import sentence_spans
 
 # reanchor only locates text; passing at a confidence is our use of it.
 CONFIDENCES = (0.90, 0.95)

@@ -12,8 +12,8 @@ from langchain_text_splitters import RecursiveCharacterTextSplitter
 from llama_index.core import Document
 from llama_index.core.node_parser import TokenTextSplitter
 
-from goldspan.chunking.external import OwnChunk, place_chunks
-from goldspan.chunking.rebuild import rebuild
+from goldspan.core.chunking.external import OwnChunk, place_chunks
+from goldspan.core.chunking.rebuild import rebuild
 
 
 def langchain(text, **options):

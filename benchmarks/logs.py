@@ -17,9 +17,9 @@ from processes import measure
 from stdnum import luhn
 from stdnum.cn import ric
 
-from goldspan.growing.keywords import wording_key
-from goldspan.growing.strata import FACETS
-from goldspan.text.personal_data import Hit, find_personal_data
+from goldspan.core.text.keywords import wording_key
+from goldspan.core.text.personal_data import Hit, find_personal_data
+from goldspan.features.logs.rules.strata import FACETS
 
 KINDS = {
     "EMAIL_ADDRESS": "email",
@@ -106,7 +106,7 @@ def redaction(data, queries):
             "queries",
         )
     if find_spec("presidio_analyzer") and find_spec("en_core_web_sm"):
-        from goldspan.adapters.presidio import NameFinder
+        from goldspan.features.logs.presidio import NameFinder
 
         names = NameFinder({"en": "en_core_web_sm"}, Path())
         print("names", recall(public_cases(data, NAME_KINDS), names))

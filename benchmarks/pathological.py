@@ -12,14 +12,14 @@ from pathlib import Path
 from processes import measure
 from workload import Writer, make_repository
 
-from goldspan.workflows.init import init
+from goldspan.features.pipeline.init import init_repository
 
 QUOTE = "Lodging in Germany is capped at 140 EUR per night."
 Edit = Callable[[], object]
 
 
 def one_document(root: Path, text: str) -> Edit:
-    init(root)
+    init_repository(root)
     path = root / "corpus/big.md"
     path.write_bytes(text.encode())
     span = {"doc_id": "big.md", "quote": QUOTE, "start_char": text.index(QUOTE, len(text) // 2 - len(QUOTE))}

@@ -17,17 +17,17 @@ from pathlib import Path
 
 from scipy.stats import binomtest
 
-from goldspan.model.chunk import Place
-from goldspan.model.item import Item
-from goldspan.model.progress import no_progress
-from goldspan.model.settings.prelabel import PrelabelSettings
-from goldspan.storage.project import Project
-from goldspan.storage.testsets import canonical, load_testset
-from goldspan.workflows.manifest import current_manifest
-from goldspan.workflows.prelabel import prelabel
-from goldspan.workflows.prelabel_judges import open_embedder
-from goldspan.workflows.prelabel_pool import by_meaning, pools
-from goldspan.workflows.search import search_index
+from goldspan.core.model.chunk import Place
+from goldspan.core.model.item import Item
+from goldspan.core.model.progress import no_progress
+from goldspan.features.prelabel.candidates import by_meaning, pools
+from goldspan.features.prelabel.prelabel import prelabel
+from goldspan.features.prelabel.raters import open_embedder
+from goldspan.features.prelabel.settings import PrelabelSettings
+from goldspan.services.manifest.build import current_manifest
+from goldspan.services.repository.project import Project
+from goldspan.services.search.cache import search_index
+from goldspan.services.testset.files import canonical, load_testset
 
 
 def chroma(data):

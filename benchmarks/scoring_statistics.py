@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy
 from scipy.stats import ttest_rel
 
-from goldspan.adapters.trec import parse_qrels
-from goldspan.model.result import ItemScore
-from goldspan.scoring.calibration import prediction_powered
-from goldspan.scoring.intervals import Table, estimates
-from goldspan.scoring.paired import Difference, differences
+from goldspan.features.evaluate.rules.calibration import prediction_powered
+from goldspan.features.evaluate.rules.intervals import Table, estimates
+from goldspan.features.evaluate.rules.paired import Difference, differences
+from goldspan.features.evaluate.rules.result import ItemScore
+from goldspan.services.tables.trec import parse_qrels
 
 PASS_RATE = 0.6
 # How often a variant shares its group's outcome, instead of having one of its own.

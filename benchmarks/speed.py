@@ -14,7 +14,7 @@ from pathlib import Path
 from processes import Cost, git, measure
 from workload import SIZE, make_repository
 
-from goldspan.workflows.init import init
+from goldspan.features.pipeline.init import init_repository
 
 PEERS = Path(__file__).with_name("peers.py").resolve()
 GOLDSPAN = ("-m", "goldspan")
@@ -118,7 +118,7 @@ def main(documents: int) -> None:
         growth = seconds / tenth
         print(f"| {job} | {seconds:.1f} | {share:.2f} | {megabytes:,.0f} | {tenth:.2f} | {growth:.1f} |")
     with tempfile.TemporaryDirectory() as folder:
-        root = init(Path(folder), example=True).root
+        root = init_repository(Path(folder), example=True).root
         for command in ("--help", "check"):
             cost = median(partial(measure, root, *GOLDSPAN, command))
             print(f"\n`goldspan {command}` on the example: {cost.seconds:.2f} s")

@@ -15,16 +15,16 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics.pairwise import linear_kernel
 from workload import Writer
 
-from goldspan.checks.answered import OpenQuestions, new_passages
-from goldspan.checks.contradictions import copies
-from goldspan.model.entry import Entry
-from goldspan.model.item import Item
-from goldspan.model.record import json_line
-from goldspan.splitting.groups import Groups
-from goldspan.splitting.plan import Rules, plan_split
-from goldspan.splitting.similar import QuestionIndex
-from goldspan.text.normalize import has_han
-from goldspan.workflows.init import init
+from goldspan.core.model.entry import Entry
+from goldspan.core.model.item import Item
+from goldspan.core.model.record import json_line
+from goldspan.core.splitting.groups import Groups
+from goldspan.core.splitting.plan import Rules, plan_split
+from goldspan.core.splitting.similar import QuestionIndex
+from goldspan.core.text.normalize import has_han
+from goldspan.features.check.rules.answered import OpenQuestions, new_passages
+from goldspan.features.check.rules.contradictions import copies
+from goldspan.features.pipeline.init import init_repository
 
 GOLDSPAN = (sys.executable, "-m", "goldspan")
 SHARE = 0.2
@@ -105,7 +105,7 @@ def growth(count):
     questions = ((english if n % 10 else chinese).words(10) for n in range(count))
     rows = ({"id": f"{n:06}", "question": q, "expected_behavior": "abstain"} for n, q in enumerate(questions))
     with tempfile.TemporaryDirectory() as folder:
-        root = init(Path(folder)).root
+        root = init_repository(Path(folder)).root
         (root / "testsets/main/inbox.jsonl").write_text("".join(map(json_line, rows)), encoding="utf-8")
         print(f"split, {count:,} items: {cpu_seconds(root, 'split', '--dry-run'):.2f} CPU s")
         subprocess.run([*GOLDSPAN, "split"], cwd=root, capture_output=True, check=True)

@@ -5,7 +5,7 @@ import random
 from itertools import accumulate
 from pathlib import Path
 
-from goldspan.workflows.init import init
+from goldspan.features.pipeline.init import init_repository
 
 SIZE = 600
 # Sections are whole, so documents end a little above this.
@@ -47,7 +47,7 @@ class Writer:
 
 def make_repository(root: Path, documents: int) -> None:
     """The items are in the inbox, not yet pinned."""
-    init(root)
+    init_repository(root)
     rng = random.Random(0)
     english, chinese = Writer(rng, chinese=False), Writer(rng, chinese=True)
     with (root / "testsets/main/inbox.jsonl").open("w", encoding="utf-8") as inbox:

@@ -11,8 +11,8 @@ from pydantic import BaseModel
 
 import goldspan
 from goldspan.cli import goldspan as command_line
-from goldspan.model.evidence import Context, Evidence
-from goldspan.model.settings import all_sections
+from goldspan.core.model.evidence import Context, Evidence
+from goldspan.features.sections import all_sections
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 NOTE = "<!-- Written by `make docs` from the code. -->"

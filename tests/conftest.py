@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from goldspan.workflows.init import init
+from goldspan.features.pipeline.init import init_repository
 from tests.repository import Repository
 
 pytest.register_assert_rewrite("tests.faults.survival")
@@ -40,7 +40,7 @@ def isolated_environment(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def blank_repository(tmp_path_factory, isolated_environment):
-    return init(tmp_path_factory.mktemp("blank")).root
+    return init_repository(tmp_path_factory.mktemp("blank")).root
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def repo(blank_repository, tmp_path):
 
 @pytest.fixture(scope="session")
 def example_repository(tmp_path_factory, isolated_environment):
-    made = Repository(init(tmp_path_factory.mktemp("example"), example=True).root)
+    made = Repository(init_repository(tmp_path_factory.mktemp("example"), example=True).root)
     made.commit("Start from the example")
     return made.root
 
@@ -69,3 +69,23 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the public test data is absent; set GOLDSPAN_TEST_DATA to its folder")
     return folder
+
+
+LIBRARY = {
+    "travel.md": (
+        "# Travel\n\n## Hotels\n\nLodging in Germany is capped at 140 EUR per night. Breakfast is extra.\n\n"
+        "## Trains\n\nRail journeys over four hours may be booked in first class.\n"
+    ),
+    "claims.md": "# Claims\n\nReceipts for lodging must reach the finance team within 30 days of the trip.\n",
+    "terms.txt": "本合同的等待期为九十天。等待期内确诊的疾病，本公司不承担保险责任。\n",
+    "board/pay.md": "# Directors\n\nDirectors may spend 900 EUR per night on lodging in Zanzibar.\n",
+}
+
+
+@pytest.fixture
+def library(repo):
+    """Three open documents, and one that only the board may read."""
+    for doc_id, text in LIBRARY.items():
+        repo.write(f"corpus/{doc_id}", text)
+    repo.configure(access={"scopes": {"board/**": ["board"]}})
+    return repo

@@ -13,7 +13,7 @@ import yaml
 
 import goldspan
 from goldspan.cli import main
-from goldspan.storage.project import Project
+from goldspan.services.repository.project import Project
 
 
 @dataclass

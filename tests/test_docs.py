@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from goldspan.workflows.init import template_files
+from goldspan.features.pipeline.init import template_files
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")])

@@ -11,7 +11,7 @@ from collections import Counter
 import pytest
 
 from tests.faults.survival import assert_survives, ids, under
-from tests.llm.test_synth import writer
+from tests.features.synth.test_synth import writer
 from tests.llm_server import llm_server
 from tests.repository import Repository, item
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from goldspan.version import __version__
 
 if TYPE_CHECKING:
-    from goldspan.model.errors import InputError
-    from goldspan.model.item import Item
-    from goldspan.render.console import run_stage
-    from goldspan.workflows.evaluate.stage import score_dev
-    from goldspan.workflows.manifest import build_manifest
-    from goldspan.workflows.remap import remap
-    from goldspan.workflows.review.push import push_review
+    from goldspan.core.model.errors import InputError
+    from goldspan.core.model.item import Item
+    from goldspan.features.evaluate.stage import score_dev
+    from goldspan.features.pipeline.remap import remap
+    from goldspan.features.review.push import push_review
+    from goldspan.services.manifest.build import build_manifest
+    from goldspan.services.terminal.console import run_stage
 
 __all__ = [
     "InputError",
@@ -27,13 +27,13 @@ __all__ = [
 
 # Imported on first use, so that `goldspan --help` does not pay for them.
 _HOMES = {
-    "InputError": "model.errors",
-    "Item": "model.item",
-    "build_manifest": "workflows.manifest",
-    "push_review": "workflows.review.push",
-    "remap": "workflows.remap",
-    "run_stage": "render.console",
-    "score_dev": "workflows.evaluate.stage",
+    "InputError": "core.model.errors",
+    "Item": "core.model.item",
+    "build_manifest": "services.manifest.build",
+    "push_review": "features.review.push",
+    "remap": "features.pipeline.remap",
+    "run_stage": "services.terminal.console",
+    "score_dev": "features.evaluate.stage",
 }
 
 

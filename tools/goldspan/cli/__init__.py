@@ -6,8 +6,8 @@ from importlib import import_module
 import click
 
 from goldspan.cli.commands import COMMANDS
-from goldspan.model.errors import InputError
-from goldspan.render.console import error_boundary
+from goldspan.core.model.errors import InputError
+from goldspan.services.terminal.console import error_boundary
 from goldspan.version import __version__
 
 _MODULES = {name: target for group in COMMANDS.values() for name, (target, _) in group.items()}
@@ -21,7 +21,7 @@ class _LazyGroup(click.Group):
         if cmd_name not in _MODULES:
             return None
         module, _, name = _MODULES[cmd_name].partition(":")
-        command: click.Command = getattr(import_module(f"goldspan.cli.{module}"), name or cmd_name)
+        command: click.Command = getattr(import_module(f"goldspan.features.{module}"), name or cmd_name)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -1,0 +1,245 @@
+"""No judgment is lost or misapplied."""
+
+import itertools
+
+import pytest
+
+from goldspan.features.review.argilla.api import Api
+from goldspan.features.review.argilla.workspace import Workspace
+from tests.faults.survival import assert_survives
+from tests.features.review.team import HOTEL, RAIL, REVIEWS, prelabel, queue, quotes, raise_cap, review
+from tests.repository import item
+
+pytestmark = pytest.mark.xdist_group("argilla")
+BOTH = ("annotator1", "annotator2")
+
+
+def run(team, *arguments):
+    return review(team, *arguments, "--format", "json").json
+
+
+def added(team, *flags):
+    return sum(run(team, "push", *flags)["added"].values())
+
+
+def test_agreeing_answers_become_spans_and_nothing_happens_twice(team, site):
+    prelabel(team, "q")
+    assert run(team, "push", "--batch", "first")["added"] == {"goldspan-main-first-label": 1}
+    assert added(team) == 0
+    for user in BOTH:
+        site.answer(
+            user, "q", "C1", quotes="140  EUR per night\n\nKeep the invoice.", holds="no", new_answer="140."
+        )
+    assert run(team, "pull")["stored"] == 2
+    pulled = team.snapshot()
+    assert (run(team, "pull")["stored"], added(team), team.snapshot()) == (0, 0, pulled)
+    review(team, "apply")
+    assert quotes(team, "q", "inbox") == ["140 EUR per night", "Keep the invoice."]
+    assert team.items("inbox")["q"]["ground_truth_answer"] == "140."
+    applied = team.snapshot()
+    for command in ("pull", "push", "apply"):
+        review(team, command)
+    assert (team.snapshot(), len(site.records())) == (applied, 1)
+
+    review(team, "audit")
+    [record] = site.records(layer="audit")
+    assert record["fields"]["answer"] == "140." and "invoice" not in record["fields"]["dispute"]
+    site.answer("expert", "q", "C3", layer="audit")
+    review(team, "pull")
+    review(team, "audit", code=1)
+    assert added(team) == 1
+    assert run(team, "pull")["waiting"] == {"label": 1}
+
+
+def test_a_response_to_changed_text_is_void_and_asked_again(team, site):
+    raise_cap(team)
+    review(team, "push")
+    for user in BOTH:
+        site.answer(user, "hotel", "C1", quotes="150 EUR")
+    raise_cap(team, 150, 160)
+    pulled = run(team, "pull")
+    assert (pulled["stored"], pulled["void"], run(team, "apply")["applied"]) == (2, 2, [])
+    assert (added(team, "--prune"), len(site.records())) == (1, 2)
+    raise_cap(team, 160, 150)
+    review(team, "pull")
+    review(team, "apply")
+    assert quotes(team, "hotel") == ["150 EUR"]
+
+
+def test_drafts_and_discards_are_not_answers_and_pruning_spares_work(team, site):
+    team.replace("corpus/policy.md", "# Policy", "# Rules")
+    review(team, "push")
+    site.answer("annotator1", "hotel", "C1", status="draft")
+    site.answer("annotator1", "rail", "C1")
+    site.call(
+        "POST",
+        f"/records/{site.records('taxi')[0]['id']}/responses",
+        {"status": "discarded", "values": {}},
+        "annotator1",
+    )
+    assert run(team, "pull")["stored"] == 1
+    site.answer("annotator1", "rail", "C1", status="draft")
+    review(team, "pull")
+    assert queue(team)["rail"]["labelled"] == [] and len(team.rows(REVIEWS)) == 2
+    team.replace("corpus/policy.md", "# Rules", "# Policy")
+    assert (run(team, "push")["obsolete"], len(site.records())) == (2, 4)
+    assert run(team, "push", "--prune")["withdrawn"] == 2
+    assert {record["metadata"]["item_id"] for record in site.records()} == {"hotel", "rail"}
+
+
+def test_senseless_answers_do_not_count_and_the_task_is_asked_again(team, site):
+    prelabel(team, "q")
+    team.put(item("small", RAIL, status="draft"), split="inbox")
+    review(team, "push")
+    site.answer("annotator1", "q", "C1", "none")
+    site.answer("annotator2", "q", "C1", quotes="Words that are nowhere.")
+    site.answer("annotator1", "small", "C3")
+    pulled = run(team, "pull")
+    assert sorted(one["reason"][:12] for one in pulled["uncounted"]) == [
+        "it ticks C3,",
+        "it ticks a p",
+        "no document ",
+    ]
+    assert run(team, "pull")["stored"] == 0
+    assert added(team) == 1
+    for user in BOTH:
+        site.answer(user, "q", "none", behavior="abstain")
+    review(team, "pull")
+    review(team, "apply")
+    assert team.items("inbox")["q"]["expected_behavior"] == "abstain"
+
+
+def test_a_wrong_answer_with_no_new_one_is_named_and_settles_nothing(team, site):
+    raise_cap(team)
+    review(team, "push")
+    for user in BOTH:
+        site.answer(user, "hotel", "C1", holds="no")
+    assert review(team, "pull").out.count("the answer is called wrong, and no other is given") == 2
+    assert run(team, "apply")["applied"] == []
+
+
+def test_a_failed_audit_in_argilla_has_the_batch_asked_again(team, site):
+    prelabel(team, "q")
+    review(team, "push")
+    for user in BOTH:
+        site.answer(user, "q", "C1")
+    review(team, "pull")
+    review(team, "apply")
+    review(team, "audit")
+    site.answer("expert", "q", "C2", layer="audit")
+    assert "1 item audited: run `goldspan review audit`" in review(team, "pull").out
+    assert "1 item returned" in review(team, "audit", code=1).out
+    assert (quotes(team, "q", "inbox"), added(team)) == ([], 1)
+
+
+def test_one_person_is_one_person_in_git_and_in_argilla(team, site):
+    team.configure(review={"roster": {"ann": {"git": "ann@example.org", "argilla": "annotator1"}}})
+    prelabel(team, "q")
+    review(team, "decide", "q", "--cite", "1")
+    review(team, "push")
+    site.answer("annotator1", "q", "C1")
+    review(team, "pull")
+    assert (queue(team)["q"]["labelled"], added(team)) == (["ann"], 1)
+    site.answer("annotator2", "q", "C2")
+    assert added(team) == 1
+    site.answer("annotator1", "q", "C1", layer="arbitration")
+    assert "nobody arbitrates their own label" in review(team, "pull").out
+    assert (run(team, "apply")["applied"], added(team)) == ([], 1)
+    site.answer("arbiter", "q", "C3", layer="arbitration")
+    review(team, "pull")
+    review(team, "apply")
+    assert quotes(team, "q", "inbox") == [RAIL]
+
+
+def test_model_labels_are_confirmed_on_request_and_drafts_need_no_passage(team, site):
+    team.configure(review={"people": {"confirm": 1, "label": 1}})
+    team.put(item("hotel", HOTEL, labelled_by="a-model"))
+    team.put(item("bare", status="draft"), split="inbox")
+    assert (added(team), added(team, "--model-labelled"), run(team, "push", "--prune")["withdrawn"]) == (
+        1,
+        1,
+        0,
+    )
+    site.answer("annotator1", "hotel", "C1")
+    site.answer("annotator1", "bare", quotes=RAIL)
+    review(team, "pull")
+    review(team, "apply")
+    assert "labelled_by" not in team.items()["hotel"]
+    assert quotes(team, "bare", "inbox") == [RAIL]
+
+
+def test_confidential_text_stays_off_the_server(team, site):
+    team.configure(access={"confidential": ["hr"]})
+    for name in ("pay", "gone"):
+        team.write(f"corpus/{name}.md", f"The {name} secret is 7 units.\n")
+        team.write(f"corpus/{name}.md.meta.json", '{"scopes": ["hr"]}')
+        team.put(item(name, f"The {name} secret is 7 units.", f"{name}.md", asker={"scopes": ["hr"]}))
+    team.replace("corpus/pay.md", "7", "8")
+    for path in team.root.glob("corpus/gone.*"):
+        path.unlink()
+    raise_cap(team)
+    assert run(team, "push")["terminal_only"] == ["gone", "pay"]
+    assert [record["metadata"]["item_id"] for record in site.records()] == ["hotel"]
+
+
+def test_a_push_that_is_stopped_after_any_write_resumes(team, site, monkeypatch):
+    team.put(*(item(f"d{number}", RAIL, status="draft") for number in range(120)), split="inbox")
+    call = Api.call
+
+    def stopping_at(last):
+        writes = itertools.count(1)
+
+        def stopped(self, method, *arguments, **params):
+            reply = call(self, method, *arguments, **params)
+            if method != "GET" and (next(writes) == last or arguments[0].endswith("bulk")):
+                raise SystemExit(9)
+            return reply
+
+        return stopped
+
+    for last in (1, 4, 12, None):
+        with monkeypatch.context() as patch:
+            patch.setattr(Api, "call", stopping_at(last))
+            review(team, "push", code=9)
+    assert added(team) == 20
+    assert (len(site.datasets()), len({record["metadata"]["item_id"] for record in site.records()})) == (
+        1,
+        120,
+    )
+
+
+def test_a_pull_survives_a_kill_and_a_full_disk(team, site, tmp_path):
+    raise_cap(team)
+    review(team, "push")
+    for user in BOTH:
+        site.answer(user, "hotel", "C1")
+    assert_survives(team, tmp_path, "pull", ["review", "pull"])
+
+
+def test_records_that_arrive_during_a_push_are_not_added_twice(team, site, monkeypatch):
+    raise_cap(team)
+    review(team, "push")
+    team.replace("corpus/policy.md", "second class", "first class")
+    monkeypatch.setattr(Workspace, "records", lambda self: [])
+    review(team, "push")
+    assert [record["metadata"]["item_id"] for record in site.records()] == ["hotel", "rail"]
+
+
+def test_a_wrong_key_or_a_stopped_server_is_one_line_and_labels_survive(team, site, server, monkeypatch):
+    raise_cap(team)
+    review(team, "push")
+    site.answer("annotator1", "hotel", "C1")
+    before = team.snapshot()
+    for key in ("wrong", site.keys["annotator1"]):
+        with monkeypatch.context() as patch:
+            patch.setenv("ARGILLA_API_KEY", key)
+            [line] = review(team, "pull", code=2).err.splitlines()
+        assert server.url in line and key not in line
+    server.stop()
+    try:
+        [line] = review(team, "pull", code=2).err.splitlines()
+    finally:
+        assert server.start() == server.logins
+    assert server.url in line and team.snapshot() == before
+    site.answer("annotator2", "hotel", "C1")
+    assert run(team, "pull")["waiting"] == {"apply": 1}

@@ -1,8 +1,0 @@
-import pytest
-
-from tests.review.team import furnish
-
-
-@pytest.fixture
-def team(repo):
-    return furnish(repo)

@@ -1,0 +1,32 @@
+"""What import-linter cannot say of the source's shape."""
+
+import ast
+from collections import Counter
+from pathlib import Path
+
+import goldspan
+
+PACKAGE = Path(goldspan.__file__).parent
+MODULES = {
+    path.relative_to(PACKAGE): ast.parse(path.read_text("utf-8"))
+    for path in PACKAGE.rglob("*.py")
+    if "templates" not in path.parts
+}
+
+
+def test_a_feature_uses_another_only_through_its_init():
+    reaching = [
+        f"{path}: {node.module}"
+        for path, tree in MODULES.items()
+        for node in ast.walk(tree)
+        if path.parts[0] == "features" and isinstance(node, ast.ImportFrom)
+        for names in [node.module.split(".")]
+        if names[:2] == ["goldspan", "features"] and len(names) > 3 and names[2] != path.parts[1]
+    ]
+    assert reaching == []
+
+
+def test_no_two_public_classes_share_a_name():
+    classes = (node for tree in MODULES.values() for node in tree.body if isinstance(node, ast.ClassDef))
+    counts = Counter(node.name for node in classes if not node.name.startswith("_"))
+    assert [name for name, count in counts.items() if count > 1] == []

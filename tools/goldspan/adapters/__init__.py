@@ -1,1 +1,0 @@
-"""Outside formats, libraries and services."""

@@ -1,1 +1,0 @@
-"""The rules that `check` applies, and the summary of a change."""

@@ -1,0 +1,1 @@
+"""Rules and records that do no I/O."""

@@ -1,0 +1,73 @@
+"""Old and new text with the differing words marked, and whether a fact is among them."""
+
+import re
+
+from rapidfuzz.distance import Indel
+
+from goldspan.core.model.verdict import Change, FactKind
+from goldspan.core.text.normalize import fold, token_spans
+from goldspan.core.text.quantities import find_dates
+
+NEGATION = re.compile(
+    r"(?i)\b(?:no|not|never|none|nor|neither|cannot|without|except|unless|non|exclud\w+|prohibit\w*|forbid\w*)\b"
+    r"|n['’]t\b|[不未无非没否勿禁]|除外|~~"
+)
+_NUMBER = re.compile(
+    r"(?i)\d|[%‰<>≤≥零〇一二两三四五六七八九十百千万亿半]|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten"
+    r"|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion|half|twice)\b"
+)
+_DATE_WORD = re.compile(
+    r"\b(?:(?:Jan|Febr)uary|March|April|June|July|August|October|(?:Sept|Nov|Dec)ember"
+    r"|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|(?:19|20)\d\d)\b"
+)
+_LOOKS_ONLY = frozenset("*_`\"'")
+# A changed day of the month is told from a changed number by what stands this close to it.
+_DATE_REACH = 24
+
+
+def compare(old: str, new: str) -> Change:
+    old_spans, old_words = _tokens(old)
+    new_spans, new_words = _tokens(new)
+    removed: list[tuple[int, int]] = []
+    added: list[tuple[int, int]] = []
+    for step in Indel.opcodes(old_words, new_words):
+        if step.tag != "equal" and step.src_start < step.src_end:
+            removed.append((old_spans[step.src_start][0], old_spans[step.src_end - 1][1]))
+        if step.tag != "equal" and step.dest_start < step.dest_end:
+            added.append((new_spans[step.dest_start][0], new_spans[step.dest_end - 1][1]))
+    facts = {
+        kind for text, spans in ((old, removed), (new, added)) for at in spans for kind in _facts(text, *at)
+    }
+    return Change(
+        _marked(old, removed, "[-", "-]"),
+        _marked(new, added, "{+", "+}"),
+        tuple(old[start:end] for start, end in removed),
+        tuple(new[start:end] for start, end in added),
+        tuple(sorted(facts, reverse=True)),
+    )
+
+
+def _tokens(text: str) -> tuple[list[tuple[int, int]], list[str]]:
+    tokens = [(span, "".join(fold(text[span[0] : span[1]]).split())) for span in token_spans(text)]
+    tokens = [(span, word) for span, word in tokens if word not in _LOOKS_ONLY]
+    return [span for span, _ in tokens], [word for _, word in tokens]
+
+
+def _facts(text: str, start: int, end: int) -> list[FactKind]:
+    words, base = text[start:end], max(0, start - _DATE_REACH)
+    dates = find_dates(text[base : end + _DATE_REACH])
+    dated = any(base + date.start < end and start < base + date.end for date in dates)
+    found: dict[FactKind, object] = {
+        "negation": NEGATION.search(words),
+        "date": dated or _DATE_WORD.search(words),
+        "number": not dated and _NUMBER.search(words),
+    }
+    return [kind for kind, present in found.items() if present]
+
+
+def _marked(text: str, spans: list[tuple[int, int]], opening: str, closing: str) -> str:
+    pieces, done = [], 0
+    for start, end in spans:
+        pieces += [text[done:start], opening, text[start:end], closing]
+        done = end
+    return "".join([*pieces, text[done:]])

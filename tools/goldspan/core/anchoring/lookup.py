@@ -1,0 +1,24 @@
+"""Finding quotes whose document is not known."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from goldspan.core.anchoring.matches import same_words
+from goldspan.core.anchoring.page import Documents
+from goldspan.core.anchoring.pinning import pages_for
+from goldspan.core.anchoring.shortlist import shortlists
+from goldspan.core.model.chunk import Place
+from goldspan.core.model.evidence import Span
+
+_PLACES_PER_DOCUMENT = 10
+
+
+def find_quotes(quotes: Sequence[str], documents: Documents) -> list[list[Place]]:
+    """Each quote's places, from one pass over the corpus. A very common quote gets only some."""
+    spans = [Span.model_construct(doc_id="", quote=quote) for quote in quotes]
+    found: list[list[Place]] = [[] for _ in quotes]
+    for page, numbers in pages_for(shortlists(spans, documents), documents):
+        for number in numbers:
+            places = islice(same_words(page, quotes[number]), _PLACES_PER_DOCUMENT)
+            found[number] += (Place(page.doc_id, *place) for place in places)
+    return found

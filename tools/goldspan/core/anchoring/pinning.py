@@ -1,0 +1,115 @@
+"""Pinning: giving a quote its offsets and the context by which it is found again."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from goldspan.core.anchoring.alignment import Range
+from goldspan.core.anchoring.context import surroundings
+from goldspan.core.anchoring.matches import MANY_TWINS, holders, lookalikes, same_words
+from goldspan.core.anchoring.page import Documents, ParsedDocument
+from goldspan.core.anchoring.proposals import proposals
+from goldspan.core.anchoring.shortlist import shortlists
+from goldspan.core.model.chunk import Place
+from goldspan.core.model.evidence import Context, Span, quote_digest
+from goldspan.core.model.progress import Progress, no_progress
+from goldspan.core.text.messages import quoted
+
+_PLACES_LISTED = 10
+
+
+class Unpinnable(NamedTuple):
+    code: str
+    message: str
+    remedy: str
+    places: tuple[Place, ...] = ()
+
+
+def pin_spans(
+    spans: Sequence[Span], documents: Documents, progress: Progress = no_progress
+) -> list[Span | Unpinnable]:
+    """Pins each span afresh, in order. One call reads the whole corpus once, so pass all spans together."""
+    results: dict[int, Span | Unpinnable] = {}
+    for page, numbers in pages_for([[span.doc_id] for span in spans], documents):
+        for number in numbers:
+            found = locate(page, spans[number])
+            results[number] = found if isinstance(found, Unpinnable) else pin(page, spans[number], *found)
+        progress("Pinning evidence", len(results), len(spans))
+    pinned = {number: span for number, span in results.items() if isinstance(span, Span)}
+    results.update(zip(pinned, _with_relatives(list(pinned.values()), documents), strict=True))
+    return [results.get(n) or no_document(span, documents) for n, span in enumerate(spans)]
+
+
+def pages_for(
+    wanted: Sequence[Sequence[str]], documents: Documents
+) -> Iterator[tuple[ParsedDocument, list[int]]]:
+    """Each wanted document that exists, once, with the positions in `wanted` that name it."""
+    numbers: defaultdict[str, list[int]] = defaultdict(list)
+    for number, doc_ids in enumerate(wanted):
+        for doc_id in doc_ids:
+            numbers[doc_id].append(number)
+    for doc_id in sorted(numbers):
+        if doc_id in documents:
+            yield ParsedDocument(doc_id, documents.text(doc_id)), numbers[doc_id]
+
+
+def no_document(span: Span, documents: Documents) -> Unpinnable:
+    return Unpinnable(
+        "unknown-document", f"corpus/{span.doc_id} is not a document", documents.hint(span.doc_id)
+    )
+
+
+def locate(page: ParsedDocument, span: Span) -> Range | Unpinnable:
+    """The one place that an unpinned span means."""
+    start = span.start_char
+    if start is None and span.end_char is not None:
+        start = span.end_char - len(span.quote)
+    if start is not None and start >= 0 and page.text.startswith(span.quote, start):
+        return start, start + len(span.quote)
+    places = list(islice(same_words(page, span.quote), _PLACES_LISTED + 1))
+    if len(places) == 1:
+        return places[0]
+    if not places:
+        remedy = "Copy it word for word; `goldspan find` shows the passages."
+        return Unpinnable("quote-not-found", f"{quoted(span.quote)} is not in {page.doc_id}", remedy)
+    lines = [page.text.count("\n", 0, start) + 1 for start, _ in places]
+    listed = [f"{start}-{end} (line {line})" for (start, end), line in zip(places, lines, strict=True)]
+    more = " and more" if len(places) > _PLACES_LISTED else ""
+    return Unpinnable(
+        "quote-repeats",
+        f"{quoted(span.quote)} stands in {page.doc_id} at {', '.join(listed[:_PLACES_LISTED])}{more}",
+        "Choose one with `start_char` and `end_char` (`--start` for `add`), or quote more.",
+        tuple(Place(page.doc_id, *place) for place in places),
+    )
+
+
+def pin(page: ParsedDocument, span: Span, start: int, end: int) -> Span:
+    quote = page.text[start:end]
+    context = Context(quote_digest=quote_digest(quote), **surroundings(page, start, end)._asdict())
+    twins = holders(page, quote, context)
+    if (start, end) in twins:
+        counts = {"twins": len(twins), "twin_index": twins.index((start, end))}
+    else:
+        counts = {"twins": MANY_TWINS if twins else 1}
+    context = context.model_copy(update={**counts, "lookalikes": len(lookalikes(page, quote, context))})
+    return span.model_copy(update={"quote": quote, "start_char": start, "end_char": end, "context": context})
+
+
+def _with_relatives(spans: list[Span], documents: Documents) -> list[Span]:
+    """Notes the documents that have the passage or a variant already, so that none is taken for its heir."""
+    spans = list(spans)
+    for page, numbers in pages_for(shortlists(spans, documents), documents):
+        for number in numbers:
+            span = spans[number]
+            if span.context and (kind := _relation(page, span, span.context)):
+                context = span.context.model_copy(update={kind: (*getattr(span.context, kind), page.doc_id)})
+                spans[number] = span.model_copy(update={"context": context})
+    return spans
+
+
+def _relation(page: ParsedDocument, span: Span, context: Context) -> str | None:
+    if holders(page, span.quote, context, split_off=True):
+        return "copies"
+    best = proposals(page, span, context)[:1]
+    return "siblings" if best and best[0].is_variant and not best[0].same_title else None

@@ -1,0 +1,94 @@
+"""The few documents that may hold each of many passages, from one pass over the corpus."""
+
+import re
+import string
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from goldspan.core.anchoring.page import Documents, chain
+from goldspan.core.model.evidence import Span
+from goldspan.core.text.markup import plain
+from goldspan.core.text.outline import first_heading
+
+_LOWER_CASE = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
+_DROPPED = (string.whitespace + string.punctuation).encode()
+# Typography changes these, so no fragment reaches across one.
+_WIDE_PUNCTUATION = re.compile(r"[^\w\x00-\x7f]")
+# Three or four English words, or six Han characters.
+_FRAGMENT_BYTES = 18
+_QUOTE_FRAGMENTS = 4
+_SIDE_FRAGMENTS = 2
+# A fragment that more documents share is boilerplate: it names only the first of them, with a small vote.
+_COMMON = 40
+_KEPT = 8
+NAMESAKES = 4
+"""A title or file name that more documents share says nothing about any of them."""
+# For this few fragments a full table still fits the processor's cache, and scans three times faster.
+_FEW = 2000
+_TITLE_REACH = 4000
+
+
+def shortlists(spans: Sequence[Span], documents: Documents) -> list[list[str]]:
+    """For each pinned span, the other documents that share most with it, best first."""
+    from ahocorasick_rs import BytesAhoCorasick, Implementation
+
+    fragments = [_fragments(span) for span in spans]
+    needles = sorted({fragment for own in fragments for fragment in own})
+    if not needles:
+        return [[] for _ in spans]
+    matcher = BytesAhoCorasick(needles, implementation=Implementation.DFA if len(needles) < _FEW else None)
+    found: defaultdict[bytes, list[str]] = defaultdict(list)
+    titles = [chain(span.context.headings[:1]) if span.context else () for span in spans]
+    titled: dict[tuple[str, ...], list[str]] = {title: [] for title in titles if title}
+    for doc_id, text in documents.texts():
+        if titled and (title := chain([first_heading(text[:_TITLE_REACH])])) in titled:
+            titled[title].append(doc_id)
+        for index in {
+            match[0] for match in matcher.find_matches_as_indexes(_squeeze(text), overlapping=True)
+        }:
+            if len(holding := found[needles[index]]) < _COMMON:
+                holding.append(doc_id)
+    return [
+        _with_title_mates(span, _best(span, [found[fragment] for fragment in own]), titled.get(title, []))
+        for span, own, title in zip(spans, fragments, titles, strict=True)
+    ]
+
+
+def file_name(doc_id: str) -> str:
+    return doc_id.rpartition("/")[2]
+
+
+def _best(span: Span, holding: list[list[str]]) -> list[str]:
+    votes: Counter[str] = Counter()
+    for doc_ids in holding:
+        votes.update(dict.fromkeys(doc_ids, 10 if len(doc_ids) < _COMMON else 1))
+    least, name = max(votes.values(), default=0) / 3, file_name(span.doc_id)
+    close = [doc_id for doc_id, n in votes.items() if doc_id != span.doc_id and n >= least]
+    return sorted(close, key=lambda doc_id: (-votes[doc_id], file_name(doc_id) != name, doc_id))[:_KEPT]
+
+
+def _with_title_mates(span: Span, best: list[str], same_title: list[str]) -> list[str]:
+    """Boilerplate gives many documents the same vote, and then only the title tells which was its own."""
+    mates = [doc_id for doc_id in same_title if doc_id != span.doc_id]
+    return list(dict.fromkeys([*best, *mates])) if len(mates) <= NAMESAKES else best
+
+
+def _squeeze(text: str) -> bytes:
+    return text.encode().translate(_LOWER_CASE, _DROPPED)
+
+
+def _pieces(text: str) -> list[bytes]:
+    runs = [_squeeze(run) for run in _WIDE_PUNCTUATION.split(text)]
+    pieces = [run[at : at + _FRAGMENT_BYTES] for run in runs for at in range(0, len(run), _FRAGMENT_BYTES)]
+    return [piece for piece in pieces if len(piece) > _FRAGMENT_BYTES * 0.6] or list(filter(None, pieces))
+
+
+def _fragments(span: Span) -> set[bytes]:
+    own = _pieces(plain(span.quote))
+    found = own[:: len(own) // _QUOTE_FRAGMENTS + 1]
+    if context := span.context:
+        found += _pieces(context.before)[-_SIDE_FRAGMENTS:] + _pieces(context.after)[:_SIDE_FRAGMENTS]
+        for label in (*context.labels, *context.headings[-1:]):
+            found += _pieces(label.partition(": ")[2] or label)[:1]
+    # Very short ones match all over the corpus, and serve only where there is nothing else.
+    return {piece for piece in found if len(piece) > _FRAGMENT_BYTES // 3} or set(found)

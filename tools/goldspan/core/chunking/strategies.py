@@ -1,0 +1,84 @@
+"""One document as chunks, under each strategy."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from goldspan.core.chunking import ids
+from goldspan.core.chunking.clauses import clause_starts
+from goldspan.core.chunking.packing import pack, pack_fixed
+from goldspan.core.chunking.rulers import Ruler, Tokenize, character_ruler, token_ruler
+from goldspan.core.chunking.settings import ChunkingSettings
+from goldspan.core.text.outline import Section, sections
+from goldspan.core.text.sentences import trim
+
+
+class Cuts(NamedTuple):
+    """A document's chunks in order, column by column, which is much quicker than an object for each."""
+
+    ids: list[str]
+    starts: list[int]
+    ends: list[int]
+    clauses: list[str]
+    texts: list[str]
+
+
+def cut_document(
+    doc_id: str, stem: str, text: str, settings: ChunkingSettings, tokenize: Tokenize | None = None
+) -> Cuts:
+    size, overlap = settings.size, settings.overlap
+    ruler = token_ruler(text, tokenize, size, overlap) if tokenize else character_ruler(size, overlap)
+    starts: list[int] = []
+    ends: list[int] = []
+    if settings.strategy == "recursive":
+        clauses = _by_section(text, ruler, starts, ends)
+    elif settings.strategy == "clause":
+        clauses = _by_clause(text, ruler, starts, ends)
+    else:
+        if settings.strategy == "fixed":
+            pack_fixed(text, ruler, starts, ends)
+        elif text.strip():
+            starts, ends = ([edge] for edge in trim(text, 0, len(text)))
+        clauses = heading_paths(text, starts)
+    texts = [text[start:end] for start, end in zip(starts, ends, strict=True)]
+    if settings.ids == "content":
+        names = ids.content_ids(doc_id, texts)
+    else:
+        names = (
+            ids.clause_ids(stem, clauses) if settings.ids == "clause" else ids.position_ids(stem, len(texts))
+        )
+    return Cuts(names, starts, ends, clauses, texts)
+
+
+def heading_paths(text: str, offsets: Sequence[int]) -> list[str]:
+    found = sections(text)
+    starts, paths = [section.start for section in found], [_path(section) for section in found]
+    return [paths[bisect_right(starts, offset) - 1] for offset in offsets]
+
+
+def _path(section: Section) -> str:
+    return " > ".join(section.headings)
+
+
+def _by_section(text: str, ruler: Ruler, starts: list[int], ends: list[int]) -> list[str]:
+    clauses: list[str] = []
+    start = 0
+    for section in sections(text):
+        # A heading with nothing under it goes with the next section, not into a chunk of its own.
+        bare_heading = section.end - section.body < 20 and not text[section.body : section.end].strip()
+        if not bare_heading or section.end == len(text):
+            pack(text, start, section.body, section.end, ruler, starts, ends)
+            clauses += [_path(section)] * (len(starts) - len(clauses))
+            start = section.end
+    return clauses
+
+
+def _by_clause(text: str, ruler: Ruler, starts: list[int], ends: list[int]) -> list[str]:
+    labels = {section.start: _path(section) for section in sections(text)} | clause_starts(text)
+    clauses: list[str] = []
+    for start, end in pairwise([*sorted(labels), len(text)]):
+        body = text.find("\n", start, end) if text.startswith("#", start) else start
+        pack(text, start, max(start, body), end, ruler, starts, ends)
+        clauses += [labels[start]] * (len(starts) - len(clauses))
+    return clauses

@@ -1,0 +1,23 @@
+"""Pre-labels that wait for people: the rows of `candidates.jsonl`."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from goldspan.core.model.evidence import Span
+from goldspan.core.model.record import Record
+
+
+class Candidate(Record):
+    span: Span = Field(description="Pinned; `proposed_by` names the retrievers that found it.")
+    score: float | None = Field(None, description="The judge's score from 0 to 1, if there was a judge.")
+    accepted: bool = Field(False, description="Whether it became model-labelled evidence.")
+
+
+class Prelabel(Record):
+    item_id: str
+    reason: Literal["doubtful", "unjudged", "spot_check"] = Field(
+        description="`spot_check`: a confident label, drawn at random to measure the judge's precision."
+    )
+    judge: str | None = None
+    candidates: tuple[Candidate, ...] = Field((), description="Best first.")

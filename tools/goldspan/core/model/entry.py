@@ -1,0 +1,25 @@
+"""An item, and where it stands in its testset."""
+
+from dataclasses import dataclass
+
+from goldspan.core.model.errors import Finding, Severity
+from goldspan.core.model.item import Item, Split
+
+
+@dataclass(frozen=True)
+class Entry:
+    item: Item
+    testset: str
+    split: Split
+    line: int | None = None
+
+    @property
+    def file(self) -> str:
+        return split_path(self.testset, self.split)
+
+    def finding(self, code: str, message: str, remedy: str, severity: Severity = "error") -> Finding:
+        return Finding(code, message, remedy, self.file, self.line, self.item.id, severity)
+
+
+def split_path(testset: str, split: Split) -> str:
+    return f"testsets/{testset}/{split}.jsonl"

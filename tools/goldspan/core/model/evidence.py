@@ -1,0 +1,85 @@
+"""Evidence: spans of documents, with all that is needed to find them again."""
+
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from goldspan.core.model.record import Record, digest_of
+
+GOOD_PART = 0.5
+"""How much of a coarse span counts as having it."""
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("must not be blank")
+    return text
+
+
+def _under_corpus(doc_id: str) -> str:
+    doc_id = doc_id.replace("\\", "/").removeprefix("./")
+    if {"", ".", ".."} & set(doc_id.split("/")) or doc_id[1:3] == ":/" or "\0" in doc_id:
+        raise ValueError("must be a path under corpus/, without `..`")
+    return doc_id
+
+
+Text = Annotated[str, AfterValidator(_not_blank)]
+DocId = Annotated[str, AfterValidator(_under_corpus)]
+Offset = Annotated[int, Field(ge=0)]
+
+
+def quote_digest(quote: str) -> str:
+    return digest_of(quote)[:8]
+
+
+class Context(Record):
+    """What stood around a quote when it was pinned. Written by goldspan, not by people."""
+
+    quote_digest: str = Field(description="Shows that the quote was edited by hand after it was pinned.")
+    headings: tuple[str, ...] = Field((), description="The chain of headings above the quote.")
+    labels: tuple[str, ...] = Field((), description="A list's lead-in, or a cell's row and column headers.")
+    before: str = Field("", description="The text before the quote; starts with `…` where it was cut.")
+    after: str = Field("", description="The text after the quote; ends with `…` where it was cut.")
+    twins: int = Field(1, ge=1, description="Places in the document with these words in this context.")
+    twin_index: Offset = Field(0, description="Which of them this is, from 0.")
+    lookalikes: Offset = Field(0, description="Places in the document with other words in this context.")
+    copies: tuple[str, ...] = Field((), description="Other documents with these words in this context.")
+    siblings: tuple[str, ...] = Field((), description="Documents of another title with a variant of them.")
+
+
+class Span(Record):
+    """A passage of a document."""
+
+    doc_id: DocId = Field(description="The path under corpus/, with forward slashes.")
+    quote: Text = Field(description="The passage, word for word.")
+    start_char: Offset | None = Field(None, description="In code points. Chooses among repeats of the quote.")
+    end_char: Offset | None = Field(None, description="Exclusive.")
+    coarse: bool = Field(False, description="A whole old chunk, of which any good part counts.")
+    proposed_by: tuple[str, ...] = Field((), description="The retrievers that proposed this passage.")
+    context: Context | None = Field(None, description="Present once the span is pinned.")
+
+    @model_validator(mode="after")
+    def _pinned_spans_have_offsets(self) -> Self:
+        if self.context and (self.start_char is None or self.end_char is None):
+            raise ValueError("has a `context` but no offsets; delete `context` and run `goldspan fmt`")
+        return self
+
+    @property
+    def edited_by_hand(self) -> bool:
+        return self.context is not None and self.context.quote_digest != quote_digest(self.quote)
+
+
+class Evidence(Span):
+    """A passage that the answer needs, or any one of its alternatives."""
+
+    alternatives: tuple[Span, ...] = Field((), description="Spans of which any one serves instead.")
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        """The entry's own span, then its alternatives."""
+        own = Span.model_construct(**{name: getattr(self, name) for name in Span.model_fields})
+        return (own, *self.alternatives)
+
+    @classmethod
+    def of(cls, first: Span, *alternatives: Span) -> Self:
+        return cls(**{name: getattr(first, name) for name in Span.model_fields}, alternatives=alternatives)

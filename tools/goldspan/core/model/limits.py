@@ -1,0 +1,27 @@
+"""Sizes past which input is refused. Each is well above what real users bring."""
+
+from goldspan.core.model.errors import InputError
+
+MEGABYTE = 1024 * 1024
+
+LINE_BYTES = 16 * MEGABYTE
+"""One record of a JSONL or CSV file."""
+DOCUMENT_BYTES = 256 * MEGABYTE
+"""One document of the corpus."""
+UNPACKED_BYTES = 1024 * MEGABYTE
+"""A Word or Excel file, unzipped."""
+FILE_BYTES = 2048 * MEGABYTE
+"""Any file that is read whole."""
+SETTINGS_BYTES = MEGABYTE
+"""params.yaml, or a document's sidecar."""
+NESTING = 64
+"""Levels of JSON or YAML."""
+
+
+def file_too_large(file: object, limit: int, remedy: str = "Split it into smaller files.") -> InputError:
+    return InputError.of("too-large", f"is larger than {limit // MEGABYTE} MB", remedy, file=file)
+
+
+def line_too_long(file: object, line: int, limit: int) -> InputError:
+    cause = f"the line is longer than {limit // MEGABYTE} MB"
+    return InputError.of("too-large", cause, "Put one record on each line.", file=file, line=line)

@@ -1,0 +1,107 @@
+"""A run: what a system retrieved and answered for each item."""
+
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+from pydantic import AliasChoices, BeforeValidator, ConfigDict, Discriminator, Field, Tag, model_validator
+
+from goldspan.core.model.chunk import Place
+from goldspan.core.model.evidence import DocId, Offset, Text
+from goldspan.core.model.item import AnyCase, Behavior
+from goldspan.core.model.record import Record
+
+
+class _FromSystem(Record):
+    """Systems add scores, timings and more, and many number their ids."""
+
+    model_config = ConfigDict(extra="ignore", coerce_numbers_to_str=True)
+
+
+class Passage(_FromSystem):
+    """A chunk's id, a span or a text. Whatever is given beside the first is checked against it."""
+
+    chunk_id: str | None = Field(None, validation_alias=AliasChoices("chunk_id", "chunk_uuid", "id", "uuid"))
+    doc_id: DocId | None = None
+    start_char: Offset | None = Field(None, validation_alias=AliasChoices("start_char", "start"))
+    end_char: Offset | None = Field(None, validation_alias=AliasChoices("end_char", "end"))
+    text: str | None = Field(None, validation_alias=AliasChoices("text", "quote", "content", "page_content"))
+    text_digest: str | None = Field(None, description="Written by `run`, to show later that a span holds.")
+
+    @model_validator(mode="after")
+    def _says_where(self) -> Self:
+        start, end = self.start_char, self.end_char
+        if (start, end) != (None, None) and (self.doc_id is None or start is None or end is None):
+            raise ValueError("a span needs `doc_id`, `start_char` and `end_char`")
+        if start is not None and end is not None and start > end:
+            raise ValueError("the span ends before it starts")
+        if start is None and not {"chunk_id", "text"} & self.model_fields_set:
+            raise ValueError("needs a `chunk_id`, a `text`, or `doc_id`, `start_char` and `end_char`")
+        return self
+
+    @property
+    def span(self) -> Place | None:
+        if self.doc_id is None or self.start_char is None or self.end_char is None:
+            return None
+        return Place(self.doc_id, self.start_char, self.end_char)
+
+
+def _form(value: object) -> str | None:
+    if isinstance(value, dict | Passage):
+        return "Passage"
+    return "Name" if value is None or type(value) in (str, int) else None
+
+
+Given = Annotated[
+    Annotated[str | None, Tag("Name")] | Annotated[Passage, Tag("Passage")],
+    Discriminator(
+        _form,
+        custom_error_type="passage",
+        custom_error_message="must be a chunk's id, a text, or an object with an id, a span or a text",
+    ),
+]
+
+
+def _cited(value: object) -> object:
+    """A citation may name a document alone."""
+    return value["doc_id"] if isinstance(value, dict) and value.keys() == {"doc_id"} else value
+
+
+class Reply(_FromSystem):
+    """One line of a run."""
+
+    id: Text
+    retrieved: Annotated[list[Given], BeforeValidator(lambda value: [] if value is None else value)]
+    answer: str | None = None
+    behavior: Annotated[Behavior | None, AnyCase, BeforeValidator(lambda value: value or None)] = Field(
+        None, validation_alias=AliasChoices("behavior", "behaviour")
+    )
+    citations: list[Annotated[Given, BeforeValidator(_cited)]] | None = None
+    system: str | None = Field(None, description="The system's name. By default, the file's.")
+
+
+@dataclass(frozen=True)
+class Run:
+    file: str
+    system: str
+    replies: dict[str, Reply]
+    lines: dict[str, int]
+    """Each reply's line; empty for a TREC run."""
+
+
+@dataclass(frozen=True, slots=True)
+class Retrieved:
+    """A passage as a span. One with no place in the corpus has no `doc_id`, and earns nothing."""
+
+    doc_id: str | None = None
+    start_char: int = 0
+    end_char: int = 0
+    characters: int = 0
+    """Its length as the system gave it, which may be more than the span's."""
+
+    @classmethod
+    def at(cls, place: Place) -> Self:
+        return cls(*place, place.end_char - place.start_char)
+
+    @property
+    def place(self) -> Place | None:
+        return None if self.doc_id is None else Place(self.doc_id, self.start_char, self.end_char)

@@ -1,0 +1,15 @@
+"""The sections of `params.yaml`. Each is validated when it is first needed."""
+
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from goldspan.core.model.record import Record
+
+FORMAT_VERSION = 1
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Settings(Record):
+    section: ClassVar[str]
+    """The top-level key in `params.yaml`."""

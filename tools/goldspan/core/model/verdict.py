@@ -1,0 +1,93 @@
+"""What became of a span, and of an item, in today's corpus."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from goldspan.core.model.chunk import Place
+from goldspan.core.model.entry import Entry
+from goldspan.core.model.evidence import Span
+
+Verdict = Literal[
+    "unchanged", "moved", "cosmetic", "edited", "context_changed", "ambiguous", "deleted", "uncovered"
+]
+HOLDING: frozenset[Verdict] = frozenset({"unchanged", "moved", "cosmetic", "uncovered"})
+State = Literal["ok", "review"]
+FactKind = Literal["number", "date", "negation"]
+
+
+@dataclass(frozen=True)
+class Change:
+    """Old and new text; differing words are marked `[-old-]` and `{+new+}`."""
+
+    old: str
+    new: str
+    removed: tuple[str, ...] = ()
+    added: tuple[str, ...] = ()
+    facts: tuple[FactKind, ...] = ()
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """One span's verdict."""
+
+    span: Span
+    verdict: Verdict
+    place: Place | None = None
+    """Where it stands today; under review, the proposal."""
+    text: str = ""
+    """Today's text at that place."""
+    reason: str = ""
+    change: Change | None = None
+    others: tuple[Place, ...] = ()
+    """Further places that fit."""
+    cause: str = ""
+    """Equal for spans that one and the same edit put in question."""
+
+    @property
+    def holds(self) -> bool:
+        return self.verdict in HOLDING
+
+
+@dataclass(frozen=True)
+class Judged:
+    """An item, with an anchor for each span of each evidence entry."""
+
+    entry: Entry
+    anchors: tuple[tuple[Anchor, ...], ...]
+    access_problem: str = ""
+    """Why the asker's rights no longer fit the expected behaviour."""
+    unreadable: frozenset[str] = frozenset()
+    """The evidence's documents that the asker may not read."""
+
+    @property
+    def stale(self) -> list[tuple[int, Anchor]]:
+        """For each entry of which no span holds: its index, and its best proposal."""
+        return [
+            (index, next((anchor for anchor in anchors if anchor.place), anchors[0]))
+            for index, anchors in enumerate(self.anchors)
+            if not any(anchor.holds for anchor in anchors)
+        ]
+
+    @property
+    def state(self) -> State:
+        in_question = self.access_problem or self.stale
+        return "review" if in_question and self.entry.item.status != "retired" else "ok"
+
+    @property
+    def reasons(self) -> list[str]:
+        return [reason for reason in (*(a.reason for _, a in self.stale), self.access_problem) if reason]
+
+    @property
+    def gold(self) -> list[list[Anchor]]:
+        """For each entry, the spans that count today. Empty for an item that is retired or under review."""
+        if self.state == "review" or self.entry.item.status == "retired":
+            return []
+        barred = frozenset() if self.entry.item.expected_behavior == "refuse" else self.unreadable
+        return [
+            [
+                anchor
+                for anchor in anchors
+                if anchor.holds and anchor.place and anchor.place.doc_id not in barred
+            ]
+            for anchors in self.anchors
+        ]

@@ -1,0 +1,58 @@
+"""YAML settings, with errors that name the line."""
+
+from typing import Any
+
+import yaml
+
+from goldspan.core.model import limits
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.jsonl import decode
+
+_MOST_ALIASES = 20
+
+
+class _Loader(yaml.SafeLoader):
+    """Bounds nesting and aliases, and refuses a key that stands twice, which YAML would quietly drop."""
+
+    depth = aliases = 0
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        self.depth += 1
+        self.aliases += self.check_event(yaml.AliasEvent)
+        if self.depth > limits.NESTING or self.aliases > _MOST_ALIASES:
+            raise yaml.YAMLError(f"more than {limits.NESTING} levels or {_MOST_ALIASES} aliases")
+        node = super().compose_node(parent, index)
+        self.depth -= 1
+        if isinstance(node, yaml.MappingNode):
+            seen = set()
+            for key, _ in node.value:
+                if (name := str(key.value)) in seen:
+                    raise yaml.MarkedYAMLError(problem=f"`{name}` stands twice", problem_mark=key.start_mark)
+                seen.add(name)
+        return node
+
+
+def parse_yaml_mapping(data: bytes, file: str) -> dict[str, Any]:
+    if len(data) > limits.SETTINGS_BYTES:
+        raise limits.file_too_large(file, limits.SETTINGS_BYTES, "Keep only settings in it.")
+    try:
+        value = yaml.load(decode(data, file), _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        raise InputError.of("yaml", str(error.problem), "Mend the YAML.", file=file, line=line) from None
+    except (yaml.YAMLError, ValueError) as error:
+        raise InputError.of("yaml", str(error), "Mend the YAML.", file=file) from None
+    if not isinstance(value, dict | None):
+        raise InputError.of("yaml", "is not a mapping", "Write it as `name: value` lines.", file=file)
+    return value or {}
+
+
+def line_of(data: bytes, path: list[str]) -> int | None:
+    """The line of the deepest key of `path` that the file has."""
+    node, line = yaml.compose(decode(data, ""), _Loader), None
+    for name in path:
+        pairs = node.value if isinstance(node, yaml.MappingNode) else []
+        if not (found := next((pair for pair in pairs if pair[0].value == name), None)):
+            break
+        line, node = found[0].start_mark.line + 1, found[1]
+    return line

@@ -1,0 +1,57 @@
+"""Sets of items that are joined pair by pair, and the links that people declare."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from typing import Generic, TypeVar
+
+from goldspan.core.model.item import Item
+from goldspan.core.text.normalize import gist
+
+T = TypeVar("T", bound=Hashable)
+
+
+class Groups(Generic[T]):
+    """Union-find. scipy has one, but takes longer to import than `check` may take in all."""
+
+    def __init__(self) -> None:
+        self._parents: dict[T, T] = {}
+
+    def root(self, member: T) -> T:
+        parents = self._parents
+        while (parent := parents.get(member, member)) != member:
+            parents[member] = member = parents.get(parent, parent)
+        return member
+
+    def join(self, one: T, other: T) -> None:
+        """The root of `one` becomes the root of both."""
+        self._parents[self.root(other)] = self.root(one)
+
+    def sets(self, members: Iterable[T]) -> dict[T, list[T]]:
+        found: defaultdict[T, list[T]] = defaultdict(list)
+        for member in members:
+            found[self.root(member)].append(member)
+        return found
+
+
+def lineages(items: Iterable[Item]) -> Groups[str]:
+    """Variants of one item belong together even where that item is gone."""
+    groups = Groups[str]()
+    for item in items:
+        for parent in item.derived_from:
+            groups.join(parent, item.id)
+    return groups
+
+
+def cited_documents(item: Item) -> set[str]:
+    return {span.doc_id for entry in item.evidence for span in (entry, *entry.alternatives)}
+
+
+def truly_distinct(one: Item, other: Item) -> bool:
+    """Whether like wording means nothing: it is on record, or the two follow different conversations."""
+    if other.id in one.distinct_from or one.id in other.distinct_from:
+        return True
+    return bool(one.history and other.history) and _asked_before(one) != _asked_before(other)
+
+
+def _asked_before(item: Item) -> list[str]:
+    return [gist(turn.content) for turn in item.history if turn.role == "user"]

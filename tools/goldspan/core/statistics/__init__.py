@@ -1,0 +1,1 @@
+"""Agreement between people, and shares with their intervals."""

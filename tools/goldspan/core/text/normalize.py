@@ -1,0 +1,100 @@
+"""The one normaliser: typography is folded, and facts such as signs and decimal points are kept."""
+
+import re
+import unicodedata
+
+from goldspan.core.text.markup import STRIKE, without_emphasis
+
+HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+# Scripts written without spaces, in which each character is a token.
+_UNSPACED = HAN + "\u3040-\u30ff"
+
+# Not all of NFKC: it would turn 10² into 102.
+_WIDTH_FORMS = [
+    *range(0xFF01, 0xFF5F),
+    *range(0xFFE0, 0xFFE7),
+    *range(0xFB00, 0xFB07),
+    *range(0x2F00, 0x2FD6),
+]
+_FOLDS: dict[str, str] = {
+    **{chr(code): unicodedata.normalize("NFKC", chr(code)) for code in _WIDTH_FORMS},
+    **dict.fromkeys("“”„«»「」『』", '"'),
+    **dict.fromkeys("‘’‚", "'"),
+    **dict.fromkeys("‐‑‒–−", "-"),
+    **dict.fromkeys("\u00ad\u200b\u2060\ufeff", ""),
+    "—": " - ",
+    "…": "...",
+    "。": ". ",
+    "、": ",",
+    "【": "[",
+    "】": "]",
+    "〜": "~",
+}
+_FOLDABLE = re.compile(f"[{''.join(_FOLDS)}]")
+
+_NUMBER = r"""
+    (?:[<>=≤≥≠±~$€£¥]+\s*)?(?:(?<![A-Za-z0-9.])[-+]?\.?)?\d+
+    (?:(?:\.|\s*[-,:/~]\s*)\d+)*
+    (?:\s*[%‰‱°℃€]|\+)?
+"""
+_WORD = rf"[^\W\d_{_UNSPACED}]+"
+_TOKEN = re.compile(rf"{_WORD}(?:'{_WORD})*|{_NUMBER}|{STRIKE}|\S", re.VERBOSE)
+_GIST = re.compile(rf"([^\W\d_]+|{STRIKE})|({_NUMBER})", re.VERBOSE)
+_TERM = re.compile(rf"([{_UNSPACED}]+)|[^\W_{_UNSPACED}]+")
+_DASHES = re.compile(r"(?<=\w)--+(?=\w)|\s--+\s|(?: - ){2,}")
+_ELLIPSIS = re.compile(r"\.{4,}")
+# After a digit, a quotation mark may be feet or inches.
+_QUOTE_PAIR = re.compile(r"""(?<![A-Za-z0-9])(["'])([^"']{1,200})\1""")
+_QUOTE_MARK = re.compile(r"""(?<!\d)"|(?<![A-Za-z0-9])'|(?<!\d)'(?![A-Za-z])""")
+_LINE_END_HYPHEN = re.compile(r"[a-z]-[ \t]*\n\s*[a-z]")
+_WORD_HYPHEN = re.compile(r"(?<=[A-Za-z])-\s*(?=[a-z])")
+_HAN = re.compile(f"[{HAN}]")
+
+
+def fold(text: str) -> str:
+    """Full-width forms, ligatures, quotation marks and dashes as their plain equivalents."""
+    if text.isascii():
+        return text
+    return _FOLDABLE.sub(lambda found: _FOLDS[found[0]], unicodedata.normalize("NFC", text))
+
+
+def has_han(text: str) -> bool:
+    return _HAN.search(text) is not None
+
+
+def token_spans(text: str) -> list[tuple[int, int]]:
+    """Where each word, whole number, Han character and punctuation mark stands."""
+    return [found.span() for found in _TOKEN.finditer(text)]
+
+
+def wording(text: str) -> tuple[str, ...]:
+    """What a quote says: equal for two texts that differ only in spacing, emphasis or typography."""
+    text = _ELLIPSIS.sub("...", _DASHES.sub(" - ", fold(without_emphasis(text))))
+    text = _QUOTE_MARK.sub("", _QUOTE_PAIR.sub(r" \2 ", text))
+    return tuple("".join(token.split()) for token in _TOKEN.findall(text))
+
+
+def same_wording(one: str, other: str) -> bool:
+    if one == other or wording(one) == wording(other):
+        return True
+    # A hyphen at the end of a line may or may not belong to the word.
+    if _LINE_END_HYPHEN.search(one) or _LINE_END_HYPHEN.search(other):
+        return wording(_WORD_HYPHEN.sub("", one)) == wording(_WORD_HYPHEN.sub("", other))
+    return False
+
+
+def gist(text: str) -> str:
+    """Letters and numbers alone, in lower case. Punctuation survives only as part of a number."""
+    parts = _GIST.findall(fold(text).casefold())
+    return "".join([letters or f"({''.join(number.split())})" for letters, number in parts])
+
+
+def terms(text: str) -> list[str]:
+    """Search terms: lower-case words, and overlapping pairs of Han characters."""
+    found: list[str] = []
+    for term in _TERM.finditer(fold(text).casefold()):
+        if term[1] and len(run := term[1]) > 1:
+            found.extend(map(str.__add__, run, run[1:]))
+        else:
+            found.append(term[0])
+    return found

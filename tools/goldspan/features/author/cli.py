@@ -1,0 +1,104 @@
+"""`find`, `add`, `show` and `fmt`."""
+
+import sys
+from typing import get_args
+
+import click
+
+from goldspan.core.model import item
+from goldspan.core.text.messages import counted
+from goldspan.features.author import fmt as fmt_workflow
+from goldspan.features.author import show as show_workflow
+from goldspan.features.author.add import add_item
+from goldspan.features.author.render import item_text
+from goldspan.services.repository.project import Project
+from goldspan.services.terminal.console import EXIT_FINDINGS, as_json, say, showing_progress
+from goldspan.services.terminal.options import emit, format_option, testset_option
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True)
+@click.option("--limit", type=click.IntRange(1, 1000), default=5, show_default=True, help="Passages to show.")
+@format_option()
+def find(words: tuple[str, ...], limit: int, form: str) -> None:
+    """Show the passages that hold WORDS, and then those most like them."""
+    from goldspan.services.search import find as workflow
+
+    with showing_progress() as progress:
+        found = workflow.find(Project.open(), " ".join(words), limit, progress)
+    shown = (f"{p.doc_id}:{p.line}  {p.start_char}-{p.end_char}  {p.headings}\n  {p.text}" for p in found)
+    emit(found, form, lambda _: "\n\n".join(shown) or "No passage matches.")
+
+
+@click.command()
+@click.option("--question", "-q", required=True, help="The question.")
+@click.option("--answer", "-a", "ground_truth_answer", help="The reference answer.")
+@click.option(
+    "--quote", "quotes", multiple=True, help="Evidence, word for word. Repeat it for more passages."
+)
+@click.option("--doc", "doc_ids", multiple=True, help="The quote's document, where several hold it.")
+@click.option("--start", "starts", type=int, multiple=True, help="The quote's offset, where it repeats.")
+@click.option("--id", help="The item's id. By default, a hash of the question.")
+@click.option(
+    "--behavior", "expected_behavior", type=click.Choice(get_args(item.Behavior)), help="If not to answer."
+)
+@click.option(
+    "--type", "query_type", type=click.Choice(get_args(item.QueryType)), help="The kind of question."
+)
+@click.option("--difficulty", type=click.Choice(get_args(item.Difficulty)), help="How hard it is.")
+@click.option(
+    "--risk", "hallucination_risk", type=click.Choice(get_args(item.Risk)), help="The cost of an error."
+)
+@click.option(
+    "--source", "data_source", type=click.Choice(get_args(item.DataSource)), help="Where it came from."
+)
+@click.option("--key-point", "key_points", multiple=True, help="Something that an answer must say.")
+@click.option("--scope", "scopes", multiple=True, help="A scope that the asker has.")
+@click.option("--group", help="Items of one group share a split.")
+@click.option("--tag", "tags", multiple=True, help="A tag to slice scores by.")
+@testset_option
+@format_option()
+def add(
+    quotes: tuple[str, ...],
+    doc_ids: tuple[str, ...],
+    starts: tuple[int, ...],
+    scopes: tuple[str, ...],
+    testset: str,
+    form: str,
+    **fields: object,
+) -> None:
+    """Add an item to the inbox, with its evidence pinned."""
+    given = {name: value for name, value in fields.items() if value is not None}
+    asker = {"asker": {"scopes": scopes}} if scopes else {}
+    added = add_item(Project.open(), testset, given | asker, quotes, doc_ids, starts)
+    emit(added.stored(), form, lambda _: f"Added {added.id} to testsets/{testset}/inbox.jsonl")
+
+
+@click.command()
+@click.argument("item_id", metavar="ID")
+@testset_option
+@format_option()
+def show(item_id: str, testset: str, form: str) -> None:
+    """Show an item with its evidence in context, and the chunks that hold it today."""
+    shown = show_workflow.show(Project.open(), testset, item_id)
+    say(as_json(shown.resolved.row()) if form == "json" else item_text(shown))
+
+
+@click.command()
+@click.option("--check", is_flag=True, help="Write nothing, and exit 1 if a file would change.")
+@click.option(
+    "--repin", multiple=True, metavar="ID", help="Pin again the quotes of this item that you edited."
+)
+@format_option()
+def fmt(check: bool, repin: tuple[str, ...], form: str) -> None:
+    """Pin evidence that is not pinned yet, and write every testset in canonical form."""
+    with showing_progress() as progress:
+        result = fmt_workflow.fmt(Project.open(), repin, write=not check, progress=progress)
+    say("\n".join(map(str, result.warnings)), err=True)
+    lines = [f"{'would change' if check else 'wrote'} {path}" for path in result.changed]
+    lines += (
+        [f"pinned the evidence of {counted(result.pinned, 'item')}"] if result.pinned and not check else []
+    )
+    emit(result, form, lambda _: "\n".join(lines) or "Nothing to change.")
+    if check and result.changed:
+        sys.exit(EXIT_FINDINGS)

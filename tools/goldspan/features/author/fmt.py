@@ -1,0 +1,62 @@
+"""`fmt`: pin new evidence, and write the files in canonical form."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from goldspan.core.model.entry import Entry
+from goldspan.core.model.errors import Finding, InputError, Severity
+from goldspan.core.model.item import SPLITS, Item
+from goldspan.core.model.progress import Progress, no_progress
+from goldspan.features.check import edited_quote
+from goldspan.services.repository.project import Project
+from goldspan.services.testset.edit import editing
+from goldspan.services.testset.files import load_testsets
+from goldspan.services.testset.pin import Pinned, pin_items, unpinned
+
+
+@dataclass(frozen=True)
+class FmtResult:
+    pinned: int
+    """Items that had evidence pinned."""
+    changed: list[str]
+    warnings: list[Finding]
+
+
+def fmt(
+    project: Project, repin: Collection[str] = (), *, write: bool = True, progress: Progress = no_progress
+) -> FmtResult:
+    """Writes nothing unless every ready item is sound. `repin` names items whose edited quotes are meant."""
+    with editing(project) as edit:
+        testsets = {testset.name: testset for testset in load_testsets(project)}
+        entries = [entry for testset in testsets.values() for entry in testset]
+        if unknown := set(repin) - {entry.item.id for entry in entries}:
+            raise InputError.of("unknown-item", f"no item has the id `{min(unknown)}`", "Check its spelling.")
+        items = [_released(entry.item) if entry.item.id in repin else entry.item for entry in entries]
+        results = pin_items(project, items, progress)
+        findings = [found for pair in zip(entries, results, strict=True) for found in _findings(*pair)]
+        if errors := [finding for finding in findings if finding.severity == "error"]:
+            raise InputError(errors)
+        for entry, result in zip(entries, results, strict=True):
+            testsets[entry.testset].put(result.item)
+        changed = []
+        for testset in testsets.values():
+            testset.changed.update(SPLITS)
+            for path, content in testset.changed_files().items():
+                if content.encode() != (project.files.read(path) or b""):
+                    changed.append(path)
+                    if write:
+                        edit.write(path, content)
+    pinned = sum(entry.item is not result.item for entry, result in zip(entries, results, strict=True))
+    return FmtResult(pinned, changed, findings)
+
+
+def _released(item: Item) -> Item:
+    return item.with_spans(lambda span: unpinned(span) if span.edited_by_hand else span)
+
+
+def _findings(entry: Entry, result: Pinned) -> Iterator[Finding]:
+    if any(span.edited_by_hand for span in result.item.spans()):
+        yield edited_quote(entry)
+    for _, failure in result.failures:
+        severity: Severity = "error" if entry.item.status == "ready" else "warning"
+        yield entry.finding(failure.code, failure.message, failure.remedy, severity)

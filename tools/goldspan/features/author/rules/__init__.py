@@ -1,0 +1,1 @@
+"""Rules for merging records. No I/O."""

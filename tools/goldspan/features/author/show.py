@@ -1,0 +1,26 @@
+"""`show`: one item with its evidence in context, and today's chunks."""
+
+from dataclasses import dataclass
+
+from goldspan.core.anchoring.context import Surroundings, surroundings
+from goldspan.core.anchoring.page import ParsedDocument
+from goldspan.core.model.chunk import Place
+from goldspan.services.manifest.chunker import live_chunks
+from goldspan.services.repository.project import Project
+from goldspan.services.testset.files import load_testset
+from goldspan.services.testset.resolve import Resolved, attach_chunks, judge_items
+
+
+@dataclass(frozen=True)
+class ItemInContext:
+    resolved: Resolved
+    around: dict[Place, Surroundings]
+
+
+def show(project: Project, testset: str, item_id: str) -> ItemInContext:
+    entry = load_testset(project, testset).entry(item_id)
+    [resolved] = attach_chunks(judge_items(project, [entry]), live_chunks(project))
+    pages = {
+        place: ParsedDocument(place.doc_id, project.corpus.text(place.doc_id)) for place in resolved.chunks
+    }
+    return ItemInContext(resolved, {place: surroundings(page, *place[1:]) for place, page in pages.items()})

@@ -1,0 +1,177 @@
+"""`check`: the working tree as it is, alone or against a base. It writes no tracked file."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from goldspan.core.model.errors import Finding, InputError
+from goldspan.core.model.progress import Progress, no_progress
+from goldspan.features.check.comparison import Revisions, TestsetChange, Verdicts, only_broken
+from goldspan.features.check.guard import base_locks
+from goldspan.features.check.inspection import FAMILIES, Family, Inspection
+from goldspan.features.check.policy import Policy
+from goldspan.features.check.rules.evidence import QUEUED
+from goldspan.features.check.rules.problem import Problem
+from goldspan.features.check.summary import Answered, Summary, summarise
+from goldspan.features.check.withheld import WithheldItems
+from goldspan.features.sections import require_sound_settings
+from goldspan.services.repository import git
+from goldspan.services.repository.project import PARAMS, Project
+from goldspan.services.repository.pulled import require_whole_corpus
+from goldspan.services.repository.revision import at_commit
+from goldspan.services.testset.files import testset_names
+from goldspan.services.testset.snapshot import Snapshot
+
+MOST_UNTOUCHED = 500
+"""Items that a change cannot affect cannot fail it. Up to so many are examined all the same."""
+# One command mends all of these in a file, so past a few they are counted and not listed.
+_MENDED_AT_ONCE = ("unformatted", "unpinned", "ready-in-inbox")
+_LISTED = 10
+_BY_RECHUNKING = ("multi-hop-one-chunk",)
+
+
+@dataclass
+class CheckResult:
+    passed: bool = True
+    items: int = 0
+    findings: list[Finding] = field(default_factory=list)
+    on_base: list[Finding] = field(default_factory=list)
+    """Findings that the base has too. They do not fail the check."""
+    not_examined: int = 0
+    changes: list[Summary] = field(default_factory=list)
+
+
+def check(
+    project: Project, base: str | None = None, *, reveal: bool = False, progress: Progress = no_progress
+) -> CheckResult:
+    require_sound_settings(project)
+    require_whole_corpus(project)
+    result, verdicts = CheckResult(), Verdicts(project, progress)
+    # A hook passes HEAD, and must work before the first commit.
+    if base is None or (base == "HEAD" and git.commit_of(project.root, base) is None):
+        for name in testset_names(project):
+            _alone(result, Snapshot(project, name), verdicts, reveal)
+    else:
+        _against_base(result, verdicts, git.require_commit(project.root, base), reveal, progress)
+    result.findings, result.on_base = _tidied(result.findings), _tidied(result.on_base)
+    result.passed = all(finding.severity != "error" for finding in result.findings)
+    return result
+
+
+def _alone(result: CheckResult, snapshot: Snapshot, verdicts: Verdicts, reveal: bool) -> None:
+    policy = Policy(snapshot.project)
+    inspection = Inspection(snapshot, verdicts, policy, snapshot.entries)
+    problems = [problem for family in FAMILIES for problem in family(inspection)]
+    result.findings += _findings(problems, policy, WithheldItems([snapshot], verdicts, policy, reveal=reveal))
+    result.items += len(snapshot.entries)
+
+
+def _against_base(
+    result: CheckResult, verdicts: Verdicts, commit: str, reveal: bool, progress: Progress
+) -> None:
+    project = verdicts.project
+    # The change is measured from where it left the base; the locks and the policy are today's.
+    tip, fork_point = at_commit(project, commit), git.fork_point(project.root, commit)
+    fork = Project(project.root, tip.files) if fork_point == commit else at_commit(project, fork_point)
+    if not _has_corpus_settings(fork):  # The change may be the one that mends params.yaml.
+        fork = Project(project.root, fork.files)
+        fork.params = project.params
+    policy, revisions = Policy(project, tip), Revisions(Verdicts(fork, progress), verdicts)
+    for doc_id in sorted(revisions.documents):  # One that cannot be read would stop the base's pipeline.
+        if doc_id in project.corpus:
+            project.corpus.text(doc_id)
+    for name in sorted({*testset_names(project), *testset_names(fork)}):
+        comparison = revisions.testset(name)
+        secrets = WithheldItems([comparison.old, comparison.new], verdicts, policy, reveal=reveal)
+        untouched = len(comparison.new.entries.keys() - comparison.touched)
+        skipped = untouched if untouched > MOST_UNTOUCHED else 0
+        brought, inherited = _sorted_out(
+            comparison, policy, comparison.touched if skipped else comparison.new.entries
+        )
+        summary = summarise(comparison, secrets)
+        brought += [
+            *base_locks(comparison, tip, policy),
+            *(_answered(comparison, one) for one in summary.answered),
+        ]
+        result.findings += _findings(brought, policy, secrets)
+        result.on_base += _findings(inherited, policy, secrets)
+        result.items += len(comparison.new.entries)
+        result.not_examined += skipped
+        result.changes += [summary] if summary else []
+    for section in filter(revisions.differ_in, policy.edited_sections()):
+        cause = f"this change edits `{section}`, but is judged by the base's"
+        found = Finding("policy-changed", cause, "Merge a change of policy first, and by itself.", PARAMS, 1)
+        result.findings += filter(None, [Problem(found).graded(policy.check)])
+
+
+def _has_corpus_settings(revision: Project) -> bool:
+    try:
+        return revision.params is not None and revision.corpus is not None
+    except InputError:
+        return False
+
+
+def _sorted_out(
+    comparison: TestsetChange, policy: Policy, ids: Collection[str]
+) -> tuple[list[Problem], list[Problem]]:
+    """The problems that the change brings, and those that it inherits. The base is asked only about these."""
+    revisions, fresh = comparison.revisions, set(comparison.changed)
+    new = Inspection(comparison.new, revisions.new, policy, ids, fresh)
+    old = replace(new, snapshot=comparison.old, verdicts=revisions.old)
+    excused = {*_BY_RECHUNKING, *(QUEUED if policy.check.allow_queued else ())}
+    brought: list[Problem] = []
+    inherited: list[Problem] = []
+    for family in FAMILIES:
+        problems = list(family(new))
+        known = (
+            _keys(family, replace(old, ids={p.finding.item_id or "" for p in problems}))
+            if problems
+            else Counter()
+        )
+        for problem in problems:
+            code, by_change = problem.finding.code, problem.finding.item_id in fresh
+            known[problem.key] -= 1
+            if known[problem.key] >= 0 or (code == "leak-question" and not by_change):
+                inherited.append(problem)
+            else:
+                brought.append(
+                    replace(problem, lenient=True) if code in excused and not by_change else problem
+                )
+    return brought, inherited
+
+
+def _keys(family: Family, base: Inspection) -> Counter[object]:
+    try:
+        return Counter(problem.key for problem in family(base))
+    except InputError as error:
+        if only_broken(error):
+            return Counter()
+        raise
+
+
+def _answered(comparison: TestsetChange, found: Answered) -> Problem:
+    cause = f"expects no answer, but corpus/{found.doc_id}:{found.line} is new and seems to give one"
+    remedy = "Read that passage. If it answers the question, make this an `answer` item or retire it."
+    return Problem(comparison.new.entries[found.id].finding("abstain-answered", cause, remedy))
+
+
+def _findings(problems: list[Problem], policy: Policy, secrets: WithheldItems) -> Iterator[Finding]:
+    hidden = secrets.items([p.finding.item_id for p in problems if p.quotes and p.finding.item_id])
+    for problem in problems:
+        secret = problem.finding.item_id in hidden or secrets.file(problem.finding.file)
+        if finding := (problem.withheld() if secret else problem).graded(policy.check):
+            yield finding
+
+
+def _tidied(findings: Iterable[Finding]) -> list[Finding]:
+    """Errors first, then by place, each once."""
+    ordered = sorted(dict.fromkeys(findings), key=lambda f: (f.severity, f.file or "", f.line or 0, f.code))
+    counts = Counter((finding.code, finding.file) for finding in ordered if finding.code in _MENDED_AT_ONCE)
+    listed, seen = [], Counter[object]()
+    for finding in ordered:
+        seen[kind := (finding.code, finding.file)] += 1
+        if (more := counts[kind] - _LISTED) <= 0 or seen[kind] < _LISTED:
+            listed.append(finding)
+        elif seen[kind] == _LISTED:
+            listed.append(replace(finding, message=f"{finding.message} (and {more:,} more in this file)"))
+    return listed

@@ -1,0 +1,64 @@
+"""`check` and `diff`."""
+
+import sys
+
+import click
+
+from goldspan.features.check import check as check_workflow
+from goldspan.features.check import diff as diff_workflow
+from goldspan.features.check.render import check_github, check_markdown, check_text
+from goldspan.features.check.render_changes import change_sections
+from goldspan.services.repository import git
+from goldspan.services.repository.project import Project
+from goldspan.services.terminal.console import EXIT_FINDINGS, say, showing_progress
+from goldspan.services.terminal.options import emit, format_option
+from goldspan.services.terminal.sections import as_markdown, as_text
+
+_reveal_option = click.option(
+    "--reveal", is_flag=True, help="Show the text of holdout items and of restricted documents."
+)
+
+
+@click.command()
+@click.option(
+    "--base",
+    metavar="REF",
+    help="Summarise the change from this revision, use its locks and policy, and fail only on what is new.",
+)
+@_reveal_option
+@format_option("markdown", "github")
+def check(base: str | None, reveal: bool, form: str) -> None:
+    """Check every testset as the working tree has it. Needs no `repro`, and changes no tracked file.
+
+    Exits 1 on a finding of severity `error`. With --base, or in a format that is posted, the text of
+    the holdout and of restricted documents is withheld.
+    """
+    project = Project.open()
+    for_own_eyes = base is None and form in ("text", "json")
+    with showing_progress() as progress:
+        result = check_workflow.check(project, base, reveal=reveal or for_own_eyes, progress=progress)
+    if form == "github":
+        say(check_github(result, git.prefix(project.root)))
+    else:
+        emit(result, form, check_markdown if form == "markdown" else check_text)
+    if not result.passed:
+        sys.exit(EXIT_FINDINGS)
+
+
+@click.command()
+@click.argument("old", metavar="[A]", default="HEAD")
+@click.argument("new", metavar="[B]", required=False)
+@click.option(
+    "--testset", metavar="NAME", help="Only this testset, and its releases.  [default: all, and main's]"
+)
+@_reveal_option
+@format_option("markdown")
+def diff(old: str, new: str | None, testset: str | None, reveal: bool, form: str) -> None:
+    """Show what changed from A to B: items field by field, their distribution, and what corpus edits did.
+
+    Each is a release or a git revision. A is HEAD and B the working tree, unless given.
+    """
+    with showing_progress() as progress:
+        found = diff_workflow.diff(Project.open(), old, new, testset, reveal=reveal, progress=progress)
+    show = as_markdown if form == "markdown" else as_text
+    emit(found, form, lambda _: show(list(change_sections(found))) or "No difference.")

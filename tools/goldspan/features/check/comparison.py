@@ -1,0 +1,108 @@
+"""Two revisions side by side, with nothing read or judged twice."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from goldspan.core.model.entry import Entry
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.progress import Progress
+from goldspan.core.model.verdict import Judged
+from goldspan.core.splitting.groups import cited_documents
+from goldspan.features.check.rules.changes import changed_ids
+from goldspan.services.repository.project import Project
+from goldspan.services.repository.revision import RevisionFiles
+from goldspan.services.testset.resolve import judge_items
+from goldspan.services.testset.snapshot import Snapshot
+
+
+class Verdicts:
+    """`judge_items` for one revision, remembered."""
+
+    def __init__(self, project: Project, progress: Progress) -> None:
+        self.project = project
+        self._progress = progress
+        self._known: dict[int, Judged] = {}
+
+    def of(self, entries: Iterable[Entry]) -> list[Judged]:
+        entries = list(entries)
+        if unknown := [entry for entry in entries if id(entry.item) not in self._known]:
+            self._known |= {
+                id(one.entry.item): one for one in judge_items(self.project, unknown, self._progress)
+            }
+        return [replace(self._known[id(entry.item)], entry=entry) for entry in entries]
+
+
+@dataclass(frozen=True)
+class Revisions:
+    old: Verdicts
+    new: Verdicts
+
+    def testset(self, name: str) -> "TestsetChange":
+        new = Snapshot(self.new.project, name)
+        return TestsetChange(self, Snapshot(self.old.project, name, like=new), new)
+
+    def differ_in(self, section: str) -> bool:
+        return self.old.project.params.get(section) != self.new.project.params.get(section)
+
+    def differing_files(self, folder: str) -> set[str]:
+        old, new = self.old.project.files, self.new.project.files
+        if isinstance(old, RevisionFiles):
+            return old.differing(new, folder)
+        return new.differing(old, folder) if isinstance(new, RevisionFiles) else set()
+
+    @cached_property
+    def documents(self) -> set[str]:
+        """Those that were added, removed or edited, or that other people may now read."""
+        old, new = self.old.project.corpus, self.new.project.corpus
+        files = self.differing_files("corpus")
+        # Moving the corpus from git to DVC, or back, changes no document.
+        same = (
+            path for path in map(new.path, new.doc_ids) if path in files and path[len("corpus/") :] in old
+        )
+        files -= {
+            path for path in same if self.old.project.files.read(path) == self.new.project.files.read(path)
+        }
+        described = {path.rpartition(".meta.")[0] for path in files}
+        kept = set(old.doc_ids) & set(new.doc_ids)
+        changed = {doc_id for doc_id in kept if new.path(doc_id) in files or new.path(doc_id) in described}
+        if self.differ_in("corpus") or self.differ_in("access"):
+            facts = (
+                {(d, corpus.encoding(d), corpus.scopes(d)) for d in kept - changed} for corpus in (old, new)
+            )
+            changed |= {doc_id for doc_id, *_ in set.symmetric_difference(*facts)}
+        return changed | (set(old.doc_ids) ^ set(new.doc_ids))
+
+    def may_affect(self, entry: Entry) -> bool:
+        """Evidence whose document is gone may have been followed into any other."""
+        cited = cited_documents(entry.item) if self.documents else ()
+        return any(doc_id in self.documents or doc_id not in self.new.project.corpus for doc_id in cited)
+
+
+@dataclass(frozen=True)
+class TestsetChange:
+    revisions: Revisions
+    old: Snapshot
+    new: Snapshot
+
+    @cached_property
+    def changed(self) -> list[str]:
+        """The ids of the items that were added, edited, moved or removed."""
+        return changed_ids(self.old.entries, self.new.entries)
+
+    @cached_property
+    def touched(self) -> set[str]:
+        """The ids of all items that may fare differently now, rewritten lines included."""
+        revisions, old = self.revisions, self.old.entries
+        if revisions.differ_in("chunking") or revisions.differing_files("chunks"):
+            return set(self.new.entries)
+        return {
+            key
+            for key, entry in self.new.entries.items()
+            if key not in old or old[key].item is not entry.item or revisions.may_affect(entry)
+        }.union(self.changed)
+
+
+def only_broken(error: InputError) -> bool:
+    """Whether a revision is at fault itself, which its successor may mend, and not merely absent."""
+    return all(finding.code not in ("not-fetched", "git") for finding in error.findings)

@@ -1,0 +1,55 @@
+"""`diff`: the summary of a change, between any two revisions or releases."""
+
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.progress import Progress, no_progress
+from goldspan.features.check.comparison import Revisions, Verdicts
+from goldspan.features.check.policy import Policy
+from goldspan.features.check.summary import Summary, summarise
+from goldspan.features.check.withheld import WithheldItems
+from goldspan.services.repository import git
+from goldspan.services.repository.project import Project
+from goldspan.services.repository.pulled import require_whole_corpus
+from goldspan.services.repository.revision import at_commit
+from goldspan.services.testset.files import DEFAULT_TESTSET, testset_names
+from goldspan.services.testset.history import as_released
+from goldspan.services.testset.releases import read_releases
+
+
+def diff(
+    project: Project,
+    old: str,
+    new: str | None = None,
+    testset: str | None = None,
+    *,
+    reveal: bool = False,
+    progress: Progress = no_progress,
+) -> list[Summary]:
+    """Without `new`, up to the working tree. Without `testset`, of all, and releases are those of `main`."""
+    sides = [_revision(project, name, testset or DEFAULT_TESTSET) for name in (old, new)]
+    if project in sides:
+        require_whole_corpus(project)
+    revisions = Revisions(*(Verdicts(side, progress) for side in sides))
+    known, summaries = sorted({name for side in sides for name in testset_names(side)}), []
+    if testset and testset not in known:
+        raise InputError.of(
+            "unknown-testset", f"no testset is named `{testset}`", f"Known: {', '.join(known)}."
+        )
+    for name in [testset] if testset else known:
+        comparison = revisions.testset(name)
+        if comparison.new.faults:
+            raise InputError(comparison.new.faults)
+        secrets = WithheldItems(
+            [comparison.old, comparison.new], revisions.new, Policy(sides[1]), reveal=reveal
+        )
+        summaries.append(summarise(comparison, secrets))
+    return list(filter(None, summaries))
+
+
+def _revision(project: Project, name: str | None, testset: str) -> Project:
+    """A release goes before a branch or tag of the same name."""
+    if name is None:
+        return project
+    for release in read_releases(project, testset)[0]:
+        if release.id == name:
+            return as_released(project, testset, release).project
+    return at_commit(project, git.require_commit(project.root, name))

@@ -1,0 +1,182 @@
+"""The checks on one revision of one testset, in families that can each be run alone."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from goldspan.core.chunking.settings import ChunkingSettings
+from goldspan.core.model.candidates import Prelabel
+from goldspan.core.model.entry import Entry, split_path
+from goldspan.core.model.errors import FieldFinding, Finding
+from goldspan.core.model.jsonl import parse_records
+from goldspan.core.model.record import Record
+from goldspan.core.model.release import enforced
+from goldspan.core.model.reviews import Review
+from goldspan.core.model.verdict import Judged
+from goldspan.features.check.comparison import Verdicts
+from goldspan.features.check.policy import Policy
+from goldspan.features.check.rules import balance, leakage
+from goldspan.features.check.rules.contradictions import contradictions, is_multi_hop, may_fit_one_chunk
+from goldspan.features.check.rules.coverage import coverage
+from goldspan.features.check.rules.evidence import evidence_problems
+from goldspan.features.check.rules.form import unformatted_file, unformatted_line
+from goldspan.features.check.rules.locks import holdout_changes
+from goldspan.features.check.rules.privacy import personal_data
+from goldspan.features.check.rules.problem import Problem, problem
+from goldspan.services.manifest.chunker import live_chunks
+from goldspan.services.repository.project import PARAMS, Project
+from goldspan.services.testset.files import testset_file
+from goldspan.services.testset.releases import read_releases
+from goldspan.services.testset.resolve import attach_chunks
+from goldspan.services.testset.snapshot import Snapshot
+
+_OTHER_FILES: dict[str, type[Record]] = {"candidates.jsonl": Prelabel, "reviews.jsonl": Review}
+
+
+@dataclass(frozen=True)
+class Inspection:
+    snapshot: Snapshot
+    verdicts: Verdicts
+    policy: Policy
+    ids: Collection[str]
+    """The items that are examined one by one."""
+    fresh: Collection[str] = ()
+    """The items that the change adds or edits."""
+
+    @property
+    def _examined(self) -> list[Entry]:
+        return [entry for key, entry in self.snapshot.entries.items() if key in self.ids]
+
+    @property
+    def _judged(self) -> list[Judged]:
+        return self.verdicts.of(entry for entry in self._examined if entry.item.status == "ready")
+
+    def files(self) -> Iterator[Problem]:
+        snapshot, files = self.snapshot, self.snapshot.project.files
+        faults = list(snapshot.faults)
+        for name, model in _OTHER_FILES.items():
+            path = testset_file(snapshot.name, name)
+            faults += parse_records(model, files.read(path) or b"", path)[1]
+        lines = {
+            path: (files.read(path) or b"").splitlines() for path in {fault.file or "" for fault in faults}
+        }
+        for fault in faults:
+            line = lines[fault.file or ""][(fault.line or 1) - 1 : fault.line or 0]
+            if isinstance(fault, FieldFinding):
+                yield Problem(fault, (fault.file, fault.field, *line), fault.quotes_value)
+            else:
+                yield Problem(fault, (fault.file, *line))
+
+    def layout(self) -> Iterator[Problem]:
+        for split, content in self.snapshot.contents.items():
+            if self.snapshot.lines[split]:
+                own = [entry for entry in self.snapshot.entries.values() if entry.split == split]
+                yield from unformatted_file(split_path(self.snapshot.name, split), content, own)
+
+    def items(self) -> Iterator[Problem]:
+        for entry in self._examined:
+            yield from unformatted_line(entry, self.snapshot.line_of(entry))
+            yield from personal_data(entry, self.policy.check.allowed_personal_data)
+            if entry.item.status == "ready":
+                yield from contradictions(entry)
+                yield from self._metadata(entry)
+
+    def _metadata(self, entry: Entry) -> Iterator[Problem]:
+        schema = self.policy.metadata_schema
+        for field, cause in schema.faults(entry.item.metadata) if schema else ():
+            remedy = f"Make it fit {self.policy.check.metadata_schema}."
+            yield Problem(
+                entry.finding("metadata-schema", f"`{field}`: {cause}", remedy), (field, cause), True
+            )
+
+    def evidence(self) -> Iterator[Problem]:
+        for judged in self._judged:
+            yield from evidence_problems(judged)
+
+    def chunks(self) -> Iterator[Problem]:
+        project = self.snapshot.project
+        # Only the team's own chunks can leave text out.
+        external = project.settings(ChunkingSettings).strategy == "external"
+        needed = [
+            one
+            for one in self._judged
+            if external or (is_multi_hop(one.entry.item) and may_fit_one_chunk(one))
+        ]
+        if needed and not external and _would_fetch_tokenizer(project):
+            cause = "multi-hop items were not compared with the chunks, since `check` fetches no tokenizer"
+            remedy = "Commit its tokenizer.json, and give that path as `chunking.tokenizer`."
+            yield Problem(Finding("check-skipped", cause, remedy, PARAMS, 1))
+            return
+        for resolved in attach_chunks(needed, live_chunks(project)) if needed else ():
+            entry = resolved.judged.entry
+            if any(all(anchor.verdict == "uncovered" for anchor in one) for one in resolved.judged.anchors):
+                yield problem(entry, "evidence-uncovered", "Mend the ingestion that writes chunks/.")
+            elif is_multi_hop(entry.item) and len(resolved.cover) == 1:
+                yield problem(
+                    entry, "multi-hop-one-chunk", "Cite distant passages, or change its `query_type`."
+                )
+
+    def declared_leaks(self) -> Iterator[Problem]:
+        entries, settings = self.snapshot.entries.values(), self.policy.check.leakage
+        yield from leakage.declared_leaks(entries, self.fresh, documents=settings.separate_documents)
+        for entry in self._holdout():
+            if leakage.predates(entry, settings.cutoff):
+                yield leakage.date_leak(entry, settings.cutoff)
+
+    def question_leaks(self) -> Iterator[Problem]:
+        entries = self.snapshot.entries
+        return leakage.question_leaks(entries, self.fresh, all_pairs=all(key in self.ids for key in entries))
+
+    def training_leaks(self) -> Iterator[Problem]:
+        if self.policy.check.leakage.training_files:
+            texts = self.policy.training_texts(self.snapshot.project)
+            for key, place in leakage.seen_in_training(self._holdout(), texts).items():
+                yield leakage.training_leak(self.snapshot.entries[key], *place)
+
+    def _holdout(self) -> list[Entry]:
+        return [entry for entry in leakage.placed(self.snapshot.entries.values()) if entry.split == "holdout"]
+
+    def locks(self) -> Iterator[Problem]:
+        project, name = self.snapshot.project, self.snapshot.name
+        releases, faults = read_releases(project, name)
+        for fault in faults:
+            yield Problem(fault, (fault.file, project.files.read(fault.file or "")))
+        for lock in enforced(releases):
+            yield from holdout_changes(name, self.snapshot.entries, lock)
+
+    def make_up(self) -> Iterator[Problem]:
+        name, entries = self.snapshot.name, self.snapshot.entries.values()
+        locked = bool(enforced(read_releases(self.snapshot.project, name)[0]))
+        yield from balance.ready_in_inbox(entries, locked=locked)
+        yield from balance.holdout_share(name, entries, self.policy.split)
+        corpus, targets = self.snapshot.project.corpus, self.policy.check.coverage
+        spans = ((entry, span) for entry in entries for span in entry.item.evidence)
+        moved = {entry.item.id: entry for entry, span in spans if span.doc_id not in corpus}
+        anchors = (a for one in self.verdicts.of(moved.values()) for entry in one.gold for a in entry)
+        cited = {anchor.place.doc_id for anchor in anchors if anchor.place}
+        found = coverage((entry.item for entry in entries), corpus.doc_ids, targets, cited)
+        yield from balance.coverage_problems(name, found, len(corpus.doc_ids), targets.documents)
+
+
+Family = Callable[[Inspection], Iterator[Problem]]
+FAMILIES: tuple[Family, ...] = (
+    Inspection.files,
+    Inspection.layout,
+    Inspection.items,
+    Inspection.evidence,
+    Inspection.chunks,
+    Inspection.declared_leaks,
+    Inspection.question_leaks,
+    Inspection.training_leaks,
+    Inspection.locks,
+    Inspection.make_up,
+)
+
+
+def _would_fetch_tokenizer(project: Project) -> bool:
+    """Any name but that of a file in the repository sends the library to the hub."""
+    name = project.settings(ChunkingSettings).tokenizer
+    if not name:
+        return False
+    path = name if name.endswith(".json") else f"{name}/tokenizer.json"
+    return Path(path).is_absolute() or not project.tree.locate(path).is_file()

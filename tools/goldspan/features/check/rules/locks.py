@@ -1,0 +1,68 @@
+"""Whether a locked holdout, and the releases that lock it, are intact."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+
+from goldspan.core.model.entry import Entry, split_path
+from goldspan.core.model.errors import Finding
+from goldspan.core.model.release import Release, differences, holdout_digests, release_path
+from goldspan.features.check.rules.problem import Problem
+
+_ANEW = "Undo that, or run `goldspan lock NEW_VERSION` in the same change."
+_KEEP = "Restore the file. To replace a release, run `goldspan lock NEW_VERSION`."
+
+
+def still_binding(
+    locks: Iterable[Release], releases: Collection[Release], known: Collection[str], held: Mapping[str, str]
+) -> list[Release]:
+    """The locks, less those that a new, active release which matches the holdout supersedes."""
+    by_id = {release.id: release for release in releases}
+    heirs = [one for one in releases if one.id not in known and one.status == "active" and one.items == held]
+    replaced: set[str] = set()
+    while heirs:  # One change may lock twice.
+        names = set(heirs.pop().supersedes) - replaced
+        replaced |= names
+        heirs += [by_id[name] for name in names if name in by_id]
+    return [lock for lock in locks if lock.id not in replaced]
+
+
+def holdout_changes(name: str, entries: Mapping[str, Entry], lock: Release) -> Iterator[Problem]:
+    held = holdout_digests(entries.values())
+    for key, kind in differences(lock.items, held):
+        cause = f"was {kind}, but release {lock.id} locks the holdout"
+        line = entries[key].line if key in held else 1
+        finding = Finding("holdout-changed", cause, _ANEW, split_path(name, "holdout"), line, key)
+        yield Problem(finding, (lock.id, held.get(key)))
+
+
+def release_changes(name: str, old: Iterable[Release], new: Iterable[Release]) -> Iterator[Problem]:
+    before = {release.id: release for release in old}
+    for release in (release for release in new if release.id in before):
+        changed = [
+            field for field, _ in differences(dict(before[release.id]), dict(release)) if field != "status"
+        ]
+        if changed:
+            cause = f"only a release's status may change, and this changes {', '.join(changed)}"
+            yield Problem(Finding("release-changed", cause, _KEEP, release_path(name, release.id), 1))
+
+
+def release_deleted(name: str, version: str) -> Problem:
+    remedy = f"Restore the file; `goldspan releases {version} --status deprecated` keeps it as history."
+    return Problem(
+        Finding("release-deleted", f"release {version} was deleted", remedy, release_path(name, version), 1)
+    )
+
+
+def unconfirmed_labels(entries: Iterable[Entry]) -> Iterator[Problem]:
+    remedy = (
+        "Have a person confirm it with `goldspan review start --model-labelled`, "
+        "or set `release.allow_model_labels` in params.yaml."
+    )
+    for entry in entries:
+        if entry.split == "holdout" and entry.item.labelled_by and entry.item.status == "ready":
+            cause = f"was labelled by {entry.item.labelled_by}, and no person has confirmed it"
+            yield Problem(entry.finding("release-model-label", cause, remedy))
+
+
+def under_review(entry: Entry) -> Problem:
+    remedy = "Run `goldspan review start` to confirm, mend or retire it, and lock after that."
+    return Problem(entry.finding("release-under-review", "is under review, so cannot be released", remedy))

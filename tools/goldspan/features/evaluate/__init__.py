@@ -1,0 +1,1 @@
+"""`run`, `score`, `compare`, `calibrate` and `report`."""

@@ -1,0 +1,162 @@
+"""A split made ready for scoring, and a run's replies matched with its items."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from goldspan.core.model.chunk import Place
+from goldspan.core.model.entry import Entry
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.item import Item, Split
+from goldspan.core.model.progress import Progress, no_progress
+from goldspan.core.model.run import Given, Reply, Retrieved, Run
+from goldspan.core.splitting.groups import lineages
+from goldspan.features.evaluate.rules.evidence import Entries, GoldSpan, is_relevant
+from goldspan.features.evaluate.rules.items import AnsweredItem
+from goldspan.services.manifest.parquet import Manifest
+from goldspan.services.repository.project import Project
+from goldspan.services.search.passages import Passages, place_run
+from goldspan.services.testset.files import Testset
+from goldspan.services.testset.resolve import Resolved, attach_chunks, judge_items
+
+
+def ready_entries(testset: Testset, split: Split) -> list[Entry]:
+    ready = (entry for entry in testset if entry.split == split and entry.item.status == "ready")
+    return sorted(ready, key=lambda entry: entry.item.id)
+
+
+def require_items(testset: Testset, split: Split) -> None:
+    if not ready_entries(testset, split):
+        waiting = ready_entries(testset, "inbox")
+        remedy = (
+            "Run `goldspan split`, or pass `--split inbox`." if waiting else "Add some with `goldspan add`."
+        )
+        raise InputError.of(
+            "no-items", "has no ready item", remedy, file=f"testsets/{testset.name}/{split}.jsonl"
+        )
+
+
+@dataclass(frozen=True)
+class ScoringSet:
+    """What runs are scored against. Several runs may share one."""
+
+    project: Project
+    manifest: Manifest
+    testset: Testset
+    split: Split
+    progress: Progress = no_progress
+
+    @cached_property
+    def resolved(self) -> list[Resolved]:
+        judged = judge_items(self.project, ready_entries(self.testset, self.split), self.progress)
+        return attach_chunks(judged, self.manifest.chunks_of)
+
+    @cached_property
+    def gold(self) -> dict[str, Entries]:
+        """By id, for the items that are not under review."""
+        return {one.judged.entry.item.id: _gold(one) for one in self.resolved if one.judged.state == "ok"}
+
+    @cached_property
+    def groups(self) -> dict[str, str]:
+        """A name for each item's family, whether that is declared or follows from `derived_from`."""
+        items = [entry.item for entry in self.testset]
+        families, first = lineages(items), dict[str, str]()
+        for item in items:
+            if item.group:
+                families.join(first.setdefault(item.group, item.id), item.id)
+        named: dict[str, str] = {}
+        for root, members in families.sets(item.id for item in items).items():
+            declared = [group for member in members if (group := self.item(member).group)]
+            if declared or len(members) > 1:
+                named |= dict.fromkeys(members, min(declared, default=root))
+        return named
+
+    def item(self, item_id: str) -> Item:
+        return self.testset.entries[item_id].item
+
+    def cases(self, run: Run) -> list[AnsweredItem]:
+        replies = {item_id: run.replies[item_id] for item_id in self.gold if item_id in run.replies}
+        corpus = self.project.corpus
+        placed = place_run(Run(run.file, run.system, replies, run.lines), corpus, self.manifest, self._choose)
+        cited = self._citations(replies, placed)
+        answers = any(reply.answer is not None for reply in run.replies.values())
+        documents = {passage.doc_id for passages in placed.values() for passage in passages}
+        guarded = {doc_id for doc_id in documents if doc_id and corpus.scopes(doc_id)}
+        cases = []
+        for item_id, entries in self.gold.items():
+            item, retrieved = self.item(item_id), placed.get(item_id, [])
+            reply = replies.get(item_id) or Reply(id=item_id, retrieved=[])
+            restricted = (
+                passage
+                for passage in dict.fromkeys(retrieved if guarded else ())
+                if passage.doc_id in guarded
+            )
+            cases.append(
+                AnsweredItem(
+                    item,
+                    self.groups.get(item_id),
+                    entries,
+                    retrieved,
+                    [
+                        passage
+                        for passage in restricted
+                        if not corpus.may_read(item.asker, passage.doc_id or "")
+                    ],
+                    reply.answer or "" if answers else None,
+                    reply.behavior,
+                    None if cited is None else cited.get(item_id, []),
+                    omitted=item_id not in replies,
+                )
+            )
+        return cases
+
+    def _choose(self, item_id: str, places: Sequence[Place]) -> Place:
+        """Equal text is as good wherever it stands, so the system gets the benefit of the doubt."""
+        spans, asker = [gold for entry in self.gold[item_id] for gold in entry], self.item(item_id).asker
+        return max(
+            places,
+            key=lambda place: (
+                self.project.corpus.may_read(asker, place.doc_id),
+                sum(gold.overlap(place) for gold in spans),
+            ),
+        )
+
+    def _citations(
+        self, replies: dict[str, Reply], placed: dict[str, list[Retrieved]]
+    ) -> dict[str, list[Retrieved]] | None:
+        """None where the run cites nothing. An unknown citation is the generator's fault, not a stale run."""
+        if all(reply.citations is None for reply in replies.values()):
+            return None
+        corpus = self.project.corpus
+        passages = Passages(
+            (c for reply in replies.values() for c in reply.citations or ()), corpus, self.manifest
+        )
+
+        def meant(given: Given, item_id: str) -> list[Retrieved]:
+            retrieved, own = placed[item_id], replies[item_id].retrieved
+            if given in own:
+                return [retrieved[own.index(given)]]
+            if isinstance(given, str) and (mark := given.strip("[]【】^")) in map(
+                str, range(1, len(own) + 1)
+            ):
+                return [retrieved[int(mark) - 1]]
+            if within := [one for one in retrieved if one.doc_id == given]:
+                entries = self.gold[item_id]
+                return [one for one in within if one.place and is_relevant(entries, one.place)] or within[:1]
+            return [passages.placed(given, item_id, self._choose)]
+
+        return {
+            item_id: [one for given in reply.citations or () if given for one in meant(given, item_id)]
+            for item_id, reply in replies.items()
+        }
+
+
+def _gold(resolved: Resolved) -> Entries:
+    """An unanswerable item has nothing to retrieve, and the evidence of a refusal must not be retrieved."""
+    if resolved.judged.entry.item.expected_behavior in ("abstain", "refuse"):
+        return []
+    entries = (
+        [GoldSpan(a.place, a.text, a.span.coarse, a.verdict != "uncovered") for a in anchors if a.place]
+        for anchors in resolved.judged.gold
+    )
+    return [entry for entry in entries if entry]

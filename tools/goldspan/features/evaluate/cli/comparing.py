@@ -1,0 +1,94 @@
+"""`compare` and `calibrate`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from goldspan.core.model.item import Split
+from goldspan.features.evaluate.cli import options
+from goldspan.features.evaluate.cli.options import READ
+from goldspan.services.terminal.console import EXIT_FINDINGS, showing_progress
+from goldspan.services.terminal.options import emit, encoding_option, format_option, testset_option
+
+
+@click.command()
+@click.argument("paths", metavar="A B", type=READ, nargs=-1, required=True)
+@click.option(
+    "--metric",
+    callback=options.metric_name,
+    help="What decides. By default `pass`, or recall without answers.",
+)
+@click.option(
+    "--shared", is_flag=True, help="Across versions of testset or corpus, use the items that both have."
+)
+@click.option(
+    "--rank", is_flag=True, help="Have judges order the answers of two or more runs. Needs no references."
+)
+@options.judge_option
+@options.qrels_option
+@testset_option
+@options.split_option
+@format_option("markdown")
+def compare(
+    paths: tuple[Path, ...],
+    metric: str | None,
+    shared: bool,
+    rank: bool,
+    judges: tuple[str, ...],
+    qrels: Path | None,
+    testset: str,
+    split: Split,
+    form: str,
+) -> None:
+    """Say whether B really differs from A. Each is a saved result or a run.
+
+    Exits 1 if a regression gate fails.
+    """
+    from goldspan.features.evaluate import compare as workflow
+    from goldspan.features.evaluate.render.comparisons import comparison_text, ranking_text
+
+    if len(paths) != 2 and not rank:
+        raise click.UsageError("Name two files, A and B. Only --rank takes more.")
+    with showing_progress() as progress:
+        sources = workflow.ResultLoader(testset, split, qrels, progress)
+        if rank:
+            from goldspan.features.evaluate.rank import rank_systems
+
+            ranking = rank_systems(sources.bench, paths, judges)
+        else:
+            found = workflow.compare(sources, paths[0], paths[1], metric, shared, judges or None)
+    if rank:
+        emit(ranking, form, lambda _: ranking_text(ranking, form == "markdown"))
+        return
+    options.warn(found.warnings)
+    emit(found, form, lambda _: comparison_text(found, form == "markdown"))
+    if not all(gate.passed for gate in found.gates):
+        sys.exit(EXIT_FINDINGS)
+
+
+@click.command()
+@click.argument("judge", type=READ)
+@click.argument("human", type=READ)
+@click.option(
+    "--metric",
+    callback=options.metric_name,
+    help="Of a saved result. By default `correctness`, or else `pass`.",
+)
+@click.option("--relevant", type=click.IntRange(1), help="The lowest grade that counts as yes. For qrels, 1.")
+@encoding_option
+@format_option()
+def calibrate(
+    judge: Path, human: Path, metric: str | None, relevant: int | None, encoding: str, form: str
+) -> None:
+    """Compare the labels in JUDGE with people's in HUMAN, and estimate the true score from both.
+
+    Each is TREC qrels, or a table with `id` and `label`; JUDGE may also be a saved result. People must have
+    labelled a random sample of what the judge did.
+    """
+    from goldspan.features.evaluate import calibrate as workflow
+    from goldspan.features.evaluate.render.comparisons import calibration_text
+
+    result = workflow.calibrate(judge, human, metric, relevant, encoding)
+    options.warn(result.warnings)
+    emit(result, form, calibration_text)

@@ -1,0 +1,51 @@
+"""What the evaluating commands share."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from goldspan.core.model.errors import Finding, InputError
+from goldspan.core.model.item import SPLITS
+from goldspan.features.evaluate.rules.metrics import checked_metric
+from goldspan.services.terminal.console import say
+
+READ = click.Path(exists=True, dir_okay=False, path_type=Path)
+WRITTEN = click.Path(dir_okay=False, path_type=Path)
+
+split_option = click.option(
+    "--split",
+    type=click.Choice(SPLITS),
+    default="dev",
+    show_default=True,
+    help="The holdout must match a release, and each score of it is logged.",
+)
+qrels_option = click.option(
+    "--qrels", type=READ, help="Score against these TREC judgments instead. Needs no repository."
+)
+judge_option = click.option(
+    "--judge", "judges", multiple=True, metavar="MODEL", help="An LLM judge. Repeat it for a panel."
+)
+
+
+def metric_name(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
+    try:
+        return checked_metric(name) if name else None
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+def warn(warnings: Iterable[Finding]) -> None:
+    say("\n".join(map(str, warnings)), err=True)
+
+
+def shown(path: Path | str) -> str:
+    """As short as it can be typed here."""
+    return str(Path(path).relative_to(Path.cwd())) if Path(path).is_relative_to(Path.cwd()) else str(path)
+
+
+def keep_inputs(output: Path | None, *inputs: Path | None) -> None:
+    if output and output.exists() and any(path and output.samefile(path) for path in inputs):
+        raise InputError.of(
+            "usage", "is an input, and would be overwritten", "Choose another --output.", file=output
+        )

@@ -1,0 +1,140 @@
+"""`run`, `score` and `report`."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from goldspan.core.model.item import Split
+from goldspan.core.text.messages import counted
+from goldspan.features.evaluate.cli import options
+from goldspan.features.evaluate.cli.options import READ, WRITTEN, shown
+from goldspan.services.terminal.console import EXIT_FINDINGS, say, showing_progress
+from goldspan.services.terminal.options import emit, format_option, testset_option
+
+_FAILURES_SHOWN = 10
+
+
+@click.command()
+@click.option(
+    "--system", help="`bm25`, MODULE:FUNCTION or an http address. By default, `run.system` in params.yaml."
+)
+@click.option("--output", "-o", type=WRITTEN, help="The run file. By default, under manifests/runs/.")
+@click.option("--fresh", is_flag=True, help="Forget the replies of an unfinished run.")
+@testset_option
+@options.split_option
+@format_option()
+def run(system: str | None, output: Path | None, fresh: bool, testset: str, split: Split, form: str) -> None:
+    """Ask a system every question, and print the path of the run file.
+
+    A run that was stopped, or in which some questions failed, goes on where it left off.
+    """
+    from goldspan.features.evaluate.run import run_system
+    from goldspan.features.evaluate.score import open_scoring_set
+    from goldspan.services.repository.project import Project
+
+    with showing_progress() as progress:
+        outcome = run_system(
+            open_scoring_set(Project.open(), testset, split, progress), system, output, fresh
+        )
+    outcome = replace(outcome, path=shown(outcome.path))
+    resumed = f" ({outcome.resumed:,} from an unfinished run)" if outcome.resumed else ""
+    notes = [f"{item_id}: {cause}" for item_id, cause in list(outcome.failures.items())[:_FAILURES_SHOWN]]
+    notes.append(f"{outcome.system}: {counted(outcome.replies, 'reply', 'replies')}{resumed}.")
+    if outcome.failures:
+        notes.append(
+            f"No reply to {counted(len(outcome.failures), 'question')}. Run this again to ask only those."
+        )
+    else:
+        where = f" --testset {testset}" * (testset != "main") + f" --split {split}" * (split != "dev")
+        notes.append(f"Next: goldspan score {outcome.path}{where}")
+    say("\n".join(notes), err=True)
+    emit(outcome, form, lambda _: outcome.path)
+    if outcome.failures:
+        sys.exit(EXIT_FINDINGS)
+
+
+@click.command()
+@click.argument("run_path", metavar="RUN", type=READ)
+@options.qrels_option
+@click.option("--relevant", type=click.IntRange(1), help="With --qrels: the lowest relevant grade (1).")
+@click.option(
+    "--k",
+    "-k",
+    "ranks",
+    type=click.IntRange(1, 10_000),
+    multiple=True,
+    help="One more rank to score at. The first replaces `scoring.k`.",
+)
+@options.judge_option
+@click.option("--output", "-o", type=WRITTEN, help="Save the result here, not under manifests/results/.")
+@testset_option
+@options.split_option
+@format_option("markdown")
+def score(
+    run_path: Path,
+    qrels: Path | None,
+    relevant: int | None,
+    ranks: tuple[int, ...],
+    judges: tuple[str, ...],
+    output: Path | None,
+    testset: str,
+    split: Split,
+    form: str,
+) -> None:
+    """Score RUN, a JSONL or TREC file, and assign each failure to a layer. Exits 1 if a gate fails."""
+    from goldspan.features.evaluate.render.scores import result_text
+    from goldspan.features.evaluate.results import RESULTS, result_json, save_result
+
+    if (judges and qrels) or (relevant and not qrels):
+        raise click.UsageError("--relevant goes with --qrels, and --judge without it.")
+    if qrels:
+        from goldspan.features.evaluate.qrels import score_qrels
+
+        options.keep_inputs(output, run_path, qrels)
+        result = score_qrels(run_path, qrels, ranks, relevant or 1)
+    else:
+        from goldspan.features.evaluate.score import open_scoring_set, score_file, scoring_settings
+        from goldspan.services.repository.project import Project
+
+        project = Project.open()
+        output = output or project.tree.locate(f"{RESULTS}/{run_path.stem}.json")
+        options.keep_inputs(output, run_path)
+        settings = scoring_settings(project, ranks, judges or None)
+        with showing_progress() as progress:
+            result = score_file(open_scoring_set(project, testset, split, progress), run_path, settings)
+    if output:
+        save_result(output, result)
+    options.warn(result.warnings)
+    say(result_json(result, indent=2) if form == "json" else result_text(result, form == "markdown"))
+    if result.holdout:
+        say(f"This use is logged in testsets/{testset}/holdout_uses/. Commit that file.", err=True)
+    if output:
+        say(f"Saved as {shown(output)}", err=True)
+    if not result.passed:
+        sys.exit(EXIT_FINDINGS)
+
+
+@click.command()
+@click.argument("source", metavar="[RESULT]", type=READ, required=False)
+@click.option("--output", "-o", type=WRITTEN, help="The page. By default, manifests/report.html.")
+@testset_option
+@options.split_option
+@format_option()
+def report(source: Path | None, output: Path | None, testset: str, split: Split, form: str) -> None:
+    """Write RESULT, a saved result or a run, as one HTML page, and print its path.
+
+    By default, the split's latest result, or else that of the built-in BM25.
+    """
+    from goldspan.features.evaluate.render.report import report_html
+    from goldspan.features.evaluate.report import prepare_report
+    from goldspan.services.repository.files import write_atomically
+
+    options.keep_inputs(output, source)
+    with showing_progress() as progress:
+        prepared = prepare_report(source, testset, split, progress)
+    path = output or prepared.default_path
+    write_atomically(path, report_html(prepared))
+    say(f"Report of {prepared.result.system}, from {shown(prepared.source)}.", err=True)
+    emit({"path": shown(path)}, form, lambda _: shown(path))

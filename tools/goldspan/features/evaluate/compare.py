@@ -1,0 +1,64 @@
+"""`compare`: two saved results or runs."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.item import Split
+from goldspan.core.model.progress import Progress, no_progress
+from goldspan.features.evaluate.cases import ScoringSet
+from goldspan.features.evaluate.qrels import score_qrels
+from goldspan.features.evaluate.results import saved_result
+from goldspan.features.evaluate.rules.comparison import Comparison, compare_results
+from goldspan.features.evaluate.rules.result import Result
+from goldspan.features.evaluate.score import open_scoring_set, score_file, scoring_settings
+from goldspan.features.evaluate.settings import GateSettings
+from goldspan.services.repository.project import Project
+
+
+class ResultLoader:
+    """Takes a result as it was saved, and scores a run. Only a run without qrels needs the repository."""
+
+    def __init__(
+        self, testset: str, split: Split, qrels: Path | None = None, progress: Progress = no_progress
+    ) -> None:
+        self._testset, self._split, self._qrels, self._progress = testset, split, qrels, progress
+
+    @cached_property
+    def bench(self) -> ScoringSet:
+        return open_scoring_set(Project.open(), self._testset, self._split, self._progress)
+
+    def result(
+        self, path: Path, command: str, ranks: Sequence[int] = (), judges: Sequence[str] | None = None
+    ) -> Result:
+        if saved := saved_result(path):
+            return saved
+        if self._qrels:
+            return score_qrels(path, self._qrels, ranks)
+        return score_file(self.bench, path, scoring_settings(self.bench.project, ranks, judges), command)
+
+
+def project_if_any() -> Project | None:
+    try:
+        return Project.open()
+    except InputError as error:
+        if error.findings[0].code != "no-repository":
+            raise
+        return None
+
+
+def compare(
+    sources: ResultLoader,
+    first: Path,
+    second: Path,
+    metric: str | None,
+    shared: bool,
+    judges: Sequence[str] | None,
+) -> Comparison:
+    ranks = [int(metric.partition("@")[2])] if metric and "@" in metric else []
+    a, b = (sources.result(path, "compare", ranks, judges) for path in (first, second))
+    if a.system == b.system:
+        a, b = (one.model_copy(update={"system": str(path)}) for one, path in ((a, first), (b, second)))
+    project = project_if_any() if b.split else None
+    return compare_results(a, b, metric, shared, project.settings(GateSettings).regression if project else {})

@@ -1,0 +1,113 @@
+"""Asking a panel of LLMs about a run's answers and passages."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from goldspan.core.model.corpus_settings import AccessSettings
+from goldspan.core.model.errors import Finding
+from goldspan.core.model.replies import Failure
+from goldspan.core.model.run import Passage, Run
+from goldspan.core.text.messages import counted
+from goldspan.features.evaluate.cases import ScoringSet
+from goldspan.features.evaluate.rules.items import AnsweredItem
+from goldspan.features.evaluate.rules.judging import TASKS, judge_prompt, reference_of, value_of
+from goldspan.features.evaluate.rules.metrics import JudgedMetric
+from goldspan.features.evaluate.rules.result import Measured, Opinion
+from goldspan.features.evaluate.settings import ScoringSettings
+from goldspan.services.llm.opening import open_llm
+from goldspan.services.repository.project import Project
+
+WITHHELD = "not sent to a judge, as it may hold confidential text"
+
+
+class Panel(NamedTuple):
+    opinions: dict[str, list[Opinion]]
+    """By item."""
+    measured: dict[str, Measured]
+    warnings: list[Finding]
+
+
+def is_confidential(project: Project, case: AnsweredItem) -> bool:
+    """An answer may repeat anything that was retrieved, and text with no place may be from anywhere."""
+    if not project.settings(AccessSettings).confidential:
+        return False
+    documents = {span.doc_id for span in case.item.spans()}
+    documents |= {gold.place.doc_id for entry in case.entries for gold in entry}
+    documents |= {passage.doc_id for passage in case.retrieved if passage.doc_id}
+    unplaced = any(passage.characters and not passage.doc_id for passage in case.retrieved)
+    return unplaced or any(map(project.corpus.is_confidential, documents))
+
+
+def ask_judges(
+    bench: ScoringSet, run: Run, cases: Sequence[AnsweredItem], settings: ScoringSettings
+) -> Panel:
+    cases = [case for case in cases if case.item.expected_behavior == "answer"]
+    withheld = {case.item.id for case in cases if is_confidential(bench.project, case)}
+    passages = {case.item.id: _texts(bench, run, case, settings.k) for case in cases}
+    opinions: defaultdict[str, list[Opinion]] = defaultdict(list)
+    for judge in dict.fromkeys(settings.judges):
+        llm = open_llm(bench.project, judge)
+        for metric in dict.fromkeys(settings.judged):
+            outcomes: dict[str, tuple[float | None, str]] = {}
+            prompts = {}
+            for case in (case for case in cases if _applies(metric, case)):
+                item_id = case.item.id
+                if lacking := _lacking(metric, case, passages[item_id]):
+                    outcomes[item_id] = 0, lacking
+                elif item_id in withheld:
+                    outcomes[item_id] = None, WITHHELD
+                else:
+                    prompts[item_id] = judge_prompt(metric, case.item, case.answer or "", passages[item_id])
+            form = TASKS[metric].reply
+            replies = llm.ask(list(prompts.values()), form, bench.progress, f"{judge}: {metric}")
+            for item_id, reply in zip(prompts, replies, strict=True):
+                if isinstance(reply, Failure):
+                    outcomes[item_id] = None, str(reply)
+                else:
+                    outcomes[item_id] = value_of(metric, reply, len(passages[item_id]))
+            for item_id, (value, reason) in outcomes.items():
+                opinions[item_id].append(Opinion(metric=metric, judge=judge, value=value, reason=reason))
+    return Panel(opinions, _measured(opinions), list(_failures(opinions)))
+
+
+def _applies(metric: JudgedMetric, case: AnsweredItem) -> bool:
+    shown = TASKS[metric].shown
+    has_answer, has_reference = case.answer is not None, bool(reference_of(case.item))
+    return (has_answer or "answer" not in shown) and (has_reference or "reference" not in shown)
+
+
+def _lacking(metric: JudgedMetric, case: AnsweredItem, passages: Sequence[str]) -> str:
+    """Why the value is zero without asking."""
+    if "answer" in TASKS[metric].shown:
+        return "" if (case.answer or "").strip() else "there is no answer"
+    return "" if passages else "nothing was retrieved"
+
+
+def _texts(bench: ScoringSet, run: Run, case: AnsweredItem, k: int) -> list[str]:
+    """As the system gave them, where it did."""
+    texts = []
+    for number, passage in enumerate(case.retrieved[:k]):
+        given = run.replies[case.item.id].retrieved[number]
+        unplaced_text = bool(passage.characters) and not passage.doc_id
+        text = given.text if isinstance(given, Passage) else given if unplaced_text else None
+        if not text and passage.doc_id:
+            text = bench.project.corpus.text(passage.doc_id)[passage.start_char : passage.end_char]
+        texts.append(text)
+    return [text for text in dict.fromkeys(texts) if text]
+
+
+def _measured(opinions: dict[str, list[Opinion]]) -> dict[str, Measured]:
+    asked = Counter(name for own in opinions.values() for name in dict.fromkeys(one.metric for one in own))
+    got = Counter(
+        name for own in opinions.values() for name in {o.metric for o in own if o.value is not None}
+    )
+    return {name: Measured(measured=got[name], of=total) for name, total in asked.items()}
+
+
+def _failures(opinions: dict[str, list[Opinion]]) -> Iterator[Finding]:
+    causes = Counter((o.judge, o.reason) for own in opinions.values() for o in own if o.value is None)
+    for (judge, reason), number in causes.most_common(5):
+        message = f"`{judge}` gave no value in {counted(number, 'call')}: {reason}"
+        remedy = "The means leave those out. Scoring again asks only for what is missing."
+        yield Finding("judge-failed", message, remedy, severity="warning")

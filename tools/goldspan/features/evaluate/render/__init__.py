@@ -1,0 +1,1 @@
+"""Scores and comparisons as text, Markdown and HTML."""

@@ -1,0 +1,66 @@
+"""A result as text or Markdown."""
+
+from goldspan.core.text.messages import counted
+from goldspan.features.evaluate.render.score_page import MOST_LISTED, ScorePage, estimate_cells, shortened
+from goldspan.features.evaluate.rules.result import ItemScore, Result
+
+
+def result_text(result: Result, markdown: bool = False) -> str:
+    page = ScorePage(markdown)
+    counts = [f"{counted(len(result.items), 'item')} scored"]
+    counts += [f"{len(result.stale):,} set aside as stale"] if result.stale else []
+    counts += [f"{len(result.omitted):,} omitted"] if result.omitted else []
+    where = f"{result.testset}/{result.split}" if result.split else result.testset
+    page.lines(f"{result.system} on {where}: {', '.join(counts)}", *_holdout_lines(result))
+    page.table(["metric", "mean", "95% interval", "n"], _metric_rows(result))
+    blamed = ", ".join(f"{count:,} {layer}" for layer, count in result.blame.items() if count)
+    page.lines(f"Failures by layer: {blamed}" if blamed else "", _consistency_line(result))
+    main = result.main_metric
+    page.table(
+        ["slice", main, "95% interval", "n"],
+        [
+            [f"{field}={value}", *estimate_cells(one.metrics[main], 3)]
+            for field, values in result.slices.items()
+            for value, one in list(values.items())[:MOST_LISTED]
+            if main in one.metrics and one.metrics[main].n < result.metrics[main].n
+        ],
+    )
+    risky = [_failure_row(item) for item in result.items if item.blame and item.high_risk]
+    page.listing("high-risk failures", ["layer", "why"], risky, quotes=True)
+    stale = [
+        [item.id, "high" if item.high_risk else "", shortened("; ".join(item.reasons), 90)]
+        for item in result.stale
+    ]
+    page.listing("set aside as stale", ["risk", "why"], stale, quotes=True)
+    page.gates(result.gates)
+    return str(page)
+
+
+def _metric_rows(result: Result) -> list[list[str]]:
+    rows = []
+    for name in dict.fromkeys([*(result.headline if result.split else result.metrics), *result.judged]):
+        rows.append([name, *estimate_cells(result.metrics.get(name))])
+        if (judged := result.judged.get(name)) and judged.measured < judged.of:
+            rows[-1][-1] = f"{judged.measured:,} of {judged.of:,} measured"
+    return rows
+
+
+def _holdout_lines(result: Result) -> list[str]:
+    if result.holdout is None:
+        return []
+    changes = result.holdout.differences
+    more = f"; and {len(changes) - MOST_LISTED:,} more" if len(changes) > MOST_LISTED else ""
+    since = f" Since then: {'; '.join(changes[:MOST_LISTED])}{more}." if changes else ""
+    return [f"The holdout matches release {result.holdout.release}.{since}"]
+
+
+def _consistency_line(result: Result) -> str:
+    if result.consistency is None:
+        return ""
+    mixed, groups = result.consistency.mixed_groups, result.consistency.consistent.n
+    listed = f" (mixed: {shortened(', '.join(mixed), 90)})" if mixed else ""
+    return f"Variants pass or fail together in {groups - len(mixed):,} of {counted(groups, 'group')}{listed}"
+
+
+def _failure_row(item: ItemScore) -> list[str]:
+    return [item.id, item.blame or "", shortened("; ".join(item.reasons), 90)]

@@ -1,0 +1,44 @@
+"""Saved results."""
+
+import re
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from goldspan.core.model.errors import InputError, first_findings
+from goldspan.core.model.jsonl import decode, parse_json
+from goldspan.core.model.record import validate
+from goldspan.features.evaluate.rules.result import RESULT_FORMAT, Result
+from goldspan.services.repository.files import read_whole, write_atomically
+
+RUNS = "manifests/runs"
+RESULTS = "manifests/results"
+STAGE_RESULTS = "manifests/scores"
+_FORMAT = re.compile(rb'"result_format"\s*:\s*(\d{1,9})')
+
+
+def result_json(result: Result, indent: int | None = None) -> str:
+    return result.model_dump_json(indent=indent)
+
+
+def save_result(path: Path, result: Result) -> None:
+    write_atomically(path, result_json(result) + "\n")
+
+
+def saved_result(path: Path) -> Result | None:
+    """None for any other kind of file."""
+    data = read_whole(path)
+    if not (found := _FORMAT.search(data)):
+        return None
+    if int(found[1]) > RESULT_FORMAT:
+        cause = f"has format {int(found[1])}, and this goldspan reads up to {RESULT_FORMAT}"
+        raise InputError.of("newer-format", cause, "Upgrade goldspan.", file=path)
+    text = decode(data, path)
+    try:
+        return Result.model_validate_json(text)
+    except ValidationError:
+        # The slow way, which names the line or the field.
+        try:
+            return validate(Result, parse_json(text, path), file=path)
+        except InputError as error:
+            raise InputError(first_findings(error.findings)) from None

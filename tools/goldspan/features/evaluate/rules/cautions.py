@@ -1,0 +1,38 @@
+"""Warnings about a score that may flatter or mislead."""
+
+from collections.abc import Iterator, Sequence
+
+from goldspan.core.model.errors import Finding
+from goldspan.core.model.item import Item
+from goldspan.core.text.messages import counted, first_few
+
+
+def caution(code: str, what: str, ids: Sequence[str], remedy: str, noun: str = "item") -> Iterator[Finding]:
+    """Nothing where there are no ids."""
+    if ids:
+        yield Finding(
+            code, f"{what}: {counted(len(ids), noun)} ({first_few(ids)})", remedy, severity="warning"
+        )
+
+
+def circular(items: Sequence[Item], system: str, judges: Sequence[str]) -> Iterator[Finding]:
+    """A model or a retriever that is marked against labels of its own making."""
+    unconfirmed = [(item, item.labelled_by) for item in items if item.labelled_by]
+    remedy = "Its scores there are likely too high. Have people confirm those labels."
+    own = [
+        item.id
+        for item, _ in unconfirmed
+        if any(system.casefold() == name.casefold() for span in item.spans() for name in span.proposed_by)
+    ]
+    yield from caution("retriever-made-gold", f"`{system}` proposed the unconfirmed evidence", own, remedy)
+    for judge in judges:
+        own = [
+            item.id for item, model in unconfirmed if item.ground_truth_answer and _same_model(model, judge)
+        ]
+        remedy = "Models favour their own wording. Use another judge, or have people confirm those answers."
+        yield from caution("judge-wrote-reference", f"the judge `{judge}` wrote the reference", own, remedy)
+
+
+def _same_model(one: str, other: str) -> bool:
+    """A name may come with a provider before it or a version after it."""
+    return one.casefold() in other.casefold() or other.casefold() in one.casefold()

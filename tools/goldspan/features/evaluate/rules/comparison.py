@@ -1,0 +1,146 @@
+"""Two results side by side."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from goldspan.core.model.errors import Finding, InputError
+from goldspan.core.model.record import did_you_mean
+from goldspan.features.evaluate.rules.paired import Difference, Verdict, differences, guarded
+from goldspan.features.evaluate.rules.result import Blame, Gate, ItemScore, Result
+from goldspan.features.evaluate.rules.summary import slice_rows
+
+
+@dataclass(frozen=True)
+class Flip:
+    id: str
+    question: str | None
+    a: float
+    b: float
+    high_risk: bool
+    blame: Blame | None
+    """On the side that did worse."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """B against A. `verdict` and what follows it are of `metric`."""
+
+    a: str
+    b: str
+    k: int
+    metric: str
+    verdict: Verdict
+    difference: float
+    p_value: float
+    detectable: float
+    items: int
+    left_out: tuple[str, ...]
+    """Items that only one side scored, or that differ between the two."""
+    notes: tuple[str, ...]
+    metrics: dict[str, Difference]
+    slices: dict[str, dict[str, Difference]]
+    improved: tuple[Flip, ...]
+    regressed: tuple[Flip, ...]
+    gates: tuple[Gate, ...]
+    warnings: tuple[Finding, ...]
+
+
+def compare_results(
+    a: Result, b: Result, metric: str | None, shared: bool, regression: dict[str, float]
+) -> Comparison:
+    notes = _version_notes(a, b, shared)
+    earlier = {(item.id, item.digest): item for item in a.items}
+    pairs = [(earlier[item.id, item.digest], item) for item in b.items if (item.id, item.digest) in earlier]
+    found = differences(pairs)
+    if not found:
+        raise InputError.of(
+            "nothing-shared", "the two have no scored item in common", "Score both on one testset."
+        )
+    metric = metric or _main_metric(a, b, found)
+    if metric not in found:
+        remedy = f"{did_you_mean(metric, list(found))}Both have: {', '.join(found)}."
+        raise InputError.of("unknown-metric", f"`{metric}` was not measured on both sides", remedy)
+    both, main = {item.id for item, _ in pairs}, found[metric]
+    pairs = [pair for pair in pairs if all(metric in item.metrics for item in pair)]
+    flips = sorted(
+        _flips(pairs, metric), key=lambda flip: (not flip.high_risk, -abs(flip.b - flip.a), flip.id)
+    )
+    return Comparison(
+        a.system,
+        b.system,
+        b.k,
+        metric,
+        main.verdict,
+        main.difference,
+        main.p_value,
+        main.detectable,
+        len(both),
+        tuple(sorted((_ids(a) | _ids(b)) - both)),
+        notes,
+        guarded(found, metric),
+        _slices(pairs, metric),
+        tuple(flip for flip in flips if flip.b > flip.a),
+        tuple(flip for flip in flips if flip.b < flip.a),
+        tuple(_regression(name, allowed, found.get(name)) for name, allowed in regression.items()),
+        tuple(replace(warning, file=one.system) for one in (a, b) for warning in one.warnings),
+    )
+
+
+def _ids(result: Result) -> set[str]:
+    return {item.id for item in result.items} | {item.id for item in result.stale}
+
+
+def _main_metric(a: Result, b: Result, found: dict[str, Difference]) -> str:
+    # Passing means one thing with answers and another without.
+    if a.main_metric != b.main_metric or (a.k != b.k and "behavior" not in found):
+        return next((name for name in (f"recall@{b.k}", "mrr") if name in found), next(iter(found)))
+    return b.main_metric
+
+
+def _version_notes(a: Result, b: Result, shared: bool) -> tuple[str, ...]:
+    differing = [
+        name for name in ("testset", "corpus") if getattr(a.versions, name) != getattr(b.versions, name)
+    ]
+    if differing and not shared:
+        raise InputError.of(
+            "different-versions",
+            f"the two were scored on different versions of the {' and the '.join(differing)}",
+            "Score both again, or pass `--shared` to compare only the items that are the same in both.",
+        )
+    notes = [f"The {name} differs between the two." for name in differing]
+    if a.versions.chunking != b.versions.chunking:
+        notes.append("The chunking differs: k larger chunks hold more text, so read char_iou beside recall.")
+    if ("behavior" in a.metrics) != ("behavior" in b.metrics):
+        notes.append("Only one side has answers, so `pass` does not mean the same on both.")
+    return tuple(notes)
+
+
+def _flips(pairs: list[tuple[ItemScore, ItemScore]], metric: str) -> Iterator[Flip]:
+    for first, second in pairs:
+        before, after = first.metrics[metric], second.metrics[metric]
+        if round(after - before, 12):
+            blame = (first if after > before else second).blame
+            yield Flip(second.id, second.question, before, after, second.high_risk, blame)
+
+
+def _slices(pairs: list[tuple[ItemScore, ItemScore]], metric: str) -> dict[str, dict[str, Difference]]:
+    rows = slice_rows([item for _, item in pairs])
+    found = {
+        f"{field}={value}": differences([pairs[number] for number in numbers], [metric])[metric]
+        for field, values in rows.items()
+        for value, numbers in values.items()
+    }
+    found = guarded(found, "")
+    return {field: {value: found[f"{field}={value}"] for value in values} for field, values in rows.items()}
+
+
+def _regression(name: str, allowed: float, found: Difference | None) -> Gate:
+    """A gate is chosen beforehand, so its test is not corrected for the other metrics."""
+    if found is None:
+        return Gate(name=f"regression: {name}", passed=False, detail="was not measured on both sides")
+    detail = f"changed by {found.difference:+.4f} (p = {found.p_value:.3f}); a real drop may be {allowed:g}"
+    return Gate(
+        name=f"regression: {name}",
+        passed=found.verdict != "worse" or -found.difference <= allowed,
+        detail=detail,
+    )

@@ -1,0 +1,139 @@
+"""How much of an item's evidence some passages hold. Only offsets count, so any chunking can be scored."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from goldspan.core.model.chunk import Place
+from goldspan.core.model.evidence import GOOD_PART
+from goldspan.core.model.run import Retrieved
+from goldspan.features.evaluate.rules.ranking import discounted
+
+_FULL_STOPS = (".", "。")
+
+
+@dataclass(frozen=True)
+class GoldSpan:
+    """One span that serves an evidence entry."""
+
+    place: Place
+    text: str
+    coarse: bool = False
+    in_chunks: bool = True
+
+    def overlap(self, passage: Place) -> int:
+        doc_id, start, end = self.place
+        if passage.doc_id != doc_id:
+            return 0
+        return max(min(end, passage.end_char) - max(start, passage.start_char), 0)
+
+    def touched_by(self, passage: Place) -> bool:
+        if not (shared := self.overlap(passage)):
+            return False
+        first = max(passage.start_char - self.place.start_char, 0)
+        return not self.text[first : first + shared].isspace()
+
+    def missing(self, passages: Sequence[Place]) -> list[Place]:
+        """The stretches that the passages leave out. White space between two chunks is none."""
+        doc_id, start, end = self.place
+        near = sorted(passage for passage in passages if self.touched_by(passage))
+        gaps, position = [], start
+        for _, first, last in [*near, (doc_id, end, end)]:
+            left_out = self.text[position - start : max(first - start, 0)].strip()
+            # Some splitters drop the full stop at which they cut.
+            if left_out and not (near and left_out in _FULL_STOPS):
+                gaps.append(Place(doc_id, position, first))
+            position = max(position, last)
+        if not self.coarse:
+            return gaps
+        mostly_inside = any(self.overlap(one) >= GOOD_PART * _length([one]) for one in near)
+        return [] if mostly_inside or _length(gaps) <= (1 - GOOD_PART) * (end - start) else [self.place]
+
+    def share(self, passages: Sequence[Place]) -> float:
+        return 1 - _length(self.missing(passages)) / _length([self.place])
+
+
+Entries = Sequence[Sequence[GoldSpan]]
+"""Every entry is needed, and any one of its spans serves."""
+
+
+def shares(entries: Entries, passages: Sequence[Place]) -> list[float]:
+    """For each entry, how much of its best-served span the passages hold."""
+    return [max(gold.share(passages) for gold in entry) for entry in entries]
+
+
+def is_relevant(entries: Entries, passage: Place) -> bool:
+    return any(gold.touched_by(passage) and gold.share([passage]) > 0 for entry in entries for gold in entry)
+
+
+def retrieval_metrics(
+    entries: Entries, retrieved: Sequence[Retrieved], cutoffs: Sequence[int]
+) -> dict[str, float]:
+    """Equal to trec_eval's where each entry lies in one passage of its own."""
+    touching = _touching(entries, retrieved)
+    ranks, places = list(touching.values()), list(touching)
+    held = [shares(entries, places[:number]) for number in range(len(places) + 1)]
+    # A passage gains what it adds to those before it, so overlaps and alternatives earn nothing twice.
+    added = {rank: sum(held[at + 1]) - sum(held[at]) for at, rank in enumerate(ranks)}
+    added = {rank: gain for rank, gain in added.items() if gain > 0}
+    relevant = [rank for place, rank in touching.items() if rank in added or is_relevant(entries, place)]
+    gains = [*added.values(), *(1 - share for share in held[-1] if share < 1)]
+    gain, ideal = discounted(list(added), gains[: len(added)]), discounted(range(1, len(gains) + 1), gains)
+    metrics: dict[str, float] = {}
+    for k in cutoffs:
+        within, found = bisect_right(ranks, k), bisect_right(relevant, k)
+        size = sum(passage.characters for passage in retrieved[:k])
+        at_rank = {
+            "recall": sum(held[within]) / len(entries),
+            "precision": found / k,
+            "hit_rate": float(found > 0),
+            "ndcg": gain[bisect_right(list(added), k)] / ideal[min(k, len(gains))],
+            "all_evidence": float(min(held[within]) == 1),
+        } | _character_metrics(entries, places[:within], size)
+        metrics |= {f"{name}@{k}": value for name, value in at_rank.items()}
+    metrics["mrr"] = 1 / relevant[0] if relevant else 0.0
+    metrics["map"] = sum(added[rank] * found / rank for found, rank in zip(count(1), added)) / len(entries)
+    return metrics
+
+
+def _touching(entries: Entries, retrieved: Sequence[Retrieved]) -> dict[Place, int]:
+    """The rank at which each passage that overlaps the evidence first stands."""
+    spans = [gold for entry in entries for gold in entry]
+    documents = {gold.place.doc_id for gold in spans}
+    ranks: dict[Place, int] = {}
+    for rank, passage in enumerate(retrieved, 1):
+        if (
+            passage.doc_id in documents
+            and (place := passage.place)
+            and any(g.touched_by(place) for g in spans)
+        ):
+            ranks.setdefault(place, rank)
+    return ranks
+
+
+def _character_metrics(entries: Entries, passages: Sequence[Place], size: int) -> dict[str, float]:
+    """`size` counts a character each time that it was retrieved, as the generator's context does."""
+    if not passages:
+        return {"char_recall": 0.0, "char_precision": 0.0, "char_iou": 0.0}
+    chosen = [max(entry, key=lambda gold: gold.share(passages)) for entry in entries]
+    missing = _length(gap for gold in chosen for gap in gold.missing(passages))
+    every = [gold.place for entry in entries for gold in entry]
+    useful = _length(every) + _length(passages) - _length([*every, *passages])
+    size = max(size, useful)
+    return {
+        "char_recall": 1 - missing / _length(gold.place for gold in chosen),
+        "char_precision": useful / size,
+        "char_iou": useful / (size + missing),
+    }
+
+
+def _length(places: Iterable[Place]) -> int:
+    """Of their union."""
+    total, document, position = 0, "", 0
+    for doc_id, start, end in sorted(places):
+        if doc_id != document:
+            document, position = doc_id, 0
+        total += max(end - max(start, position), 0)
+        position = max(position, end)
+    return total

@@ -1,0 +1,100 @@
+"""One answer against its item, by rule."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from goldspan.core.model.chunk import Place
+from goldspan.core.model.claims import states
+from goldspan.core.model.item import Behavior, Item
+from goldspan.core.model.run import Retrieved
+from goldspan.features.evaluate.rules.answers import overlap, quantities_stated, without_citation_marks
+from goldspan.features.evaluate.rules.behavior import behavior_of, fits
+from goldspan.features.evaluate.rules.evidence import Entries, GoldSpan, is_relevant, shares
+
+_DOES: dict[Behavior, str] = {
+    "answer": "answered",
+    "clarify": "asked back",
+    "abstain": "abstained",
+    "refuse": "refused",
+}
+
+
+@dataclass
+class Marks:
+    """Values of metrics, and the faults that fail the item."""
+
+    metrics: dict[str, float] = field(default_factory=dict)
+    faults: list[str] = field(default_factory=list)
+
+
+def mark_behavior(item: Item, answer: str, declared: Behavior | None) -> Marks:
+    shown = declared or _inferred(item, without_citation_marks(answer))
+    if fits(shown, item.expected_behavior):
+        return Marks({"behavior": 1.0})
+    did = _DOES[shown] if shown else "gave no answer"
+    return Marks({"behavior": 0.0}, [f"{did}, and should have {_DOES[item.expected_behavior]}"])
+
+
+def _inferred(item: Item, answer: str) -> Behavior | None:
+    """What the item itself shows of a reply goes before the wording."""
+    if item.ground_truth_answer and overlap(answer, item.ground_truth_answer).exact:
+        return item.expected_behavior
+    return (
+        "answer" if item.expected_behavior == "answer" and _has_facts(item, answer) else behavior_of(answer)
+    )
+
+
+def _has_facts(item: Item, answer: str) -> bool:
+    if item.key_points:
+        return all(states(answer, point) for point in item.key_points)
+    return quantities_stated(answer, item.ground_truth_answer or "")[0] == 1
+
+
+def mark_content(item: Item, answer: str, min_overlap: float) -> Marks:
+    """Key points decide; failing those, the reference's amounts and dates; failing those, its words."""
+    marks, answer = Marks(), without_citation_marks(answer)
+    if item.forbidden_claims:
+        made = [claim for claim in item.forbidden_claims if states(answer, claim)]
+        marks.metrics["no_forbidden_claim"] = float(not made)
+        marks.faults += [f"makes the forbidden claim: {claim}" for claim in made]
+    if item.expected_behavior != "answer":
+        return marks
+    if item.key_points:
+        lacking = [point for point in item.key_points if not states(answer, point)]
+        marks.metrics["key_points"] = 1 - len(lacking) / len(item.key_points)
+        marks.faults += [f"lacks the key point: {point}" for point in lacking]
+    if not (reference := item.ground_truth_answer):
+        return marks
+    words, (stated, missing) = overlap(answer, reference), quantities_stated(answer, reference)
+    marks.metrics |= {"exact_match": float(words.exact), "f1": words.f1}
+    if stated is not None:
+        marks.metrics["quantities"] = stated
+    if words.exact:
+        # The reference is right even where a key point is worded otherwise.
+        marks.faults.clear()
+    elif not item.key_points:
+        marks.faults += [f"lacks the reference's {quantity}" for quantity in missing]
+        if stated is None and words.recall < min_overlap:
+            marks.faults.append(f"has {words.recall:.0%} of the reference's words")
+    return marks
+
+
+def mark_citations(entries: Entries, cited: Sequence[Retrieved], retrieved: Sequence[Retrieved]) -> Marks:
+    """A citation counts only if it lies in what was retrieved."""
+    cited = list(dict.fromkeys(cited))
+    passages = [place for passage in retrieved if (place := passage.place)]
+    real = [one for one in cited if one in retrieved or (one.place and _inside(one.place, passages))]
+    places = [place for one in real if (place := one.place)]
+    marks = Marks(faults=["cites a passage that was not retrieved"] if len(real) < len(cited) else [])
+    if entries:
+        marks.metrics = {
+            "citation_precision": sum(is_relevant(entries, place) for place in places) / (len(cited) or 1),
+            "citation_recall": sum(shares(entries, places)) / len(entries),
+        }
+    return marks
+
+
+def _inside(cited: Place, passages: Sequence[Place]) -> bool:
+    # Mostly, since a quotation may bridge the white space between two chunks.
+    size = cited.end_char - cited.start_char
+    return size > 0 and GoldSpan(cited, "x" * size).share(passages) >= 0.9

@@ -1,0 +1,113 @@
+"""One item's scores, whether it passed, and which layer is to blame if not."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from goldspan.core.model.item import Behavior, Item
+from goldspan.core.model.run import Retrieved
+from goldspan.features.evaluate.rules.evidence import Entries, retrieval_metrics, shares
+from goldspan.features.evaluate.rules.generation import Marks, mark_behavior, mark_citations, mark_content
+from goldspan.features.evaluate.rules.metrics import SLICES
+from goldspan.features.evaluate.rules.result import Blame, ItemScore, Opinion
+from goldspan.features.evaluate.settings import ScoringSettings
+
+
+@dataclass(frozen=True)
+class AnsweredItem:
+    """An item with today's evidence, and a system's reply to it."""
+
+    item: Item
+    group: str | None
+    entries: Entries
+    """Empty where nothing should be retrieved."""
+    retrieved: Sequence[Retrieved] = ()
+    leaks: Sequence[Retrieved] = ()
+    answer: str | None = None
+    """None if the run has no answers at all; blank if only this one is missing."""
+    behavior: Behavior | None = None
+    cited: Sequence[Retrieved] | None = None
+    omitted: bool = False
+
+
+def score_case(
+    case: AnsweredItem, settings: ScoringSettings, generates: bool, opinions: Sequence[Opinion] = ()
+) -> ItemScore:
+    """`generates` says whether the run has answers or behaviours for any item."""
+    item, judged = case.item, _panel(opinions)
+    metrics = retrieval_metrics(case.entries, case.retrieved, settings.ranks) if case.entries else {}
+    # In a run of behaviours alone, a line without one has the default.
+    declared = case.behavior or ("answer" if case.answer is None and not case.omitted else None)
+    behavior = mark_behavior(item, case.answer or "", declared) if generates else Marks()
+    content = _content(case, settings, judged)
+    metrics |= behavior.metrics | content.metrics | judged
+    if case.omitted:
+        metrics = dict.fromkeys(metrics, 0.0)
+    else:
+        metrics["no_leak"] = float(not case.leaks)
+    blame, reasons = _blame(case, settings.k, behavior, content)
+    if case.entries or generates or (item.expected_behavior == "refuse" and not case.omitted) or blame:
+        metrics["pass"] = float(blame is None)
+    return ItemScore.model_construct(
+        id=item.id,
+        digest=item.digest[:16],
+        group=case.group,
+        question=item.question,
+        slices=slices_of(item),
+        metrics=metrics,
+        blame=blame,
+        reasons=("the run omits this item",) if case.omitted and blame else tuple(reasons),
+        reference=item.ground_truth_answer,
+        answer=case.answer,
+        evidence=tuple(tuple(Retrieved.at(gold.place) for gold in entry) for entry in case.entries),
+        retrieved=tuple(case.retrieved),
+        leaks=tuple(case.leaks),
+        opinions=tuple(opinions),
+    )
+
+
+def slices_of(item: Item) -> dict[str, tuple[str, ...]]:
+    values = {name: (value,) for name in SLICES if (value := getattr(item, name, None))}
+    return values | ({"tag": tuple(dict.fromkeys(item.tags))} if item.tags else {})
+
+
+def _panel(opinions: Sequence[Opinion]) -> dict[str, float]:
+    values: defaultdict[str, list[float]] = defaultdict(list)
+    for opinion in opinions:
+        if opinion.value is not None:
+            values[opinion.metric].append(opinion.value)
+    return {metric: fmean(given) for metric, given in values.items()}
+
+
+def _content(case: AnsweredItem, settings: ScoringSettings, judged: dict[str, float]) -> Marks:
+    if case.answer is None:
+        return Marks()
+    # Shared words are a poor sign of a right answer, and give way to a judge.
+    marks = mark_content(case.item, case.answer, 0 if "correctness" in judged else settings.min_overlap)
+    if case.cited is not None:
+        citations = mark_citations(case.entries, case.cited, case.retrieved)
+        marks = Marks(marks.metrics | citations.metrics, marks.faults + citations.faults)
+    low = (name for name in ("correctness", "faithfulness") if judged.get(name, 1) < settings.min_judged)
+    marks.faults += [f"judged {name} is {judged[name]:.2f}" for name in low]
+    return marks
+
+
+def _blame(case: AnsweredItem, k: int, behavior: Marks, content: Marks) -> tuple[Blame | None, list[str]]:
+    """The earliest layer that failed. A right answer passes, whatever was retrieved for it."""
+    faults = [*behavior.faults, *content.faults]
+    if case.leaks:
+        documents = ", ".join(sorted({leak.doc_id or "" for leak in case.leaks}))
+        return "permission", [f"retrieved what the asker may not read: {documents}", *faults]
+    if case.item.expected_behavior != "answer" and behavior.metrics:
+        return ("behavior" if behavior.faults else "generation" if faults else None), faults
+    if not faults and ({"key_points", "f1"} & content.metrics.keys()):
+        return None, []
+    held = shares(case.entries, [place for passage in case.retrieved[:k] if (place := passage.place)])
+    missed = [entry for entry, share in zip(case.entries, held, strict=True) if share < 1]
+    if lost := [entry for entry in missed if not any(gold.in_chunks for gold in entry)]:
+        return "ingestion", [f"no chunk holds the evidence in {lost[0][0].place.doc_id}", *faults]
+    if missed:
+        found = f"{len(held) - len(missed)} of {len(held)}"
+        return "retrieval", [f"the top {k} hold {found} passages of evidence in full", *faults]
+    return ("behavior" if behavior.faults else "generation" if faults else None), faults

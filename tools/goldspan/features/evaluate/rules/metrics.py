@@ -1,0 +1,79 @@
+"""The names of metrics and slices. Every metric runs from 0 to 1, and higher is better."""
+
+import re
+from functools import lru_cache
+from typing import Annotated, Literal, get_args
+
+from pydantic import AfterValidator
+
+from goldspan.core.model.record import did_you_mean
+
+JudgedMetric = Literal[
+    "faithfulness", "answer_relevancy", "completeness", "correctness", "context_precision", "context_recall"
+]
+JUDGED: tuple[JudgedMetric, ...] = get_args(JudgedMetric)
+AT_RANK = (
+    "recall",
+    "precision",
+    "hit_rate",
+    "ndcg",
+    "all_evidence",
+    "char_recall",
+    "char_precision",
+    "char_iou",
+)
+RETRIEVAL = (*AT_RANK, "mrr", "map", "no_leak")
+BY_RULE = (
+    "behavior",
+    "key_points",
+    "quantities",
+    "no_forbidden_claim",
+    "citation_precision",
+    "citation_recall",
+    "exact_match",
+    "f1",
+)
+METRICS = ("pass", *RETRIEVAL, *BY_RULE, *JUDGED)
+SLICES = (
+    "query_type",
+    "difficulty",
+    "hallucination_risk",
+    "expected_behavior",
+    "data_source",
+    "attack",
+    "tag",
+)
+
+
+def metric_order(name: str) -> tuple[int, int]:
+    family, _, rank = name.partition("@")
+    return METRICS.index(family), int(rank or 0)
+
+
+@lru_cache(1024)
+def checked_metric(name: str) -> str:
+    """The name in lower case, or a ValueError that says what is wrong with it."""
+    name = name.strip().lower()
+    family, at, rank = name.partition("@")
+    if family not in METRICS:
+        raise ValueError(f"`{name}` is no metric. {did_you_mean(family, METRICS)}".strip())
+    if family in AT_RANK and not re.fullmatch(r"[1-9][0-9]{0,3}|10000", rank):
+        raise ValueError(f"`{name}` needs a rank, as in `{family}@10`")
+    if at and family not in AT_RANK:
+        raise ValueError(f"`{family}` takes no rank")
+    return name
+
+
+MetricName = Annotated[str, AfterValidator(checked_metric)]
+
+
+def checked_slice(name: str) -> str:
+    field, _, value = (part.strip() for part in name.partition("="))
+    if field not in SLICES or not value:
+        raise ValueError(f"write a slice as FIELD=VALUE, where FIELD is one of {', '.join(SLICES)}")
+    return f"{field}={value if field == 'tag' else value.lower()}"
+
+
+def headline(k: int) -> list[str]:
+    """Every metric, at one rank."""
+    return [f"{name}@{k}" if name in AT_RANK else name for name in METRICS]

@@ -1,0 +1,101 @@
+"""Whether two systems really differ on the same items."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy
+
+from goldspan.features.evaluate.rules.intervals import Floats, estimates, table
+from goldspan.features.evaluate.rules.metrics import metric_order
+from goldspan.features.evaluate.rules.result import ItemScore
+from goldspan.features.evaluate.rules.summary import unit_of
+
+ALPHA = 0.05
+_FLIPS = 10_000
+_SIGNS_AT_ONCE = 2_000_000
+# Standard errors that a difference must span to be found four times in five: z(0.975) + z(0.8).
+_POWER_FACTOR = 2.8016
+# The test needs five groups to move one way, as happens four times in five if this many are expected to.
+_FEWEST_MOVES = 6.72
+
+Verdict = Literal["better", "worse", "no_clear_difference"]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """B against A on one metric."""
+
+    a: float
+    b: float
+    difference: float
+    n: int
+    interval: tuple[float, float]
+    p_value: float
+    detectable: float
+    """The smallest true difference that these items would show four times in five."""
+    verdict: Verdict
+
+
+def differences(
+    pairs: Sequence[tuple[ItemScore, ItemScore]], names: Sequence[str] = ()
+) -> dict[str, Difference]:
+    """Each metric on its own, over the items that have it on both sides."""
+    names = names or sorted(
+        {name for a, b in pairs for name in a.metrics.keys() & b.metrics.keys()}, key=metric_order
+    )
+    if not names:
+        return {}
+    units = [unit_of(b) for _, b in pairs]
+    first, second = (table([pair[side].metrics for pair in pairs], units, names) for side in (0, 1))
+    changes = first._replace(values=(second.values - first.values).round(12))
+    sums, counts = changes.by_group()
+    p_values, found = _sign_flip(sums), {}
+    for column, (name, change) in enumerate(estimates(changes, least=-1).items()):
+        both = ~numpy.isnan(changes.values[:, column])
+        p_value = round(float(p_values[column]), 4)
+        found[name] = Difference(
+            float(first.values[both, column].mean()),
+            float(second.values[both, column].mean()),
+            change.mean,
+            change.n,
+            change.interval,
+            p_value,
+            _detectable(sums[:, column], counts[:, column], changes.values[both, column]),
+            "no_clear_difference" if p_value >= ALPHA else "better" if change.mean > 0 else "worse",
+        )
+    return found
+
+
+def guarded(found: dict[str, Difference], main: str) -> dict[str, Difference]:
+    """With Holm's correction on all verdicts but the main one: of forty metrics, two would differ by luck."""
+    others = sorted((name for name in found if name != main), key=lambda name: found[name].p_value)
+    doubtful = next(
+        (at for at, name in enumerate(others) if found[name].p_value * (len(others) - at) >= ALPHA),
+        len(others),
+    )
+    return found | {name: replace(found[name], verdict="no_clear_difference") for name in others[doubtful:]}
+
+
+def _sign_flip(sums: Floats) -> Floats:
+    """Were the systems equal, each group's difference could as well have had the other sign.
+
+    Ties count half (a mid-p value); counted whole, pass-or-fail scores make the test too timid.
+    """
+    sums = sums[sums.any(axis=1)]
+    random, step = numpy.random.default_rng(0), _SIGNS_AT_ONCE // _FLIPS
+    flipped = numpy.zeros((_FLIPS, sums.shape[1]))
+    for first in range(0, len(sums), step):
+        block = sums[first : first + step]
+        flipped += (random.integers(0, 2, (_FLIPS, len(block)), numpy.int8) * 2.0 - 1) @ block
+    beyond = (numpy.abs(flipped) - numpy.abs(sums.sum(axis=0))).round(9)
+    p_values = ((beyond > 0).sum(axis=0) + (beyond == 0).sum(axis=0) / 2 + 1) / (_FLIPS + 1)
+    return numpy.where(sums.sum(axis=0).round(9) == 0, 1.0, p_values)
+
+
+def _detectable(sums: Floats, counts: Floats, changes: Floats) -> float:
+    groups = numpy.count_nonzero(counts)
+    residuals = sums - counts * changes.mean()
+    error = numpy.sqrt((residuals**2).sum() * groups / max(groups - 1, 1)) / counts.sum()
+    usual_move = numpy.abs(changes[changes != 0]).mean() if changes.any() else 1
+    return round(min(float(max(_POWER_FACTOR * error, _FEWEST_MOVES * usual_move / groups)), 1), 4)

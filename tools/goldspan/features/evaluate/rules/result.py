@@ -1,0 +1,161 @@
+"""What `score` saves, and `compare`, `calibrate` and `report` read."""
+
+from typing import Literal, get_args
+
+from pydantic import Field
+
+from goldspan.core.model.chunk import Place
+from goldspan.core.model.errors import Finding
+from goldspan.core.model.item import JsonObject, Split
+from goldspan.core.model.record import Record
+from goldspan.core.model.run import Retrieved
+from goldspan.features.evaluate.rules.metrics import MetricName, headline
+
+Blame = Literal["ingestion", "retrieval", "generation", "behavior", "permission"]
+BLAMES: tuple[Blame, ...] = get_args(Blame)
+RESULT_FORMAT = 1
+
+
+class Estimate(Record):
+    """A mean with its 95% interval."""
+
+    mean: float
+    n: int
+    interval: tuple[float, float]
+
+
+class Opinion(Record):
+    """What one judge made of one item. A call that failed has no value, and the reason says why."""
+
+    metric: str
+    judge: str
+    value: float | None
+    reason: str
+
+
+class ItemScore(Record):
+    id: str
+    digest: str
+    group: str | None = None
+    question: str | None = None
+    slices: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    metrics: dict[MetricName, float]
+    blame: Blame | None = None
+    """Absent where the item passed."""
+    reasons: tuple[str, ...] = ()
+    reference: str | None = None
+    answer: str | None = None
+    evidence: tuple[tuple[Retrieved, ...], ...] = ()
+    """For each entry, the spans of which any one serves."""
+    retrieved: tuple[Retrieved, ...] = ()
+    leaks: tuple[Retrieved, ...] = ()
+    """What was retrieved that the asker may not read."""
+    opinions: tuple[Opinion, ...] = ()
+
+    @property
+    def high_risk(self) -> bool:
+        return "high" in self.slices.get("hallucination_risk", ())
+
+    @property
+    def gold_places(self) -> list[Place]:
+        return [place for entry in self.evidence for span in entry if (place := span.place)]
+
+
+class StaleItem(Record):
+    """An item under review, which is never scored."""
+
+    id: str
+    question: str
+    high_risk: bool
+    reasons: tuple[str, ...]
+
+
+class Slice(Record):
+    items: int
+    metrics: dict[str, Estimate]
+    blame: dict[Blame, int]
+
+
+class Consistency(Record):
+    """Of the groups with several scored items, the share whose items all pass or all fail."""
+
+    consistent: Estimate
+    mixed_groups: tuple[str, ...]
+
+
+class CorpusCoverage(Record):
+    """How much of the corpus the scored items' evidence touches."""
+
+    documents: int
+    cited_documents: int
+    chunks: int
+    cited_chunks: int
+    model_labelled: int
+
+
+class Gate(Record):
+    name: str
+    passed: bool
+    detail: str
+
+
+class Holdout(Record):
+    release: str
+    differences: tuple[str, ...]
+    """How the corpus and the chunking differ from the release's."""
+
+
+class Versions(Record):
+    """Digests of what was scored against. With qrels there is only the first."""
+
+    testset: str
+    corpus: str | None = None
+    manifest: str | None = None
+    chunking: JsonObject | None = None
+    goldspan: str
+
+
+class Measured(Record):
+    """How many items the judges gave a value for, of those that they were to."""
+
+    measured: int
+    of: int
+
+
+class Result(Record):
+    result_format: Literal[1]
+    system: str
+    testset: str
+    split: Split | None = None
+    """Absent where the run was scored against qrels."""
+    k: int
+    versions: Versions
+    holdout: Holdout | None = None
+    metrics: dict[MetricName, Estimate]
+    judged: dict[str, Measured] = Field(default_factory=dict)
+    blame: dict[Blame, int] = Field(default_factory=dict)
+    high_risk_failures: tuple[str, ...] = ()
+    omitted: tuple[str, ...] = ()
+    stale: tuple[StaleItem, ...] = ()
+    gates: tuple[Gate, ...] = ()
+    warnings: tuple[Finding, ...] = ()
+    consistency: Consistency | None = None
+    coverage: CorpusCoverage | None = None
+    slices: dict[str, dict[str, Slice]] = Field(default_factory=dict)
+    documents: dict[str, str] = Field(default_factory=dict)
+    """A digest of each document that a span lies in, so that it is never read against another text."""
+    items: tuple[ItemScore, ...]
+
+    @property
+    def passed(self) -> bool:
+        return all(gate.passed for gate in self.gates)
+
+    @property
+    def headline(self) -> list[str]:
+        return [name for name in headline(self.k) if name in self.metrics]
+
+    @property
+    def main_metric(self) -> str:
+        """What a comparison is decided on, unless another is named."""
+        answered = "behavior" in self.metrics or f"recall@{self.k}" not in self.metrics
+        return "pass" if answered else f"recall@{self.k}"

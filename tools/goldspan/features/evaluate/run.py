@@ -1,0 +1,120 @@
+"""`run`: ask a system every question of a split."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from goldspan.core.model.chunk import Chunk
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.evidence import quote_digest
+from goldspan.core.model.item import Item
+from goldspan.core.model.record import digest_of, json_line
+from goldspan.core.model.run import Given, Passage, Reply
+from goldspan.features.evaluate import bm25
+from goldspan.features.evaluate.asking import ask_all, kept_replies
+from goldspan.features.evaluate.cases import ScoringSet, ready_entries
+from goldspan.features.evaluate.results import RUNS
+from goldspan.features.evaluate.score import scoring_settings
+from goldspan.features.evaluate.settings import RunSettings
+from goldspan.features.evaluate.systems import address_of, http_system, is_endpoint, python_system
+from goldspan.services.repository.files import write_atomically
+from goldspan.services.repository.journal import exclusive
+from goldspan.services.repository.project import PARAMS
+
+
+@dataclass(frozen=True)
+class RunOutcome:
+    path: str
+    system: str
+    replies: int
+    resumed: int
+    """How many of them an unfinished run had got."""
+    failures: dict[str, str]
+
+
+def run_system(
+    bench: ScoringSet, system: str | None = None, output: Path | None = None, fresh: bool = False
+) -> RunOutcome:
+    project, settings = bench.project, bench.project.settings(RunSettings)
+    if "://" in settings.system:
+        remedy = "Write `system: http`, and put the address in GOLDSPAN_SYSTEM_URL."
+        raise InputError.of("schema", "`run.system` is an address", remedy, file=PARAMS)
+    system = system or settings.system
+    name = "http" if is_endpoint(system) else system
+    items = [entry.item for entry in ready_entries(bench.testset, bench.split)]
+    path = output or project.tree.locate(f"{RUNS}/{_file_stem(bench, name)}.jsonl")
+    if system == bm25.NAME:
+        _write(bench, path, name, bm25_replies(bench, items).values())
+        return RunOutcome(str(path), name, len(items), 0, {})
+    key = digest_of([address_of(system), bench.testset.name, bench.split, bench.manifest.digest])[:24]
+    journal = project.state("runs") / f"{key}.jsonl"
+    with exclusive(journal.with_suffix(".lock")):
+        if fresh:
+            journal.unlink(missing_ok=True)
+        kept = kept_replies(journal, items)
+        waiting = [item for item in items if item.id not in kept]
+        with (
+            http_system(system, settings)
+            if is_endpoint(system)
+            else python_system(system, project.root) as ask
+        ):
+            new, failures = ask_all(ask, waiting, journal, settings.concurrency, bench.progress)
+        if not (replies := kept | new):
+            item_id = min(failures, key=lambda item_id: failures[item_id].startswith("not asked"))
+            remedy = (
+                "No question got a reply. A system is given one object with `id`, `question`, `history` "
+                "and `asker`, and returns one with `retrieved`."
+            )
+            raise InputError.of("system-failed", failures[item_id], remedy, item_id=item_id)
+        _write(bench, path, name, replies.values())
+        if not failures:
+            journal.unlink()
+    return RunOutcome(str(path), name, len(replies), len(kept), failures)
+
+
+def bm25_replies(bench: ScoringSet, items: Sequence[Item]) -> dict[str, Reply]:
+    depth = max(scoring_settings(bench.project).ranks)
+    found = bm25.retrieve(bench.project, bench.manifest, items, depth, bench.progress)
+    return {
+        item_id: Reply(id=item_id, retrieved=[chunk.chunk_id for chunk in chunks])
+        for item_id, chunks in found.items()
+    }
+
+
+def _file_stem(bench: ScoringSet, system: str) -> str:
+    parts = [re.sub(r"\W+", "-", system).strip("-"), bench.testset.name, bench.split]
+    return "-".join(parts)
+
+
+def _write(bench: ScoringSet, path: Path, system: str, replies: Iterable[Reply]) -> None:
+    """Bare ids get their spans, so that the run still means the same once the chunking has changed."""
+    replies = sorted(replies, key=lambda reply: reply.id)
+    passages = {given for reply in replies for given in (*reply.retrieved, *(reply.citations or ()))}
+    names = {given: name for given in passages if (name := _bare_id(given))}
+    chunks = bench.manifest.lookup(set(names.values()))
+    spans = {
+        name: _spelled(bench, chunk) for name, chunk in sorted(chunks.items(), key=lambda one: one[1].place)
+    }
+
+    def row(reply: Reply) -> dict[str, object]:
+        fields = reply.model_dump(mode="json", exclude_unset=True) | {"system": system}
+        for name, given in (("retrieved", reply.retrieved), ("citations", reply.citations)):
+            if given:
+                fields[name] = [
+                    spans.get(names.get(one, ""), own) for one, own in zip(given, fields[name], strict=True)
+                ]
+        return fields
+
+    write_atomically(path, "".join(json_line(row(reply)) for reply in replies))
+
+
+def _bare_id(given: Given) -> str | None:
+    if isinstance(given, Passage):
+        return given.chunk_id if given.text is None and given.span is None else None
+    return given
+
+
+def _spelled(bench: ScoringSet, chunk: Chunk) -> dict[str, object]:
+    text = bench.project.corpus.text(chunk.doc_id)[chunk.start_char : chunk.end_char]
+    return {"chunk_id": chunk.chunk_id, **chunk.place._asdict(), "text_digest": quote_digest(text)}

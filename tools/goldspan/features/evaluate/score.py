@@ -1,0 +1,170 @@
+"""`score`: a run against a split of a testset."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import get_args
+
+from goldspan.core.model.errors import Finding, InputError
+from goldspan.core.model.item import Split
+from goldspan.core.model.progress import Progress, no_progress
+from goldspan.core.model.record import digest_of
+from goldspan.core.model.run import Run
+from goldspan.features.evaluate.cases import ScoringSet, ready_entries, require_items
+from goldspan.features.evaluate.holdout import holdout_of, log_use, require_release
+from goldspan.features.evaluate.judges import Panel, ask_judges
+from goldspan.features.evaluate.rules.cautions import caution, circular
+from goldspan.features.evaluate.rules.gates import gated_ranks, gates_of
+from goldspan.features.evaluate.rules.items import AnsweredItem, score_case
+from goldspan.features.evaluate.rules.result import CorpusCoverage, Result, StaleItem, Versions
+from goldspan.features.evaluate.rules.summary import summary
+from goldspan.features.evaluate.settings import GateSettings, ScoringSettings
+from goldspan.services.manifest.build import current_manifest
+from goldspan.services.repository.project import Project
+from goldspan.services.search.passages import read_run
+from goldspan.services.testset.files import load_testset
+from goldspan.services.testset.releases import chunking_settings
+from goldspan.version import __version__
+
+DOCUMENT_DIGEST_LENGTH = 12
+
+
+def open_scoring_set(
+    project: Project, testset: str, split: Split, progress: Progress = no_progress
+) -> ScoringSet:
+    loaded = load_testset(project, testset)
+    require_items(loaded, split)
+    if split == "holdout":
+        require_release(project, loaded)
+    return ScoringSet(project, current_manifest(project, progress), loaded, split, progress)
+
+
+def scoring_settings(
+    project: Project, ranks: Sequence[int] = (), judges: Sequence[str] | None = None
+) -> ScoringSettings:
+    """Those of params.yaml, with the ranks that gates need and what the command line adds."""
+    settings = project.settings(ScoringSettings)
+    cutoffs = {*settings.ranks, *ranks, *gated_ranks(project.settings(GateSettings))}
+    return settings.model_copy(
+        update={
+            "k": ranks[0] if ranks else settings.k,
+            "cutoffs": tuple(sorted(cutoffs)),
+            "judges": settings.judges if judges is None else tuple(judges),
+        }
+    )
+
+
+def score_file(bench: ScoringSet, path: Path, settings: ScoringSettings, command: str = "score") -> Result:
+    run = read_run(path)
+    require_overlap(bench, run)
+    result = score_run(bench, run, settings)
+    if bench.split == "holdout":
+        log_use(bench.project, result, command)
+    return result
+
+
+def require_overlap(bench: ScoringSet, run: Run) -> None:
+    splits = [
+        s for s in get_args(Split) if any(e.item.id in run.replies for e in ready_entries(bench.testset, s))
+    ]
+    if bench.split not in splits:
+        cause = (
+            f"has no item of {bench.testset.name}/{bench.split}; it starts with `{next(iter(run.replies))}`"
+        )
+        remedy = (
+            f"Pass `--split {splits[0]}`." if splits else "Name the right `--testset`, or pass `--qrels`."
+        )
+        raise InputError.of("unknown-item", cause, remedy, file=run.file)
+
+
+def score_run(bench: ScoringSet, run: Run, settings: ScoringSettings) -> Result:
+    cases, manifest = bench.cases(run), bench.manifest
+    panel = ask_judges(bench, run, cases, settings) if settings.judges else Panel({}, {}, [])
+    generates = any(reply.answer is not None or reply.behavior for reply in run.replies.values())
+    items = []
+    for case in cases:
+        items.append(score_case(case, settings, generates, panel.opinions.get(case.item.id, ())))
+        bench.progress("Scoring", len(items), len(cases))
+    stale = _stale(bench)
+    digests = {item.id: item.digest for item in items} | {
+        one.id: bench.item(one.id).digest[:16] for one in stale
+    }
+    touched = {
+        passage.doc_id for item in items for spans in (item.retrieved, *item.evidence) for passage in spans
+    }
+    result = Result(
+        result_format=1,
+        system=run.system,
+        testset=bench.testset.name,
+        split=bench.split,
+        k=settings.k,
+        versions=Versions(
+            testset=digest_of(digests),
+            corpus=manifest.corpus_digest,
+            manifest=manifest.digest,
+            chunking=chunking_settings(bench.project),
+            goldspan=__version__,
+        ),
+        holdout=holdout_of(bench) if bench.split == "holdout" else None,
+        judged=panel.measured,
+        omitted=tuple(case.item.id for case in cases if case.omitted),
+        stale=stale,
+        warnings=(
+            *_warnings(bench, run, cases),
+            *circular([case.item for case in cases], run.system, settings.judges),
+            *panel.warnings,
+        ),
+        coverage=_coverage(bench),
+        documents={
+            d: manifest.text_digests[d][:DOCUMENT_DIGEST_LENGTH] for d in sorted(filter(None, touched))
+        },
+        **summary(items),
+    )
+    return result.model_copy(update={"gates": gates_of(result, bench.project.settings(GateSettings))})
+
+
+def _stale(bench: ScoringSet) -> tuple[StaleItem, ...]:
+    return tuple(
+        StaleItem(
+            id=(item := one.judged.entry.item).id,
+            question=item.question,
+            high_risk=item.hallucination_risk == "high",
+            reasons=tuple(one.judged.reasons),
+        )
+        for one in bench.resolved
+        if one.judged.state == "review"
+    )
+
+
+def _coverage(bench: ScoringSet) -> CorpusCoverage:
+    scored = [one for one in bench.resolved if one.judged.state == "ok"]
+    return CorpusCoverage(
+        documents=len(bench.manifest.text_digests),
+        cited_documents=len({place.doc_id for one in scored for place in one.chunks}),
+        chunks=len(bench.manifest),
+        cited_chunks=len({chunk for one in scored for chunks in one.chunks.values() for chunk in chunks}),
+        model_labelled=sum(bool(one.judged.entry.item.labelled_by) for one in scored),
+    )
+
+
+def _warnings(bench: ScoringSet, run: Run, cases: Sequence[AnsweredItem]) -> Iterator[Finding]:
+    omitted = [case.item.id for case in cases if case.omitted]
+    yield from caution("omitted", "omitted by the run", omitted, "They score zero.")
+    entries = bench.testset.entries
+    unknown = [item_id for item_id in run.replies if item_id not in entries]
+    yield from caution("unknown-item", "not in the testset", unknown, "Their lines are left out.")
+    own = {one.judged.entry.item.id for one in bench.resolved}
+    others = [item_id for item_id in run.replies if item_id in entries and item_id not in own]
+    yield from caution("other-split", f"not ready in {bench.split}", others, "Their lines are left out.")
+    unplaced = [
+        case.item.id
+        for case in cases
+        if not case.omitted
+        and any(
+            given and not one.doc_id
+            for given, one in zip(run.replies[case.item.id].retrieved, case.retrieved, strict=True)
+        )
+    ]
+    remedy = (
+        "Such a passage earns nothing. The system's index may be of an older corpus or another parser's text."
+    )
+    yield from caution("unplaced-passage", "retrieved text that the corpus does not hold", unplaced, remedy)

@@ -1,0 +1,71 @@
+"""The score stage: the built-in BM25 on every testset's dev split."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.progress import Progress, no_progress
+from goldspan.core.model.run import Run
+from goldspan.core.text.messages import counted
+from goldspan.features.evaluate import bm25
+from goldspan.features.evaluate.cases import ScoringSet, ready_entries
+from goldspan.features.evaluate.results import STAGE_RESULTS, save_result
+from goldspan.features.evaluate.rules.result import Result
+from goldspan.features.evaluate.run import bm25_replies
+from goldspan.features.evaluate.score import score_run, scoring_settings
+from goldspan.services.manifest.parquet import Manifest
+from goldspan.services.repository.files import write_atomically
+from goldspan.services.repository.project import Project
+from goldspan.services.testset.files import load_testsets
+from goldspan.services.testset.releases import document_digests
+
+
+@dataclass(frozen=True)
+class DevScores:
+    testsets: dict[str, Result]
+
+    def __str__(self) -> str:
+        return "\n".join(f"{name}: {_line(result)}" for name, result in self.testsets.items())
+
+
+def score_dev(root: Path | str = ".", progress: Progress = no_progress) -> DevScores:
+    """Writes `scores/<name>.json` and `metrics/score.json` under `manifests/`. No gate makes it fail."""
+    project = Project.open(root)
+    manifest = Manifest(project.tree.locate("manifests"))
+    testsets, results = load_testsets(project), {}
+    wanted = any(ready_entries(testset, "dev") for testset in testsets)
+    # An index of today's text must not be cached under the digest of another.
+    if wanted and document_digests(project, progress) != manifest.text_digests:
+        cause = "has changed since the manifest was built"
+        raise InputError.of("stale-manifest", cause, "Run `goldspan repro`.", file="corpus")
+    for testset in testsets:
+        results[testset.name] = score_bm25(ScoringSet(project, manifest, testset, "dev", progress))
+        save_result(project.tree.locate(f"{STAGE_RESULTS}/{testset.name}.json"), results[testset.name])
+    metrics = json.dumps({name: _metrics(result) for name, result in results.items()}, indent=2)
+    write_atomically(project.tree.locate("manifests/metrics/score.json"), metrics + "\n")
+    return DevScores(results)
+
+
+def score_bm25(bench: ScoringSet) -> Result:
+    replies = bm25_replies(bench, [bench.item(item_id) for item_id in bench.gold])
+    return score_run(
+        bench, Run(bm25.NAME, bm25.NAME, replies, {}), scoring_settings(bench.project, judges=())
+    )
+
+
+def _metrics(result: Result) -> dict[str, float]:
+    names = (name for name in result.metrics if name.endswith(f"@{result.k}") or name in ("mrr", "map"))
+    means = {name: round(result.metrics[name].mean, 4) for name in names}
+    return {"items": len(result.items), "stale": len(result.stale), **means}
+
+
+def _line(result: Result) -> str:
+    if not (result.items or result.stale):
+        return "no dev items to score"
+    parts = [f"{counted(len(result.items), 'dev item')} scored with BM25"]
+    parts += [f"{len(result.stale):,} set aside as stale"] if result.stale else []
+    names = (name for name in (f"recall@{result.k}", "mrr") if name in result.metrics)
+    parts += [f"{name} {result.metrics[name].mean:.3f}" for name in names]
+    failed = ", ".join(gate.name for gate in result.gates if not gate.passed)
+    return ", ".join(parts) + (f"; `goldspan score` would fail these gates: {failed}" if failed else "")

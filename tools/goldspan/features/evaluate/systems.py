@@ -1,0 +1,136 @@
+"""The team's own system: a Python function or an HTTP endpoint. Both take and give the same JSON object."""
+
+import asyncio
+import importlib
+import inspect
+import os
+import re
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import Any
+
+from goldspan.core.model import limits
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.jsonl import decode, parse_json
+from goldspan.features.evaluate.settings import RunSettings
+
+System = Callable[[dict[str, Any]], object]
+FIRST_WAIT_SECONDS = 0.5
+_LONGEST_WAIT_SECONDS = 60
+_URL = "GOLDSPAN_SYSTEM_URL"
+_KEY = "GOLDSPAN_SYSTEM_KEY"
+_FORMS = "A system is `bm25`, `MODULE:FUNCTION`, an http address, or `http` for the one in " + _URL + "."
+
+
+class SystemFailure(Exception):
+    """One question got no reply."""
+
+
+def is_endpoint(system: str) -> bool:
+    return system == "http" or system.startswith(("http://", "https://"))
+
+
+def address_of(system: str) -> str:
+    return os.environ.get(_URL, "").strip() if system == "http" else system
+
+
+@contextmanager
+def python_system(target: str, root: Path) -> Iterator[System]:
+    """Modules are sought in the repository and its tools/. A coroutine function runs on one shared loop."""
+    if not (named := re.fullmatch(r"([\w./\\-]+?)(?:\.py)?:(\w+)", target)):
+        raise InputError.of("no-system", f"`{target}` names no system", _FORMS)
+    loop, searched = asyncio.new_event_loop(), sys.path[:]
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    sys.path[:0] = [str(root), str(root / "tools")]
+    function: System
+
+    def ask(request: dict[str, Any]) -> object:
+        try:
+            reply = function(request)
+            return (
+                asyncio.run_coroutine_threadsafe(reply, loop).result()
+                if inspect.iscoroutine(reply)
+                else reply
+            )
+        except (Exception, SystemExit) as error:
+            raise SystemFailure(f"{type(error).__name__}: {error}") from error
+
+    try:
+        # Standard output is for our result.
+        with redirect_stdout(sys.stderr):
+            function = _imported(re.sub(r"[/\\]", ".", named[1]).lstrip("."), named[2])
+            yield ask
+    finally:
+        sys.path[:] = searched
+        loop.call_soon_threadsafe(loop.stop)
+
+
+def _imported(module: str, name: str) -> System:
+    """A function that has a parameter `question` gets the request's fields by name."""
+    importlib.invalidate_caches()
+    try:
+        function: Callable[..., object] = getattr(importlib.import_module(module), name)
+        parameters = inspect.signature(function).parameters
+    except (Exception, SystemExit) as error:
+        cause = f"cannot load `{module}:{name}`: {type(error).__name__}: {error}"
+        remedy = (
+            "Put the module in the repository or its tools/, and install what it imports beside goldspan."
+        )
+        raise InputError.of("no-system", cause, remedy) from None
+    if "question" not in parameters:
+        return function
+    takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
+    return lambda request: function(
+        **{key: request[key] for key in request if takes_all or key in parameters}
+    )
+
+
+@contextmanager
+def http_system(system: str, settings: RunSettings) -> Iterator[System]:
+    import httpx
+
+    url, key = address_of(system), os.environ.get(_KEY, "").strip()
+    if not re.fullmatch(r"https?://[^\s/]+(/\S*)?", url):
+        raise InputError.of("no-system", f"{_URL if system == 'http' else url} is no http address", _FORMS)
+    if not (key.isascii() and key.isprintable()):
+        raise InputError.of("no-system", f"{_KEY} holds a character that no key has", "Set it again.")
+
+    def ask(request: dict[str, Any]) -> object:
+        for attempt in range(settings.retries + 1):
+            wait = FIRST_WAIT_SECONDS * 2**attempt
+            try:
+                with client.stream("POST", url, json=request) as response:
+                    if response.is_success:
+                        return _body(response.iter_bytes())
+                cause = f"the endpoint replied {response.status_code} {response.reason_phrase}"
+                if response.status_code != 429 and not response.is_server_error:
+                    break
+                wait = int(after) if (after := response.headers.get("Retry-After", "")).isdecimal() else wait
+            except (httpx.HTTPError, httpx.InvalidURL) as error:
+                cause = f"no reply from the endpoint: {type(error).__name__}: {error}"
+            if attempt < settings.retries:
+                time.sleep(min(wait, _LONGEST_WAIT_SECONDS))
+        raise SystemFailure(cause)
+
+    with httpx.Client(
+        headers={"Authorization": f"Bearer {key}"} if key else {},
+        timeout=settings.timeout,
+        limits=httpx.Limits(max_connections=settings.concurrency),
+    ) as client:
+        yield ask
+
+
+def _body(pieces: Iterator[bytes]) -> object:
+    data = bytearray()
+    for piece in pieces:
+        data += piece
+        if len(data) > limits.LINE_BYTES:
+            raise SystemFailure(f"the reply is larger than {limits.LINE_BYTES // limits.MEGABYTE} MB")
+    try:
+        return parse_json(decode(bytes(data), None), None)
+    except InputError as error:
+        raise SystemFailure(f"the reply is unreadable: {error.findings[0].message}") from None

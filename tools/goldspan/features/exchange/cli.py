@@ -1,0 +1,101 @@
+"""`import` and `export`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from goldspan.core.model.item import SPLITS, Split
+from goldspan.features.exchange import render
+from goldspan.features.exchange.formats import READERS, WRITERS
+from goldspan.features.exchange.formats.incoming import ImportRequest, Match
+from goldspan.services.repository.project import Project
+from goldspan.services.terminal.console import EXIT_FINDINGS
+from goldspan.services.terminal.options import emit, encoding_option, format_option, testset_option
+
+_SOURCE = click.Path(exists=True, path_type=Path)
+
+
+@click.command("import")
+@click.argument("kind", metavar="FORMAT", type=click.Choice([*READERS, "chunks"], case_sensitive=False))
+@click.argument("path", type=_SOURCE)
+@click.option(
+    "--split", type=click.Choice(SPLITS), default="inbox", show_default=True, help="Where ready items go."
+)
+@click.option(
+    "--column", "columns", multiple=True, metavar="FIELD=COLUMN", help="Read a field from this column."
+)
+@click.option(
+    "--chunks", type=_SOURCE, help="The old manifest or chunk dump that a column of chunk ids refers to."
+)
+@click.option(
+    "--match",
+    type=click.Choice(["all", "any"]),
+    help="Whether a question's several chunk ids or passages are all needed, or any one serves.",
+)
+@click.option(
+    "--replace", is_flag=True, help="For `chunks`: overwrite an older dump and documents that differ."
+)
+@encoding_option
+@testset_option
+@format_option()
+def import_(
+    kind: str,
+    path: Path,
+    split: Split,
+    columns: tuple[str, ...],
+    chunks: Path | None,
+    match: Match | None,
+    replace: bool,
+    encoding: str,
+    testset: str,
+    form: str,
+) -> None:
+    """Bring in the questions at PATH, with their documents where the format has them.
+
+    FORMAT is table (CSV, TSV or xlsx), flat (a testset of chunk ids), squad, chroma, legalbench, ragas,
+    deepeval, hotpotqa, multihop-rag, beir or msmarco. A second run adds nothing. Rows whose evidence cannot
+    be anchored become drafts. Exits 1 if an edit in an exported table is refused.
+
+    FORMAT chunks takes your own chunks or a vector store's dump, and rebuilds the documents from them.
+    """
+    project, request = Project.open(), ImportRequest(path, encoding, columns, match)
+    if kind == "chunks":
+        from goldspan.features.exchange.import_chunks import import_chunks
+
+        emit(import_chunks(project, request, replace), form, render.imported_chunks_text)
+        return
+    from goldspan.features.exchange.import_items import import_items
+
+    result = import_items(project, testset, kind, request, split, chunks)
+    emit(result, form, render.imported_text)
+    if result.refused:
+        sys.exit(EXIT_FINDINGS)
+
+
+@click.command()
+@click.argument(
+    "kind", metavar="FORMAT", type=click.Choice(["table", *WRITERS, "chunks"], case_sensitive=False)
+)
+@click.argument("path", type=click.Path(path_type=Path))
+@click.option("--holdout", is_flag=True, help="Include the holdout.")
+@testset_option
+@format_option()
+def export(kind: str, path: Path, holdout: bool, testset: str, form: str) -> None:
+    """Write the items to PATH, with today's evidence and chunk ids.
+
+    FORMAT is flat, ragas, deepeval, langsmith, beir (a folder) or qrels (also named trec). These hold only
+    ready items that are not under review.
+
+    FORMAT table writes a sheet (xlsx, CSV or TSV) whose edits `import table` brings back. FORMAT chunks
+    writes every chunk with its id, UUID and text, to load into a vector store.
+    """
+    from goldspan.features.exchange.export import export_chunks, export_items
+
+    project = Project.open()
+    result = (
+        export_chunks(project, path)
+        if kind == "chunks"
+        else export_items(project, testset, kind, path, holdout)
+    )
+    emit(result, form, render.exported_text)

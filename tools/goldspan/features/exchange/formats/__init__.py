@@ -1,0 +1,49 @@
+"""Other tools' formats: one module for each, imported only when it is used."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import Protocol, cast
+
+from goldspan.features.exchange.formats.incoming import Batch, ImportRequest
+from goldspan.features.exchange.formats.outgoing import ExportSet
+
+READERS = {
+    "table": "table",
+    "flat": "flat",
+    "squad": "squad",
+    "chroma": "chroma",
+    "legalbench": "legalbench",
+    "ragas": "ragas",
+    "deepeval": "deepeval",
+    "hotpotqa": "hotpotqa",
+    "multihop-rag": "multihop_rag",
+    "beir": "beir",
+    "msmarco": "msmarco",
+}
+WRITERS = {
+    "flat": "flat",
+    "ragas": "ragas",
+    "deepeval": "deepeval",
+    "langsmith": "langsmith",
+    "beir": "beir",
+    "qrels": "qrels",
+    "trec": "qrels",
+}
+
+
+class Reader(Protocol):
+    def read(self, request: ImportRequest) -> Batch:
+        """Every row of the source is in the batch's `questions` or in its `left_out`."""
+
+
+class Writer(Protocol):
+    def write(self, gold: ExportSet, path: Path) -> list[str]:
+        """Writes a new file or folder, and returns the ids of the items in it."""
+
+
+def reader(name: str) -> Reader:
+    return cast(Reader, import_module(f"{__name__}.{READERS[name]}"))
+
+
+def writer(name: str) -> Writer:
+    return cast(Writer, import_module(f"{__name__}.{WRITERS[name]}"))

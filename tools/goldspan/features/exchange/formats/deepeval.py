@@ -1,0 +1,55 @@
+"""DeepEval's goldens."""
+
+from pathlib import Path
+
+from goldspan.features.exchange.formats.cells import structured, text_list
+from goldspan.features.exchange.formats.incoming import Batch, ImportRequest, Quote, entries, only_file
+from goldspan.features.exchange.formats.outgoing import ExportSet
+from goldspan.services.tables.reader import Columns, read_rows
+from goldspan.services.tables.writer import write_rows
+
+_COLUMNS = Columns(
+    {
+        "question": ["input"],
+        "answer": ["expected_output"],
+        **{name: [] for name in ("context", "source_file", "additional_metadata", "name", "comments")},
+    },
+    required=["question"],
+)
+
+
+def read(request: ImportRequest) -> Batch:
+    batch, path = Batch(), only_file(request.path, "*.json", "*.jsonl", "*.csv")
+    for row in read_rows(path, _COLUMNS.mapped(request.columns), request.encoding):
+        source, extra = row.text("source_file"), structured(row.fields.get("additional_metadata"))
+        extra = extra if isinstance(extra, dict) else {}
+        # Only the synthesizer records a source file or evolutions.
+        made = "id" not in extra and (source or "evolutions" in extra)
+        quotes = [Quote(text, source, coarse=True) for text in text_list(row, "context", r"\|")]
+        batch.add(
+            row,
+            entries(quotes, request.match or "all"),
+            id=str(extra.get("id") or ""),
+            notes=row.text("comments"),
+            provenance={name: row.text(name) for name in ("name", "source_file") if row.text(name)},
+            metadata={name: value for name, value in extra.items() if name != "id"},
+            **{"data_source": "synthetic", "labelled_by": "deepeval"} if made else {},
+        )
+    return batch
+
+
+def write(gold: ExportSet, path: Path) -> list[str]:
+    """No CSV: there DeepEval joins a list with `|`, which Markdown tables are full of."""
+    rows = (
+        {
+            "input": one.item.question,
+            "expected_output": one.item.ground_truth_answer,
+            "context": [text for _, text in one.passages],
+            "source_file": one.passages[0][0] if one.passages else None,
+            "name": one.item.id,
+            "additional_metadata": one.labels() | {"ground_truth_chunk_ids": one.cover},
+        }
+        for one in gold.items
+    )
+    write_rows(path, rows, (".json", ".jsonl"))
+    return gold.ids

@@ -1,0 +1,122 @@
+"""What every reader gives: questions with their quotes, documents, and the rows that it left out."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.item import generated_id
+from goldspan.services.repository.document_names import marked
+from goldspan.services.tables.reader import Row
+
+Match = Literal["all", "any"]
+# For formats whose published sets models wrote, while a team's own file in that shape may be by people.
+UNSTATED_LABELLER = (
+    "The file does not say who labelled it, and a model labelled the published set. "
+    "For such items, set `labelled_by` through `goldspan export table`."
+)
+
+
+@dataclass(frozen=True)
+class ImportRequest:
+    path: Path
+    encoding: str = "utf-8"
+    columns: Sequence[str] = ()
+    """The user's `FIELD=COLUMN` pairs."""
+    match: Match | None = None
+    """Whether a question's several chunks or passages are all needed, or any one serves."""
+
+
+class Quote(NamedTuple):
+    text: str
+    document: str = ""
+    """The source's name for it; empty where it names none."""
+    start: int | None = None
+    """Into the document's text as the corpus holds it."""
+    coarse: bool = False
+    fault: str = ""
+    """Why it cannot be anchored, where the reader can tell."""
+
+
+@dataclass
+class Question:
+    file: str
+    line: int | None
+    fields: dict[str, Any]
+    """An item's fields but `evidence`. `id` is the source's own, if it has one."""
+    evidence: list[list[Quote]] = field(default_factory=list)
+    """Entries, each a list of alternatives."""
+    chunk_ids: list[list[str]] = field(default_factory=list)
+    """Further entries, given as ids of old chunks."""
+    exported_row: Row | None = None
+    """A spreadsheet's row, which may be an edit of an item."""
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    file: str
+    line: int | None
+    reason: str
+    item_id: str | None = None
+
+
+@dataclass
+class Batch:
+    questions: list[Question] = field(default_factory=list)
+    documents: dict[str, str] = field(default_factory=dict)
+    """From the source's name to the text."""
+    left_out: list[LeftOut] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, row: Row, evidence: Sequence[list[Quote]] = (), **fields: Any) -> Question:
+        """A question from the row's `id`, `question` and `answer`, and from `fields`."""
+        own = {
+            "id": row.text("id"),
+            "question": row.text("question"),
+            "ground_truth_answer": row.text("answer"),
+        }
+        given = {name: value for name, value in (own | fields).items() if value}
+        question = Question(row.file, row.line or None, given, list(evidence))
+        if "question" in given:
+            self.questions.append(question)
+        else:
+            self.left_out.append(LeftOut(row.file, question.line, "has no question", given.get("id")))
+        return question
+
+    def add_document(self, name: str, text: str) -> str:
+        """Returns its name in the batch, which gets a hash where another text has the name."""
+        text = clean(text)
+        if self.documents.setdefault(name, text) != text:
+            self.documents[name := marked(name, generated_id(text)[:8])] = text
+        return name
+
+    def keep(self, rows: Iterable[Row], wanted: Callable[[Row], bool], otherwise: str) -> list[Row]:
+        """The wanted rows. The others are left out with that reason."""
+        kept = []
+        for row in rows:
+            if wanted(row):
+                kept.append(row)
+            else:
+                self.left_out.append(LeftOut(row.file, row.line, otherwise, row.text("id")))
+        return kept
+
+
+def clean(text: str) -> str:
+    """As a document's text is: no byte order mark, LF line ends."""
+    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ")
+
+
+def entries(quotes: Sequence[Any], match: Match) -> list[list[Any]]:
+    return [[quote] for quote in quotes] if match == "all" or not quotes else [list(quotes)]
+
+
+def only_file(path: Path, *patterns: str) -> Path:
+    """The path itself, or the one file in that folder which the first fitting pattern names."""
+    if not path.is_dir():
+        return path
+    found = next(filter(None, (sorted(path.glob(pattern)) for pattern in patterns)), [])
+    if len(found) != 1:
+        cause = f"holds {', '.join(file.name for file in found[:10]) or f'no {patterns[-1]} file'}"
+        raise InputError.of("usage", cause, "Give the path of the one file to import.", file=path)
+    return found[0]

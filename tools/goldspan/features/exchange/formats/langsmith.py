@@ -1,0 +1,29 @@
+"""Examples for a LangSmith dataset, as `Client.create_examples` takes them."""
+
+from pathlib import Path
+
+from goldspan.core.chunking.ids import chunk_uuid
+from goldspan.features.exchange.formats.outgoing import ExportSet
+from goldspan.services.tables.writer import write_rows
+
+
+def write(gold: ExportSet, path: Path) -> list[str]:
+    rows = (
+        {
+            # The same on every export, so that an upload can update its examples.
+            "id": chunk_uuid(f"{gold.testset}/{one.item.id}"),
+            "inputs": one.item.model_dump(
+                mode="json", include={"question", "history", "asker"}, exclude_defaults=True
+            ),
+            "outputs": {
+                "answer": one.item.ground_truth_answer,
+                "contexts": [text for _, text in one.passages],
+                "chunk_ids": one.cover,
+            },
+            "metadata": one.labels(),
+            "split": one.split,
+        }
+        for one in gold.items
+    )
+    write_rows(path, rows, (".jsonl", ".json"))
+    return gold.ids

@@ -1,0 +1,40 @@
+"""What every writer is given: the items that hold today, with their passages and chunks."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from goldspan.core.model.chunk import Chunk
+from goldspan.core.model.item import Item, Split
+
+
+@dataclass(frozen=True)
+class GoldItem:
+    """What a refusal's asker must not see is not relevant, so it has no passages or chunks here."""
+
+    item: Item
+    split: Split
+    passages: list[tuple[str, str]]
+    """The document and today's text of each evidence entry."""
+    cover: list[str]
+    """A smallest set of chunks that holds the evidence."""
+    relevant: list[str]
+    """Every chunk that overlaps the evidence or an alternative."""
+
+    def labels(self) -> dict[str, Any]:
+        """For another tool's metadata."""
+        names = {"id", "expected_behavior", "query_type", "difficulty", "hallucination_risk", "labelled_by"}
+        fields = self.item.model_dump(mode="json", include=names | {"history", "asker", "tags"})
+        return {name: value for name, value in fields.items() if value}
+
+
+@dataclass(frozen=True)
+class ExportSet:
+    testset: str
+    items: list[GoldItem]
+    chunks: Callable[[], Iterator[tuple[Chunk, str]]]
+    """Every chunk of the corpus, with its text."""
+
+    @property
+    def ids(self) -> list[str]:
+        return [one.item.id for one in self.items]

@@ -1,0 +1,27 @@
+"""What an import did with every row."""
+
+from dataclasses import dataclass, field
+
+from goldspan.features.exchange.formats.incoming import LeftOut
+
+
+@dataclass
+class Imported:
+    """Every row is in one of `added`, `updated`, `known`, `left_out` and `refused`."""
+
+    testset: str
+    rows: int = 0
+    added: list[str] = field(default_factory=list)
+    updated: list[str] = field(default_factory=list)
+    known: list[str] = field(default_factory=list)
+    """The testset has these already."""
+    left_out: list[LeftOut] = field(default_factory=list)
+    refused: list[LeftOut] = field(default_factory=list)
+    """A spreadsheet's edits that were not made."""
+    drafts: list[str] = field(default_factory=list)
+    """Those of `added` that are drafts."""
+    unanchored: list[LeftOut] = field(default_factory=list)
+    """The quotes of added items that have no place in the corpus."""
+    documents: list[str] = field(default_factory=list)
+    """Written to the corpus."""
+    notes: list[str] = field(default_factory=list)

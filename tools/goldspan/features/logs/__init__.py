@@ -1,0 +1,1 @@
+"""`logs` and `badcase`: items from what users really asked."""

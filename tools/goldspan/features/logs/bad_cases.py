@@ -1,0 +1,120 @@
+"""`badcase`: wrong answers, singly or from a feedback file, as regression items."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from goldspan.core.anchoring.lookup import find_quotes
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.evidence import Evidence, Span
+from goldspan.core.model.item import Item
+from goldspan.core.text.redaction import Redactor
+from goldspan.features.logs.feedback import read_feedback
+from goldspan.features.logs.query_logs import LogFile
+from goldspan.features.logs.rules.bad_cases import BadCase, completed, with_incident
+from goldspan.features.logs.rules.exchanges import draft, identity, redacted, shared_groups
+from goldspan.features.logs.survey import RowCounts, redactor_of
+from goldspan.services.repository.project import Project
+from goldspan.services.testset.edit import editing
+from goldspan.services.testset.files import load_testset
+from goldspan.services.testset.pin import pin_items
+
+
+@dataclass
+class Recorded:
+    account: RowCounts
+    added: list[str] = field(default_factory=list)
+    drafts: list[str] = field(default_factory=list)
+    """Those of `added` that are drafts."""
+    updated: list[str] = field(default_factory=list)
+    """Items that had the question, and now record this case too."""
+    unanchored: list[str] = field(default_factory=list)
+    """Added items with a quote that stands nowhere in the corpus, or in several places."""
+    redacted: dict[str, int] = field(default_factory=dict)
+
+
+def record_feedback(project: Project, testset: str, file: LogFile, bad: Sequence[str] = ()) -> Recorded:
+    """All new items are drafts, since nobody has read what the redaction left."""
+    account, cases = RowCounts(), []
+    for case, reason in read_feedback(file, bad):
+        account.rows += 1
+        if reason:
+            account.leave_out(reason, case.line)
+        else:
+            cases.append(case)
+    return _record(project, testset, cases, account, file.path.name)
+
+
+def record_bad_case(project: Project, testset: str, case: BadCase) -> Recorded:
+    """With a right answer and its evidence the item is ready; otherwise a draft."""
+    if fault := case.exchange.fault:
+        raise InputError.of("usage", f"--question: {fault}", "Give the question as the user asked it.")
+    return _record(project, testset, [case], RowCounts(rows=1), None)
+
+
+def _record(
+    project: Project, name: str, cases: list[BadCase], account: RowCounts, file: str | None
+) -> Recorded:
+    redactor = redactor_of(project)
+    file = file and redactor.redact([file], names=False)[0]
+    cases = [_redacted(case, redactor) for case in cases]
+    items = _items(project, cases, redactor, may_be_ready=file is None)
+    result = Recorded(account, redacted=redactor.replaced)
+    with editing(project) as edit:
+        testset = load_testset(project, name, create=True)
+        before = set(testset.entries)
+        ids = {identity(entry.item): entry.item.id for entry in testset if entry.item.asker is None}
+        groups = shared_groups([case.exchange.threads for case in cases], (entry.item for entry in testset))
+        for case, new, group in zip(cases, items, groups, strict=True):
+            entry = testset.entries.get(ids.get(identity(new), new.id))
+            old = entry.item if entry else new
+            item = with_incident(completed(old, new), case, file)
+            if entry and item == old:
+                account.leave_out("on record already", case.line)
+            elif entry and (entry.split == "holdout" or old.status == "retired"):
+                state = "retired" if old.status == "retired" else "in the holdout"
+                account.leave_out(f"its item is {state}", case.line)
+            else:
+                # An item that has a split is not tied to others afterwards: they may be on the other side.
+                movable = entry is None or entry.split == "inbox"
+                testset.put(item.but(group=item.group or group) if movable else item)
+                (result.updated if item.id in before else result.added).append(item.id)
+        edit.save(testset)
+    result.added, result.updated = list(dict.fromkeys(result.added)), list(dict.fromkeys(result.updated))
+    added = [testset.entry(item_id).item for item_id in result.added]
+    result.drafts = [item.id for item in added if item.status == "draft"]
+    result.unanchored = [item.id for item in added if item.unanchored]
+    return result
+
+
+def _redacted(case: BadCase, redactor: Redactor) -> BadCase:
+    exchange, (right_answer, comment) = redacted(case.exchange, redactor, case.right_answer, case.comment)
+    return replace(
+        case,
+        exchange=exchange,
+        right_answer=right_answer,
+        comment=comment,
+        ticket=redactor.reference(exchange.ticket),
+    )
+
+
+def _items(
+    project: Project, cases: Sequence[BadCase], redactor: Redactor, *, may_be_ready: bool
+) -> list[Item]:
+    quotes = list(dict.fromkeys(quote for case in cases for quote in case.quotes))
+    places = dict(zip(quotes, find_quotes(quotes, project.corpus), strict=True)) if quotes else {}
+    items = []
+    for case in cases:
+        spans = [Span(doc_id=places[q][0].doc_id, quote=q) for q in case.quotes if len(places[q]) == 1]
+        lost = redactor.redact([quote for quote in case.quotes if len(places[quote]) != 1])
+        ready = may_be_ready and case.right_answer and spans and not lost
+        items.append(
+            draft(
+                case.exchange,
+                data_source="bad_case",
+                ground_truth_answer=case.right_answer or None,
+                evidence=[Evidence.of(span) for span in spans],
+                unanchored=lost,
+                status="ready" if ready else "draft",
+            )
+        )
+    return [pinned.item for pinned in pin_items(project, items)]

@@ -1,0 +1,104 @@
+"""`logs` and `badcase`."""
+
+from pathlib import Path
+
+import click
+
+from goldspan.features.logs.bad_cases import record_bad_case, record_feedback
+from goldspan.features.logs.drift import log_drift
+from goldspan.features.logs.query_logs import LogFile
+from goldspan.features.logs.render import drift_text, recorded_text, sampled_text
+from goldspan.features.logs.rules.bad_cases import BadCase
+from goldspan.features.logs.rules.exchanges import Exchange
+from goldspan.features.logs.sample import sample_log
+from goldspan.services.repository.project import Project
+from goldspan.services.terminal.console import showing_progress
+from goldspan.services.terminal.options import emit, encoding_option, format_option, testset_option
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_DEFAULT_SIZE = 100
+_column_option = click.option(
+    "--column", "mapping", multiple=True, metavar="FIELD=COLUMN", help="A column with a name of your own."
+)
+
+
+@click.command()
+@click.argument("file", type=_FILE)
+@click.option(
+    "--size", type=click.IntRange(1, 100_000), help=f"Questions to sample.  [default: {_DEFAULT_SIZE}]"
+)
+@click.option("--drift", is_flag=True, help="Add nothing; name the log's topics that the testset lacks.")
+@_column_option
+@encoding_option
+@testset_option
+@format_option()
+def logs(
+    file: Path,
+    size: int | None,
+    drift: bool,
+    mapping: tuple[str, ...],
+    encoding: str,
+    testset: str,
+    form: str,
+) -> None:
+    """Add a redacted, stratified sample of a query log to the inbox, as drafts.
+
+    FILE is JSONL, CSV or another table with a `question` or `query` column. Its other fields, all
+    optional, are answer, history, conversation, ticket, speaker, turn, time and count.
+    """
+    if drift and size:
+        raise click.UsageError("--drift takes no sample; leave out --size.")
+    project, log = Project.open(), LogFile(file, mapping, encoding)
+    if drift:
+        with showing_progress() as progress:
+            report = log_drift(project, testset, log, progress)
+        emit(report, form, drift_text)
+    else:
+        with showing_progress() as progress:
+            sampled = sample_log(project, testset, log, size or _DEFAULT_SIZE, progress)
+        emit(sampled, form, lambda result: sampled_text(result, testset))
+
+
+@click.command()
+@click.argument("file", type=_FILE, required=False)
+@click.option("--question", "-q", default="", help="What the user asked.")
+@click.option("--wrong-answer", "-w", default="", help="What the system answered.")
+@click.option("--ticket", default="", help="The id or address of the ticket or incident.")
+@click.option("--answer", "-a", default="", help="The right answer, if it is known.")
+@click.option("--quote", "quotes", multiple=True, help="Evidence for the right answer, word for word.")
+@click.option("--comment", default="", help="What was wrong.")
+@click.option("--bad", multiple=True, metavar="RATING", help="A rating in FILE that marks a bad case.")
+@_column_option
+@encoding_option
+@testset_option
+@format_option()
+def badcase(
+    file: Path | None,
+    quotes: tuple[str, ...],
+    bad: tuple[str, ...],
+    mapping: tuple[str, ...],
+    encoding: str,
+    testset: str,
+    form: str,
+    **texts: str,
+) -> None:
+    """Turn wrong answers into regression items that keep the answer and its ticket.
+
+    Give one case with --question, or a feedback FILE with a `question` column. Its other fields, all
+    optional, are wrong_answer, right_answer, ticket, rating, thumbs_down, comment, quote, history and
+    conversation.
+    """
+    if file and (quotes or any(texts.values())):
+        raise click.UsageError("Give a feedback FILE or the options of one case, not both.")
+    if file:
+        recorded = record_feedback(Project.open(), testset, LogFile(file, mapping, encoding), bad)
+    elif texts["question"] and not (bad or mapping):
+        given = {name: text.strip() for name, text in texts.items()}
+        exchange = Exchange(given["question"], given["wrong_answer"], ticket=given["ticket"])
+        case = BadCase(
+            exchange, given["ticket"], given["answer"], given["comment"], tuple(filter(str.strip, quotes))
+        )
+        recorded = record_bad_case(Project.open(), testset, case)
+    else:
+        raise click.UsageError("Give a feedback FILE, or --question. --bad and --column go with a FILE.")
+    emit(recorded, form, lambda result: recorded_text(result, testset))

@@ -1,0 +1,160 @@
+"""Rows of a query log or a feedback file, as exchanges."""
+
+import datetime
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from goldspan.core.model.item import Turn
+from goldspan.core.model.jsonl import parse_json
+from goldspan.core.text.dates import Day, find_dates
+from goldspan.features.logs.rules.exchanges import Exchange
+from goldspan.services.tables.reader import Columns, Row, read_rows
+
+EXCHANGE_COLUMNS = {
+    "question": [
+        *("query", "user_query", "user_question", "user_input", "prompt", "input"),
+        *("问题", "用户问题", "提问", "查询", "messages", "message", "content", "text"),
+    ],
+    "answer": ["response", "reply", "output", "回答", "答案", "回复"],
+    "history": ["chat_history", "历史", "对话历史"],
+    "conversation": [
+        *("conversation_id", "conv_id", "session_id", "session", "thread_id", "chat_id", "dialog_id"),
+        *("会话", "会话id", "会话编号", "对话id"),
+    ],
+    "ticket": ["ticket_id", "ticket_url", "incident", "incident_id", "case_id", "工单", "工单号", "工单编号"],
+}
+_LOG_COLUMNS = {
+    **EXCHANGE_COLUMNS,
+    "speaker": ["role", "角色"],
+    "turn": ["turn_index", "turn_number", "轮次"],
+    "time": ["timestamp", "ts", "created_at", "datetime", "时间"],
+    "count": ["frequency", "次数"],
+}
+_ROLES = {
+    **dict.fromkeys(("user", "human", "customer", "用户", "客户"), "user"),
+    **dict.fromkeys(
+        ("assistant", "ai", "bot", "gpt", "model", "agent", "客服", "助手", "机器人"), "assistant"
+    ),
+    **dict.fromkeys(("system", "developer", "tool", "function"), "system"),
+}
+# Not 1.200, which may be 1.2 or 1,200.
+_COUNT = re.compile(r"\d+(\.00?)?|\d{1,3}([,\s]\d{3})+(\.00?)?|\d(\.\d+)?[eE]\+?\d\d?")
+_LARGEST_COUNT = 10**10
+_CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?")
+_HALF_DAY = re.compile(r"[ap]m\b|[上下]午", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class LogRow:
+    line: int
+    exchange: Exchange
+    """In a log of one message a row, a reply has an answer and no question."""
+    from_user: bool
+    position: float | None
+    """Its turn or time, where that can be read without a guess."""
+    time_unread: bool
+    count: int
+
+
+@dataclass(frozen=True)
+class LogFile:
+    path: Path
+    mapping: Sequence[str] = ()
+    """The user's FIELD=COLUMN pairs."""
+    encoding: str = "utf-8"
+
+    def rows(self, columns: dict[str, list[str]] = _LOG_COLUMNS) -> Iterator[Row]:
+        return read_rows(
+            self.path, Columns(columns, required=["question"]).mapped(self.mapping), self.encoding
+        )
+
+
+def log_row(row: Row) -> LogRow:
+    # A `role` that is no speaker, such as "manager", is the asker's job.
+    speaker = _ROLES.get(row.text("speaker").lower(), "user")
+    # A structured response is no text to show as history, and nothing else needs it.
+    if isinstance(row.fields.get("answer"), dict | list):
+        del row.fields["answer"]
+    exchange = exchange_of(row)
+    if speaker != "user":
+        reply = exchange.question if speaker == "assistant" else ""
+        exchange = Exchange("", reply, (), exchange.conversation, exchange.ticket)
+    when = (row.text("turn") or row.text("time")) if exchange.conversation or exchange.ticket else ""
+    position = _position(when) if when else None
+    return LogRow(
+        row.line, exchange, speaker == "user", position, bool(when) and position is None, _count(row)
+    )
+
+
+def exchange_of(row: Row) -> Exchange:
+    threads = row.text("conversation"), row.text("ticket")
+    if not isinstance(row.fields.get("question"), list):
+        return Exchange(row.text("question"), row.text("answer"), _turns(row, "history"), *threads)
+    messages = _turns(row, "question")
+    last = max((n for n, turn in enumerate(messages) if turn.role == "user"), default=None)
+    if last is None:
+        return Exchange("", "", (), *threads)
+    answer = messages[-1].content if last < len(messages) - 1 else row.text("answer")
+    return Exchange(messages[last].content, answer, messages[:last], *threads)
+
+
+def _turns(row: Row, field: str) -> tuple[Turn, ...]:
+    """What user and assistant said. System prompts and tool calls are not the user's history."""
+    if not (value := row.fields.get(field)):
+        return ()
+    if isinstance(value, str):
+        value = parse_json(value, row.file, row.line) if value.lstrip().startswith("[") else [value]
+    messages = [_messages(entry) for entry in value] if isinstance(value, list) else [None]
+    if None in messages:
+        remedy = 'Write it as [{"role": "user", "content": "..."}], or as [question, answer] pairs.'
+        raise row.error(f"`{field}` is not a list of messages", remedy)
+    said = (message for entry in messages for message in entry or () if message[0] != "system")
+    return tuple(
+        Turn.model_validate({"role": role, "content": text.strip()}) for role, text in said if text.strip()
+    )
+
+
+def _messages(entry: Any) -> list[tuple[str, str]] | None:
+    match entry:
+        case str():
+            return [("user", entry)]
+        case [str() as question, str() | None as answer]:
+            return [("user", question), ("assistant", answer or "")]
+        case {"role": str() as role} if role.lower() in _ROLES:
+            content = entry.get("content") or ""
+            if isinstance(content, list):  # parts, of which some are images
+                content = "\n".join(str(part.get("text", "")) for part in content if isinstance(part, dict))
+            return [(_ROLES[role.lower()], content)] if isinstance(content, str) else None
+    return None
+
+
+def _count(row: Row) -> int:
+    if not (written := row.text("count")):
+        return 1
+    count = float(re.sub(r"[,\s]", "", written)) if _COUNT.fullmatch(written) else -1.0
+    if not (count.is_integer() and 0 <= count <= _LARGEST_COUNT):
+        remedy = "Write it in plain digits, or rename a column that means something else."
+        raise row.error("`count` is not a whole number", remedy)
+    return int(count)
+
+
+def _position(written: str) -> float | None:
+    with suppress(ValueError):
+        return float(written)
+    with suppress(ValueError):
+        moment = datetime.datetime.fromisoformat(written)
+        return moment.replace(tzinfo=moment.tzinfo or datetime.UTC).timestamp()
+    match find_dates(written), _CLOCK.search(written):
+        case [Day(int() as year, int() as month, int() as day)], clock:
+            seconds = datetime.datetime(year, month, day, tzinfo=datetime.UTC).timestamp()
+            if clock is None:
+                return seconds
+            hour = int(clock[1])
+            if half := _HALF_DAY.search(written):
+                hour = hour % 12 + 12 * (half[0].lower() in ("pm", "下午"))
+            return seconds + 3600 * hour + 60 * int(clock[2]) + float(clock[3] or 0)
+    return None

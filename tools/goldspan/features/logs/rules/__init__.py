@@ -1,0 +1,1 @@
+"""Rules for sampling a log and for bad cases. No I/O."""

@@ -1,0 +1,113 @@
+"""The two passes over a log: one that counts hashes, and one that fetches the rows that were chosen."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from xxhash import xxh3_64_intdigest
+
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.progress import Progress
+from goldspan.core.text.keywords import has_topic, wording_key
+from goldspan.core.text.redaction import Redactor
+from goldspan.features.logs.presidio import NameFinder
+from goldspan.features.logs.query_logs import LogFile, LogRow, log_row
+from goldspan.features.logs.rules.exchanges import LONGEST_QUESTION, Exchange, previous_question
+from goldspan.features.logs.rules.strata import EntityCounter, length_of
+from goldspan.features.logs.settings import LogsSettings
+from goldspan.features.logs.tally import Mark, QuestionCounts, tallied
+from goldspan.services.repository.project import Project
+
+_LINES_SHOWN = 5
+_CACHED_QUESTIONS = 10_000
+_ROWS_BETWEEN_REPORTS = 10_000
+
+
+@dataclass
+class RowCounts:
+    """What became of a file's rows."""
+
+    rows: int = 0
+    left_out: Counter[str] = field(default_factory=Counter)
+    first_lines: dict[str, list[int]] = field(default_factory=dict)
+    """For each reason, where the first such rows stand."""
+    unread_times: int = 0
+    """Turns that keep the file's order, since their time is unknown or in doubt, as 01/02/2026 is."""
+
+    def leave_out(self, reason: str, line: int | None) -> None:
+        self.left_out[reason] += 1
+        if line and self.left_out[reason] <= _LINES_SHOWN:
+            self.first_lines.setdefault(reason, []).append(line)
+
+
+def redactor_of(project: Project) -> Redactor:
+    settings = project.settings(LogsSettings)
+    models = {str(language): model for language, model in settings.presidio_models.items()}
+    return Redactor(settings.patterns, NameFinder(models, project.root) if models else None)
+
+
+@contextmanager
+def surveyed(
+    project: Project, log: LogFile, progress: Progress
+) -> Iterator[tuple[QuestionCounts, RowCounts]]:
+    settings, account = project.settings(LogsSettings), RowCounts()
+    with tallied(_marks(log, settings, account, progress), settings.head_traffic) as tally:
+        if account.rows == account.left_out.total():
+            reasons = "".join(f"; {reason}: {count:,}" for reason, count in account.left_out.items())
+            remedy = "Check the file, or name the column with --column question=NAME."
+            raise InputError.of("no-questions", f"holds no questions{reasons}", remedy, file=log.path)
+        yield tally, account
+
+
+def fetch(log: LogFile, numbers: Collection[int]) -> dict[int, LogRow]:
+    found: dict[int, LogRow] = {}
+    for number, row in enumerate(log.rows()):
+        if number in numbers:
+            found[number] = log_row(row)
+        if len(found) == len(numbers):
+            return found
+    raise InputError.of("changed", "shrank while it was read", "Run this on a copy.", file=log.path)
+
+
+def _marks(log: LogFile, settings: LogsSettings, account: RowCounts, progress: Progress) -> Iterator[Mark]:
+    redactor, entities = Redactor(settings.patterns), EntityCounter(settings.entities)
+
+    @lru_cache(_CACHED_QUESTIONS)
+    def features(question: str) -> tuple[int, str, str, str]:
+        text = redactor.blur(question)
+        # One bit less, since SQLite's integers are signed.
+        return xxh3_64_intdigest(wording_key(text).encode()) >> 1, text, length_of(text), entities.level(text)
+
+    total = 0
+    for number, row in enumerate(map(log_row, log.rows())):
+        account.rows += 1
+        account.unread_times += row.time_unread
+        if number and number % _ROWS_BETWEEN_REPORTS == 0:
+            total = total or _line_count(log)
+            progress("Reading the log", row.line, max(total, row.line))
+        exchange = row.exchange
+        place = (number, *_thread_names(exchange), row.position)
+        fault = exchange.fault if row.from_user else "not from a user"
+        if fault or not row.count:
+            account.leave_out(fault or "a count of 0", row.line)
+            if not row.from_user:
+                yield Mark(*place)
+            continue
+        wording, text, length, level = features(exchange.question)
+        before = (
+            features(previous_question(exchange.history)[:LONGEST_QUESTION])[0] if exchange.history else None
+        )
+        may_follow = bool(exchange.history or exchange.conversation or exchange.ticket)
+        yield Mark(*place, wording, before, may_follow and has_topic(text), length, level, row.count)
+
+
+def _thread_names(exchange: Exchange) -> tuple[str | None, str | None]:
+    names = exchange.threads
+    return names[-1] if exchange.conversation else None, names[0] if exchange.ticket else None
+
+
+def _line_count(log: LogFile) -> int:
+    with log.path.open("rb") as file:
+        return sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b""))

@@ -1,0 +1,96 @@
+"""The remap stage: resolved testsets, the review queue and their metrics."""
+
+import json
+from collections import Counter
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import get_args
+
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.progress import Progress, no_progress
+from goldspan.core.model.record import json_line
+from goldspan.core.model.verdict import Judged, Verdict
+from goldspan.core.text.messages import counted
+from goldspan.features.review import review_queue
+from goldspan.services.manifest.parquet import Manifest
+from goldspan.services.repository.corpus import text_digest
+from goldspan.services.repository.files import write_atomically
+from goldspan.services.repository.project import Project
+from goldspan.services.testset.files import load_testsets
+from goldspan.services.testset.resolve import Resolved, attach_chunks, judge_items
+
+
+@dataclass(frozen=True)
+class Tally:
+    """One testset's counts. Retired items are left out."""
+
+    items: int
+    ok: int
+    review: int
+    stale_alternatives: int
+    verdicts: dict[Verdict, int]
+
+    def __str__(self) -> str:
+        verdicts = ", ".join(f"{count:,} {verdict}" for verdict, count in self.verdicts.items() if count)
+        line = f"{counted(self.items, 'item')}, {self.ok:,} ok, {self.review:,} to review"
+        stale = (
+            f"; {counted(self.stale_alternatives, 'stale alternative')}" if self.stale_alternatives else ""
+        )
+        return f"{line} (evidence: {verdicts}{stale})" if verdicts else line
+
+
+@dataclass(frozen=True)
+class RemapResult:
+    testsets: dict[str, Tally]
+
+    def __str__(self) -> str:
+        lines = [f"{name}: {tally}" for name, tally in self.testsets.items()]
+        if any(tally.review for tally in self.testsets.values()):
+            lines.append("See why with `goldspan review list`.")
+        return "\n".join(lines)
+
+
+def remap(root: Path | str = ".", progress: Progress = no_progress) -> RemapResult:
+    """Writes `resolved/<name>.jsonl` and `review_queue.jsonl` under `manifests/`."""
+    project = Project.open(root)
+    folder = project.tree.locate("manifests")
+    testsets, manifest = load_testsets(project), Manifest(folder)
+    judged = judge_items(project, (entry for testset in testsets for entry in testset), progress)
+    _require_current(project, manifest, judged)
+    resolved: dict[str, list[Resolved]] = {testset.name: [] for testset in testsets}
+    for one in attach_chunks(judged, manifest.chunks_of):
+        resolved[one.judged.entry.testset].append(one)
+    for name, rows in resolved.items():
+        write_atomically(folder / f"resolved/{name}.jsonl", resolved_lines(rows))
+    queue = "".join(json_line(asdict(row)) for row in review_queue(judged))
+    write_atomically(folder / "review_queue.jsonl", queue)
+    result = RemapResult({name: tally([one.judged for one in rows]) for name, rows in resolved.items()})
+    write_atomically(folder / "metrics/remap.json", json.dumps(asdict(result)["testsets"], indent=2) + "\n")
+    return result
+
+
+def resolved_lines(resolved: list[Resolved]) -> str:
+    return "".join(json_line(one.row()) for one in sorted(resolved, key=lambda one: one.judged.entry.item.id))
+
+
+def tally(judged: list[Judged]) -> Tally:
+    live = [one for one in judged if one.entry.item.status != "retired"]
+    entries = [anchors for one in live for anchors in one.anchors]
+    verdicts = Counter(anchor.verdict for anchors in entries for anchor in anchors)
+    stale = sum(not a.holds for anchors in entries if any(a.holds for a in anchors) for a in anchors)
+    review = sum(one.state == "review" for one in live)
+    return Tally(
+        len(live), len(live) - review, review, stale, {name: verdicts[name] for name in get_args(Verdict)}
+    )
+
+
+def _require_current(project: Project, manifest: Manifest, judged: list[Judged]) -> None:
+    """Offsets into today's text must never be read against the chunks of another text."""
+    corpus, digests = project.corpus, manifest.text_digests
+    cited = {a.place.doc_id for one in judged for anchors in one.anchors for a in anchors if a.place}
+    differing = set(digests).symmetric_difference(corpus.doc_ids) or {
+        doc_id for doc_id in cited if text_digest(corpus.text(doc_id)) != digests[doc_id]
+    }
+    if differing:
+        cause, file = "has changed since the manifest was built", f"corpus/{min(differing)}"
+        raise InputError.of("stale-manifest", cause, "Run `goldspan repro`.", file=file)

@@ -1,0 +1,24 @@
+"""The repository's status as text."""
+
+from goldspan.core.text.messages import counted
+from goldspan.features.pipeline.status import Status
+
+
+def status_text(status: Status) -> str:
+    chunking = status.chunking
+    unit = "tokens" if chunking.tokenizer else "characters"
+    sized = "" if chunking.strategy in ("document", "external") else f", {chunking.size} {unit}"
+    counts = f"{counted(status.documents, 'document')}, {counted(status.chunks, 'chunk')}"
+    lines = [f"corpus: {counts} ({chunking.strategy}{sized})"]
+    for name, testset in status.testsets.items():
+        splits = ", ".join(f"{count:,} {split}" for split, count in testset.splits.items())
+        lines += [
+            f"{name}: {testset.evidence}",
+            f"  {splits}; {testset.drafts:,} draft, {testset.retired:,} retired",
+        ]
+        if testset.evidence.review:
+            lines.append("  See why with `goldspan review list`.")
+    lines.append(
+        "manifests/ is up to date." if status.up_to_date else "manifests/ is behind: run `goldspan repro`."
+    )
+    return "\n".join(lines)

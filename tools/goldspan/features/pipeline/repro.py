@@ -1,0 +1,25 @@
+"""`repro`: DVC's own, with the checks that must come before it."""
+
+from collections.abc import Sequence
+
+from goldspan.features.sections import require_sound_settings
+from goldspan.services.repository import dvc
+from goldspan.services.repository.files import write_atomically
+from goldspan.services.repository.project import Project
+from goldspan.services.repository.pulled import require_whole_corpus
+from goldspan.version import __version__
+
+ENGINE_FILE = "stages/engine-version.txt"
+ENGINE = f"goldspan {__version__}\n"
+
+
+def repro(project: Project, arguments: Sequence[str] = ()) -> bool:
+    """Whether the pipeline succeeded. DVC writes to the terminal itself."""
+    require_sound_settings(project)
+    # DVC would take a half-pulled corpus for an edit, and rewrite corpus.dvc to match.
+    if "--pull" not in arguments:
+        require_whole_corpus(project)
+    # Every stage depends on this file, since DVC does not notice that a library was upgraded.
+    if (project.files.read(ENGINE_FILE) or b"").split() != ENGINE.encode().split():
+        write_atomically(project.tree.locate(ENGINE_FILE), ENGINE)
+    return dvc.run(project.root, ["repro", *arguments]) == 0

@@ -1,0 +1,54 @@
+"""`status`: the working tree as it is now."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from goldspan.core.chunking.settings import ChunkingSettings
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.item import SPLITS, Split
+from goldspan.core.model.progress import Progress, no_progress
+from goldspan.features.pipeline.remap import Tally, resolved_lines, tally
+from goldspan.features.sections import require_sound_settings
+from goldspan.services.manifest.build import current_manifest
+from goldspan.services.manifest.parquet import Manifest
+from goldspan.services.repository.project import Project
+from goldspan.services.testset.files import load_testsets
+from goldspan.services.testset.resolve import attach_chunks, judge_items
+
+
+@dataclass(frozen=True)
+class TestsetStatus:
+    splits: dict[Split, int]
+    drafts: int
+    retired: int
+    evidence: Tally
+
+
+@dataclass(frozen=True)
+class Status:
+    documents: int
+    chunks: int
+    chunking: ChunkingSettings
+    testsets: dict[str, TestsetStatus]
+    up_to_date: bool
+    """Whether the files under `manifests/` are what the pipeline would write now."""
+
+
+def status(project: Project, progress: Progress = no_progress) -> Status:
+    require_sound_settings(project)
+    manifest = current_manifest(project, progress)
+    try:
+        up_to_date = Manifest(project.root / "manifests").digest == manifest.digest
+    except InputError:
+        up_to_date = False
+    testsets = {}
+    for testset in load_testsets(project):
+        resolved = attach_chunks(judge_items(project, testset, progress), manifest.chunks_of)
+        written = project.files.read(f"manifests/resolved/{testset.name}.jsonl")
+        up_to_date = up_to_date and written == resolved_lines(resolved).encode()
+        splits, states = Counter(e.split for e in testset), Counter(e.item.status for e in testset)
+        counts = {split: splits[split] for split in SPLITS}
+        evidence = tally([one.judged for one in resolved])
+        testsets[testset.name] = TestsetStatus(counts, states["draft"], states["retired"], evidence)
+    chunking = project.settings(ChunkingSettings)
+    return Status(len(project.corpus.doc_ids), len(manifest), chunking, testsets, up_to_date)

@@ -1,0 +1,125 @@
+"""Gathering each question's candidate passages from BM25, embeddings and the team's runs."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from goldspan.core.chunking.pooling import PooledPassage, fuse, passage_of, query_of
+from goldspan.core.model.chunk import Chunk
+from goldspan.core.model.item import Item
+from goldspan.core.model.progress import Progress
+from goldspan.services.manifest.parquet import Manifest
+from goldspan.services.repository.corpus import Corpus
+from goldspan.services.repository.project import Project
+from goldspan.services.search.cache import chunk_texts
+from goldspan.services.search.index import SearchIndex
+from goldspan.services.search.passages import place_run, read_run
+
+if TYPE_CHECKING:
+    from goldspan.services.search.encoders import Embedder
+
+Rankings = Mapping[str, Sequence[Chunk]]
+"""From item id to one retriever's chunks, best first."""
+
+_CHUNKS_AT_ONCE = 512
+# How much deeper than asked BM25 looks, where the best hits are closed to the asker.
+_DEEPER = 512
+
+
+class AllowedDocuments:
+    """Which documents may hold an item's evidence: those open to its asker, or for `refuse` the others."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._may_read = cache(corpus.may_read)
+
+    def of(self, item: Item) -> Callable[[Chunk], bool]:
+        return lambda chunk: self._may_read(item.asker, chunk.doc_id) != (item.expected_behavior == "refuse")
+
+
+def by_words(index: SearchIndex, query: str, allowed: Callable[[Chunk], bool], size: int) -> list[Chunk]:
+    return index.search_among(query, size, allowed, size * _DEEPER)
+
+
+def by_meaning(
+    project: Project,
+    manifest: Manifest,
+    embedder: "Embedder",
+    items: Sequence[Item],
+    size: int,
+    progress: Progress,
+) -> Rankings:
+    """One pass over the chunks that keeps each question's best so far, so memory does not grow with them."""
+    import numpy as np
+
+    rights, chunks = AllowedDocuments(project.corpus), list[Chunk]()
+    questions = embedder.questions([query_of(item) for item in items])
+    # Items of one asker and behaviour share their rights, so these are worked out once for all of them.
+    alike = {(item.asker, item.expected_behavior): item for item in items}
+    position = {key: number for number, key in enumerate(alike)}
+    rows = [position[item.asker, item.expected_behavior] for item in items]
+    scores, numbers = np.empty((len(items), 0), np.float32), np.empty((len(items), 0), np.int64)
+    stream = chunk_texts(project, manifest)
+    while block := list(islice(stream, _CHUNKS_AT_ONCE)):
+        vectors = embedder.passages(
+            [PooledPassage(chunk.place, text, chunk.clause).titled for chunk, text in block]
+        )
+        allowed = np.array([[rights.of(item)(chunk) for chunk, _ in block] for item in alike.values()])[rows]
+        scores = np.hstack([scores, np.where(allowed, questions @ vectors.T, -np.inf)])
+        numbers = np.hstack([numbers, np.tile(len(chunks) + np.arange(len(block)), (len(items), 1))])
+        best = np.argsort(-scores, axis=1, kind="stable")[:, :size]
+        scores, numbers = np.take_along_axis(scores, best, 1), np.take_along_axis(numbers, best, 1)
+        chunks += [chunk for chunk, _ in block]
+        progress("Embedding chunks", len(chunks), len(manifest))
+    return {
+        item.id: [chunks[number] for number in own[np.isfinite(cosines)]]
+        for item, own, cosines in zip(items, numbers, scores, strict=True)
+    }
+
+
+def from_runs(project: Project, manifest: Manifest, paths: Sequence[Path]) -> dict[str, Rankings]:
+    """By `run:` and the system's name. Passages that have no place in the corpus are passed over."""
+    runs: dict[str, Rankings] = {}
+    for path in dict.fromkeys(paths):
+        run = read_run(path)
+        name = f"run:{run.system}"
+        runs[f"{name}#{len(runs) + 1}" if name in runs else name] = {
+            item_id: [Chunk("", *one.place) for one in retrieved if one.place]
+            for item_id, retrieved in place_run(run, project.corpus, manifest).items()
+        }
+    return runs
+
+
+def pools(
+    corpus: Corpus, index: SearchIndex, others: Mapping[str, Rankings], items: Sequence[Item], size: int
+) -> list[list[PooledPassage]]:
+    """Each item's passages, best first."""
+    rights, queries = AllowedDocuments(corpus), list(map(query_of, items))
+    fused = []
+    for item, query in zip(items, queries, strict=True):
+        allowed = rights.of(item)
+        rankings = {name: list(filter(allowed, ranked.get(item.id, ()))) for name, ranked in others.items()}
+        fused.append(fuse({"bm25": by_words(index, query, allowed, size)} | rankings, size))
+    passages = dict(_read(corpus, queries, fused))
+    return [
+        [passage for rank in range(len(pool)) if (passage := passages.get((number, rank)))]
+        for number, pool in enumerate(fused)
+    ]
+
+
+def _read(
+    corpus: Corpus, queries: list[str], fused: list[list[tuple[Chunk, tuple[str, ...]]]]
+) -> Iterator[tuple[tuple[int, int], PooledPassage]]:
+    """Document by document, so that each is read once."""
+    wanted = defaultdict(list)
+    for number, pool in enumerate(fused):
+        for rank, (chunk, _) in enumerate(pool):
+            wanted[chunk.doc_id].append((number, rank))
+    for doc_id, positions in wanted.items():
+        text = corpus.text(doc_id)
+        for number, rank in positions:
+            chunk, proposed_by = fused[number][rank]
+            if text[chunk.start_char : chunk.end_char].strip():
+                yield (number, rank), passage_of(chunk, text, queries[number], proposed_by)

@@ -1,0 +1,55 @@
+"""`prelabel`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from goldspan.core.model.record import validate
+from goldspan.features.prelabel import prelabel as workflow
+from goldspan.features.prelabel.render import prelabelled_text
+from goldspan.features.prelabel.settings import PrelabelSettings
+from goldspan.services.repository.project import Project
+from goldspan.services.terminal.console import EXIT_FINDINGS, showing_progress
+from goldspan.services.terminal.options import emit, format_option, testset_option
+
+
+@click.command()
+@click.argument("item_ids", metavar="[ID]...", nargs=-1)
+@click.option(
+    "--judge",
+    type=click.Choice(["none", "cross-encoder", "llm", "cold-start"], case_sensitive=False),
+    help="What scores the passages, in place of `prelabel.judge`.",
+)
+@click.option("--embeddings", metavar="MODEL", help="Search with this model too: a name or a folder.")
+@click.option(
+    "--run",
+    "runs",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Pool the passages of this run too. Repeat it for more runs.",
+)
+@click.option("--threshold", type=click.FloatRange(0, 1), help="A score above this becomes evidence.")
+@click.option("--again", is_flag=True, help="Propose afresh for questions that are in the queue.")
+@testset_option
+@format_option()
+def prelabel(
+    item_ids: tuple[str, ...], runs: tuple[Path, ...], again: bool, testset: str, form: str, **given: object
+) -> None:
+    """Propose evidence for the questions that have none, or for those named.
+
+    A judge's confident passages become model-labelled evidence, and its doubts go to the review queue.
+    With no judge, every question goes there with ranked passages. Exits 1 if the judge failed on some.
+    """
+    project = Project.open()
+    chosen = {name: value for name, value in given.items() if value is not None}
+    if "threshold" in chosen:
+        chosen["similarity"] = chosen["threshold"]
+    settings = validate(PrelabelSettings, dict(project.settings(PrelabelSettings)) | chosen)
+    with showing_progress() as progress:
+        result = workflow.prelabel(
+            project, testset, settings, item_ids=item_ids, runs=runs, again=again, progress=progress
+        )
+    emit(result, form, lambda _: prelabelled_text(result, testset))
+    if result.failed:
+        sys.exit(EXIT_FINDINGS)

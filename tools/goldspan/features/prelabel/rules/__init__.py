@@ -1,0 +1,1 @@
+"""Rules for grading and sorting proposed passages. No I/O."""

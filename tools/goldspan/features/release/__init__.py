@@ -1,0 +1,1 @@
+"""`lock`, `verify` and `releases`."""

@@ -1,0 +1,91 @@
+"""`verify`: what differs between the working tree and a release."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from goldspan.core.model.entry import Entry
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.progress import Progress, no_progress
+from goldspan.core.model.release import Release, ReleaseStatus, differences, holdout_digests
+from goldspan.features.check import item_change
+from goldspan.services.repository.project import Project
+from goldspan.services.repository.pulled import require_whole_corpus
+from goldspan.services.testset.files import Testset, load_testset
+from goldspan.services.testset.history import with_holdout_of
+from goldspan.services.testset.releases import (
+    chunking_digest,
+    chunking_settings,
+    document_digests,
+    find_release,
+)
+
+
+@dataclass(frozen=True)
+class Differing:
+    name: str
+    kind: str
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Verified:
+    release: str
+    status: ReleaseStatus
+    matches: bool
+    items: list[Differing]
+    documents: list[Differing]
+    chunking: list[Differing]
+
+
+def verify(
+    project: Project,
+    name: str,
+    version: str | None = None,
+    *,
+    items_only: bool = False,
+    progress: Progress = no_progress,
+) -> Verified:
+    release, testset = find_release(project, name, version), load_testset(project, name)
+    items, documents, chunking = _items(project, testset, release), [], []
+    if not items_only:
+        require_whole_corpus(project)
+        documents = [
+            Differing(*one) for one in differences(release.documents, document_digests(project, progress))
+        ]
+        chunking = _chunking(project, release)
+    return Verified(
+        release.id, release.status, not (items or documents or chunking), items, documents, chunking
+    )
+
+
+def _items(project: Project, testset: Testset, release: Release) -> list[Differing]:
+    found = differences(release.items, holdout_digests(testset))
+    # A release has only digests. The names of the fields come from git, where it has the history.
+    old: dict[str, Entry] = {}
+    with suppress(InputError, StopIteration):
+        if any(kind == "changed" for _, kind in found):
+            old = load_testset(next(with_holdout_of(project, testset.name, release)), testset.name).entries
+    return [
+        Differing(key, kind, _detail(old.get(key), testset.entries.get(key), kind)) for key, kind in found
+    ]
+
+
+def _detail(old: Entry | None, new: Entry | None, kind: str) -> str:
+    if kind == "removed" and new:
+        return f"now in {new.split}"
+    return (
+        ", ".join(one.field for one in item_change(old, new, withhold=True).fields)
+        if old and new and kind == "changed"
+        else ""
+    )
+
+
+def _chunking(project: Project, release: Release) -> list[Differing]:
+    if chunking_digest(project) == release.digests.chunking:
+        return []
+    old, new = release.chunking, chunking_settings(project)
+    settings = [
+        Differing(f"chunking.{key}", kind, f"{old.get(key)} to {new.get(key)}")
+        for key, kind in differences(old, new)
+    ]
+    return settings or [Differing("chunks/", "changed")]

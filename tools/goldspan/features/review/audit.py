@@ -1,0 +1,163 @@
+"""`review audit`: draw a sample of a batch, measure its errors, and send a bad batch back."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.progress import Progress, no_progress
+from goldspan.core.model.record import digest_of
+from goldspan.core.model.reviews import Review
+from goldspan.core.statistics.rates import Rate, rate
+from goldspan.features.review.agreement import unknown_batch
+from goldspan.features.review.apply import note_audits
+from goldspan.features.review.rules.case import Case
+from goldspan.features.review.testset_review import TestsetReview, open_desks
+from goldspan.services.repository.project import Project
+from goldspan.services.testset.edit import editing
+
+
+@dataclass(frozen=True)
+class AuditResult:
+    testset: str
+    batch: str
+    state: Literal["drawn", "waiting", "passed", "returned"]
+    sample: list[str]
+    waiting: list[str]
+    void: list[str]
+    """Drawn, but changed before the expert came to them."""
+    errors: list[str]
+    error_rate: Rate | None
+    max_error_rate: float
+    returned: list[str]
+
+
+def audit(
+    project: Project,
+    testset: str,
+    batch: str | None = None,
+    size: int | None = None,
+    seed: int | None = None,
+    progress: Progress = no_progress,
+) -> AuditResult:
+    """The first call draws the sample, and later ones report on it."""
+    with editing(project) as edit:
+        [desk] = open_desks(project, testset, progress)
+        batch = _chosen(desk, batch)
+        fresh = not _rows(desk, batch, "drawn")
+        if fresh:
+            _draw(desk, batch, size, seed)
+        result = _report(desk, batch, fresh=fresh)
+        desk.save(edit)
+    return result
+
+
+def _rows(desk: TestsetReview, batch: str, event: str) -> list[Review]:
+    return [row for row in desk.ledger if row.batch == batch and row.event == event]
+
+
+def _chosen(desk: TestsetReview, batch: str | None) -> str:
+    """By default one whose audit is unfinished, or else the one that somebody judged last."""
+    judgments = [row for row in desk.ledger if row.is_judgment]
+    if batch is None and not judgments:
+        remedy = "Label some items with `goldspan review start`, or run `goldspan review pull`."
+        raise InputError.of("nothing-to-audit", "nobody has judged anything yet", remedy)
+    if batch is not None and batch not in (known := sorted({row.batch for row in judgments})):
+        raise unknown_batch(batch, known)
+    newest = max(judgments, key=lambda row: row.at.timestamp() if row.at else 0)
+    return batch or _unfinished(desk) or newest.batch
+
+
+def _unfinished(desk: TestsetReview) -> str | None:
+    """A batch that waits for its expert, or has failed and is yet to be returned."""
+    drawn = {row.batch for row in desk.ledger if row.event == "drawn"}
+    for batch in sorted(drawn - {row.batch for row in desk.ledger if row.event == "returned"}):
+        results, waiting = _tally(desk, batch, _cases(desk, batch))
+        if waiting or _has_failed(desk, results, waiting):
+            return batch
+    return None
+
+
+def _tally(desk: TestsetReview, batch: str, cases: list[Case]) -> tuple[dict[str, bool], list[str]]:
+    """Whether each audited item was an error, and the items that are still to be audited."""
+    note_audits(desk, cases)
+    results = {row.item_id: bool(row.error) for row in _rows(desk, batch, "checked")}
+    return results, [case.item_id for case in cases if case.layer == "audit" and case.item_id not in results]
+
+
+def _has_failed(desk: TestsetReview, results: dict[str, bool], waiting: list[str]) -> bool:
+    """Once the errors are too many even if all the rest prove right, nobody need finish the sample."""
+    errors = sum(results.values())
+    return errors > 0 and errors / (len(results) + len(waiting)) > desk.settings.audit.max_error_rate
+
+
+def _cases(desk: TestsetReview, batch: str) -> list[Case]:
+    """The batch's tasks whose text is still as it was judged, applied or not."""
+    ids = dict.fromkeys(
+        r.item_id for r in desk.ledger if r.batch == batch and r.item_id in desk.testset.entries
+    )
+    cases = [*desk.cases(ids), *desk.applied_cases(ids)]
+    return list({case.item_id: case for case in cases if case.batch == batch}.values())
+
+
+def _draw(desk: TestsetReview, batch: str, size: int | None, seed: int | None) -> None:
+    settings = desk.settings.audit
+    settled = [case for case in _cases(desk, batch) if case.settled]
+    if not settled:
+        remedy = "`goldspan review list` shows what each task waits for."
+        raise InputError.of(
+            "nothing-to-audit", f"batch {batch} has no settled task that still stands", remedy
+        )
+    size = size or max(settings.at_least, math.ceil(settings.share * len(settled)))
+    # Ordered by hash, the sample is the same on every machine and version of Python.
+    settled.sort(key=lambda case: digest_of([settings.seed if seed is None else seed, case.item_id]))
+    for case in settled[:size]:
+        desk.ledger.add(case.row("drawn", label=case.settled))
+
+
+def _report(desk: TestsetReview, batch: str, *, fresh: bool) -> AuditResult:
+    drawn = _rows(desk, batch, "drawn")
+    cases = _cases(desk, batch)
+    results, waiting = _tally(desk, batch, cases)
+    errors = sorted(item_id for item_id, error in results.items() if error)
+    returned = _rows(desk, batch, "returned")
+    if not returned and _has_failed(desk, results, waiting):
+        returned, waiting = _send_back(desk, batch, cases), []
+    if not (results or waiting):
+        # The whole sample changed before the expert came to it.
+        for row in drawn:
+            desk.ledger.remove(row)
+        _draw(desk, batch, len(drawn), None)
+        return _report(desk, batch, fresh=True)
+    sample = [row.item_id for row in drawn]
+    return AuditResult(
+        desk.name,
+        batch,
+        "returned" if returned else "drawn" if fresh else "waiting" if waiting else "passed",
+        sample,
+        waiting,
+        [] if returned else sorted({*sample} - {*results, *waiting}),
+        errors,
+        rate(len(errors), len(results)) if results else None,
+        desk.settings.audit.max_error_rate,
+        [row.item_id for row in returned],
+    )
+
+
+def _send_back(desk: TestsetReview, batch: str, cases: list[Case]) -> list[Review]:
+    """Closes the round of every task in the batch, and undoes those that were applied."""
+    rows = [case.row("returned") for case in cases if not case.has("applied")]
+    for item_id in dict.fromkeys(row.item_id for row in _rows(desk, batch, "applied")):
+        if not (applied := desk.in_force(item_id)) or applied.batch != batch:
+            continue
+        entry = desk.undone(applied)
+        # An item that has a split cannot be a draft again. It keeps its label, and is asked again even so.
+        if entry.item.status == "ready" or entry.split == "inbox":
+            desk.testset.put(entry.item)
+        if applied.prelabel:
+            desk.prelabels[item_id] = applied.prelabel
+        identity = {name: getattr(applied, name) for name in ("item_id", "kind", "seen", "round", "batch")}
+        rows.append(Review(event="returned", **identity))
+    for row in rows:
+        desk.ledger.add(row)
+    return sorted(rows, key=lambda row: row.item_id)

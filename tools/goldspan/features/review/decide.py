@@ -1,0 +1,176 @@
+"""Decisions made in the terminal. Each is written at once, and applied if it settles its task."""
+
+import datetime
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NoReturn
+
+from goldspan.core.anchoring.pinning import Unpinnable
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.evidence import Span
+from goldspan.core.model.item import Behavior
+from goldspan.core.model.reviews import Label, Layer
+from goldspan.features.review.apply import Applied, apply_cases
+from goldspan.features.review.listing import named
+from goldspan.features.review.quotes import Quoted, pin_quotes
+from goldspan.features.review.rules.case import Case
+from goldspan.features.review.rules.labels import flaw, place_of, with_quotes
+from goldspan.features.review.rules.task import Task
+from goldspan.features.review.shown import LastShown
+from goldspan.features.review.testset_review import TestsetReview, desk_of, open_desks
+from goldspan.services.repository import git
+from goldspan.services.repository.project import Project
+from goldspan.services.testset.edit import editing
+
+Seen = Mapping[tuple[str | None, str], str | None]
+"""From testset and id to the digest of the task that the person saw. Either may be left for us to find."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    """What is left unset stays as the task proposes it, so the empty decision accepts."""
+
+    retire: bool = False
+    behavior: Behavior | None = None
+    cite: tuple[int, ...] | None = None
+    quotes: tuple[tuple[str, str | None, int | None], ...] = ()
+    """Text, document and offset."""
+    answer: str | None = None
+    key_points: tuple[str, ...] | None = None
+    note: str | None = None
+    amend: bool = False
+    """Replace one's own label in a disagreement."""
+    batch: str | None = None
+
+    def __post_init__(self) -> None:
+        typed = [self.answer, self.note, *(self.key_points or ()), *(text for text, _, _ in self.quotes)]
+        try:
+            "".join(filter(None, typed)).encode()
+        except UnicodeEncodeError:
+            raise InputError.of(
+                "encoding", "what was typed is not UTF-8", "Set the terminal to UTF-8."
+            ) from None
+
+
+@dataclass(frozen=True)
+class Decided:
+    id: str
+    testset: str
+    layer: Layer
+    applied: Applied | None
+    waits_for: Layer | None
+    missing: int
+
+
+def decide(project: Project, seen: Seen, decision: Decision) -> list[Decided]:
+    """The same decision for each item: for all of them, or for none."""
+    by = git.identity(project.root)
+    decided: list[Decided] = []
+    with editing(project) as edit:
+        names = {testset for testset, _ in seen}
+        desks, shown = open_desks(project, names.pop() if len(names) == 1 else None), LastShown(project)
+        for desk in desks:
+            digests = {
+                item_id: digest
+                for (testset, item_id), digest in seen.items()
+                if (testset or desk_of(desks, item_id).name) == desk.name
+            }
+            cases = named(desk, list(digests))
+            for case in cases:
+                digest = digests[case.item_id]
+                if digest != case.task.seen if digest else shown.differs(case):
+                    remedy = f"Look at it again with `goldspan review list {case.item_id}`."
+                    _refuse(case.task, "changed-again", "it has changed since it was shown", remedy)
+            decided += _record(desk, cases, decision, by)
+            desk.save(edit)
+    return decided
+
+
+def as_seen(cases: Sequence[Case]) -> Seen:
+    return {(case.task.judged.entry.testset, case.item_id): case.task.seen for case in cases}
+
+
+def _record(desk: TestsetReview, cases: Sequence[Case], decision: Decision, by: str) -> list[Decided]:
+    now, batch = datetime.datetime.now(datetime.UTC), desk.batch_name(decision.batch)
+    layers = [_layer(case, desk.settings.person(by), decision.amend) for case in cases]
+    for case, layer in zip(cases, layers, strict=True):
+        label = _label(desk, case.shown, decision)
+        fields = {"by": by, "at": now, "passages": len(case.task.passages), "note": decision.note}
+        desk.ledger.add(case.row(layer, batch, label=label, **fields))
+    cases = desk.refreshed(cases)
+    applied = {one.id: one for one in apply_cases(desk, cases)}
+    return [
+        Decided(c.item_id, desk.name, layer, applied.get(c.item_id), c.layer, c.missing(in_terminal=True))
+        for c, layer in zip(cases, layers, strict=True)
+    ]
+
+
+def _layer(case: Case, person: str, amend: bool) -> Layer:
+    if case.layer is None:
+        _refuse(case.task, "settled", "it is settled already", "Run `goldspan review apply` first.")
+    if amend and case.layer == "arbitration" and person in case.labels:
+        return "label"
+    if reason := case.bar(person, case.layer):
+        own = ", or change your own label with --amend" if case.layer == "arbitration" else ""
+        _refuse(case.task, "not-yours", reason, f"Leave it to somebody else{own}.")
+    return case.layer
+
+
+def _label(desk: TestsetReview, task: Task, decision: Decision) -> Label:
+    if decision.retire:
+        return Label(retire=True)
+    behavior = decision.behavior or task.item.expected_behavior
+    cited = _cited(task, decision, behavior)
+    quotes = [Quoted(text, task, cited, doc_id, start) for text, doc_id, start in decision.quotes]
+    spans: list[Span] = []
+    for result in pin_quotes(quotes, desk.project.corpus):
+        if isinstance(result, Unpinnable):
+            hint = "Quote more of it, or choose with --doc and --start."
+            _refuse(
+                task, result.code, result.message, hint if result.code == "quote-repeats" else result.remedy
+            )
+        spans.append(result)
+    kept = behavior == task.item.expected_behavior and decision.answer in (
+        None,
+        task.item.ground_truth_answer,
+    )
+    label = Label(
+        expected_behavior=behavior,
+        cited=cited,
+        answer_holds=kept,
+        answer=None if kept else decision.answer,
+        key_points=decision.key_points,
+    )
+    label = with_quotes(task, label, spans)
+    quoted = {span: desk.excerpt(task.item.asker, place_of(span)) for span in spans}
+    if reason := flaw(replace(task, quoted=quoted), label):
+        _refuse(
+            task, "unsound-label", reason, "Choose other passages or another behaviour, or retire the item."
+        )
+    return label
+
+
+def _cited(task: Task, decision: Decision, behavior: Behavior) -> tuple[int, ...]:
+    if decision.cite is not None:
+        if wrong := [number for number in decision.cite if not 1 <= number <= len(task.passages)]:
+            remedy = f"`goldspan review list {task.item.id}` numbers them."
+            _refuse(task, "usage", f"the task has no passage {wrong[0]}", remedy)
+        return tuple(sorted(set(decision.cite)))
+    if behavior == "abstain":
+        return ()
+    if decision.quotes:
+        if len(task.judged.stale) > len(decision.quotes):
+            cause = f"{len(task.judged.stale)} pieces of evidence are in question, and fewer are quoted"
+            _refuse(task, "usage", cause, "Say with --cite which passages stay.")
+        kept = (number for number, passage in enumerate(task.passages, 1) if passage.holds)
+        return () if task.is_spot_check else tuple(kept)
+    if task.proposal is None:
+        cause = "a spot check shows no proposal" if task.is_spot_check else "some evidence has no proposal"
+        _refuse(
+            task, "no-proposal", cause, "Choose or quote the passages, change the behaviour, or retire it."
+        )
+    return task.proposal
+
+
+def _refuse(task: Task, code: str, cause: str, remedy: str) -> NoReturn:
+    raise InputError([task.judged.entry.finding(code, cause, remedy)])

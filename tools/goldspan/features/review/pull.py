@@ -1,0 +1,159 @@
+"""`review pull`: submitted responses become rows of `reviews.jsonl`."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from goldspan.core.anchoring.pinning import Unpinnable
+from goldspan.core.model.evidence import Span
+from goldspan.core.model.progress import Progress, no_progress
+from goldspan.core.model.reviews import Review
+from goldspan.features.review.argilla import form
+from goldspan.features.review.argilla.api import Api
+from goldspan.features.review.argilla.workspace import Response, ServerRecord, Ticket, Workspace
+from goldspan.features.review.quotes import Quoted, pin_quotes
+from goldspan.features.review.rules.case import Case
+from goldspan.features.review.rules.labels import with_quotes
+from goldspan.features.review.settings import ReviewSettings
+from goldspan.features.review.testset_review import TestsetReview, open_desks
+from goldspan.services.repository.project import Project
+from goldspan.services.testset.edit import editing
+
+_UNPLACED = "its task is no longer asked, so its quotes were not looked for"
+
+
+@dataclass(frozen=True)
+class Uncounted:
+    id: str
+    by: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class PullResult:
+    server: str
+    stored: int
+    void: int
+    """Of those stored, responses to a task that has since changed or been closed."""
+    elsewhere: int
+    """Responses about items that this working tree lacks. They stay on the server."""
+    uncounted: list[Uncounted]
+    waiting: dict[str, int]
+    """Open tasks by what they wait for."""
+    unlisted: list[str]
+    """People who may be somebody else under another account, since the roster lacks them."""
+
+
+class StoredResponses(NamedTuple):
+    cases: list[Case]
+    stored: list[Review]
+
+
+def pull(project: Project, testset: str | None = None, progress: Progress = no_progress) -> PullResult:
+    with closing(Api()) as api:
+        records = Workspace(api, project.settings(ReviewSettings).workspace).records()
+    cases: list[Case] = []
+    stored: list[Review] = []
+    with editing(project) as edit:
+        desks = open_desks(project, testset, progress)
+        for desk in desks:
+            absorbed = absorb(desk, records)
+            cases += absorbed.cases
+            stored += absorbed.stored
+            desk.save(edit)
+    live = {(case.task.seen, case.round) for case in cases}
+    here = {(desk.name, item_id) for desk in desks for item_id in desk.testset.entries}
+    foreign = (
+        r
+        for r in records
+        if testset in (None, r.ticket.testset) and (r.ticket.testset, r.ticket.item_id) not in here
+    )
+    return PullResult(
+        api.address,
+        len(stored),
+        sum((row.seen, row.round) not in live for row in stored),
+        sum(response.status == "submitted" for record in foreign for response in record.responses),
+        [
+            Uncounted(case.item_id, by, reason)
+            for case in cases
+            if case.layer
+            for by, reason in case.uncounted()
+        ],
+        dict(Counter(case.layer or ("report" if case.audited else "apply") for case in cases)),
+        sorted({person for case in cases for person in case.unlisted()}),
+    )
+
+
+def absorb(
+    desk: TestsetReview, records: Sequence[ServerRecord], asked: Collection[str] = ()
+) -> StoredResponses:
+    """Adds to the desk's ledger what it lacks of the server's responses."""
+    own = [r for r in records if r.ticket.testset == desk.name and r.ticket.item_id in desk.testset.entries]
+    tickets = (record.ticket for record in own if record.ticket.kind == "confirm")
+    on_request = {ticket.item_id for ticket in tickets if ticket.round == desk.ledger.round(ticket.item_id)}
+    cases = desk.cases(asked={*asked, *on_request})
+    live = {(case.task.seen, case.round): case.task for case in cases}
+    news = list(_news(desk, own, live))
+    quotes = [
+        [Quoted(text, task, row.label.cited) for text in texts]
+        if row.label and not row.problem and (task := live.get((row.seen, row.round)))
+        else []
+        for row, texts in news
+    ]
+    pinned = iter(pin_quotes([quote for own in quotes for quote in own], desk.project.corpus))
+    stored = []
+    for (row, texts), sought in zip(news, quotes, strict=True):
+        row = _with_found(row, texts, sought, [next(pinned) for _ in sought])
+        if desk.ledger.add_response(row):
+            stored.append(row)
+    # The server may still hold a record for a request whose text has changed; that asks nothing any more.
+    posted = {(record.ticket.seen, record.ticket.round) for record in own}
+    wanted = (
+        case
+        for case in desk.refreshed(cases)
+        if case.task.kind != "confirm"
+        or case.rows
+        or case.item_id in asked
+        or (case.task.seen, case.round) in posted
+    )
+    return StoredResponses(list(wanted), stored)
+
+
+def _news(
+    desk: TestsetReview, records: Sequence[ServerRecord], live: Collection[tuple[str, int]]
+) -> Iterator[tuple[Review, list[str]]]:
+    """Rows for the responses that the ledger lacks, with the quotes that are still to be found."""
+    for record in records:
+        ticket = record.ticket
+        for response in record.responses:
+            known = [row for row in desk.ledger.of(ticket.item_id) if row.response == response.id]
+            last = known[-1] if known else None
+            if response.status != "submitted":
+                if last and not last.problem:
+                    yield _row(ticket, response, last, problem="it was taken back"), []
+            # A quote that was not found may be there now.
+            elif not last or last.at != response.at or (last.problem and (ticket.seen, ticket.round) in live):
+                label, quotes, note, problem = form.read(response.values, ticket.passages)
+                yield _row(ticket, response, last, label=label, note=note, problem=problem), quotes
+
+
+def _row(ticket: Ticket, response: Response, earlier: Review | None, **answer: object) -> Review:
+    task = ticket.model_dump(exclude={"testset", "layer"})
+    # The first name stays, so that a renamed account does not become a second person.
+    who = {"by": earlier.by if earlier else response.user, "at": response.at, "response": response.id}
+    return Review.model_validate({"event": ticket.layer, **task, **who, **answer})
+
+
+def _with_found(
+    row: Review, texts: list[str], sought: list[Quoted], found: list[Span | Unpinnable]
+) -> Review:
+    if not texts:
+        return row
+    spans = [span for span in found if isinstance(span, Span)]
+    if row.label and len(spans) == len(texts):
+        return row.model_copy(update={"label": with_quotes(sought[0].task, row.label, spans)})
+    problem = row.problem or next((one.message for one in found if isinstance(one, Unpinnable)), _UNPLACED)
+    note = "\n\n".join(filter(None, [row.note, *texts]))
+    return row.model_copy(update={"problem": problem, "note": note})

@@ -1,0 +1,119 @@
+"""What the review commands did, as text."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from goldspan.core.statistics.agreement import Pair
+from goldspan.core.text.messages import counted
+from goldspan.features.review.agreement import Agreements, QrelsAgreement
+from goldspan.features.review.apply import Applied, ApplyResult
+from goldspan.features.review.audit import AuditResult
+from goldspan.features.review.decide import Decided
+from goldspan.features.review.rules.precision import JudgePrecision
+
+if TYPE_CHECKING:
+    from goldspan.features.review.pull import PullResult
+
+_NEXT = {
+    "label": "in need of more labels",
+    "arbitration": "in dispute: `goldspan review push` sends them to arbitration",
+    "audit": "in need of an audit",
+    "report": "audited: run `goldspan review audit` for the result",
+    "apply": "settled: run `goldspan review apply`",
+}
+
+
+def decided_text(decided: Sequence[Decided]) -> str:
+    return "\n".join(map(_decided, decided))
+
+
+def _decided(one: Decided) -> str:
+    if one.applied:
+        return _applied(one.applied)
+    if one.waits_for == "label":
+        more = counted(one.missing, "more person", "more people")
+        return f"{one.id}: recorded; waits for {more} (`review.people` in params.yaml)"
+    if one.waits_for == "arbitration":
+        return f"{one.id}: recorded; the labels differ, so somebody else must arbitrate"
+    return f"{one.id}: recorded"
+
+
+def _applied(one: Applied) -> str:
+    done = f"changed {', '.join(one.changed)}" if one.changed else "confirmed as it is"
+    return "\n  ".join([f"{one.id}: {done}", *one.notes])
+
+
+def pull_text(result: "PullResult") -> str:
+    void = f" ({result.void:,} void, since their tasks changed or were closed)" if result.void else ""
+    lines = [f"Stored {counted(result.stored, 'new response')} from {result.server}{void}."]
+    lines += [
+        f"  {one.id}: the response of {one.by} does not count: {one.reason}" for one in result.uncounted
+    ]
+    lines += [f"{counted(count, 'item')} {_NEXT[state]}" for state, count in result.waiting.items()]
+    if result.uncounted or result.void:
+        lines.append("`goldspan review push` asks again where an answer is still needed.")
+    if result.elsewhere:
+        lines.append(f"{counted(result.elsewhere, 'response')} about items of another branch stayed there.")
+    if result.unlisted:
+        lines.append(f"Add {', '.join(result.unlisted)} to `review.roster`, so that nobody counts twice.")
+    return "\n".join(lines)
+
+
+def apply_text(result: ApplyResult) -> str:
+    total = f"Applied {counted(len(result.applied), 'settled label')}; {result.waiting:,} still open."
+    flags = (f"Batch {name} has low agreement: see `goldspan review agreement`." for name in result.flagged)
+    return "\n".join([*map(_applied, result.applied), total, *flags, *_judges(result.judges)])
+
+
+def agreements_text(result: Agreements) -> str:
+    lines = []
+    for batch in result.batches:
+        flag = f"  FLAGGED: under {result.min_agreement}" if batch.flagged else ""
+        size = counted(batch.tasks, "task")
+        lines.append(
+            f"{batch.testset}, batch {batch.batch}: {size}, lowest alpha {_figure(batch.alpha)}{flag}"
+        )
+        for question, found in batch.questions.items():
+            lines.append(f"  {question}: Krippendorff's alpha {_figure(found.alpha)}")
+            lines += (f"    {_pair(pair)}" for pair in found.pairs)
+    return "\n".join([*(lines or ["No task has two labels yet."]), *_judges(result.judges)])
+
+
+def qrels_text(result: QrelsAgreement) -> str:
+    flag = "  FLAGGED: low agreement" if result.flagged else ""
+    once = f" ({result.judged_once:,} more are in one file only)" if result.judged_once else ""
+    overall = (
+        f"Krippendorff's alpha {_figure(result.alpha)} on {counted(result.units, 'judgment')}{once}{flag}"
+    )
+    return "\n".join([*map(_pair, result.pairs), overall])
+
+
+def audit_text(result: AuditResult) -> str:
+    lines = [f"{result.testset}, batch {result.batch}: a sample of {len(result.sample):,}"]
+    if result.error_rate:
+        lines.append(f"error rate {result.error_rate}; the limit is {result.max_error_rate:.1%}")
+    named = {"errors": result.errors, "changed since the draw": result.void, "to audit": result.waiting}
+    lines += [f"{title}: {', '.join(ids)}" for title, ids in named.items() if ids]
+    waits = (
+        "An expert labels them with `goldspan review start`, or in Argilla.\n"
+        "Then run this again, after `goldspan review pull` if they used Argilla."
+    )
+    mend = " `goldspan review apply` writes any correction that is not in yet." if result.errors else ""
+    endings = {
+        "passed": f"The batch passed.{mend}",
+        "returned": f"The batch failed: {counted(len(result.returned), 'item')} returned for labelling.",
+    }
+    return "\n".join([*lines, endings.get(result.state, waits)])
+
+
+def _judges(judges: Sequence[JudgePrecision]) -> Iterator[str]:
+    return (f"Measured precision of the judge {one.judge}: {one.precision}" for one in judges)
+
+
+def _pair(pair: Pair) -> str:
+    counts = f"{pair.observed:.1%} the same, of {pair.units:,}"
+    return f"{' and '.join(pair.people)}: Cohen's kappa {_figure(pair.kappa)} ({counts})"
+
+
+def _figure(value: float | None) -> str:
+    return "undefined" if value is None else f"{value:.4f}"

@@ -1,0 +1,55 @@
+"""How well the people of each batch agreed, question by question."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from goldspan.core.model.reviews import Review
+from goldspan.core.statistics.agreement import Agreement, Unit, agreement
+from goldspan.features.review.rules.ledger import Ledger, latest
+from goldspan.features.review.settings import ReviewSettings
+
+Question = str
+
+
+@dataclass(frozen=True)
+class BatchAgreement:
+    testset: str
+    batch: str
+    tasks: int
+    alpha: float | None
+    """The lowest of the questions'. Pooling them would let an easy question hide a hard one."""
+    flagged: bool
+    questions: dict[Question, Agreement]
+
+
+def batch_agreements(testset: str, ledger: Ledger, settings: ReviewSettings) -> list[BatchAgreement]:
+    """From the second layer's independent labels; arbiters and auditors are left out."""
+    tasks: defaultdict[tuple[str, int, str], list[Review]] = defaultdict(list)
+    for row in ledger:
+        tasks[row.item_id, row.round, row.seen].append(row)
+    batches: defaultdict[str, list[dict[str, Review]]] = defaultdict(list)
+    for rows in tasks.values():
+        if len(labels := latest(rows, "label", settings)) > 1:
+            batches[rows[0].batch].append(labels)
+    results = []
+    for batch, labelled in sorted(batches.items()):
+        questions = {question: agreement(units) for question, units in _units(labelled).items()}
+        alpha = min((one.alpha for one in questions.values() if one.alpha is not None), default=None)
+        flagged = alpha is not None and alpha < settings.min_agreement
+        results.append(BatchAgreement(testset, batch, len(labelled), alpha, flagged, questions))
+    return results
+
+
+def _units(tasks: Iterable[Mapping[str, Review]]) -> dict[Question, list[Unit]]:
+    units: dict[Question, list[Unit]] = {"passages": [], "behavior": [], "answer": []}
+    for rows in tasks:
+        labels = {person: row.label for person, row in rows.items() if row.label}
+        kept = {person: label for person, label in labels.items() if not label.retire}
+        numbers = range(1, max(row.passages for row in rows.values()) + 1)
+        units["passages"] += ({person: n in label.cited for person, label in kept.items()} for n in numbers)
+        units["behavior"].append(
+            {p: label.expected_behavior if p in kept else "retire" for p, label in labels.items()}
+        )
+        units["answer"].append({person: label.answer_holds for person, label in kept.items()})
+    return units

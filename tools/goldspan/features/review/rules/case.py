@@ -1,0 +1,168 @@
+"""A task with its judgments: who must look at it next, or what was settled."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
+from typing import Any, NamedTuple, cast
+
+from goldspan.core.model.reviews import Event, Label, Layer, Review
+from goldspan.features.review.rules.labels import agree, fits, flaw, tightest
+from goldspan.features.review.rules.ledger import last_words, latest
+from goldspan.features.review.rules.relabel import relabel
+from goldspan.features.review.rules.task import Task
+from goldspan.features.review.settings import ReviewSettings
+
+
+class SettledLabel(NamedTuple):
+    """A label that is ready to be applied to a task's item."""
+
+    event: Event
+    task: Task
+    label: Label
+
+
+@dataclass(frozen=True)
+class Case:
+    task: Task
+    round: int
+    rows: tuple[Review, ...]
+    """This round's rows that are bound to this very task."""
+    settings: ReviewSettings
+
+    @property
+    def item_id(self) -> str:
+        return self.task.item.id
+
+    @property
+    def batch(self) -> str | None:
+        """That of its first judgment."""
+        return self.rows[0].batch if self.rows else None
+
+    def row(self, event: Event, batch: str = "", /, **fields: Any) -> Review:
+        return Review(
+            item_id=self.item_id,
+            event=event,
+            kind=self.task.kind,
+            seen=self.task.seen,
+            round=self.round,
+            batch=self.batch or batch,
+            **fields,
+        )
+
+    def has(self, event: Event) -> Review | None:
+        return next((row for row in self.rows if row.event == event), None)
+
+    @cached_property
+    def labels(self) -> dict[str, Label]:
+        """The second layer's, by person."""
+        return self._answers("label")
+
+    def missing(self, *, in_terminal: bool) -> int:
+        """How many more people must answer, given where they would."""
+        if self.layer != "label":
+            return int(self.layer is not None)
+        return self._needed(in_terminal) - len(self.labels)
+
+    @cached_property
+    def settled(self) -> Label | None:
+        """The second layer's result. Once applied or drawn for audit, later answers do not move it."""
+        if (
+            (fixed := self.has("applied") or self.has("drawn"))
+            and fixed.label
+            and fits(self.task, fixed.label)
+        ):
+            return fixed.label
+        labels = list(self.labels.values())
+        if len(labels) < self._needed(True):
+            return None
+        for person, ruling in self._answers("arbitration").items():
+            if person not in self.labels and not flaw(self.task, ruling):
+                return ruling
+        sound = not any(flaw(self.task, label) for label in labels)
+        unanimous = all(agree(self.task, *pair) for pair in combinations(labels, 2))
+        return tightest(self.task, labels) if sound and unanimous else None
+
+    @property
+    def layer(self) -> Layer | None:
+        """Where it waits for somebody."""
+        if self.settled is None:
+            return "label" if len(self.labels) < self._needed(True) else "arbitration"
+        return "audit" if self.has("drawn") and self.audited is None else None
+
+    @cached_property
+    def shown(self) -> Task:
+        """An auditor sees the settled answer, since only a person can say whether free text is right."""
+        if not (self.has("drawn") and self.settled) or self.settled.retire:
+            return self.task
+        made, judged = relabel(self.task, self.settled).item, self.task.judged
+        kept = ("expected_behavior", "ground_truth_answer", "key_points", "forbidden_claims", "query_type")
+        item = self.task.item.but(**{name: getattr(made, name) for name in kept})
+        return replace(self.task, judged=replace(judged, entry=replace(judged.entry, item=item)))
+
+    @cached_property
+    def audited(self) -> Label | None:
+        answers = self._answers("audit").items() if self.has("drawn") else ()
+        return next((label for person, label in answers if not self.bar(person, "audit")), None)
+
+    @property
+    def is_error(self) -> bool:
+        """Whether the auditor's label differs from the settled one."""
+        if self.audited is None or self.settled is None:
+            return False
+        as_shown = self.settled.model_copy(update={"answer_holds": True, "answer": None, "key_points": None})
+        return not agree(self.shown, as_shown, self.audited)
+
+    @property
+    def change(self) -> SettledLabel | None:
+        """What `apply` would do now."""
+        if self.audited and self.is_error and not flaw(self.shown, self.audited):
+            return None if self.has("corrected") else SettledLabel("corrected", self.shown, self.audited)
+        return (
+            SettledLabel("applied", self.task, self.settled)
+            if self.settled and not self.has("applied")
+            else None
+        )
+
+    def involved(self, layer: Layer) -> list[str]:
+        """Those who answered in a layer below this one."""
+        arbiters = self._answers("arbitration") if layer == "audit" else {}
+        return [] if layer == "label" else list({**self.labels, **arbiters})
+
+    def bar(self, person: str, layer: Layer) -> str:
+        """Why this person may not answer in this layer; empty where they may."""
+        if person in self.involved(layer):
+            return f"nobody {'audits' if layer == 'audit' else 'arbitrates'} their own label"
+        return (
+            "" if layer != "audit" or self.settings.may_audit(person) else "only the roster's experts audit"
+        )
+
+    def is_open_to(self, person: str) -> bool:
+        return self.layer is not None and person not in self.labels and not self.bar(person, self.layer)
+
+    def uncounted(self) -> Iterator[tuple[str, str]]:
+        """Who gave a judgment that does not count, and why."""
+        for row in last_words(self.rows):
+            layer = cast(Layer, row.event)
+            reason = row.problem or self.bar(self.settings.person(row.by or ""), layer)
+            if not reason and row.label and not fits(self.task, row.label):
+                reason = "the text of its quote has changed"
+            if not reason and row.label and layer != "audit":
+                reason = flaw(self.task, row.label)
+            if reason:
+                yield row.by or "", reason
+
+    def unlisted(self) -> set[str]:
+        """Where git and Argilla accounts meet in a task, those that the roster does not tell apart."""
+        accounts = {self.settings.person(row.by or ""): bool(row.response) for row in last_words(self.rows)}
+        return set(accounts) - set(self.settings.roster) if len(set(accounts.values())) > 1 else set()
+
+    def _needed(self, in_terminal: bool) -> int:
+        rows = latest(self.rows, "label", self.settings).values()
+        in_terminal = in_terminal and not any(row.response for row in rows)
+        task = self.task
+        return self.settings.people.needed(task.kind, task.item.hallucination_risk, in_terminal=in_terminal)
+
+    def _answers(self, layer: Layer) -> dict[str, Label]:
+        rows = latest(self.rows, layer, self.settings).items()
+        return {person: row.label for person, row in rows if row.label and fits(self.task, row.label)}

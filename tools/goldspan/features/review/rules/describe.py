@@ -1,0 +1,79 @@
+"""Words for tasks and labels that the terminal and Argilla share."""
+
+from typing import Literal
+
+from goldspan.core.anchoring.context import CUT
+from goldspan.core.model.reviews import Label
+from goldspan.features.review.rules.case import Case
+from goldspan.features.review.rules.task import Excerpt, Task
+
+Language = Literal["en", "zh"]
+
+DESCRIPTIONS: dict[Language, dict[str, str]] = {
+    "en": {
+        "barred": "the asker may not read this",
+        "retire": "retire the item",
+        "cites": "cites",
+        "nothing": "nothing",
+        "holds": "the answer holds",
+        "wrong": "the answer is wrong",
+        "rewritten": "new answer",
+    },
+    "zh": {
+        "barred": "提问者无权阅读",
+        "retire": "停用此题",
+        "cites": "引用",
+        "nothing": "无",
+        "holds": "答案成立",
+        "wrong": "答案不成立",
+        "rewritten": "新答案",
+    },
+}
+_PRELABEL_REASONS = {
+    "doubtful": "the judge was in doubt",
+    "unjudged": "candidates that no judge has scored",
+    "spot_check": "a spot check of the judge",
+}
+# Beside many candidates, whole neighbouring paragraphs would bury the passages.
+_CANDIDATE_CONTEXT = 80
+
+
+def reasons(task: Task) -> list[str]:
+    """Why the item is asked."""
+    item = task.item
+    own = [
+        "a draft" if item.status == "draft" else "",
+        _PRELABEL_REASONS[task.prelabel.reason] if task.prelabel else "",
+    ]
+    fallback = f"labelled by {item.labelled_by}" if item.labelled_by else "asked again"
+    return [*task.judged.reasons, *filter(None, own)] or [fallback]
+
+
+def trimmed(task: Task, excerpt: Excerpt) -> tuple[str, str]:
+    """The text to show before and after a passage."""
+    before, after = excerpt.around.before, excerpt.around.after
+    if task.prelabel is None:
+        return before, after
+    return (
+        before if len(before) <= _CANDIDATE_CONTEXT else CUT + before[-_CANDIDATE_CONTEXT:],
+        after if len(after) <= _CANDIDATE_CONTEXT else after[:_CANDIDATE_CONTEXT] + CUT,
+    )
+
+
+def described(case: Case, language: Language, prefix: str) -> list[str]:
+    """The labels in dispute, for the arbiter, without names. `prefix` goes before passage numbers."""
+    return sorted(_described(label, DESCRIPTIONS[language], prefix) for label in case.labels.values())
+
+
+def _described(label: Label, words: dict[str, str], prefix: str) -> str:
+    if label.retire:
+        return words["retire"]
+    cited = [*(f"{prefix}{number}" for number in label.cited), *(f'"{span.quote}"' for span in label.quotes)]
+    verdict = words["holds" if label.answer_holds else "wrong"]
+    parts = [
+        label.expected_behavior,
+        f"{words['cites']} {', '.join(cited) or words['nothing']}",
+        f"{words['rewritten']}: {label.answer}" if label.answer else verdict,
+        *map(str, label.key_points or ()),
+    ]
+    return "; ".join(parts)

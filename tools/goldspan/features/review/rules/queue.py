@@ -1,0 +1,115 @@
+"""The review queue: what is at stake comes first."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from goldspan.core.anchoring.changes import NEGATION
+from goldspan.core.model.chunk import Place
+from goldspan.core.model.item import Item, Split
+from goldspan.core.model.verdict import Anchor, Change, FactKind, Judged, Verdict
+from goldspan.core.text.dates import find_dates
+from goldspan.core.text.quantities import find_amounts
+
+_MARKS = re.compile(r"\[-|-]|{\+|\+}")
+
+
+@dataclass(frozen=True)
+class StaleEvidence:
+    entry: int
+    """Its position in the item's `evidence`, from 0."""
+    verdict: Verdict
+    reason: str
+    pinned_in: str
+    doc_id: str | None
+    start_char: int | None
+    end_char: int | None
+    text: str
+    old: str
+    new: str
+    facts: tuple[FactKind, ...]
+    other_places: tuple[dict[str, object], ...]
+    cause: str
+
+
+@dataclass(frozen=True)
+class QueueRow:
+    id: str
+    testset: str
+    split: Split
+    question: str
+    ground_truth_answer: str | None
+    stakes: tuple[str, ...]
+    reasons: tuple[str, ...]
+    evidence: tuple[StaleEvidence, ...]
+
+
+def review_queue(judged: Iterable[Judged]) -> list[QueueRow]:
+    return sorted((queue_row(one) for one in judged if one.state == "review"), key=urgency)
+
+
+def urgency(row: QueueRow) -> tuple[int, bool, str, str]:
+    return -len(row.stakes), not any(stale.facts for stale in row.evidence), row.testset, row.id
+
+
+def answer_in_doubt(judged: Judged) -> bool:
+    return any(_touches_answer(judged.entry.item, anchor) for _, anchor in judged.stale)
+
+
+def queue_row(judged: Judged) -> QueueRow:
+    entry, item = judged.entry, judged.entry.item
+    stakes = {
+        "holdout": entry.split == "holdout",
+        "high risk": item.hallucination_risk == "high",
+        "a fact in the answer changed": answer_in_doubt(judged),
+    }
+    return QueueRow(
+        item.id,
+        entry.testset,
+        entry.split,
+        item.question,
+        item.ground_truth_answer,
+        tuple(name for name, holds in stakes.items() if holds),
+        tuple(judged.reasons),
+        tuple(_stale(index, anchor) for index, anchor in judged.stale),
+    )
+
+
+def _stale(index: int, anchor: Anchor) -> StaleEvidence:
+    change = anchor.change or Change(anchor.span.quote, anchor.text)
+    doc_id, start, end = anchor.place or (None, None, None)
+    return StaleEvidence(
+        index,
+        anchor.verdict,
+        anchor.reason,
+        anchor.span.doc_id,
+        doc_id,
+        start,
+        end,
+        anchor.text,
+        change.old,
+        change.new,
+        change.facts,
+        tuple(map(Place._asdict, anchor.others)),
+        anchor.cause,
+    )
+
+
+def _touches_answer(item: Item, anchor: Anchor) -> bool:
+    """Whether the edit took away a number or date that the answer gives, or reversed a statement."""
+    if not anchor.change or not anchor.change.facts:
+        return False
+    answer = "\n".join([item.ground_truth_answer or "", *map(str, item.key_points)])
+    if "negation" in anchor.change.facts and (anchor.verdict == "edited" or NEGATION.search(answer)):
+        return True
+    old, new = (_values(_MARKS.sub("", text)) for text in (anchor.change.old, anchor.change.new))
+    # Where only the context changed, the answer may well take the same number from its own quote.
+    kept = _values(anchor.text if anchor.verdict == "context_changed" else "")
+    return any(old[value] > new[value] and value not in kept for value in _values(answer))
+
+
+def _values(text: str) -> Counter[object]:
+    """Counted, since a passage may give a number twice and lose the one that the answer means."""
+    days = ((day.year, day.month, day.day) for day in find_dates(text))
+    return Counter([*(amount.value for amount in find_amounts(text)), *days])

@@ -1,0 +1,184 @@
+"""One testset with its pre-labels and reviews, and the cases that they make with today's corpus."""
+
+import datetime
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from goldspan.core.anchoring.context import surroundings
+from goldspan.core.anchoring.page import ParsedDocument
+from goldspan.core.anchoring.verdicts import anchor_spans
+from goldspan.core.model.candidates import Prelabel
+from goldspan.core.model.chunk import Place
+from goldspan.core.model.entry import Entry
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.evidence import Span
+from goldspan.core.model.item import Asker, Item
+from goldspan.core.model.progress import Progress, no_progress
+from goldspan.core.model.reviews import Kind, Review, ReviewedFields
+from goldspan.core.model.verdict import Anchor, Judged
+from goldspan.features.review.rules.case import Case
+from goldspan.features.review.rules.ledger import Ledger
+from goldspan.features.review.rules.task import Excerpt, build_task
+from goldspan.features.review.settings import ReviewSettings
+from goldspan.services.repository.project import Project
+from goldspan.services.testset.edit import Edit
+from goldspan.services.testset.files import (
+    DEFAULT_TESTSET,
+    load_records,
+    load_testset,
+    testset_file,
+    testset_names,
+)
+from goldspan.services.testset.resolve import judge_items
+
+_PAGES_IN_MEMORY = 64
+
+
+class _Subject(NamedTuple):
+    kind: Kind
+    judged: Judged
+    prelabel: Prelabel | None
+    round: int
+
+
+class TestsetReview:
+    def __init__(self, project: Project, name: str, progress: Progress = no_progress) -> None:
+        self.project, self.name, self._progress = project, name, progress
+        self.settings = project.settings(ReviewSettings)
+        self.testset = load_testset(project, name)
+        self.ledger = Ledger(load_records(project, testset_file(name, "reviews.jsonl"), Review))
+        rows = load_records(project, testset_file(name, "candidates.jsonl"), Prelabel)
+        self.prelabels = {row.item_id: row for row in rows}
+        self._loaded = list(self.ledger), dict(self.prelabels)
+        self._page = lru_cache(_PAGES_IN_MEMORY)(
+            lambda doc_id: ParsedDocument(doc_id, project.corpus.text(doc_id))
+        )
+        self._judged: dict[str, Judged] = {}
+
+    def save(self, edit: Edit) -> None:
+        edit.save(self.testset)
+        if (reviews := list(self.ledger)) != self._loaded[0]:
+            edit.write_records(testset_file(self.name, "reviews.jsonl"), reviews)
+        if self.prelabels != self._loaded[1]:
+            rows = (self.prelabels[item_id] for item_id in sorted(self.prelabels))
+            edit.write_records(testset_file(self.name, "candidates.jsonl"), rows)
+
+    def batch_name(self, wanted: str | None = None) -> str:
+        return self.ledger.batch_name(wanted or datetime.date.today().isoformat())
+
+    def judged(self, ids: Iterable[str] | None = None) -> list[Judged]:
+        """The verdicts of items that are not retired. Each is judged once, until its item is replaced."""
+        entries = list(self.testset) if ids is None else [self.testset.entry(item_id) for item_id in ids]
+        entries = [entry for entry in entries if entry.item.status != "retired"]
+        new = [e for e in entries if e.item.id not in self._judged or self._judged[e.item.id].entry is not e]
+        self._judged |= {one.entry.item.id: one for one in judge_items(self.project, new, self._progress)}
+        return [self._judged[entry.item.id] for entry in entries]
+
+    def unlabelled(self) -> list[str]:
+        """The ids of the items that wait for a label, whatever the corpus says."""
+        return [entry.item.id for entry in self.testset if self._needs_label(entry.item)]
+
+    def cases(self, ids: Collection[str] | None = None, *, asked: Collection[str] = ()) -> list[Case]:
+        """The open ones, and applied ones under audit. Items in `asked` get a task even if they need none."""
+        subjects = {one.entry.item.id: self._subject(one) for one in self.judged(ids)}
+        drawn = [
+            row.item_id for row in self.ledger if row.event == "drawn" and (ids is None or row.item_id in ids)
+        ]
+        audits = {
+            case.item_id: case
+            for case in self.applied_cases(dict.fromkeys(drawn))
+            if case.has("drawn") and (case.layer or case.change)
+        }
+        wanted = [
+            subject
+            for item_id, subject in subjects.items()
+            if item_id not in audits
+            and (subject.kind != "confirm" or item_id in asked or self.ledger.of(item_id, subject.round))
+        ]
+        built = (c for c in self._build(wanted) if c.task.kind != "confirm" or c.item_id in asked or c.rows)
+        return [*built, *audits.values()]
+
+    def applied_cases(self, ids: Iterable[str]) -> list[Case]:
+        """Tasks rebuilt from what applying replaced, where the result stands and the text is as it was."""
+        rows = [row for item_id in ids if (row := self.in_force(item_id))]
+        judged = judge_items(self.project, map(self.undone, rows), self._progress)
+        subjects = [_Subject(r.kind, one, r.prelabel, r.round) for r, one in zip(rows, judged, strict=True)]
+        return [case for case in self._build(subjects) if case.rows]
+
+    def in_force(self, item_id: str) -> Review | None:
+        """The row that last changed the item, unless somebody has changed its label since."""
+        row, entry = self.ledger.outcome(item_id), self.testset.entries.get(item_id)
+        return row if row and entry and row.after == ReviewedFields.of(entry.item).digest else None
+
+    def undone(self, applied: Review) -> Entry:
+        entry = self.testset.entry(applied.item_id)
+        return replace(entry, item=entry.item.but(**dict(applied.before or {})))
+
+    def refreshed(self, cases: Sequence[Case]) -> list[Case]:
+        """The same tasks, with the rows that the ledger has now."""
+        rows = [
+            tuple(row for row in self.ledger.of(case.item_id, case.round) if row.seen == case.task.seen)
+            for case in cases
+        ]
+        quotes = [[quote for row in own if row.label for quote in row.label.quotes] for own in rows]
+        anchors = self._anchors(quote for own in quotes for quote in own)
+        fresh = []
+        for case, own, given in zip(cases, rows, quotes, strict=True):
+            places = ((quote, anchors[quote].place) for quote in given if anchors[quote].holds)
+            quoted = {quote: self.excerpt(case.task.item.asker, place) for quote, place in places if place}
+            fresh.append(replace(case, task=replace(case.task, quoted=quoted), rows=own))
+        return fresh
+
+    def excerpt(self, asker: Asker | None, place: Place) -> Excerpt:
+        page, (doc_id, start, end) = self._page(place.doc_id), place
+        readable = self.project.corpus.may_read(asker, doc_id)
+        return Excerpt(place, page.text[start:end], surroundings(page, start, end), readable)
+
+    def _subject(self, judged: Judged) -> _Subject:
+        item = judged.entry.item
+        round_ = self.ledger.round(item.id)
+        if judged.state == "review" and item.status == "ready":
+            return _Subject("edited", judged, None, round_)
+        return _Subject(
+            "label" if self._needs_label(item) else "confirm", judged, self.prelabels.get(item.id), round_
+        )
+
+    def _needs_label(self, item: Item) -> bool:
+        outcome = self.ledger.outcome(item.id)
+        returned = outcome is not None and outcome.event == "returned"
+        return item.status == "draft" or (item.status == "ready" and (returned or item.id in self.prelabels))
+
+    def _build(self, subjects: Sequence[_Subject]) -> list[Case]:
+        spans = [[one.span for one in s.prelabel.candidates] if s.prelabel else [] for s in subjects]
+        anchors = self._anchors(span for own in spans for span in own)
+        cases = []
+        for (kind, judged, prelabel, round_), own in zip(subjects, spans, strict=True):
+            excerpt = partial(self.excerpt, judged.entry.item.asker)
+            task = build_task(kind, judged, prelabel, [anchors[span] for span in own], excerpt)
+            cases.append(Case(task, round_, (), self.settings))
+        return self.refreshed(cases)
+
+    def _anchors(self, spans: Iterable[Span]) -> dict[Span, Anchor]:
+        distinct = list(dict.fromkeys(spans))
+        return dict(zip(distinct, anchor_spans(distinct, self.project.corpus, self._progress), strict=True))
+
+
+def open_desks(
+    project: Project, testset: str | None, progress: Progress = no_progress
+) -> list[TestsetReview]:
+    """The named testset's, or all. The corpus is read afresh, since people edit it while a review runs."""
+    project = Project(project.root)
+    names = [testset] if testset else testset_names(project) or [DEFAULT_TESTSET]
+    return [TestsetReview(project, name, progress) for name in names]
+
+
+def desk_of(desks: Sequence[TestsetReview], item_id: str) -> TestsetReview:
+    holders = [desk for desk in desks if item_id in desk.testset.entries]
+    if len(holders) > 1:
+        cause = f"the id stands in the testsets {' and '.join(desk.name for desk in holders)}"
+        raise InputError.of("usage", cause, "Choose one with --testset.", item_id=item_id)
+    desk = (holders or desks)[0]
+    desk.testset.entry(item_id)
+    return desk

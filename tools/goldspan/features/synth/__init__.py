@@ -1,0 +1,1 @@
+"""`synth` and `vary`: items that an LLM drafts and rules verify."""

@@ -1,0 +1,83 @@
+"""`synth` and `vary`."""
+
+import sys
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from goldspan.features.synth.render import synth_text
+from goldspan.features.synth.rules.kinds import Kind
+from goldspan.features.synth.rules.outcome import SynthResult
+from goldspan.features.synth.rules.variant_prompts import Variation
+from goldspan.services.repository.project import Project
+from goldspan.services.terminal.console import EXIT_FINDINGS, showing_progress
+from goldspan.services.terminal.options import emit, encoding_option, format_option, testset_option
+
+_model_option = click.option("--model", help="The LLM's name, in place of `llm.model`.")
+
+
+@click.command()
+@click.option(
+    "--size", type=click.IntRange(1, 100_000), default=10, show_default=True, help="Questions wanted."
+)
+@click.option("--kind", "kinds", multiple=True, type=click.Choice(get_args(Kind)), help="Only these kinds.")
+@click.option("--doc", "doc_ids", multiple=True, metavar="DOC_ID", help="Start only from these documents.")
+@click.option("--seed", type=int, default=0, show_default=True, help="Another seed gives other questions.")
+@_model_option
+@testset_option
+@format_option()
+def synth(size: int, testset: str, form: str, **choices: Any) -> None:
+    """Have the LLM at OPENAI_BASE_URL draft questions where the testset has gaps.
+
+    Those that pass verification land in the inbox as model-labelled drafts. Exits 1 if none does, or if
+    the budget or the server cuts the run short; running it again then goes on.
+    """
+    from goldspan.features.synth.synth import synthesize
+
+    with showing_progress() as progress:
+        harvest = synthesize(Project.open(), testset, size, progress=progress, **choices)
+    _finish(harvest, form, synth_text(harvest, testset, "question", size))
+
+
+@click.command()
+@click.argument("item_ids", metavar="[ID]...", nargs=-1)
+@click.option(
+    "--kind", "kinds", multiple=True, type=click.Choice(get_args(Variation)), help="Only these kinds."
+)
+@click.option(
+    "--glossary",
+    "file",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A table with `term` and `synonyms` columns, or a YAML or JSON mapping. Adds to `vary.glossary`.",
+)
+@click.option("--size", type=click.IntRange(1), help="Vary at most so many items.")
+@click.option("--holdout", is_flag=True, help="Vary holdout items too; their variants show in the inbox.")
+@click.option("--no-llm", is_flag=True, help="Use the glossary alone.")
+@_model_option
+@encoding_option
+@testset_option
+@format_option()
+def vary(file: Path | None, no_llm: bool, encoding: str, testset: str, form: str, **choices: Any) -> None:
+    """Make paraphrases and attacks of the items named, or of all ready ones.
+
+    Paraphrases and synonyms inherit the evidence; the other attacks are drafts. A glossary needs no LLM.
+    Exits 1 if no variant comes of it, or if the budget or the server cuts the run short.
+    """
+    from goldspan.features.synth import vary as workflow
+    from goldspan.features.synth.glossary_file import read_glossary
+
+    if no_llm and set(choices["kinds"]) - {"synonym"}:
+        raise click.UsageError("Only the kind `synonym` can be made with --no-llm.")
+    project, glossary = Project.open(), read_glossary(file, encoding) if file else None
+    with showing_progress() as progress:
+        harvest = workflow.vary(
+            project, testset, glossary=glossary, use_llm=not no_llm, progress=progress, **choices
+        )
+    _finish(harvest, form, synth_text(harvest, testset, "variant"))
+
+
+def _finish(harvest: SynthResult, form: str, text: str) -> None:
+    emit(harvest, form, lambda _: text)
+    if harvest.unfinished or not (harvest.added or harvest.known):
+        sys.exit(EXIT_FINDINGS)

@@ -1,0 +1,1 @@
+"""Prompts for new questions, and the rules that verify them. No I/O."""

@@ -1,0 +1,105 @@
+"""Verifying a drafted question by rule. Nothing that the model says of its own work is believed."""
+
+import re
+from collections.abc import Sequence
+from itertools import combinations
+
+from goldspan.core.chunking.pooling import PooledPassage
+from goldspan.core.model.chunk import Place
+from goldspan.core.model.claims import missing_quantities
+from goldspan.core.model.evidence import Evidence
+from goldspan.core.model.item import Item, generated_id
+from goldspan.core.text.keywords import keywords
+from goldspan.core.text.language import is_chinese
+from goldspan.core.text.normalize import gist, has_han, terms
+from goldspan.features.prelabel import quoted_place
+from goldspan.features.synth.rules.kinds import RECIPES
+from goldspan.features.synth.rules.prompts import Draft, DraftRequest
+
+_LONGEST_QUESTION = 600
+_FEWEST_TERMS = 2
+_POINTS_AT_THE_TEXT = re.compile(
+    r"(?i)\b(?:the|this|these|both)\s+(?:(?:above|given|first|second|two)\s+)?(?:passages?(?!\s+of)|excerpts?)\b"
+    r"|\b(?:according to|in|from) (?:the|this) (?:text|context)\b(?! of)"
+    r"|上文|(?<![中英日论])文中|这段(?:话|文字|内容)|该段落|上述(?:内容|材料|文本|段落)"
+)
+
+
+def wording_fault(question: str, chinese: bool) -> str | None:
+    """What is wrong with any generated question, whatever it is about."""
+    if len(terms(question)) < _FEWEST_TERMS or len(question) > _LONGEST_QUESTION:
+        return "not_a_question"
+    if not has_han(question) if chinese else is_chinese(question):
+        return "wrong_language"
+    return "mentions_passage" if _POINTS_AT_THE_TEXT.search(question) else None
+
+
+def distant(one: Place, other: Place, distance: int) -> bool:
+    gap = max(one.start_char, other.start_char) - min(one.end_char, other.end_char)
+    return one.doc_id != other.doc_id or gap >= distance
+
+
+def verified(order: DraftRequest, draft: Draft, distance: int) -> Item | str:
+    """The item that a draft makes, or the name of its first fault."""
+    recipe, question, answer = RECIPES[order.kind], draft.question.strip(), draft.answer.strip()
+    if fault := wording_fault(question, order.chinese):
+        return fault
+    evidence: list[Evidence] = []
+    if recipe.behavior != "abstain":
+        located = [_located(quote, order.passages) for quote in draft.quotes if quote.strip()]
+        # Small models quote the heading too. It is pinned as context, and no chunk need be found for it.
+        titles = {gist(title) for passage in order.passages for title in passage.clause.split(" > ")}
+        evidence = [one for one in dict.fromkeys(located) if one and gist(one.quote) not in titles]
+        if not all(located):
+            return "quote_not_verbatim"
+        if fault := _support_fault(order, question, answer, evidence, distance):
+            return fault
+    return Item(
+        id=generated_id("synth", gist(question)),
+        question=question,
+        expected_behavior=recipe.behavior,
+        ground_truth_answer=answer if evidence else None,
+        evidence=tuple(evidence),
+        query_type=recipe.query_type,
+        difficulty=recipe.difficulty,
+        data_source="synthetic",
+        status="draft",
+        provenance={
+            "command": "synth",
+            "kind": order.kind,
+            "persona": order.persona,
+            "documents": list(dict.fromkeys(passage.place.doc_id for passage in order.passages)),
+        },
+    )
+
+
+def _located(quote: str, passages: Sequence[PooledPassage]) -> Evidence | None:
+    for passage in passages:
+        if place := quoted_place(passage, quote):
+            return Evidence(**place._asdict(), quote=passage.part(place))
+    return None
+
+
+def _support_fault(
+    order: DraftRequest, question: str, answer: str, evidence: list[Evidence], distance: int
+) -> str | None:
+    if not evidence or any(len(terms(entry.quote)) < _FEWEST_TERMS for entry in evidence):
+        return "no_quote"
+    if not answer:
+        return "no_answer"
+    # Other kinds may rightly work a number out, or take it from the question.
+    if order.kind == "factual" and missing_quantities(f"{order.passages[0].titled}\n{question}", answer):
+        return "answer_unsupported"
+    said = keywords(f"{question}\n{answer}")
+    if order.kind == "multi_hop" and not any(
+        _hop(*pair, said, distance) for pair in combinations(evidence, 2)
+    ):
+        return "not_multi_hop"
+    return None
+
+
+def _hop(one: Evidence, other: Evidence, said: frozenset[str], distance: int) -> bool:
+    """Far apart, and each gives the question or the answer something that the other lacks."""
+    places = [Place(entry.doc_id, entry.start_char or 0, entry.end_char or 0) for entry in (one, other)]
+    first, second = (keywords(entry.quote) & said for entry in (one, other))
+    return distant(places[0], places[1], distance) and bool(first - second and second - first)

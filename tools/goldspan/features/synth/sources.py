@@ -1,0 +1,104 @@
+"""What `synth` draws on: the units to ask about, distant partners, and a search for answers."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from goldspan.core.chunking.pooling import PooledPassage, passage_of
+from goldspan.core.model.chunk import Chunk
+from goldspan.core.model.entry import Entry
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.item import Item
+from goldspan.core.model.progress import Progress
+from goldspan.core.text.language import is_chinese
+from goldspan.core.text.normalize import gist
+from goldspan.features.check import OpenQuestions, new_passages
+from goldspan.features.prelabel import PASSAGES_PER_PROMPT, by_words, llm_judge
+from goldspan.features.synth.rules.topic_units import AskableDocuments, UnitChoice, statements
+from goldspan.features.synth.rules.verification import distant
+from goldspan.features.synth.settings import SynthSettings
+from goldspan.services.llm.client import Failure, Llm
+from goldspan.services.manifest.build import current_manifest
+from goldspan.services.repository.project import Project
+from goldspan.services.search.cache import search_index
+from goldspan.services.search.index import SearchIndex
+
+_PARTNERS_TRIED = 10
+# A sentence with this share of a question's words and word pairs has nearly all its words.
+_SURELY_ANSWERS = 0.6
+_MAY_ANSWER = 0.5
+
+
+class SourcePassages:
+    def __init__(self, project: Project, settings: SynthSettings, progress: Progress) -> None:
+        self._project, self._settings, self._progress = project, settings, progress
+        self._corpus = project.corpus
+        self._manifest = current_manifest(project, progress)
+
+    @cached_property
+    def _index(self) -> SearchIndex:
+        return search_index(self._project, self._manifest, self._progress)
+
+    def open_documents(self, named: Sequence[str]) -> list[str]:
+        """Those named, or all that may go to an LLM."""
+        corpus = self._corpus
+        for doc_id in named:
+            corpus.text(doc_id)
+            if corpus.is_confidential(doc_id):
+                remedy = "Leave it out, or change `access.confidential` in params.yaml."
+                raise InputError.of("confidential", "may not go to an LLM", remedy, file=corpus.path(doc_id))
+        return sorted(set(named)) or [one for one in corpus.doc_ids if not corpus.is_confidential(one)]
+
+    def topics(self, doc_ids: Sequence[str], items: Sequence[Item], seed: int) -> Iterator[UnitChoice]:
+        """Drafts do not count as cover, so a run that is repeated or resumed follows the same plan."""
+        quoted: dict[str, list[str]] = {}
+        for span in (span for item in items if item.status == "ready" for span in item.spans()):
+            quoted.setdefault(span.doc_id, []).append(span.quote)
+        return AskableDocuments(doc_ids, self._corpus.text, quoted, self._settings.unit_size, seed).topics()
+
+    def partner(self, unit: PooledPassage, attempt: int) -> PooledPassage | None:
+        """A passage that is like the unit and far from it."""
+
+        def allowed(chunk: Chunk) -> bool:
+            far = distant(unit.place, chunk.place, self._settings.distance)
+            return far and not self._corpus.is_confidential(chunk.doc_id)
+
+        found = [
+            passage
+            for passage in self._passages(
+                by_words(self._index, unit.text, allowed, _PARTNERS_TRIED), unit.text
+            )
+            if statements(passage.text) and gist(passage.text) not in gist(unit.text)
+        ]
+        found = [passage for passage in found if is_chinese(passage.text) == is_chinese(unit.text)]
+        return found[attempt % len(found)] if found else None
+
+    def answerable(self, items: Sequence[Item], llm: Llm) -> dict[str, str | Failure]:
+        """The faults of questions that should have no answer. Every document counts, even a closed one."""
+        faults: dict[str, str | Failure] = {}
+        pools = {}
+        for item in items:
+            hits = self._index.search(item.question, PASSAGES_PER_PROMPT)
+            pool = self._passages(hits, item.question)
+            if any(self._worded_alike(item, passage) for passage in pool):
+                faults[item.id] = "answerable"
+            else:
+                pools[item.id] = item.question, pool
+        questions, pooled = [question for question, _ in pools.values()], [pool for _, pool in pools.values()]
+        # With no ceiling, a judge that sees an answer is believed even if it misquotes.
+        judged = llm_judge(llm, self._corpus, 1).score(questions, pooled, self._progress)
+        for item_id, scored in zip(pools, judged, strict=True):
+            if isinstance(scored, Failure):
+                faults[item_id] = scored
+            elif any((passage.score or 0) >= _MAY_ANSWER for passage in scored):
+                faults[item_id] = "answerable"
+        return faults
+
+    def _worded_alike(self, item: Item, passage: PooledPassage) -> bool:
+        """No LLM reads a confidential passage after this, so there less likeness is enough."""
+        enough = 0 if self._corpus.is_confidential(passage.place.doc_id) else _SURELY_ANSWERS
+        question = OpenQuestions([Entry(item, "", "inbox")])
+        sentences = new_passages(passage.text, (), ())
+        return any(share >= enough for sentence in sentences for _, share in question.answered_by(sentence))
+
+    def _passages(self, chunks: Sequence[Chunk], query: str) -> list[PooledPassage]:
+        return [passage_of(chunk, self._corpus.text(chunk.doc_id), query, ()) for chunk in chunks]

@@ -1,1 +1,0 @@
-"""Rules that make new items: sampling, synthesis and variants."""

@@ -1,1 +1,0 @@
-"""Typed results as text, JSON, Markdown and HTML."""

@@ -1,1 +1,0 @@
-"""Rules for what people review, and in which order."""

@@ -1,1 +1,0 @@
-"""Rules that score a run, and the statistics of the scores."""

@@ -1,0 +1,1 @@
+"""The one client for LLMs, with its cache."""

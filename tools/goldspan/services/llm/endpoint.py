@@ -1,0 +1,131 @@
+"""One request to an OpenAI-compatible server, and what its outcome means."""
+
+import os
+import re
+from typing import Any, NamedTuple
+
+import openai
+from pydantic import BaseModel, Field, ValidationError
+
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.replies import Failure
+
+_LONGEST_DETAIL = 200
+_UNLISTED_MODEL = "default"
+
+
+class HttpOutcome(NamedTuple):
+    content: str | Failure
+    tokens: int = 0
+    retry_after: float | None = None
+
+
+class _Message(BaseModel):
+    content: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message
+    finish_reason: str | None = None
+
+
+class _Usage(BaseModel):
+    total_tokens: int = 0
+
+
+class _Completion(BaseModel):
+    """The part of a chat completion that we use. The library checks none of it."""
+
+    choices: list[_Choice] = Field(min_length=1)
+    usage: _Usage | None = None
+
+
+class _Listed(BaseModel):
+    id: str
+
+
+class _Listing(BaseModel):
+    data: list[_Listed]
+
+
+class Endpoint:
+    def __init__(self, timeout: float) -> None:
+        url = os.environ.get("OPENAI_BASE_URL", "").strip()
+        self._key = os.environ.get("OPENAI_API_KEY", "").strip()
+        # The library would fall back on OpenAI's own address, and send documents where nobody chose.
+        if not re.fullmatch(r"https?://([^\s/]*@)?([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/\S*)?", url):
+            cause = f"OPENAI_BASE_URL is {'not an http or https address' if url else 'not set'}"
+            remedy = "Set it to an OpenAI-compatible server's address, which usually ends in /v1."
+            raise InputError.of("no-llm", cause, remedy)
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise InputError.of(
+                "llm-key", "OPENAI_API_KEY holds a character that no key has", "Set it again."
+            )
+        self.address = re.sub(r"(?<=//)[^/]*@|\?.*", "", url)
+        self.reached = False
+        self._client = openai.OpenAI(
+            base_url=url, api_key=self._key or "none", timeout=timeout, max_retries=0
+        )
+
+    def only_model(self) -> str:
+        """The model of a server that has one."""
+        try:
+            listing = _Listing.model_validate_json(self._client.models.with_raw_response.list().content)
+        except openai.APIConnectionError:
+            raise self.unreachable() from None
+        except (openai.APIStatusError, ValidationError):
+            return _UNLISTED_MODEL
+        names = sorted(model.id for model in listing.data)
+        if len(names) > 1:
+            remedy = f"Set `llm.model` in params.yaml. Among them: {', '.join(names[:10])}."
+            raise InputError.of("no-llm-model", f"{self.address} has several models", remedy)
+        return names[0] if names else _UNLISTED_MODEL
+
+    def send(self, request: dict[str, Any]) -> HttpOutcome:
+        """Raises InputError where every other request would fail the same way."""
+        try:
+            raw = self._client.chat.completions.with_raw_response.create(**request).content
+        except openai.APITimeoutError:
+            return HttpOutcome(Failure("timeout"))
+        except openai.APIConnectionError:
+            return HttpOutcome(NO_CONNECTION)
+        except openai.APIStatusError as error:
+            self.reached = True
+            return self._declined(error, request["model"])
+        self.reached = True
+        try:
+            completion = _Completion.model_validate_json(raw)
+        except ValidationError:
+            return HttpOutcome(Failure("server_error", "its reply is not a chat completion"))
+        choice, tokens = completion.choices[0], completion.usage.total_tokens if completion.usage else 0
+        cut = choice.finish_reason == "length"
+        return HttpOutcome(Failure("cut_off") if cut else choice.message.content or "", tokens)
+
+    def unreachable(self) -> InputError:
+        remedy = "Start the server, or correct OPENAI_BASE_URL."
+        return InputError.of("llm-unreachable", f"no LLM server answers at {self.address}", remedy)
+
+    def _declined(self, error: openai.APIStatusError, model: str) -> HttpOutcome:
+        status = error.status_code
+        if status in (401, 403):
+            cause = f"{self.address} refused the key (HTTP {status})"
+            raise InputError.of("llm-key", cause, "Correct OPENAI_API_KEY.")
+        said = str(error.body.get("message", "") if isinstance(error.body, dict) else error.body or "")
+        said = " ".join((said.replace(self._key, "***") if self._key else said).split())[:_LONGEST_DETAIL]
+        detail = f"HTTP {status}: {said}" if said else f"HTTP {status}"
+        if status == 404:
+            remedy = "Correct `llm.model` in params.yaml, or OPENAI_BASE_URL, which usually ends in /v1."
+            raise InputError.of("no-llm-model", f"{self.address} does not serve `{model}` ({detail})", remedy)
+        wait = re.fullmatch(r"\d+(\.\d+)?", error.response.headers.get("retry-after", ""))
+        if status == 429 or status == 408 or status >= 500:
+            failure = Failure("rate_limited" if status == 429 else "server_error", detail)
+            return HttpOutcome(failure, retry_after=float(wait[0]) if wait else None)
+        return HttpOutcome(Failure("refused", detail))
+
+
+NO_CONNECTION = Failure("server_error", "the connection failed")
+
+
+def strict_schema(reply: type[BaseModel]) -> dict[str, object]:
+    """The JSON Schema in the narrow form that OpenAI's structured output accepts."""
+    return openai.pydantic_function_tool(reply)["function"]["parameters"]

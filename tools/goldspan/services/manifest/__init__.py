@@ -1,0 +1,1 @@
+"""Cutting the corpus into chunks, and the Parquet files that list them."""

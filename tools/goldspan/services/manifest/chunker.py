@@ -1,0 +1,68 @@
+"""A repository's chunking, ready to apply to one document at a time, in any process."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from goldspan.core.chunking.external import OwnChunk, cut_as_given
+from goldspan.core.chunking.ids import id_stems
+from goldspan.core.chunking.settings import ChunkingSettings
+from goldspan.core.chunking.strategies import Cuts, cut_document
+from goldspan.core.model.chunk import Chunk, DocumentChunks
+from goldspan.core.model.record import digest_of
+from goldspan.services.manifest.own_chunks import OwnChunks, own_chunks
+from goldspan.services.manifest.tokenizer import tokenize_with, tokenizer_definition
+from goldspan.services.repository.project import Project
+
+ChunksOf = Callable[[str], DocumentChunks]
+
+
+class Source(NamedTuple):
+    doc_id: str
+    path: str
+    stem: str
+    encoding: str
+    own_chunks: tuple[OwnChunk, ...] = ()
+
+
+@dataclass(frozen=True)
+class Chunker:
+    settings: ChunkingSettings
+    tokenizer: str | None
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest_of([self.settings.model_dump(), self.tokenizer])
+
+    def cut(self, source: Source, text: str) -> tuple[Cuts, list[str]]:
+        """The chunks, and the ids of the team's own chunks that could not be placed."""
+        if self.settings.strategy == "external":
+            return cut_as_given(text, source.own_chunks)
+        tokenize = tokenize_with(self.tokenizer) if self.tokenizer else None
+        return cut_document(source.doc_id, source.stem, text, self.settings, tokenize), []
+
+
+def prepare(project: Project, own: OwnChunks | None = None) -> tuple[Chunker, dict[str, Source]]:
+    by_document = (own or own_chunks(project)).by_document
+    settings, corpus = project.settings(ChunkingSettings), project.corpus
+    tokenizer = tokenizer_definition(settings.tokenizer, project.root) if settings.tokenizer else None
+    sources = {
+        doc_id: Source(
+            doc_id, corpus.path(doc_id), stem, corpus.encoding(doc_id), by_document.get(doc_id, ())
+        )
+        for doc_id, stem in id_stems(corpus.doc_ids).items()
+    }
+    return Chunker(settings, tokenizer), sources
+
+
+def live_chunks(project: Project) -> ChunksOf:
+    """Chunks cut on demand: for a few documents, with no manifest, at any revision."""
+    chunker, sources = prepare(project)
+
+    def chunks_of(doc_id: str) -> DocumentChunks:
+        cuts, _ = chunker.cut(sources[doc_id], project.corpus.text(doc_id))
+        ids, starts, ends, clauses, _ = cuts
+        return DocumentChunks(starts, ends, lambda n: Chunk(ids[n], doc_id, starts[n], ends[n], clauses[n]))
+
+    return chunks_of

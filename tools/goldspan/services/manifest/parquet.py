@@ -1,0 +1,112 @@
+"""`documents.parquet` and `chunks.parquet`: writing them, and reading only the parts that are needed."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from goldspan.core.model.chunk import Chunk, DocumentChunks
+from goldspan.core.model.errors import InputError
+from goldspan.services.manifest.chunk_table import SCHEMA, integers, strings
+
+DOCUMENTS = "documents.parquet"
+CHUNKS = "chunks.parquet"
+# In a folder, since DVC warns of an empty file on every run.
+UNPLACED = "unplaced/chunks.jsonl"
+_REPEATING = ["doc_id", "source_path", "clause"]
+_TEXT_COLUMNS = ("doc_id", "source_path", "digest", "extractor", "scopes", "source_id", "url")
+_COUNT_COLUMNS = ("characters", "chunks", "row_group", "first_row")
+
+
+def chunk_writer(path: Path) -> pq.ParquetWriter:
+    # Hashes neither repeat nor compress, and trying takes a third of the time.
+    compression = {name: "none" if name.startswith("chunk_") else "snappy" for name in SCHEMA.names}
+    return pq.ParquetWriter(
+        path, SCHEMA, use_dictionary=_REPEATING, write_statistics=["doc_id"], compression=compression
+    )
+
+
+def write_documents(path: Path, rows: Sequence[dict[str, Any]], digests: dict[str, str]) -> None:
+    columns = {name: strings([row[name].encode() for row in rows]) for name in _TEXT_COLUMNS}
+    columns |= {name: integers([row[name] for row in rows]) for name in _COUNT_COLUMNS}
+    pq.write_table(pa.Table.from_arrays(list(columns.values()), list(columns), metadata=digests), path)
+
+
+class Manifest:
+    def __init__(self, folder: Path) -> None:
+        if not all((folder / name).exists() for name in (DOCUMENTS, CHUNKS, UNPLACED)):
+            raise InputError.of(
+                "no-manifest", "the chunk manifest has not been built", "Run `goldspan repro`."
+            )
+        self._folder = folder
+        self._documents = pq.ParquetFile(folder / DOCUMENTS)
+        self._chunks = pq.ParquetFile(folder / CHUNKS)
+        notes = self._documents.schema_arrow.metadata
+        self.digest: str = notes[b"manifest"].decode()
+        """Of every document's text and every chunk's id and offsets."""
+        self.corpus_digest: str = notes[b"corpus"].decode()
+        if self._chunks.metadata.metadata.get(b"manifest") != notes[b"manifest"]:
+            raise InputError.of(
+                "no-manifest", "the manifest's files are of two builds", "Run `goldspan repro`."
+            )
+        self._group = lru_cache(2)(self._read_group)
+
+    def __len__(self) -> int:
+        return int(self._chunks.metadata.num_rows)
+
+    @cached_property
+    def text_digests(self) -> dict[str, str]:
+        """From doc_id to the digest of the text that was chunked."""
+        return dict(_rows(self._documents.read(["doc_id", "digest"])))
+
+    @cached_property
+    def unplaced(self) -> list[dict[str, Any]]:
+        """The team's own chunks that have no place in any document."""
+        return [json.loads(line) for line in (self._folder / UNPLACED).read_bytes().splitlines()]
+
+    def chunks_of(self, doc_id: str) -> DocumentChunks:
+        """Quickest when documents are asked for in sorted order."""
+        group, first, count = self._locations.get(doc_id, (0, 0, 0))
+        rows = self._group(group).slice(first, count) if count else SCHEMA.empty_table()
+        starts, ends = rows["start_char"].to_pylist(), rows["end_char"].to_pylist()
+        ids, clauses = rows["chunk_id"], rows["clause"]
+        return DocumentChunks(
+            starts, ends, lambda n: Chunk(ids[n].as_py(), doc_id, starts[n], ends[n], clauses[n].as_py())
+        )
+
+    def lookup(self, names: Collection[str]) -> dict[str, Chunk]:
+        """The chunks that have these ids or UUIDs. Unknown names are absent from the result."""
+        import pyarrow.compute as pc
+
+        wanted = strings([name.encode() for name in names])
+        found: dict[str, Chunk] = {}
+        table = self._chunks.read([*Chunk._fields, "chunk_uuid"])
+        for column in ("chunk_id", "chunk_uuid"):
+            rows = table.filter(pc.is_in(table[column], value_set=wanted))
+            found |= dict(zip(rows[column].to_pylist(), _chunks(rows), strict=True))
+        return found
+
+    def __iter__(self) -> Iterator[Chunk]:
+        """Every chunk, by document and start."""
+        for group in range(self._chunks.num_row_groups):
+            yield from _chunks(self._read_group(group))
+
+    @cached_property
+    def _locations(self) -> dict[str, tuple[int, ...]]:
+        table = self._documents.read(["doc_id", "row_group", "first_row", "chunks"])
+        return {row[0]: row[1:] for row in _rows(table)}
+
+    def _read_group(self, group: int) -> pa.Table:
+        return self._chunks.read_row_group(group, columns=list(Chunk._fields))
+
+
+def _rows(table: pa.Table) -> Iterable[Any]:
+    return zip(*(column.to_pylist() for column in table.columns), strict=True)
+
+
+def _chunks(table: pa.Table) -> list[Chunk]:
+    return list(map(Chunk._make, _rows(table.select(Chunk._fields))))

@@ -1,0 +1,105 @@
+"""Shards: runs of documents that are chunked together, cached by content, and written as one row group."""
+
+import json
+import marshal
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+from xxhash import xxh3_64_intdigest, xxh3_128, xxh3_128_hexdigest
+
+from goldspan.core.documents.extractors import extractor_version, kind_of
+from goldspan.core.model.errors import Finding, InputError
+from goldspan.services.manifest.chunk_table import chunk_table
+from goldspan.services.manifest.chunker import Chunker, Source
+from goldspan.services.repository.corpus import cached_extract, read_document, text_digest
+from goldspan.services.repository.files import WorkingFiles, write_atomically
+from goldspan.version import __version__
+
+# A shard ends after a document whose name hashes to a multiple of this, so that adding or removing a
+# document leaves the other shards as they are. Slow formats get smaller shards, to spread over the workers.
+_TEXT_DOCUMENTS = 64
+_EXTRACTED_DOCUMENTS = 8
+_MOST_DOCUMENTS = 256
+
+
+class DocumentFacts(NamedTuple):
+    doc_id: str
+    digest: str
+    characters: int
+    chunks: int
+    chunks_digest: str
+    extractor: str
+    warning: str
+    unplaced: list[str]
+
+
+@dataclass(frozen=True)
+class ShardJob:
+    """All that a worker needs, so that it may run on a machine without the repository."""
+
+    chunker: Chunker
+    sources: Sequence[Source]
+    text_cache: Path | None = None
+    contents: Sequence[bytes] = ()
+
+
+def plan(sources: Sequence[Source]) -> list[list[Source]]:
+    shards: list[list[Source]] = [[]]
+    for source in sources:
+        shards[-1].append(source)
+        spacing = _TEXT_DOCUMENTS if kind_of(source.doc_id) == "text" else _EXTRACTED_DOCUMENTS
+        if xxh3_64_intdigest(source.doc_id.encode()) % spacing == 0 or len(shards[-1]) == _MOST_DOCUMENTS:
+            shards.append([])
+    return [shard for shard in shards if shard]
+
+
+def build(job: ShardJob) -> bytes:
+    """The shard as an Arrow stream, with the documents' facts in its metadata."""
+    chunked, facts = [], []
+    faults: list[Finding] = []
+    for source, data in zip(job.sources, job.contents, strict=True):
+        try:
+            text, warning = cached_extract(source.doc_id, data, source.encoding, job.text_cache)
+        except InputError as error:
+            faults += error.findings
+            continue
+        cuts, unplaced = job.chunker.cut(source, text)
+        chunked.append((source.doc_id, source.path, cuts))
+        # Version 2 of marshal is fixed, and much quicker on long lists than JSON.
+        chunks_digest = xxh3_128_hexdigest(marshal.dumps([cuts.ids, cuts.starts, cuts.ends], 2))
+        described = (text_digest(text), len(text), len(cuts.ids), chunks_digest, _extractor(source))
+        facts.append(DocumentFacts(source.doc_id, *described, warning, unplaced))
+    notes = {"documents": json.dumps(facts), "faults": json.dumps([asdict(fault) for fault in faults])}
+    table, sink = chunk_table(chunked).replace_schema_metadata(notes), pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, table.schema) as writer:
+        writer.write_table(table)
+    return bytes(sink.getvalue().to_pybytes())
+
+
+def ensure(
+    job: ShardJob, tree: WorkingFiles, cache: Path, builder: Callable[[ShardJob], bytes] = build
+) -> Path:
+    """The cached shard for these documents as they are now, built if need be."""
+    contents = [read_document(tree, source.path) for source in job.sources]
+    key = xxh3_128(repr((__version__, job.chunker.fingerprint)).encode())
+    for source, data in zip(job.sources, contents, strict=True):
+        key.update(repr((source, _extractor(source), len(data))).encode())
+        key.update(data)
+    path = cache / f"{key.hexdigest()}.arrow"
+    if not path.exists():
+        write_atomically(path, builder(replace(job, contents=contents)))
+    return path
+
+
+def load(path: Path) -> tuple[pa.Table, list[DocumentFacts], list[Finding]]:
+    table = pa.ipc.open_stream(pa.memory_map(str(path))).read_all()
+    notes = table.schema.metadata
+    facts = [DocumentFacts(*row) for row in json.loads(notes[b"documents"])]
+    return table.replace_schema_metadata(), facts, [Finding(**row) for row in json.loads(notes[b"faults"])]
+
+
+def _extractor(source: Source) -> str:
+    return extractor_version(kind_of(source.doc_id) or "text")

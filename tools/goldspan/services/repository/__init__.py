@@ -1,0 +1,1 @@
+"""The files of a testset repository: settings, corpus, git, DVC and the journal."""

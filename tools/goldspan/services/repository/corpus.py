@@ -1,0 +1,168 @@
+"""The documents under `corpus/`: which there are, their text, and who may read them."""
+
+import hashlib
+import json
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TypeVar
+
+from goldspan.core.documents.extractors import Extracted, extract, extractor_version, kind_of
+from goldspan.core.model.corpus_settings import AccessSettings, CorpusSettings, Sidecar
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.item import Asker
+from goldspan.core.model.record import digest_of, validate
+from goldspan.core.model.yaml_text import parse_yaml_mapping
+from goldspan.services.repository.files import Files, write_atomically
+from goldspan.version import __version__
+
+_SIDECAR_SUFFIXES = (".meta.json", ".meta.yaml", ".meta.yml")
+# Hidden files, and the locks, backups and thumbnails that editors and file managers leave.
+_LITTER = re.compile(r"(?i)(^|/)(\.|~\$|~wrl|#[^/]*#$|(thumbs\.db|desktop\.ini)$)|(~|\.swp|\.dvc)$")
+_UNDECODED = re.compile(r"[\udc80-\udcff]")
+_DOCUMENTS_IN_MEMORY = 64
+T = TypeVar("T")
+
+
+class Corpus:
+    def __init__(
+        self, files: Files, settings: CorpusSettings, access: AccessSettings, cache: Callable[[str], Path]
+    ) -> None:
+        self._files = files
+        self._cache = cache
+        self._excluded = _matcher(settings.exclude)
+        self._encoding = _last_match(settings.encodings)
+        self._scopes = _last_match(access.scopes)
+        self._confidential = frozenset(access.confidential)
+        self._recent = lru_cache(_DOCUMENTS_IN_MEMORY)(self._text)
+
+    @cached_property
+    def _paths(self) -> dict[str, str]:
+        names = [name for name in self._files.under("corpus") if not _LITTER.search(name)]
+        if garbled := [name for name in names if _UNDECODED.search(name) and not self._excluded(name)]:
+            remedy = "Rename it. An archive made on Windows may need `unzip -O gb18030`."
+            raise InputError.of("encoding", "its name is not UTF-8", remedy, file=f"corpus/{garbled[0]}")
+        # macOS may spell an accented name decomposed; a doc_id is the same on every system.
+        return {unicodedata.normalize("NFC", name): f"corpus/{name}" for name in names}
+
+    @cached_property
+    def doc_ids(self) -> list[str]:
+        return sorted(doc_id for doc_id in self._paths if doc_id in self)
+
+    @property
+    def unsupported(self) -> list[str]:
+        """Files of a type that has no reader."""
+        others = (name for name in self._paths if not kind_of(name) and not name.endswith(_SIDECAR_SUFFIXES))
+        return [name for name in others if not self._excluded(name)]
+
+    def __contains__(self, doc_id: str) -> bool:
+        return doc_id in self._paths and kind_of(doc_id) is not None and not self._excluded(doc_id)
+
+    def path(self, doc_id: str) -> str:
+        return self._paths[doc_id]
+
+    def encoding(self, doc_id: str) -> str:
+        return self._encoding(doc_id) or "utf-8"
+
+    def text(self, doc_id: str) -> str:
+        return self._recent(doc_id)
+
+    def _text(self, doc_id: str) -> str:
+        if doc_id not in self:
+            raise InputError.of("unknown-document", f"corpus/{doc_id} is not a document", self.hint(doc_id))
+        data = read_document(self._files, self.path(doc_id))
+        cache = None if kind_of(doc_id) == "text" else self._cache("text")
+        return cached_extract(doc_id, data, self.encoding(doc_id), cache).text
+
+    def texts(self) -> Iterator[tuple[str, str]]:
+        """Every document that can be read. The manifest stage is what reports the others."""
+        for doc_id in self.doc_ids:
+            try:
+                yield doc_id, self._text(doc_id)
+            except InputError:
+                continue
+
+    def hint(self, doc_id: str) -> str:
+        """What to tell someone who named a document that is not here."""
+        from rapidfuzz import fuzz, process
+
+        if doc_id in self._paths:
+            return "It is excluded in params.yaml, or of a type that has no reader."
+        close = process.extractOne(
+            doc_id, self.doc_ids, scorer=fuzz.ratio, processor=str.lower, score_cutoff=60
+        )
+        return (f"Did you mean `{close[0]}`? " if close else "") + "A doc_id is the path under corpus/."
+
+    def sidecar(self, doc_id: str) -> Sidecar:
+        for suffix in _SIDECAR_SUFFIXES:
+            if path := self._paths.get(doc_id + suffix):
+                data = read_document(self._files, path)
+                # JSON may be indented with tabs, which YAML refuses.
+                fields = parse_yaml_mapping(data.replace(b"\t", b" ") if "json" in suffix else data, path)
+                return validate(Sidecar, fields, file=path)
+        return _NO_SIDECAR
+
+    def scopes(self, doc_id: str) -> tuple[str, ...]:
+        """Empty for a document that anyone may read."""
+        own = self.sidecar(doc_id).scopes
+        return own if own is not None else self._scopes(doc_id) or ()
+
+    def is_confidential(self, doc_id: str) -> bool:
+        """Whether its text must stay off Argilla and away from LLMs."""
+        return not self._confidential.isdisjoint(self.scopes(doc_id))
+
+    def may_read(self, asker: Asker | None, doc_id: str) -> bool:
+        scopes = self.scopes(doc_id)
+        return not scopes or (asker is not None and not set(scopes).isdisjoint(asker.scopes))
+
+
+_NO_SIDECAR = Sidecar.model_construct()
+
+
+def read_document(files: Files, path: str) -> bytes:
+    data = files.read(path)
+    if data is None:
+        remedy = "Run `dvc pull`, or remove the link."
+        raise InputError.of("corpus-incomplete", "is a link to a file that is not there", remedy, file=path)
+    return data
+
+
+def cached_extract(doc_id: str, data: bytes, encoding: str, folder: Path | None) -> Extracted:
+    kind = kind_of(doc_id) or "text"
+    if kind == "text" or folder is None:
+        return extract(doc_id, data, encoding)
+    path = folder / digest_of(
+        [hashlib.sha256(data).hexdigest(), encoding, extractor_version(kind), __version__]
+    )
+    if path.exists():
+        return Extracted(*json.loads(path.read_bytes()))
+    found = extract(doc_id, data, encoding)
+    write_atomically(path, json.dumps(found))
+    return found
+
+
+def text_digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def corpus_digest(text_digests: Mapping[str, str]) -> str:
+    """From doc_id to `text_digest`: the same whatever the line ends or the Parquet writer."""
+    return digest_of(dict(text_digests))
+
+
+def _matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
+    if not (patterns := list(patterns)):
+        return lambda doc_id: False
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return GitIgnoreSpec.from_lines(patterns).match_file
+    except ValueError as error:
+        raise InputError.of("schema", str(error), "Write it as in .gitignore.", file="params.yaml") from None
+
+
+def _last_match(values: Mapping[str, T]) -> Callable[[str], T | None]:
+    rules = [(_matcher([pattern]), value) for pattern, value in values.items()][::-1]
+    return lambda doc_id: next((value for fits, value in rules if fits(doc_id)), None)

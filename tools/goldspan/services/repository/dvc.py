@@ -1,0 +1,34 @@
+"""DVC, run as a program."""
+
+import os
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Sequence
+from pathlib import Path
+
+from goldspan.core.model.errors import InputError
+
+# Not `dvc` by name: tool installers leave it off PATH. -P keeps a `dvc.py` in the repository from running.
+_DVC = (sys.executable, "-P", "-m", "dvc")
+
+
+def _environment() -> dict[str, str]:
+    # Stages call `python`, which must be the one that has goldspan.
+    folders = (str(Path(sys.executable).parent), sysconfig.get_path("scripts"), os.environ.get("PATH", ""))
+    return {**os.environ, "PATH": os.pathsep.join(folders), "DVC_NO_ANALYTICS": "1", "PYTHONUTF8": "1"}
+
+
+def run(root: Path, arguments: Sequence[str]) -> int:
+    """With DVC's output going to the terminal."""
+    return subprocess.run([*_DVC, *arguments], cwd=root, env=_environment(), check=False).returncode
+
+
+def ask(root: Path, *arguments: str) -> str:
+    done = subprocess.run([*_DVC, *arguments], cwd=root, env=_environment(), capture_output=True, check=False)
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").strip()
+        raise InputError.of(
+            "dvc", f"`dvc {' '.join(arguments)}` failed: {said}", "Mend that, and run this again."
+        )
+    return os.fsdecode(done.stdout)

@@ -1,0 +1,99 @@
+"""Reading and writing inside a repository, and never outside it."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Protocol
+
+from goldspan.core.model import limits
+from goldspan.core.model.errors import InputError
+from goldspan.core.text.names import is_portable_name
+
+TEMPORARY_SUFFIX = ".goldspan-tmp"
+
+
+class Files(Protocol):
+    """A repository's files: the working tree, or a revision. Paths are relative, with forward slashes."""
+
+    def read(self, path: str) -> bytes | None:
+        """None where there is no such file."""
+
+    def under(self, folder: str) -> list[str]:
+        """Every file below the folder, relative to it, sorted."""
+
+
+class WorkingFiles:
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self._prefix = os.path.join(self.root, "")  # noqa: PTH118 - pathlib drops the trailing separator
+        self._real_folders: dict[str, str] = {}
+
+    def locate(self, path: str) -> Path:
+        """Where the path leads, which must be inside the repository."""
+        # Names are UTF-8 whatever the locale, as git has them.
+        folder, _, name = os.fsdecode(path.encode(errors="surrogateescape")).rpartition("/")
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.realpath(self._prefix + folder)
+        real = self._real_folders[folder] + os.sep + name
+        # Resolving every component of every path would cost as much as reading the documents.
+        if not is_portable_name(name) or os.path.islink(real):  # noqa: PTH114
+            real = os.path.realpath(real)
+        if not real.startswith(self._prefix):
+            remedy = "Put the file itself in the repository, not a link or a path that leaves it."
+            raise InputError.of("outside-repository", "leads outside the repository", remedy, file=path)
+        return Path(real)
+
+    def read(self, path: str) -> bytes | None:
+        limit = limits.DOCUMENT_BYTES if path.startswith("corpus/") else limits.FILE_BYTES
+        try:
+            return read_whole(self.locate(path), limit)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+
+    def under(self, folder: str) -> list[str]:
+        top = self.locate(folder)
+        return sorted(self._walk(folder, "", (str(top),))) if top.is_dir() else []
+
+    def _walk(self, top: str, prefix: str, above: tuple[str, ...]) -> Iterator[str]:
+        with os.scandir(above[-1]) as entries:
+            for entry in entries:
+                name = os.fsencode(entry.name).decode(errors="surrogateescape")
+                if not entry.is_dir():
+                    yield prefix + name
+                    continue
+                real = str(self.locate(f"{top}/{prefix}{name}"))
+                if real not in above:  # A link may lead back to a folder above it.
+                    yield from self._walk(top, f"{prefix}{name}/", (*above, real))
+
+
+def read_whole(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
+    if path.stat().st_size > limit:
+        raise limits.file_too_large(path, limit)
+    return path.read_bytes()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary path that takes the place of `path` once it is written whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}{TEMPORARY_SUFFIX}")
+    try:
+        yield temporary
+        temporary.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    with replacing(path) as temporary:
+        temporary.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def ignored_folder(path: Path) -> Path:
+    """Makes a folder that git ignores, whatever the repository's own rules."""
+    if not (path / ".gitignore").exists():
+        write_atomically(path / ".gitignore", "*\n")
+    return path

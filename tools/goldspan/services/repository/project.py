@@ -1,0 +1,84 @@
+"""A testset repository: its files, settings and corpus."""
+
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self, TypeVar, cast
+
+from goldspan.core.model.corpus_settings import AccessSettings, CorpusSettings
+from goldspan.core.model.errors import FieldFinding, Finding, InputError
+from goldspan.core.model.record import validate
+from goldspan.core.model.settings import FORMAT_VERSION, Settings
+from goldspan.core.model.yaml_text import line_of, parse_yaml_mapping
+from goldspan.services.repository.corpus import Corpus
+from goldspan.services.repository.files import Files, WorkingFiles, ignored_folder
+from goldspan.services.repository.journal import finish_interrupted
+
+PARAMS = "params.yaml"
+S = TypeVar("S", bound=Settings)
+
+
+class Project:
+    """Reads through `files`, which is the working tree unless a revision's files are given."""
+
+    def __init__(self, root: Path, files: Files | None = None) -> None:
+        self.tree = WorkingFiles(root)
+        self.root = self.tree.root
+        self.files = files or self.tree
+        self._settings: dict[str, Settings] = {}
+
+    @classmethod
+    def open(cls, start: Path | str = ".") -> Self:
+        """The repository at or above `start`."""
+        start = Path(start).resolve()
+        root = next((folder for folder in (start, *start.parents) if (folder / PARAMS).is_file()), None)
+        if root is None:
+            remedy = "Change to a testset repository, or make one with `goldspan init DIR`."
+            raise InputError.of("no-repository", f"no {PARAMS} in {start} or above it", remedy)
+        project = cls(root)
+        project.params  # noqa: B018 - a newer format is refused before anything is touched
+        finish_interrupted(project.tree)
+        return project
+
+    @cached_property
+    def params(self) -> dict[str, Any]:
+        params = parse_yaml_mapping(self.files.read(PARAMS) or b"", PARAMS)
+        version = params.get("format_version", 1)
+        if str(version) not in map(str, range(1, FORMAT_VERSION + 1)):
+            cause = f"the repository has format {version!r}, and this goldspan reads up to {FORMAT_VERSION}"
+            raise InputError.of("newer-format", cause, "Upgrade goldspan.", file=PARAMS)
+        return params
+
+    def settings(self, kind: type[S]) -> S:
+        if kind.section not in self._settings:
+            value = self.params.get(kind.section) or {}
+            try:
+                self._settings[kind.section] = validate(kind, value, file=PARAMS, within=kind.section)
+            except InputError as error:
+                raise InputError(map(self._with_line, error.findings)) from None
+        return cast(S, self._settings[kind.section])
+
+    def line_of_setting(self, name: str) -> int | None:
+        """The line of `params.yaml` that has a dotted name, or else its nearest parent."""
+        return line_of(self.files.read(PARAMS) or b"", name.split("."))
+
+    def _with_line(self, finding: Finding) -> Finding:
+        line = self.line_of_setting(finding.field) if isinstance(finding, FieldFinding) else None
+        return replace(finding, line=line)
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return Corpus(self.files, self.settings(CorpusSettings), self.settings(AccessSettings), self.cache)
+
+    def cache(self, name: str) -> Path:
+        """A folder for what can be derived again."""
+        return _made(ignored_folder(self.tree.locate("manifests/.cache")) / name)
+
+    def state(self, name: str) -> Path:
+        """A folder, outside git, for what is costly to lose: LLM replies, unfinished runs."""
+        return _made(ignored_folder(self.tree.locate(".goldspan")) / name)
+
+
+def _made(folder: Path) -> Path:
+    folder.mkdir(exist_ok=True)
+    return folder

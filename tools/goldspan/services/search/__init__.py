@@ -1,0 +1,1 @@
+"""Finding passages: BM25, embeddings, and what a run retrieved."""

@@ -1,0 +1,49 @@
+"""Run files: JSONL, or TREC's six columns."""
+
+import re
+from pathlib import Path
+
+from goldspan.core.model.errors import Finding, InputError, first_findings
+from goldspan.core.model.jsonl import parse_records
+from goldspan.core.model.run import Reply, Run
+from goldspan.services.tables.trec import parse_trec_run
+
+_STARTS_AS_JSON = re.compile(rb"(?:\xef\xbb\xbf)?\s*([\[{])")
+_A_RESULT = re.compile(rb'\s*"result_format"')
+_FORM = 'Each line of a run is like {"id": "hotel-cap", "retrieved": ["CHUNK_ID"], "answer": "140 EUR"}.'
+
+
+def parse_run(data: bytes, file: Path) -> Run:
+    start = _STARTS_AS_JSON.match(data)
+    if start and start[1] == b"[":
+        raise InputError.of("run", "is a JSON list, and a run has one object on each line", _FORM, file=file)
+    if start and _A_RESULT.match(data, start.end()):
+        remedy = "Give it to `goldspan report` or `goldspan compare`."
+        raise InputError.of("run", "is a saved result, not a run", remedy, file=file)
+    run = _from_jsonl(data, file) if start else _from_trec(data, file)
+    if not run.replies:
+        raise InputError.of("run", "is empty", _FORM, file=file)
+    return run
+
+
+def _from_trec(data: bytes, file: Path) -> Run:
+    rankings, tag = parse_trec_run(data, file)
+    # Copied, since there is nothing to validate in a million names.
+    blank = Reply.model_construct(id="", retrieved=[])
+    replies = {
+        query: blank.model_copy(update={"id": query, "retrieved": rankings[query]}) for query in rankings
+    }
+    return Run(str(file), tag, replies, {})
+
+
+def _from_jsonl(data: bytes, file: Path) -> Run:
+    records, findings = parse_records(Reply, data, file)
+    lines: dict[str, int] = {}
+    for line, reply in records:
+        if (first := lines.setdefault(reply.id, line)) != line:
+            cause, remedy = f"the item also stands on line {first}", "Keep one line for each item."
+            findings.append(Finding("duplicate-id", cause, remedy, str(file), line, reply.id))
+    if findings:
+        raise InputError(first_findings(findings))
+    system = next((reply.system for _, reply in records if reply.system), file.stem)
+    return Run(str(file), system, {reply.id: reply for _, reply in records}, lines)

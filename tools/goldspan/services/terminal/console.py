@@ -1,0 +1,105 @@
+"""The terminal: results to standard output, progress and errors to standard error."""
+
+import gc
+import io
+import json
+import os
+import re
+import sys
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.progress import Progress
+
+EXIT_FINDINGS = 1
+EXIT_BAD_INPUT = 2
+EXIT_BUG = 3
+# Users' text must not move the cursor or recolour the screen.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_QUIET_SECONDS = 1
+_SECONDS_BETWEEN_LINES = 5
+
+
+def say(text: str, *, err: bool = False) -> None:
+    if text:
+        visible = _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+        (sys.stderr if err else sys.stdout).write(visible + "\n")
+
+
+def as_json(result: object) -> str:
+    """Dataclasses, records and plain values."""
+    from pydantic_core import to_jsonable_python
+
+    return json.dumps(to_jsonable_python(result), ensure_ascii=False, indent=2)
+
+
+@contextmanager
+def showing_progress() -> Iterator[Progress]:
+    """A bar on a terminal, an occasional line elsewhere, and nothing for work that ends within a second."""
+    due = time.monotonic() + (_QUIET_SECONDS if sys.stderr.isatty() else _SECONDS_BETWEEN_LINES)
+    bars: Any = None
+    tasks: dict[str, Any] = {}
+
+    def report(label: str, done: int, total: int) -> None:
+        nonlocal due, bars
+        if time.monotonic() < due:
+            return
+        if not sys.stderr.isatty():
+            say(f"{label}: {done:,} of {total:,}", err=True)
+            due = time.monotonic() + _SECONDS_BETWEEN_LINES
+            return
+        if bars is None:
+            from rich import console, progress
+
+            bars = stack.enter_context(
+                progress.Progress(console=console.Console(stderr=True), transient=True)
+            )
+        if label not in tasks:
+            tasks[label] = bars.add_task(label)
+        bars.update(tasks[label], completed=done, total=total)
+
+    with ExitStack() as stack:
+        yield report
+
+
+@contextmanager
+def error_boundary() -> Iterator[None]:
+    """The one place where errors become messages and exit codes."""
+    # Commands make millions of small objects and few cycles; the default spends a fifth of the time on them.
+    gc.set_threshold(100_000, 50, 50)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A pipe gets UTF-8 on every system; a console that lacks a character shows its escape.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    try:
+        yield
+        sys.stdout.flush()
+    except InputError as error:
+        say(str(error), err=True)
+        sys.exit(EXIT_BAD_INPUT)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        say(f"{place}error: {error.strerror or error} [system]\n  Mend that, and run this again.", err=True)
+        sys.exit(EXIT_BAD_INPUT)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except Exception:
+        say(
+            f"{traceback.format_exc()}This is a bug in goldspan. Please report it with the lines above.",
+            err=True,
+        )
+        sys.exit(EXIT_BUG)
+
+
+def run_stage(stage: Callable[..., object]) -> None:
+    """Runs a stage as a script: shows its progress, prints its result, and exits 2 on bad input."""
+    with error_boundary():
+        with showing_progress() as progress:
+            result = stage(progress=progress)
+        say(str(result))

@@ -1,0 +1,27 @@
+"""Options that several commands share, and printing a result in the chosen format."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from goldspan.services.terminal.console import as_json, say
+
+T = TypeVar("T")
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+testset_option = click.option(
+    "--testset", default="main", show_default=True, metavar="NAME", help="The folder under testsets/."
+)
+encoding_option = click.option(
+    "--encoding", default="utf-8", show_default=True, help="The file's encoding, such as gb18030."
+)
+
+
+def format_option(*more: str) -> Callable[[Command], Command]:
+    choices = click.Choice(["text", "json", *more])
+    return click.option("--format", "form", type=choices, default="text", help="How to print the result.")
+
+
+def emit(result: T, form: str, as_text: Callable[[T], str]) -> None:
+    say(as_json(result) if form == "json" else as_text(result))

@@ -1,0 +1,1 @@
+"""Loading, pinning, resolving and changing items."""

@@ -1,0 +1,35 @@
+"""Pinning the evidence of many items in one pass over the corpus."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from goldspan.core.anchoring.pinning import Unpinnable, pin_spans
+from goldspan.core.model.evidence import Span
+from goldspan.core.model.item import Item
+from goldspan.core.model.progress import Progress, no_progress
+from goldspan.services.repository.project import Project
+
+
+class Pinned(NamedTuple):
+    item: Item
+    """Spans that could not be pinned are left as they were."""
+    failures: list[tuple[Span, Unpinnable]]
+
+
+def pin_items(project: Project, items: Sequence[Item], progress: Progress = no_progress) -> list[Pinned]:
+    """Pins the spans that have no `context`, and never one that has: that would hide a change."""
+    waiting = list(dict.fromkeys(span for item in items for span in item.spans() if span.context is None))
+    results = dict(zip(waiting, pin_spans(waiting, project.corpus, progress), strict=True)) if waiting else {}
+    return [_apply(item, results) for item in items]
+
+
+def unpinned(span: Span) -> Span:
+    """Ready to be pinned afresh; the old offsets remain as a hint."""
+    return span.model_copy(update={"context": None})
+
+
+def _apply(item: Item, results: dict[Span, Span | Unpinnable]) -> Pinned:
+    own = [(span, results[span]) for span in item.spans() if span.context is None]
+    pinned = {span: result for span, result in own if isinstance(result, Span)}
+    failures = [(span, result) for span, result in own if isinstance(result, Unpinnable)]
+    return Pinned(item.with_spans(lambda span: pinned.get(span, span)) if pinned else item, failures)

@@ -1,0 +1,125 @@
+"""Items against today's corpus: first their verdicts, then their chunks."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from goldspan.core.anchoring.verdicts import anchor_spans
+from goldspan.core.chunking.cover import SpanCoverage, held, smallest_cover
+from goldspan.core.model.chunk import Chunk, Place
+from goldspan.core.model.entry import Entry
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.evidence import GOOD_PART
+from goldspan.core.model.item import Item
+from goldspan.core.model.progress import Progress, no_progress
+from goldspan.core.model.verdict import Anchor, Judged
+from goldspan.services.manifest.chunker import ChunksOf
+from goldspan.services.repository.corpus import Corpus
+from goldspan.services.repository.project import Project
+
+
+@dataclass(frozen=True)
+class Resolved:
+    judged: Judged
+    chunks: dict[Place, list[Chunk]]
+    """The chunks that overlap each span's place or proposal."""
+    cover: list[Chunk]
+    """A smallest set that holds every entry; empty while the item is under review."""
+
+    def row(self) -> dict[str, Any]:
+        """The item's line of `resolved/<name>.jsonl`."""
+        judged = self.judged
+        gold = [anchor for entry in judged.gold for anchor in entry]
+        row = judged.entry.item.model_dump(mode="json", exclude={"evidence"})
+        return row | {
+            "split": judged.entry.split,
+            "state": judged.state,
+            "reasons": judged.reasons if judged.state == "review" else [],
+            "evidence": [self._entry_row(anchors, gold) for anchors in judged.anchors],
+            "ground_truth_chunk_ids": [chunk.chunk_id for chunk in self.cover],
+            "required_chunks_count": len(self.cover),
+        }
+
+    def _entry_row(self, anchors: Sequence[Anchor], gold: Sequence[Anchor]) -> dict[str, Any]:
+        first, *alternatives = (self._span_row(anchor, anchor in gold or not gold) for anchor in anchors)
+        return first | {"alternatives": alternatives}
+
+    def _span_row(self, anchor: Anchor, counts: bool) -> dict[str, Any]:
+        place = anchor.place
+        return (place._asdict() if place else dict.fromkeys(Place._fields)) | {
+            "quote": anchor.span.quote,
+            "text": anchor.text if place else None,
+            "coarse": anchor.span.coarse,
+            "verdict": anchor.verdict,
+            "reason": anchor.reason,
+            "chunk_ids": [chunk.chunk_id for chunk in self.chunks[place]] if place and counts else [],
+        }
+
+
+def judge_items(project: Project, entries: Iterable[Entry], progress: Progress = no_progress) -> list[Judged]:
+    """Verdicts, in order. Needs no manifest, and works on any revision's files."""
+    entries, corpus = list(entries), project.corpus
+    spans = [span for entry in entries for span in entry.item.spans()]
+    if not corpus.doc_ids and any(span.context for span in spans):
+        remedy = "Run `dvc pull`, or put the documents back."
+        raise InputError.of(
+            "corpus-incomplete", "holds no document, but items cite some", remedy, file="corpus"
+        )
+    found = iter(anchor_spans(spans, corpus, progress))
+    judged = []
+    for entry in entries:
+        item = entry.item
+        anchors = tuple(tuple(next(found) for _ in range(1 + len(e.alternatives))) for e in item.evidence)
+        judged.append(Judged(entry, anchors, *_access(item, anchors, corpus)))
+    return judged
+
+
+def attach_chunks(judged: Sequence[Judged], chunks_of: ChunksOf) -> list[Resolved]:
+    """`chunks_of` is `Manifest.chunks_of`, or `live_chunks(project)` where there is no manifest."""
+    texts: defaultdict[str, dict[Place, str]] = defaultdict(dict)
+    for anchor in (anchor for one in judged for anchors in one.anchors for anchor in anchors):
+        if anchor.place:
+            texts[anchor.place.doc_id][anchor.place] = anchor.text
+    spans: dict[Place, SpanCoverage] = {}
+    for doc_id in sorted(texts):
+        chunks = chunks_of(doc_id)
+        for place, text in texts[doc_id].items():
+            spans[place] = held(place, text, chunks.overlapping(place.start_char, place.end_char))
+    return [_resolved(one, spans) for one in judged]
+
+
+def _resolved(judged: Judged, spans: dict[Place, SpanCoverage]) -> Resolved:
+    def checked(anchor: Anchor) -> Anchor:
+        if (
+            anchor.holds
+            and anchor.place
+            and spans[anchor.place].share < (GOOD_PART if anchor.span.coarse else 1)
+        ):
+            return replace(anchor, verdict="uncovered", reason="the text holds, but the chunks leave it out")
+        return anchor
+
+    judged = replace(judged, anchors=tuple(tuple(map(checked, anchors)) for anchors in judged.anchors))
+    options = (
+        [anchor for anchor in entry if anchor.verdict != "uncovered"] or entry for entry in judged.gold
+    )
+    cover = smallest_cover([[spans[anchor.place] for anchor in entry if anchor.place] for entry in options])
+    places = (anchor.place for anchors in judged.anchors for anchor in anchors if anchor.place)
+    return Resolved(judged, {place: spans[place].chunks for place in places}, cover)
+
+
+def _access(item: Item, anchors: Sequence[Sequence[Anchor]], corpus: Corpus) -> tuple[str, frozenset[str]]:
+    """Why the asker's rights do not fit the expected behaviour, if so, and the documents barred to them."""
+    entries = [
+        {anchor.place.doc_id for anchor in entry if anchor.holds and anchor.place} for entry in anchors
+    ]
+    barred = frozenset(
+        doc_id for entry in entries for doc_id in entry if not corpus.may_read(item.asker, doc_id)
+    )
+    closed = sorted({doc_id for entry in entries if entry <= barred for doc_id in entry})
+    if item.expected_behavior != "refuse":
+        return (f"the asker may not read {', '.join(closed)}" if closed else ""), barred
+    if entries and all(entries) and not closed:
+        readable = sorted({doc_id for entry in entries for doc_id in entry} - barred)
+        return f"a refusal is expected, but the asker may read {', '.join(readable)}", barred
+    return "", barred

@@ -1,1 +1,0 @@
-"""The files of a testset repository, git and DVC."""

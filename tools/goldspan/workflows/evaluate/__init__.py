@@ -1,1 +1,0 @@
-"""Running a system, scoring it, and comparing scores."""

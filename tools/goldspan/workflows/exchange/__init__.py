@@ -1,1 +1,0 @@
-"""`import` and `export`."""

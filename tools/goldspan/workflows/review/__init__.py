@@ -1,1 +1,0 @@
-"""`review`: tasks for people, their judgments, and the changes that follow."""
