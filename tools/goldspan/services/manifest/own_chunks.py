@@ -15,7 +15,7 @@ from goldspan.services.repository.corpus import Corpus
 from goldspan.services.repository.project import Project
 
 if TYPE_CHECKING:
-    pass
+    from goldspan.services.manifest.chunk_dumps import DumpedChunk
 
 FOLDER = "chunks"
 
