@@ -17,7 +17,7 @@ from processes import measure
 from stdnum import luhn
 from stdnum.cn import ric
 
-from goldspan.core.text.keywords import wording_key
+from goldspan.core.text.keywords import question_key
 from goldspan.core.text.personal_data import Hit, find_personal_data
 from goldspan.features.logs.rules.strata import FACETS
 
@@ -119,10 +119,10 @@ def strata(root, log, queries):
     def sampled(name, size):
         measure(root, "-m", "goldspan", "logs", log, "--size", size, "--testset", name)
         rows = map(json.loads, (root / f"testsets/{name}/inbox.jsonl").read_bytes().splitlines())
-        return {wording_key(row["question"]): row["provenance"]["stratum"] for row in rows}
+        return {question_key(row["question"]): row["provenance"]["stratum"] for row in rows}
 
     every, ours = sampled("every", len(queries)), list(sampled("sample", 200))
-    uniform = [wording_key(query) for query in random.Random(0).sample(queries, 200)]
+    uniform = [question_key(query) for query in random.Random(0).sample(queries, 200)]
     for name, keys in (("stratified", ours), ("uniform", uniform)):
         counts = {facet: dict(Counter(every[key][facet] for key in keys)) for facet in FACETS}
         filled = len({str(every[key]) for key in keys})

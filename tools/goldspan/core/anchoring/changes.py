@@ -5,7 +5,7 @@ import re
 from rapidfuzz.distance import Indel
 
 from goldspan.core.model.verdict import Change, FactKind
-from goldspan.core.text.normalize import fold, token_spans
+from goldspan.core.text.normalize import fold_typography, token_spans
 from goldspan.core.text.quantities import find_dates
 
 NEGATION = re.compile(
@@ -48,7 +48,7 @@ def compare(old: str, new: str) -> Change:
 
 
 def _tokens(text: str) -> tuple[list[tuple[int, int]], list[str]]:
-    tokens = [(span, "".join(fold(text[span[0] : span[1]]).split())) for span in token_spans(text)]
+    tokens = [(span, "".join(fold_typography(text[span[0] : span[1]]).split())) for span in token_spans(text)]
     tokens = [(span, word) for span, word in tokens if word not in _LOOKS_ONLY]
     return [span for span, _ in tokens], [word for _, word in tokens]
 

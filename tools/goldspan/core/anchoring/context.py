@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from goldspan.core.anchoring.labels import cells_at, lead_ins
 from goldspan.core.anchoring.page import ParsedDocument, chain
 from goldspan.core.model.evidence import Context
-from goldspan.core.text.markup import plain
-from goldspan.core.text.normalize import gist
+from goldspan.core.text.markup import without_markup
+from goldspan.core.text.normalize import letters_and_numbers
 from goldspan.core.text.sentences import trim
 
 CUT = "…"
@@ -51,10 +51,10 @@ def surroundings(page: ParsedDocument, start: int, end: int) -> Surroundings:
     behind = _PARAGRAPH_BREAK.split(text[max(floor, start - _WINDOW) : start])[:-3:-1]
     ahead = _PARAGRAPH_BREAK.split(text[end : min(ceiling, end + _WINDOW)], maxsplit=2)[:2]
     return Surroundings(
-        tuple(plain(heading).strip() for heading in section.headings),
+        tuple(without_markup(heading).strip() for heading in section.headings),
         labels,
-        _side([plain("\n" + paragraph) for paragraph in behind], -1),
-        _side([plain("\n" * n + paragraph) for n, paragraph in enumerate(ahead)], 1),
+        _side([without_markup("\n" + paragraph) for paragraph in behind], -1),
+        _side([without_markup("\n" * n + paragraph) for n, paragraph in enumerate(ahead)], 1),
     )
 
 
@@ -79,7 +79,7 @@ def differences(
 
 
 def _label_gists(labels: tuple[str, ...]) -> list[str]:
-    return [gist(label)[-_LABEL_CHARS:] for label in labels]
+    return [letters_and_numbers(label)[-_LABEL_CHARS:] for label in labels]
 
 
 def _edges(page: ParsedDocument, start: int, end: int) -> tuple[int, int]:
@@ -89,7 +89,11 @@ def _edges(page: ParsedDocument, start: int, end: int) -> tuple[int, int]:
 def _side(paragraphs: list[str], direction: int) -> str:
     """One side of the context, from the rest of the own paragraph and the adjacent one."""
     own = _cut(paragraphs[0], _OWN_REACH, direction)
-    if len(paragraphs) > 1 and CUT not in own and (room := _NEAR - len(gist(own).encode())) > 0:
+    if (
+        len(paragraphs) > 1
+        and CUT not in own
+        and (room := _NEAR - len(letters_and_numbers(own).encode())) > 0
+    ):
         adjacent = _cut(paragraphs[1].strip(), max(room, _LEAST_ADJACENT), direction)
         own = f"{own.rstrip()} {adjacent}" if direction > 0 else f"{adjacent} {own.lstrip()}"
     return own.rstrip() if direction > 0 else own.lstrip()
@@ -107,17 +111,19 @@ def _cut(text: str, size: int, direction: int) -> str:
 # mark that now touches the quote is seen. The old words must still stand there, and nothing new within reach.
 def _before_holds(pinned: str, today: str, page: ParsedDocument, start: int, end: int) -> bool:
     edge, floor = page.text[start], _edges(page, start, end)[0]
-    wide = gist(plain("\n" + page.text[max(floor, start - 2 * _WINDOW) : start]) + edge)
-    old = gist(pinned + edge)
+    wide = letters_and_numbers(
+        without_markup("\n" + page.text[max(floor, start - 2 * _WINDOW) : start]) + edge
+    )
+    old = letters_and_numbers(pinned + edge)
     if pinned.startswith(CUT):
         return wide.endswith(_FIRST_NUMBERS.sub("", old))
-    return wide.endswith(old) and len(gist(today + edge)) <= len(old)
+    return wide.endswith(old) and len(letters_and_numbers(today + edge)) <= len(old)
 
 
 def _after_holds(pinned: str, today: str, page: ParsedDocument, start: int, end: int) -> bool:
     edge, ceiling = page.text[end - 1], _edges(page, start, end)[1]
-    wide = gist(edge + plain(page.text[end : min(ceiling, end + 2 * _WINDOW)]))
-    old = gist(edge + pinned)
+    wide = letters_and_numbers(edge + without_markup(page.text[end : min(ceiling, end + 2 * _WINDOW)]))
+    old = letters_and_numbers(edge + pinned)
     if pinned.endswith(CUT):
         return wide.startswith(_LAST_NUMBERS.sub("", old))
-    return wide.startswith(old) and len(gist(edge + today)) <= len(old)
+    return wide.startswith(old) and len(letters_and_numbers(edge + today)) <= len(old)

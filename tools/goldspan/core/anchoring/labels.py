@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from goldspan.core.anchoring.skeleton import occurrences
-from goldspan.core.text.markup import plain
+from goldspan.core.text.markup import without_markup
 from goldspan.core.text.sentences import sentence_spans, trim
 
 ROW = "row: "
@@ -106,10 +106,10 @@ def _cells(text: str, start: int, end: int) -> list[tuple[int, int]]:
 
 
 def _words(text: str, start: int, end: int) -> str:
-    return plain(text[start:end]).strip()
+    return without_markup(text[start:end]).strip()
 
 
 def _last_sentence(passage: str) -> str:
-    words = plain("\n" + passage.rpartition("\n\n")[2])
+    words = without_markup("\n" + passage.rpartition("\n\n")[2])
     sentences = sentence_spans(words)
     return words[slice(*sentences[-1])][-_LEAD_IN_CHARS:] if sentences else ""

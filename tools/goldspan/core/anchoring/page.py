@@ -6,8 +6,8 @@ from functools import cached_property, lru_cache
 from typing import Protocol
 
 from goldspan.core.anchoring.skeleton import Skeleton
-from goldspan.core.text.markup import plain
-from goldspan.core.text.normalize import gist
+from goldspan.core.text.markup import without_markup
+from goldspan.core.text.normalize import letters_and_numbers
 from goldspan.core.text.outline import Section, sections
 
 
@@ -58,4 +58,4 @@ def chain(headings: Sequence[str]) -> tuple[str, ...]:
 
 @lru_cache(4096)
 def _heading_gist(heading: str) -> str:
-    return gist(plain(heading))
+    return letters_and_numbers(without_markup(heading))

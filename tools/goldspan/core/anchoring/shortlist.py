@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from goldspan.core.anchoring.page import Documents, chain
 from goldspan.core.model.evidence import Span
-from goldspan.core.text.markup import plain
+from goldspan.core.text.markup import without_markup
 from goldspan.core.text.outline import first_heading
 
 _LOWER_CASE = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
@@ -84,7 +84,7 @@ def _pieces(text: str) -> list[bytes]:
 
 
 def _fragments(span: Span) -> set[bytes]:
-    own = _pieces(plain(span.quote))
+    own = _pieces(without_markup(span.quote))
     found = own[:: len(own) // _QUOTE_FRAGMENTS + 1]
     if context := span.context:
         found += _pieces(context.before)[-_SIDE_FRAGMENTS:] + _pieces(context.after)[:_SIDE_FRAGMENTS]

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from goldspan.core.text.markup import blank_markup
-from goldspan.core.text.normalize import fold
+from goldspan.core.text.normalize import fold_typography
 
 
 def _bone(char: str) -> str:
-    if not char.isalnum() and not (char := fold(char))[:1].isalnum():
+    if not char.isalnum() and not (char := fold_typography(char))[:1].isalnum():
         return "\0"
     return unicodedata.normalize("NFKD", char)[0].lower()[0] if char < "\uac00" or char > "\ud7af" else char
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from goldspan.core.model.item import AmountClaim, AnyOfClaim, Claim, DateClaim
-from goldspan.core.text.normalize import HAN, fold
+from goldspan.core.text.normalize import HAN, fold_typography
 from goldspan.core.text.quantities import Amount, Day, canonical_unit, find_amounts, find_dates
 from goldspan.core.text.units import in_base_unit
 
@@ -85,7 +85,7 @@ def _tokens(text: str, with_quantities: bool) -> tuple[_Token, ...]:
 
 
 def _words(text: str) -> list[_Token]:
-    text = fold(text).casefold()
+    text = fold_typography(text).casefold()
     return [
         _Token(
             word[0].removesuffix("s") if len(word[0]) > 3 else word[0], word[0], _denied(text, word.start())

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from typing import Generic, TypeVar
 
 from goldspan.core.model.item import Item
-from goldspan.core.text.normalize import gist
+from goldspan.core.text.normalize import letters_and_numbers
 
 T = TypeVar("T", bound=Hashable)
 
@@ -54,4 +54,4 @@ def truly_distinct(one: Item, other: Item) -> bool:
 
 
 def _asked_before(item: Item) -> list[str]:
-    return [gist(turn.content) for turn in item.history if turn.role == "user"]
+    return [letters_and_numbers(turn.content) for turn in item.history if turn.role == "user"]

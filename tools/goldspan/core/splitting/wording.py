@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from goldspan.core.text.normalize import HAN, fold
+from goldspan.core.text.normalize import HAN, fold_typography
 
 _TOKEN = re.compile(rf"([{HAN}\u3040-\u30ff]+)|(\d+(?:[.,]\d+)*)|[^\W\d_{HAN}\u3040-\u30ff]+")
 _SUFFIX = re.compile(r"(?<=...)(?:ies|ied|ing|ed|es|ly|(?<!s)s|e|y)$")
@@ -41,7 +41,7 @@ class Wording(NamedTuple):
 def read_wording(question: str) -> Wording:
     features: dict[str, float] = {}
     numbers, tokens, previous = set(), [], ""
-    for found in _TOKEN.finditer(fold(question[:_LONGEST]).casefold()):
+    for found in _TOKEN.finditer(fold_typography(question[:_LONGEST]).casefold()):
         tokens.append(token := found[0])
         if found[1]:
             features.update({char: _FILLER_WEIGHT if char in _FILLERS else 1 for char in token})

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from goldspan.core.text.numerals import narrow, number_value
+from goldspan.core.text.numerals import half_width, number_value
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _NAME = (
@@ -51,7 +51,7 @@ def find_dates(text: str) -> list[Day]:
     """The dates in order. Of 01/02/2026 only the year is given: day and month are never guessed."""
     if not _CLUE.search(text):
         return []
-    rest, days = narrow(text), []
+    rest, days = half_width(text), []
     for form in _forms():
         found = [day for match in form.finditer(rest) if (day := _read(match))]
         rest = hide_dates(rest, found)

@@ -2,7 +2,7 @@
 
 import re
 
-from goldspan.core.text.normalize import fold, gist, terms
+from goldspan.core.text.normalize import fold_typography, letters_and_numbers, terms
 from goldspan.core.text.redaction import PLACEHOLDER
 
 _ENGLISH_FILLER = """
@@ -19,13 +19,15 @@ _CHINESE_FILLER = re.compile(
 )
 
 
-def wording_key(question: str) -> str:
+def question_key(question: str) -> str:
     """Equal for repeats: case, spacing, punctuation and the values behind placeholders do not count."""
-    return gist(PLACEHOLDER.sub(r" \1 ", question).replace("++", "plusplus").replace("#", "sharp"))
+    return letters_and_numbers(
+        PLACEHOLDER.sub(r" \1 ", question).replace("++", "plusplus").replace("#", "sharp")
+    )
 
 
 def without_filler(question: str) -> str:
-    return _CHINESE_FILLER.sub("|", fold(PLACEHOLDER.sub("|", question)).casefold())
+    return _CHINESE_FILLER.sub("|", fold_typography(PLACEHOLDER.sub("|", question)).casefold())
 
 
 def stem(word: str) -> str:

@@ -42,7 +42,7 @@ _SPACE = re.compile(r"\s+")
 STRIKE = "~~"
 
 
-def plain(text: str) -> str:
+def without_markup(text: str) -> str:
     """The words on one line, without markup or link targets. Striking through stays: it is a fact."""
     text = _MARKUP.sub(lambda found: " " if found[0][0] == "\n" else "", text)
     text = _STRIKE_TAG.sub(STRIKE, text).replace("**", "").replace("`", "")

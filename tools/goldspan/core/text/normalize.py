@@ -51,7 +51,7 @@ _WORD_HYPHEN = re.compile(r"(?<=[A-Za-z])-\s*(?=[a-z])")
 _HAN = re.compile(f"[{HAN}]")
 
 
-def fold(text: str) -> str:
+def fold_typography(text: str) -> str:
     """Full-width forms, ligatures, quotation marks and dashes as their plain equivalents."""
     if text.isascii():
         return text
@@ -67,32 +67,32 @@ def token_spans(text: str) -> list[tuple[int, int]]:
     return [found.span() for found in _TOKEN.finditer(text)]
 
 
-def wording(text: str) -> tuple[str, ...]:
+def _wording_tokens(text: str) -> tuple[str, ...]:
     """What a quote says: equal for two texts that differ only in spacing, emphasis or typography."""
-    text = _ELLIPSIS.sub("...", _DASHES.sub(" - ", fold(without_emphasis(text))))
+    text = _ELLIPSIS.sub("...", _DASHES.sub(" - ", fold_typography(without_emphasis(text))))
     text = _QUOTE_MARK.sub("", _QUOTE_PAIR.sub(r" \2 ", text))
     return tuple("".join(token.split()) for token in _TOKEN.findall(text))
 
 
 def same_wording(one: str, other: str) -> bool:
-    if one == other or wording(one) == wording(other):
+    if one == other or _wording_tokens(one) == _wording_tokens(other):
         return True
     # A hyphen at the end of a line may or may not belong to the word.
     if _LINE_END_HYPHEN.search(one) or _LINE_END_HYPHEN.search(other):
-        return wording(_WORD_HYPHEN.sub("", one)) == wording(_WORD_HYPHEN.sub("", other))
+        return _wording_tokens(_WORD_HYPHEN.sub("", one)) == _wording_tokens(_WORD_HYPHEN.sub("", other))
     return False
 
 
-def gist(text: str) -> str:
+def letters_and_numbers(text: str) -> str:
     """Letters and numbers alone, in lower case. Punctuation survives only as part of a number."""
-    parts = _GIST.findall(fold(text).casefold())
+    parts = _GIST.findall(fold_typography(text).casefold())
     return "".join([letters or f"({''.join(number.split())})" for letters, number in parts])
 
 
 def terms(text: str) -> list[str]:
     """Search terms: lower-case words, and overlapping pairs of Han characters."""
     found: list[str] = []
-    for term in _TERM.finditer(fold(text).casefold()):
+    for term in _TERM.finditer(fold_typography(text).casefold()):
         if term[1] and len(run := term[1]) > 1:
             found.extend(map(str.__add__, run, run[1:]))
         else:

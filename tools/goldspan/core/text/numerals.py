@@ -50,7 +50,7 @@ IN_WORDS = (
 _PIECE = re.compile(rf"[\d.,{_GAP}]+|[a-z]+|{HAN_DIGIT}+(?:点{HAN_DIGIT}+)?|{HAN_POWER}", re.ASCII)
 
 
-def narrow(text: str) -> str:
+def half_width(text: str) -> str:
     """Turn full-width forms into ASCII one for one, so that offsets still hold (NFKC moves them)."""
     return text if text.isascii() else _WIDE_THOUSANDS.sub(",", text).translate(_NARROW)
 

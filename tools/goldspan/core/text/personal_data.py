@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
-from goldspan.core.text.numerals import narrow
+from goldspan.core.text.numerals import half_width
 from goldspan.core.text.phones import find_phones
 
 Spans = Iterator[tuple[int, int]]
@@ -48,7 +48,7 @@ class Hit:
 
 def find_personal_data(text: str, kinds: Collection[str] | None = None) -> list[Hit]:
     """The hits in order, none overlapping; `kinds` keeps those of some of KINDS."""
-    rest = narrow(text).replace("\u00a0", " ")
+    rest = half_width(text).replace("\u00a0", " ")
     if not _CANDIDATE.search(rest):
         return []
     hits = []

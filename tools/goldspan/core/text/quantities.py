@@ -12,7 +12,7 @@ from goldspan.core.text.numerals import (
     IN_DIGITS,
     IN_HAN,
     IN_WORDS,
-    narrow,
+    half_width,
     number_value,
 )
 from goldspan.core.text.units import UNIT_AFTER, UNIT_BEFORE, canonical_unit
@@ -51,7 +51,7 @@ class Amount:
 
 def find_amounts(text: str) -> list[Amount]:
     """The amounts in order. Digits of a date, of a name (A4) or of a version (3.2.1) are none."""
-    rest = hide_dates(narrow(text), find_dates(text))
+    rest = hide_dates(half_width(text), find_dates(text))
     amounts: list[Amount] = []
     for match in _pattern().finditer(rest):
         if not _counts(match):

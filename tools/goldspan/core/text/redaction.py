@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from goldspan.core.text.numerals import narrow
+from goldspan.core.text.numerals import half_width
 from goldspan.core.text.personal_data import Hit, find_personal_data
 
 Finder = Callable[[str], Iterable[Hit]]
@@ -61,13 +61,13 @@ class Redactor:
         own = [
             Hit(kind, *match.span())
             for kind, ascii_only, as_written in self._patterns
-            for match in (*ascii_only.finditer(narrow(text)), *as_written.finditer(text))
+            for match in (*ascii_only.finditer(half_width(text)), *as_written.finditer(text))
             if match[0]
         ]
         return own + find_personal_data(text)
 
     def _number(self, kind: str, value: str) -> int:
-        value = narrow(value).casefold()
+        value = half_width(value).casefold()
         if kind == "phone":
             value = re.sub(r"\D", "", value)[-_PHONE_DIGITS:]
         numbers = self._numbers.setdefault(kind, {})

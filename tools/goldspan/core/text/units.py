@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from goldspan.core.text.numerals import narrow
+from goldspan.core.text.numerals import half_width
 
 _CURRENCIES = {
     "CNY": "cny|rmb|¥|yuan|renminbi|元|圆|块|块钱|人民币|元人民币",
@@ -76,7 +76,7 @@ UNIT_BEFORE = rf"(?:{_any_of([*_CURRENCIES, *_SIGNS, 'rmb', '人民币'])})"
 
 def canonical_unit(unit: str) -> str:
     """One name for all spellings of a unit: `EUR` for 欧元 and €. An unknown unit is only lower-cased."""
-    spelling = " ".join(narrow(unit).lower().replace("-", " ").split())
+    spelling = " ".join(half_width(unit).lower().replace("-", " ").split())
     return _CANONICAL.get(spelling, spelling)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.release import Release, differences
-from goldspan.core.text.normalize import gist
+from goldspan.core.text.normalize import letters_and_numbers
 from goldspan.features.check.comparison import Revisions, TestsetChange, only_broken
 from goldspan.features.check.rules.answered import (
     NewPassage,
@@ -123,7 +123,7 @@ def _new_text(revisions: Revisions) -> Iterator[tuple[str, NewPassage]]:
     gone = set(known)
     for doc_id in added:
         gone -= paragraphs(new.text(doc_id))
-    gists = {gist(sentence) for paragraph in gone for sentence in sentences(paragraph)}
+    gists = {letters_and_numbers(sentence) for paragraph in gone for sentence in sentences(paragraph)}
     for doc_id in added:
         yield from ((doc_id, passage) for passage in new_passages(new.text(doc_id), known, gists))
 

@@ -10,7 +10,7 @@ from xxhash import xxh3_64_intdigest
 
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.progress import Progress
-from goldspan.core.text.keywords import has_topic, wording_key
+from goldspan.core.text.keywords import has_topic, question_key
 from goldspan.core.text.redaction import Redactor
 from goldspan.features.logs.presidio import NameFinder
 from goldspan.features.logs.query_logs import LogFile, LogRow, log_row
@@ -78,7 +78,12 @@ def _marks(log: LogFile, settings: LogsSettings, account: RowCounts, progress: P
     def features(question: str) -> tuple[int, str, str, str]:
         text = redactor.blur(question)
         # One bit less, since SQLite's integers are signed.
-        return xxh3_64_intdigest(wording_key(text).encode()) >> 1, text, length_of(text), entities.level(text)
+        return (
+            xxh3_64_intdigest(question_key(text).encode()) >> 1,
+            text,
+            length_of(text),
+            entities.level(text),
+        )
 
     total = 0
     for number, row in enumerate(map(log_row, log.rows())):

@@ -10,7 +10,7 @@ from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import Item
 from goldspan.core.model.progress import Progress
 from goldspan.core.text.language import is_chinese
-from goldspan.core.text.normalize import gist
+from goldspan.core.text.normalize import letters_and_numbers
 from goldspan.features.check import OpenQuestions, new_passages
 from goldspan.features.prelabel import PASSAGES_PER_PROMPT, by_words, llm_judge
 from goldspan.features.synth.rules.topic_units import AskableDocuments, UnitChoice, statements
@@ -67,7 +67,8 @@ class SourcePassages:
             for passage in self._passages(
                 by_words(self._index, unit.text, allowed, _PARTNERS_TRIED), unit.text
             )
-            if statements(passage.text) and gist(passage.text) not in gist(unit.text)
+            if statements(passage.text)
+            and letters_and_numbers(passage.text) not in letters_and_numbers(unit.text)
         ]
         found = [passage for passage in found if is_chinese(passage.text) == is_chinese(unit.text)]
         return found[attempt % len(found)] if found else None

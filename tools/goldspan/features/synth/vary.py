@@ -14,7 +14,7 @@ from goldspan.core.splitting.groups import lineages
 from goldspan.core.splitting.plan import Rules, plan_split
 from goldspan.core.splitting.similar import QuestionIndex
 from goldspan.core.text.messages import counted
-from goldspan.core.text.normalize import gist
+from goldspan.core.text.normalize import letters_and_numbers
 from goldspan.features.check import copies
 from goldspan.features.synth.rules.glossary import Glossary
 from goldspan.features.synth.rules.outcome import SynthResult
@@ -180,4 +180,4 @@ class _Run:
 
 
 def _identity(item: Item) -> tuple[object, ...]:
-    return gist(item.question), item.history, item.asker
+    return letters_and_numbers(item.question), item.history, item.asker

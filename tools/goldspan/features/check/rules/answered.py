@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from goldspan.core.model.entry import Entry
 from goldspan.core.splitting.wording import read_wording
-from goldspan.core.text.normalize import gist, has_han
+from goldspan.core.text.normalize import has_han, letters_and_numbers
 from goldspan.core.text.sentences import sentence_spans
 
 # Of the weight of a question's words and pairs of words, fillers aside. Words alone make up about 75%.
@@ -46,7 +46,7 @@ def new_passages(
             if (
                 len(sentence) >= _SHORTEST_SENTENCE
                 and sentence != heading
-                and gist(sentence) not in old_gists
+                and letters_and_numbers(sentence) not in old_gists
             ):
                 yield NewPassage(at, sentence, f"{heading}\n{previous}")
             previous = sentence

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from goldspan.core.model.entry import Entry
 from goldspan.core.model.item import Item
-from goldspan.core.text.normalize import fold
+from goldspan.core.text.normalize import fold_typography
 from goldspan.core.text.personal_data import find_personal_data
 from goldspan.features.check.rules.problem import Problem
 
@@ -36,4 +36,4 @@ def _own_words(item: Item) -> Iterator[tuple[str, str]]:
 
 
 def _bare(value: str) -> str:
-    return "".join(filter(str.isalnum, fold(value).casefold()))
+    return "".join(filter(str.isalnum, fold_typography(value).casefold()))

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from goldspan.core.model.claims import missing_quantities
-from goldspan.core.text.normalize import HAN, fold
+from goldspan.core.text.normalize import HAN, fold_typography
 from goldspan.core.text.quantities import Amount, Day, find_amounts, find_dates
 from goldspan.core.text.units import in_base_unit
 
@@ -62,5 +62,7 @@ def _value(found: Amount | Day, text: str) -> list[str]:
 
 def _words(text: str) -> list[str]:
     return [
-        word for word in _TOKEN.findall(_APOSTROPHE.sub("", fold(text).casefold())) if word not in _ARTICLES
+        word
+        for word in _TOKEN.findall(_APOSTROPHE.sub("", fold_typography(text).casefold()))
+        if word not in _ARTICLES
     ]

@@ -2,7 +2,7 @@
 
 import re
 
-from goldspan.core.text.normalize import fold
+from goldspan.core.text.normalize import fold_typography
 
 # The traditional forms of the characters in the patterns below.
 _SIMPLIFIED = str.maketrans(
@@ -23,7 +23,7 @@ _CONTRACTIONS = {
 
 def plain(text: str) -> str:
     """In lower case, with ASCII punctuation, simplified characters and no contractions."""
-    text = fold(text).casefold().translate(_SIMPLIFIED)
+    text = fold_typography(text).casefold().translate(_SIMPLIFIED)
     for short, long in _CONTRACTIONS.items():
         text = text.replace(short, long)
     return text

@@ -7,7 +7,7 @@ from pydantic import JsonValue
 
 from goldspan.core.model.claims import states
 from goldspan.core.model.item import Item
-from goldspan.core.text.normalize import fold, terms
+from goldspan.core.text.normalize import fold_typography, terms
 from goldspan.core.text.quantities import find_amounts
 from goldspan.core.text.redaction import PLACEHOLDER
 from goldspan.features.logs.rules.exchanges import Exchange
@@ -40,7 +40,9 @@ class BadCase:
 
 
 def rating_key(rating: str) -> str:
-    key = "-".join(fold(rating).casefold().replace("_", " ").split()).replace("thumbsd", "thumbs-d")
+    key = "-".join(fold_typography(rating).casefold().replace("_", " ").split()).replace(
+        "thumbsd", "thumbs-d"
+    )
     return key.replace("thumbsu", "thumbs-u").removeprefix("+").removesuffix(".0").rstrip("\ufe0f🏻🏼🏽🏾🏿")
 
 

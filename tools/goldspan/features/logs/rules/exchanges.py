@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from goldspan.core.model.item import Item, Turn, generated_id
 from goldspan.core.splitting.groups import Groups
-from goldspan.core.text.keywords import wording_key
+from goldspan.core.text.keywords import question_key
 from goldspan.core.text.redaction import Redactor
 
 LONGEST_QUESTION = 4000
@@ -48,7 +48,7 @@ def previous_question(history: Sequence[Turn]) -> str:
 
 def identity(asked: Exchange | Item) -> tuple[str, str]:
     """A follow-up is the same question only after the same question."""
-    return wording_key(asked.question), wording_key(previous_question(asked.history))
+    return question_key(asked.question), question_key(previous_question(asked.history))
 
 
 def redacted(exchange: Exchange, redactor: Redactor, *more: str) -> tuple[Exchange, list[str]]:

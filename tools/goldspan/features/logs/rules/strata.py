@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from goldspan.core.text.normalize import HAN
-from goldspan.core.text.numerals import narrow
+from goldspan.core.text.numerals import half_width
 from goldspan.core.text.redaction import PLACEHOLDER
 
 FACETS = {
@@ -51,12 +51,12 @@ class EntityCounter:
     """Entities by their look: numbers, codes, quoted and capitalised names, and the team's terms."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        own = [re.escape(narrow(name)) for name in sorted(names, key=len, reverse=True)]
+        own = [re.escape(half_width(name)) for name in sorted(names, key=len, reverse=True)]
         whole = [f"(?i:(?<![a-z](?=[a-z])){name}(?!(?<=[a-z])[a-z]))" for name in own]
         self._pattern = re.compile("|".join([*whole, _ENTITY]))
 
     def level(self, question: str) -> str:
-        return FACETS["entities"][min(len(self._pattern.findall(narrow(question))), 2)]
+        return FACETS["entities"][min(len(self._pattern.findall(half_width(question))), 2)]
 
 
 def head_threshold(traffic_by_count: Mapping[int, int], head_traffic: float) -> int:

@@ -11,7 +11,7 @@ from goldspan.core.anchoring.page import ParsedDocument
 from goldspan.core.chunking.pooling import PooledPassage
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.replies import Prompt
-from goldspan.core.text.normalize import gist
+from goldspan.core.text.normalize import letters_and_numbers
 
 PASSAGES_PER_PROMPT = 10
 
@@ -57,6 +57,8 @@ def quoted_place(passage: PooledPassage, quote: str) -> Place | None:
     """Where a model's quote first stands in the passage. Only spacing and typography may differ."""
     doc_id, start, _ = passage.place
     found = (
-        next(same_words(ParsedDocument(doc_id, passage.text), quote.strip()), None) if gist(quote) else None
+        next(same_words(ParsedDocument(doc_id, passage.text), quote.strip()), None)
+        if letters_and_numbers(quote)
+        else None
     )
     return found and Place(doc_id, start + found[0], start + found[1])

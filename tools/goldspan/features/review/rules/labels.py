@@ -6,7 +6,7 @@ from dataclasses import replace
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Span
 from goldspan.core.model.reviews import Label
-from goldspan.core.text.normalize import gist
+from goldspan.core.text.normalize import letters_and_numbers
 from goldspan.features.review.rules.task import OfferedPassage, Task
 
 
@@ -110,7 +110,9 @@ def tightest(task: Task, labels: Sequence[Label]) -> Label:
 def _answer(task: Task, label: Label) -> object:
     kept = label.answer_holds and label.expected_behavior == task.item.expected_behavior
     answer = label.answer or (task.item.ground_truth_answer if kept else None)
-    return gist(answer or ""), task.item.key_points if label.key_points is None else label.key_points
+    return letters_and_numbers(
+        answer or ""
+    ), task.item.key_points if label.key_points is None else label.key_points
 
 
 def _shared(one: Place, other: Place) -> int:

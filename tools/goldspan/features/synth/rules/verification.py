@@ -11,7 +11,7 @@ from goldspan.core.model.evidence import Evidence
 from goldspan.core.model.item import Item, generated_id
 from goldspan.core.text.keywords import keywords
 from goldspan.core.text.language import is_chinese
-from goldspan.core.text.normalize import gist, has_han, terms
+from goldspan.core.text.normalize import has_han, letters_and_numbers, terms
 from goldspan.features.prelabel import quoted_place
 from goldspan.features.synth.rules.kinds import RECIPES
 from goldspan.features.synth.rules.prompts import Draft, DraftRequest
@@ -48,14 +48,18 @@ def verified(order: DraftRequest, draft: Draft, distance: int) -> Item | str:
     if recipe.behavior != "abstain":
         located = [_located(quote, order.passages) for quote in draft.quotes if quote.strip()]
         # Small models quote the heading too. It is pinned as context, and no chunk need be found for it.
-        titles = {gist(title) for passage in order.passages for title in passage.clause.split(" > ")}
-        evidence = [one for one in dict.fromkeys(located) if one and gist(one.quote) not in titles]
+        titles = {
+            letters_and_numbers(title) for passage in order.passages for title in passage.clause.split(" > ")
+        }
+        evidence = [
+            one for one in dict.fromkeys(located) if one and letters_and_numbers(one.quote) not in titles
+        ]
         if not all(located):
             return "quote_not_verbatim"
         if fault := _support_fault(order, question, answer, evidence, distance):
             return fault
     return Item(
-        id=generated_id("synth", gist(question)),
+        id=generated_id("synth", letters_and_numbers(question)),
         question=question,
         expected_behavior=recipe.behavior,
         ground_truth_answer=answer if evidence else None,
