@@ -1,15 +1,43 @@
 """Places in documents, and chunks."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 
 class Place(NamedTuple):
+    """A range of characters in one document. The end is not part of it."""
+
     doc_id: str
     start_char: int
     end_char: int
+
+    @property
+    def length(self) -> int:
+        """The number of characters."""
+        return self.end_char - self.start_char
+
+    def overlap(self, other: "Place") -> int:
+        """Counts the characters that the two places share."""
+        shared = min(self.end_char, other.end_char) - max(self.start_char, other.start_char)
+        return max(shared, 0) if self.doc_id == other.doc_id else 0
+
+    @staticmethod
+    def merged(places: Iterable["Place"]) -> list["Place"]:
+        """Sorts the places, and joins those that overlap or touch."""
+        joined: list[Place] = []
+        for place in sorted(places):
+            if joined and place.doc_id == joined[-1].doc_id and place.start_char <= joined[-1].end_char:
+                joined[-1] = joined[-1]._replace(end_char=max(place.end_char, joined[-1].end_char))
+            else:
+                joined.append(place)
+        return joined
+
+    @staticmethod
+    def covered(places: Iterable["Place"]) -> int:
+        """Counts the characters that lie in at least one of the places."""
+        return sum(place.length for place in Place.merged(places))
 
 
 class Chunk(NamedTuple):

@@ -1,10 +1,16 @@
 """A share with its interval."""
 
 from dataclasses import dataclass
+from math import sqrt
+
+# The normal distribution's quantile at 97.5%.
+_Z = 1.959963984540054
 
 
 @dataclass(frozen=True)
 class Rate:
+    """A count out of a total, as a share with its interval."""
+
     count: int
     total: int
     value: float
@@ -17,7 +23,8 @@ class Rate:
 
 
 def rate(count: int, total: int) -> Rate:
-    from scipy.stats import binomtest
-
-    low, high = binomtest(count, total).proportion_ci(method="wilson")
-    return Rate(count, total, count / total, (float(low), float(high)))
+    """Returns the share `count / total` with Wilson's 95% interval."""
+    centre = (count + _Z**2 / 2) / (total + _Z**2)
+    reach = _Z * sqrt(count * (total - count) / total + _Z**2 / 4) / (total + _Z**2)
+    low, high = centre - reach if count else 0.0, centre + reach if count < total else 1.0
+    return Rate(count, total, count / total, (low, high))

@@ -15,6 +15,7 @@ from goldspan.core.model.progress import Progress
 from goldspan.core.model.record import Record, digest_of, validate
 from goldspan.core.model.run import Reply
 from goldspan.features.evaluate.systems import System, SystemFailure
+from goldspan.services.retry import FailureStreak
 
 # After so many failures in a row the system is down, and the rest would only wait for the same.
 _FAILURES_IN_A_ROW = 10
@@ -47,7 +48,8 @@ def ask_all(
 ) -> tuple[dict[str, Reply], dict[str, str]]:
     """The replies, and why each other item has none."""
     replies: dict[str, Reply] = {}
-    failures, in_a_row = dict.fromkeys((item.id for item in items), _NOT_ASKED), 0
+    failures = dict.fromkeys((item.id for item in items), _NOT_ASKED)
+    streak = FailureStreak(_FAILURES_IN_A_ROW)
     pool = ThreadPoolExecutor(concurrency)
     # Shuffled, or items that always fail would come first on every later try, and end it.
     items = random.sample(items, len(items))
@@ -60,12 +62,12 @@ def ask_all(
                     replies[item.id], line = job.result()
                 except SystemFailure as failure:
                     failures[item.id] = str(failure)[:300]
-                    if (in_a_row := in_a_row + 1) >= _FAILURES_IN_A_ROW:
-                        break
                 else:
                     file.write(b"\n" + line)
                     del failures[item.id]
-                    in_a_row = 0
+                streak.record(failed=item.id in failures)
+                if streak.stop.is_set():
+                    break
                 progress("Asking", done, len(items))
     finally:
         pool.shutdown(cancel_futures=True)

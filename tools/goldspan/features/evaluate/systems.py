@@ -7,7 +7,6 @@ import os
 import re
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
@@ -17,10 +16,9 @@ from goldspan.core.model import limits
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.jsonl import decode, parse_json
 from goldspan.features.evaluate.settings import RunSettings
+from goldspan.services.retry import Attempts
 
 System = Callable[[dict[str, Any]], object]
-FIRST_WAIT_SECONDS = 0.5
-_LONGEST_WAIT_SECONDS = 60
 _URL = "GOLDSPAN_SYSTEM_URL"
 _KEY = "GOLDSPAN_SYSTEM_KEY"
 _FORMS = "A system is `bm25`, `MODULE:FUNCTION`, an http address, or `http` for the one in " + _URL + "."
@@ -100,8 +98,8 @@ def http_system(system: str, settings: RunSettings) -> Iterator[System]:
         raise InputError.of("no-system", f"{_KEY} holds a character that no key has", "Set it again.")
 
     def ask(request: dict[str, Any]) -> object:
-        for attempt in range(settings.retries + 1):
-            wait = FIRST_WAIT_SECONDS * 2**attempt
+        attempts = Attempts(settings.retries)
+        for _ in attempts:
             try:
                 with client.stream("POST", url, json=request) as response:
                     if response.is_success:
@@ -109,11 +107,10 @@ def http_system(system: str, settings: RunSettings) -> Iterator[System]:
                 cause = f"the endpoint replied {response.status_code} {response.reason_phrase}"
                 if response.status_code != 429 and not response.is_server_error:
                     break
-                wait = int(after) if (after := response.headers.get("Retry-After", "")).isdecimal() else wait
+                attempts.back_off(response.headers.get("Retry-After", ""))
             except (httpx.HTTPError, httpx.InvalidURL) as error:
                 cause = f"no reply from the endpoint: {type(error).__name__}: {error}"
-            if attempt < settings.retries:
-                time.sleep(min(wait, _LONGEST_WAIT_SECONDS))
+                attempts.back_off()
         raise SystemFailure(cause)
 
     with httpx.Client(

@@ -1,7 +1,6 @@
 """The one LLM client: many prompts at once, cached, within a budget, each reply checked against a model."""
 
 import json
-import random
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -16,11 +15,10 @@ from goldspan.core.model.replies import Failure, Prompt, Usage
 from goldspan.services.extras import require
 from goldspan.services.llm.memo import Memo, open_memo
 from goldspan.services.llm.settings import LlmSettings
+from goldspan.services.retry import Attempts, FailureStreak
 
 __all__ = ["Failure", "Llm", "Prompt", "Usage"]
 
-FIRST_WAIT_SECONDS = 0.5
-_LONGEST_WAIT_SECONDS = 60
 # So many prompts in a row that the server fails, and the rest would only wait for the same.
 _FAILURES_IN_A_ROW = 8
 
@@ -37,8 +35,7 @@ class Llm:
         self._settings = settings
         self._cache = cache
         self._lock = threading.Lock()
-        self._stop = threading.Event()
-        self._failures_in_a_row = 0
+        self._streak = FailureStreak(_FAILURES_IN_A_ROW)
         self.model = model or settings.model or self._endpoint.only_model()
         self.usage = Usage()
 
@@ -69,7 +66,7 @@ class Llm:
                     results[jobs[job]] = job.result()
                     progress(label, len(results), total)
             except BaseException:
-                self._stop.set()
+                self._streak.stop.set()
                 raise
             finally:
                 pool.shutdown(cancel_futures=True)
@@ -94,10 +91,8 @@ class Llm:
 
     def _settle(self, memo: Memo, key: str, first: dict[str, Any], reply: type[R]) -> R | Failure:
         request = first = first | {"max_completion_tokens": self._settings.reply_tokens}
-        failure, wait = Failure("gave_up"), 0.0
-        for attempt in range(self._settings.retries + 1):
-            if self._stop.wait(min(wait, _LONGEST_WAIT_SECONDS)):
-                return failure
+        failure, attempts = Failure("gave_up"), Attempts(self._settings.retries, self._streak.stop)
+        for _ in attempts:
             if not self._spend():
                 return Failure("budget")
             content, tokens, retry_after = self._endpoint.send(request)
@@ -106,9 +101,9 @@ class Llm:
                 self.usage.tokens += tokens
                 if not isinstance(result, Failure):
                     memo.put({key: str(content).encode()})
-                    self._failures_in_a_row = 0
+                    self._streak.record(failed=False)
                     return result
-            failure, wait = result, 0.0
+            failure = result
             if failure.cause == "refused":
                 break
             if failure.cause == "cut_off":
@@ -116,8 +111,7 @@ class Llm:
             elif isinstance(content, str):
                 request = request | {"messages": [*first["messages"], *_correction(content, failure)]}
             else:
-                backoff = FIRST_WAIT_SECONDS * 2**attempt * random.uniform(0.75, 1)
-                wait = backoff if retry_after is None else retry_after
+                attempts.back_off(retry_after)
         return self._failed(failure)
 
     def _spend(self) -> bool:
@@ -131,10 +125,9 @@ class Llm:
     def _failed(self, failure: Failure) -> Failure:
         if failure is self._api.NO_CONNECTION and not self._endpoint.reached:
             raise self._endpoint.unreachable()
-        with self._lock:
-            self._failures_in_a_row += failure.passing
-            if self._failures_in_a_row >= _FAILURES_IN_A_ROW:
-                self._stop.set()
+        if failure.passing:
+            with self._lock:
+                self._streak.record(failed=True)
         return failure
 
 

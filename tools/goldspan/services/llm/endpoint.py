@@ -17,7 +17,7 @@ _UNLISTED_MODEL = "default"
 class HttpOutcome(NamedTuple):
     content: str | Failure
     tokens: int = 0
-    retry_after: float | None = None
+    retry_after: str = ""
 
 
 class _Message(BaseModel):
@@ -116,10 +116,9 @@ class Endpoint:
         if status == 404:
             remedy = "Correct `llm.model` in params.yaml, or OPENAI_BASE_URL, which usually ends in /v1."
             raise InputError.of("no-llm-model", f"{self.address} does not serve `{model}` ({detail})", remedy)
-        wait = re.fullmatch(r"\d+(\.\d+)?", error.response.headers.get("retry-after", ""))
         if status == 429 or status == 408 or status >= 500:
             failure = Failure("rate_limited" if status == 429 else "server_error", detail)
-            return HttpOutcome(failure, retry_after=float(wait[0]) if wait else None)
+            return HttpOutcome(failure, retry_after=error.response.headers.get("retry-after", ""))
         return HttpOutcome(Failure("refused", detail))
 
 

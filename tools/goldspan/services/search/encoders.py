@@ -96,7 +96,6 @@ class CrossEncoder(_Encoder):
 
     def scores(self, question: str, passages: Sequence[str]) -> list[float]:
         """From 0 to 1."""
-        from scipy.special import expit
 
         def predict(pairs: list[tuple[str, str]]) -> Any:
             # Some models are set to give logits and some probabilities, so ask for logits.
@@ -106,4 +105,5 @@ class CrossEncoder(_Encoder):
 
         self._must_read([question, *passages])
         logits = self._computed("logit", [(question, passage) for passage in passages], predict)
-        return [float(score) for score in expit(logits[:, 0])]
+        # The logistic function, in a form that cannot overflow.
+        return [float(score) for score in np.exp(-np.logaddexp(0, -logits[:, 0]))]

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
 from goldspan.core.statistics.agreement import agreement
+from goldspan.core.statistics.student import t_critical
 from goldspan.features.evaluate.rules.intervals import Floats, estimates, table
 from goldspan.features.evaluate.rules.result import Estimate
 
@@ -93,7 +93,7 @@ def prediction_powered(
     influence[known] = (correction - correction.mean()) / labelled
     influence[~known] = (predicted - predicted.mean()) / rest
     error = numpy.sqrt((numpy.bincount(groups, influence) ** 2).sum())
-    mean, reach = correction.mean() + predicted.mean(), stdtrit(labelled_groups - 1, 0.975) * error
+    mean, reach = correction.mean() + predicted.mean(), t_critical(labelled_groups - 1) * error
     low, mean, high = numpy.clip([mean - reach, mean, mean + reach], 0, 1).round(6).tolist()
     return weight, Estimate(mean=mean, n=len(judge), interval=(low, high))
 
