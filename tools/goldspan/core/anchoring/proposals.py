@@ -88,11 +88,11 @@ def proposals(page: ParsedDocument, span: Span, context: Context) -> list[Propos
     rated = [one for found in ranges if _plausible(one := _rate(page, span, context, *found), span)]
     # Where the very words stand, a wider span over them is no edit of them, however well its sides fit.
     verbatim = [one.place for one in rated if one.same_words]
-    rated = [one for one in rated if one.same_words or not any(_overlap(one.place, v) for v in verbatim)]
+    rated = [one for one in rated if one.same_words or not any(one.place.overlap(v) for v in verbatim)]
     rated.sort(key=lambda one: (-one.score, abs(one.place.start_char - (span.start_char or 0)), one.place))
     distinct: list[Proposal] = []
     for one in rated:
-        if not any(_overlap(one.place, kept.place) for kept in distinct):
+        if not any(one.place.overlap(kept.place) for kept in distinct):
             distinct.append(one)
     return distinct
 
@@ -104,10 +104,6 @@ def _plausible(proposal: Proposal, span: Span) -> bool:
     if proposal.same_words:
         return max(proposal.sides) >= 0.5 or proposal.headings == 1
     return min(proposal.sides) >= 0.6 or (max(proposal.sides) >= 0.8 and proposal.words >= 0.35)
-
-
-def _overlap(one: Place, other: Place) -> bool:
-    return one.start_char < other.end_char and other.start_char < one.end_char
 
 
 def _rough(page: ParsedDocument, span: Span, context: Context, passage: _Letters) -> Iterator[Range]:

@@ -1,7 +1,7 @@
 """The smallest set of chunks that holds an item's evidence."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -29,7 +29,7 @@ def held(place: Place, text: str, chunks: Sequence[Chunk]) -> SpanCoverage:
     base = place.start_char
     words = [(base + word.start(), base + word.end()) for word in _WORD.finditer(text)]
     needed = []
-    for start, end in _merged((chunk.start_char, chunk.end_char) for chunk in chunks):
+    for _, start, end in Place.merged(chunk.place for chunk in chunks):
         needed += [(max(a, start), min(b, end)) for a, b in words if a < end and start < b]
     share = sum(b - a for a, b in needed) / (sum(b - a for a, b in words) or 1)
     return SpanCoverage(place.doc_id, needed, list(chunks), share)
@@ -66,13 +66,3 @@ def _cover(spans: Sequence[SpanCoverage]) -> list[Chunk]:
 
 def _order(chunk: Chunk) -> tuple[int, int, str]:
     return chunk.start_char, chunk.end_char, chunk.chunk_id
-
-
-def _merged(ranges: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
-    merged: list[tuple[int, int]] = []
-    for start, end in ranges:
-        if merged and start <= merged[-1][1]:
-            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
-        else:
-            merged.append((start, end))
-    return merged

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from goldspan.core.chunking.strategies import Cuts, heading_paths
+from goldspan.core.model.chunk import Place
 
 Range = tuple[int, int]
 
@@ -146,8 +147,4 @@ def _elsewhere(letters: str, body: str, after: int, used: set[Range]) -> int:
 
 
 def _covered(places: dict[int, Range]) -> int:
-    total = reached = 0
-    for start, end in sorted(places.values()):
-        total += max(0, end - max(start, reached))
-        reached = max(reached, end)
-    return total
+    return Place.covered(Place("", start, end) for start, end in places.values())

@@ -117,7 +117,7 @@ class ScoringSet:
             places,
             key=lambda place: (
                 self.project.corpus.may_read(asker, place.doc_id),
-                sum(gold.overlap(place) for gold in spans),
+                sum(gold.place.overlap(place) for gold in spans),
             ),
         )
 

@@ -1,10 +1,11 @@
 """TREC's relevance judgments (qrels) and runs, read as trec_eval reads them."""
 
+import csv
 import math
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from operator import gt
 from typing import NamedTuple
@@ -18,8 +19,7 @@ Qrels = dict[str, dict[str, int]]
 
 _BLOCK = 100_000
 _GRADE = re.compile(r"([-+]?[0-9]{1,9})(?:\.0*)?")
-_BEIR_HEADER = ["query-id", "corpus-id", "score"]
-_QRELS_FORM = "A line of qrels is `QUERY 0 DOCUMENT GRADE`, with spaces or tabs between."
+_QRELS_FORM = "A line of qrels is `QUERY 0 DOCUMENT GRADE` or `QUERY DOCUMENT GRADE`, all lines alike."
 _RUN_FORM = "A line of a TREC run is `QUERY Q0 DOCUMENT RANK SCORE TAG`, with spaces or tabs between."
 
 
@@ -29,30 +29,64 @@ class TrecRun(NamedTuple):
     tag: str
 
 
+class Judgment(NamedTuple):
+    """One line of qrels: how relevant a passage is to a query."""
+
+    file: str
+    line: int
+    query_id: str
+    passage_id: str
+    grade: int
+
+
+def read_judgments(lines: Iterable[str], file: object) -> Iterator[Judgment]:
+    """Reads TREC's four columns or BEIR's three, passing over a header and comments.
+
+    The first row sets the number of columns. Two different grades for one pair are an error.
+    """
+    grades: dict[tuple[str, str], int] = {}
+    columns = 0
+
+    def error(cause: str, remedy: str = _QRELS_FORM) -> InputError:
+        return InputError.of("qrels", cause, remedy, file=file, line=number)
+
+    for number, line in enumerate(map(str.strip, lines), 1):
+        # BEIR has no comments, and its ids may start with any character.
+        if not line or (line[0] == "#" and not (columns == 3 and line.count("\t") == 2)):
+            continue
+        cells = _cells(line, columns)
+        if not columns and len(cells) in (3, 4):
+            columns = len(cells)
+            if not re.search(r"\d", cells[0] + cells[-1]):
+                continue  # A header.
+        if len(cells) != columns:
+            raise error(f"expected {columns or 4} columns, found {len(cells)}")
+        if not (written := _GRADE.fullmatch(cells[-1])):
+            raise error(f"the grade `{cells[-1][:40]}` is not a whole number")
+        query, passage, grade = cells[0], cells[-2], int(written[1])
+        if grades.setdefault((query, passage), grade) != grade:
+            cause = f"`{passage}` has two different grades for query `{query}`"
+            raise error(cause, "Delete one of the two lines.")
+        yield Judgment(str(file), number, query, passage, grade)
+
+
+def _cells(line: str, columns: int) -> list[str]:
+    """Splits at tabs where they give the columns, so that ids may hold spaces; otherwise at white space."""
+    words = line.split()
+    plain_trec = columns != 3 and len(words) == 4 and words[1] in ("0", "Q0")
+    if plain_trec or line.count("\t") + 1 not in ((columns,) if columns else (3, 4)):
+        return words
+    return [cell.strip() for cell in next(csv.reader([line[:10_000].replace("\r", " ")], delimiter="\t"))]
+
+
 def parse_qrels(data: bytes, file: object) -> Qrels:
-    """Also reads BEIR's three columns, where they stand under BEIR's header."""
-    qrels: defaultdict[str, dict[str, int]] = defaultdict(dict)
-    columns = 4
-    for number, line in enumerate(_lines(data, file), 1):
-        fields = line.split()
-        if not fields or fields[0][0] == "#":
-            continue
-        if not qrels and [field.lower() for field in fields] == _BEIR_HEADER:
-            columns = 3
-            continue
-        if len(fields) != columns:
-            cause = f"expected {columns} columns, found {len(fields)}"
-            raise InputError.of("qrels", cause, _QRELS_FORM, file=file, line=number)
-        if not (written := _GRADE.fullmatch(fields[-1])):
-            cause = f"the grade `{fields[-1][:40]}` is not a whole number"
-            raise InputError.of("qrels", cause, _QRELS_FORM, file=file, line=number)
-        query, document, grade = fields[0], fields[-2], int(written[1])
-        if qrels[query].setdefault(document, grade) != grade:
-            cause = f"`{document}` has two different grades for query `{query}`"
-            raise InputError.of("qrels", cause, "Delete one of the two lines.", file=file, line=number)
+    """Reads a whole file of qrels, which must hold at least one judgment."""
+    qrels: Qrels = {}
+    for judgment in read_judgments(_lines(data, file), file):
+        qrels.setdefault(judgment.query_id, {})[judgment.passage_id] = judgment.grade
     if not qrels:
         raise InputError.of("qrels", "holds no judgment", _QRELS_FORM, file=file)
-    return dict(qrels)
+    return qrels
 
 
 def parse_trec_run(data: bytes, file: object) -> TrecRun:

@@ -32,7 +32,7 @@ def inert(text: str) -> str:
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]], room: int) -> str:
     """Rows that do not fit in `room` characters are counted and left out."""
-    lines, rows = [f"| {' | '.join(header)} |", "|---" * len(header) + "|"], list(rows)
+    lines, rows = [f"| {' | '.join(map(inert, header))} |", "|---" * len(header) + "|"], list(rows)
     for number, row in enumerate(rows):
         line = f"| {' | '.join(map(escaped, row))} |"
         if (room := room - len(line)) < 0:

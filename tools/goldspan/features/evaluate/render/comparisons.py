@@ -1,12 +1,14 @@
 """Comparisons, rankings and calibrations as text or Markdown."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from goldspan.core.text.messages import counted
-from goldspan.features.evaluate.render.score_page import ScorePage, estimate_cells, shortened
-from goldspan.features.evaluate.rules.comparison import Comparison
+from goldspan.features.evaluate.render.parts import estimate_cells, gates_table, listing, shortened
+from goldspan.features.evaluate.rules.comparison import Comparison, Flip
 from goldspan.features.evaluate.rules.metrics import headline
 from goldspan.features.evaluate.rules.paired import Difference
+from goldspan.services.terminal.sections import ReportSection, as_markdown, as_text
 
 if TYPE_CHECKING:
     from goldspan.features.evaluate.calibrate import CalibrationResult
@@ -17,10 +19,9 @@ _COLUMNS = ["A", "B", "B - A", "95% interval", "p", "n", ""]
 
 
 def comparison_text(found: Comparison, markdown: bool = False) -> str:
-    page = ScorePage(markdown)
     tested = counted(found.metrics[found.metric].n, "item")
     verdict = "No clear difference" if found.verdict == "no_clear_difference" else f"B is {found.verdict}"
-    page.lines(
+    opening = [
         f"A: {found.a}",
         f"B: {found.b}",
         f"{verdict} in {found.metric}: {found.difference:+.4f} (p = {found.p_value:.4f}).",
@@ -29,34 +30,32 @@ def comparison_text(found: Comparison, markdown: bool = False) -> str:
         if found.left_out
         else "",
         *found.notes,
-    )
+    ]
     names = dict.fromkeys([found.metric, *headline(found.k)])
-    page.table(
-        ["metric", *_COLUMNS],
-        [[name, *_cells(found.metrics[name])] for name in names if name in found.metrics],
-    )
+    metrics = [[name, *_cells(found.metrics[name])] for name in names if name in found.metrics]
     clear = [
         [f"{field}={value}", *_cells(one)]
         for field, values in found.slices.items()
         for value, one in values.items()
         if one.verdict != "no_clear_difference" and one.n < found.metrics[found.metric].n
     ]
-    page.listing("slices that clearly differ", _COLUMNS, clear, quotes=False)
-    for title, flips in (("regressed", found.regressed), ("improved", found.improved)):
-        rows = [
-            [
-                f.id,
-                f"{f.a:.2f}",
-                f"{f.b:.2f}",
-                "high" * f.high_risk,
-                f.blame or "",
-                shortened(f.question or ""),
-            ]
-            for f in flips
-        ]
-        page.listing(title, ["A", "B", "risk", "layer", "question"], rows, quotes=True)
-    page.gates(found.gates)
-    return str(page)
+    sections = [
+        ReportSection(lines=opening),
+        ReportSection(header=["metric", *_COLUMNS], rows=metrics),
+        listing("slices that clearly differ", _COLUMNS, clear, quotes=False),
+        _flips_table("regressed", found.regressed),
+        _flips_table("improved", found.improved),
+        gates_table(found.gates),
+    ]
+    return as_markdown(sections) if markdown else as_text(sections)
+
+
+def _flips_table(title: str, flips: Sequence[Flip]) -> ReportSection:
+    rows = []
+    for flip in flips:
+        risk, question = "high" if flip.high_risk else "", shortened(flip.question or "")
+        rows.append([flip.id, f"{flip.a:.2f}", f"{flip.b:.2f}", risk, flip.blame or "", question])
+    return listing(title, ["A", "B", "risk", "layer", "question"], rows, quotes=True)
 
 
 def _cells(one: Difference) -> list[str]:
@@ -74,19 +73,20 @@ def _cells(one: Difference) -> list[str]:
 
 
 def ranking_text(ranking: "Ranking", markdown: bool = False) -> str:
-    page = ScorePage(markdown)
     failed = next((ballot.reason for ballot in ranking.ballots if not ballot.best_first), "")
-    page.lines(
-        f"{ranking.measured:,} of {ranking.of:,} measured", f"Some calls failed: {failed}" if failed else ""
-    )
+    lines = [
+        f"{ranking.measured:,} of {ranking.of:,} measured",
+        f"Some calls failed: {failed}" if failed else "",
+    ]
     rows = [[system, *estimate_cells(estimate, 3)] for system, estimate in ranking.systems.items()]
-    page.table(["run", "rivals beaten", "95% interval", "n"], rows)
-    return str(page)
+    header = ["run", "rivals beaten", "95% interval", "n"]
+    sections = [ReportSection(lines=lines), ReportSection(header=header, rows=rows)]
+    return as_markdown(sections) if markdown else as_text(sections)
 
 
 def calibration_text(result: "CalibrationResult") -> str:
-    page, overall = ScorePage(), result.overall
-    page.lines(
+    overall = result.overall
+    opening = (
         f"The judge labelled {counted(overall.judged, 'item')}, and people {overall.labelled:,} of them."
     )
     estimates = {
@@ -94,16 +94,24 @@ def calibration_text(result: "CalibrationResult") -> str:
         "people alone": overall.human_only,
         "both (PPI++)": overall.ppi,
     }
-    page.table(
-        ["estimate", "mean", "95% interval", "n"],
-        [[name, *estimate_cells(one)] for name, one in estimates.items()],
-    )
+    means = [[name, *estimate_cells(one)] for name, one in estimates.items()]
     slices = {f"{field}={name}": one for field, found in result.slices.items() for name, one in found.items()}
-    page.table(
-        ["slice", "labelled", "agreement", "kappa", "precision", "recall", "bias", "people alone", "PPI++"],
-        [[name, *_agreement_cells(one)] for name, one in ({"all": overall} | slices).items() if one.labelled],
-    )
-    return str(page)
+    header = [
+        "slice",
+        "labelled",
+        "agreement",
+        "kappa",
+        "precision",
+        "recall",
+        "bias",
+        "people alone",
+        "PPI++",
+    ]
+    rows = [
+        [name, *_agreement_cells(one)] for name, one in ({"all": overall} | slices).items() if one.labelled
+    ]
+    table = ReportSection(header=["estimate", "mean", "95% interval", "n"], rows=means)
+    return as_text([ReportSection(lines=[opening]), table, ReportSection(header=header, rows=rows)])
 
 
 def _agreement_cells(one: "Calibration") -> list[str]:

@@ -1,39 +1,46 @@
 """A result as text or Markdown."""
 
 from goldspan.core.text.messages import counted
-from goldspan.features.evaluate.render.score_page import MOST_LISTED, ScorePage, estimate_cells, shortened
+from goldspan.features.evaluate.render.parts import (
+    MOST_LISTED,
+    estimate_cells,
+    gates_table,
+    listing,
+    shortened,
+)
 from goldspan.features.evaluate.rules.result import ItemScore, Result
+from goldspan.services.terminal.sections import ReportSection, as_markdown, as_text
 
 
 def result_text(result: Result, markdown: bool = False) -> str:
-    page = ScorePage(markdown)
     counts = [f"{counted(len(result.items), 'item')} scored"]
     counts += [f"{len(result.stale):,} set aside as stale"] if result.stale else []
     counts += [f"{len(result.omitted):,} omitted"] if result.omitted else []
     where = f"{result.testset}/{result.split}" if result.split else result.testset
-    page.lines(f"{result.system} on {where}: {', '.join(counts)}", *_holdout_lines(result))
-    page.table(["metric", "mean", "95% interval", "n"], _metric_rows(result))
+    opening = f"{result.system} on {where}: {', '.join(counts)}"
     blamed = ", ".join(f"{count:,} {layer}" for layer, count in result.blame.items() if count)
-    page.lines(f"Failures by layer: {blamed}" if blamed else "", _consistency_line(result))
     main = result.main_metric
-    page.table(
-        ["slice", main, "95% interval", "n"],
-        [
-            [f"{field}={value}", *estimate_cells(one.metrics[main], 3)]
-            for field, values in result.slices.items()
-            for value, one in list(values.items())[:MOST_LISTED]
-            if main in one.metrics and one.metrics[main].n < result.metrics[main].n
-        ],
-    )
+    slices = [
+        [f"{field}={value}", *estimate_cells(one.metrics[main], 3)]
+        for field, values in result.slices.items()
+        for value, one in list(values.items())[:MOST_LISTED]
+        if main in one.metrics and one.metrics[main].n < result.metrics[main].n
+    ]
     risky = [_failure_row(item) for item in result.items if item.blame and item.high_risk]
-    page.listing("high-risk failures", ["layer", "why"], risky, quotes=True)
     stale = [
         [item.id, "high" if item.high_risk else "", shortened("; ".join(item.reasons), 90)]
         for item in result.stale
     ]
-    page.listing("set aside as stale", ["risk", "why"], stale, quotes=True)
-    page.gates(result.gates)
-    return str(page)
+    sections = [
+        ReportSection(lines=[opening, *_holdout_lines(result)]),
+        ReportSection(header=["metric", "mean", "95% interval", "n"], rows=_metric_rows(result)),
+        ReportSection(lines=[f"Failures by layer: {blamed}" if blamed else "", _consistency_line(result)]),
+        ReportSection(header=["slice", main, "95% interval", "n"], rows=slices),
+        listing("high-risk failures", ["layer", "why"], risky, quotes=True),
+        listing("set aside as stale", ["risk", "why"], stale, quotes=True),
+        gates_table(result.gates),
+    ]
+    return as_markdown(sections) if markdown else as_text(sections)
 
 
 def _metric_rows(result: Result) -> list[list[str]]:

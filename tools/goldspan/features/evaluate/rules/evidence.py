@@ -1,7 +1,7 @@
 """How much of an item's evidence some passages hold. Only offsets count, so any chunking can be scored."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -22,14 +22,8 @@ class GoldSpan:
     coarse: bool = False
     in_chunks: bool = True
 
-    def overlap(self, passage: Place) -> int:
-        doc_id, start, end = self.place
-        if passage.doc_id != doc_id:
-            return 0
-        return max(min(end, passage.end_char) - max(start, passage.start_char), 0)
-
     def touched_by(self, passage: Place) -> bool:
-        if not (shared := self.overlap(passage)):
+        if not (shared := self.place.overlap(passage)):
             return False
         first = max(passage.start_char - self.place.start_char, 0)
         return not self.text[first : first + shared].isspace()
@@ -47,11 +41,11 @@ class GoldSpan:
             position = max(position, last)
         if not self.coarse:
             return gaps
-        mostly_inside = any(self.overlap(one) >= GOOD_PART * _length([one]) for one in near)
-        return [] if mostly_inside or _length(gaps) <= (1 - GOOD_PART) * (end - start) else [self.place]
+        mostly_inside = any(self.place.overlap(one) >= GOOD_PART * one.length for one in near)
+        return [] if mostly_inside or Place.covered(gaps) <= (1 - GOOD_PART) * (end - start) else [self.place]
 
     def share(self, passages: Sequence[Place]) -> float:
-        return 1 - _length(self.missing(passages)) / _length([self.place])
+        return 1 - Place.covered(self.missing(passages)) / self.place.length
 
 
 Entries = Sequence[Sequence[GoldSpan]]
@@ -117,23 +111,12 @@ def _character_metrics(entries: Entries, passages: Sequence[Place], size: int) -
     if not passages:
         return {"char_recall": 0.0, "char_precision": 0.0, "char_iou": 0.0}
     chosen = [max(entry, key=lambda gold: gold.share(passages)) for entry in entries]
-    missing = _length(gap for gold in chosen for gap in gold.missing(passages))
+    missing = Place.covered(gap for gold in chosen for gap in gold.missing(passages))
     every = [gold.place for entry in entries for gold in entry]
-    useful = _length(every) + _length(passages) - _length([*every, *passages])
+    useful = Place.covered(every) + Place.covered(passages) - Place.covered([*every, *passages])
     size = max(size, useful)
     return {
-        "char_recall": 1 - missing / _length(gold.place for gold in chosen),
+        "char_recall": 1 - missing / Place.covered(gold.place for gold in chosen),
         "char_precision": useful / size,
         "char_iou": useful / (size + missing),
     }
-
-
-def _length(places: Iterable[Place]) -> int:
-    """Of their union."""
-    total, document, position = 0, "", 0
-    for doc_id, start, end in sorted(places):
-        if doc_id != document:
-            document, position = doc_id, 0
-        total += max(end - max(start, position), 0)
-        position = max(position, end)
-    return total

@@ -9,7 +9,7 @@ from goldspan.core.model.item import Behavior, Item
 from goldspan.core.model.run import Retrieved
 from goldspan.features.evaluate.rules.answers import overlap, quantities_stated, without_citation_marks
 from goldspan.features.evaluate.rules.behavior import behavior_of, fits
-from goldspan.features.evaluate.rules.evidence import Entries, GoldSpan, is_relevant, shares
+from goldspan.features.evaluate.rules.evidence import Entries, is_relevant, shares
 
 _DOES: dict[Behavior, str] = {
     "answer": "answered",
@@ -96,5 +96,5 @@ def mark_citations(entries: Entries, cited: Sequence[Retrieved], retrieved: Sequ
 
 def _inside(cited: Place, passages: Sequence[Place]) -> bool:
     # Mostly, since a quotation may bridge the white space between two chunks.
-    size = cited.end_char - cited.start_char
-    return size > 0 and GoldSpan(cited, "x" * size).share(passages) >= 0.9
+    outside = Place.covered([cited, *passages]) - Place.covered(passages)
+    return cited.length > 0 and outside <= cited.length / 10

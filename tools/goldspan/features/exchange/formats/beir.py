@@ -5,8 +5,10 @@ from pathlib import Path
 
 from goldspan.features.exchange.formats.incoming import Batch, ImportRequest
 from goldspan.features.exchange.formats.outgoing import ExportSet
-from goldspan.features.exchange.formats.qrels import add_judged, read_judgements
+from goldspan.features.exchange.formats.qrels import add_judged
 from goldspan.services.tables.reader import Columns, read_rows
+from goldspan.services.tables.text_lines import read_lines
+from goldspan.services.tables.trec import read_judgments
 from goldspan.services.tables.writer import write_rows
 
 _QUERIES = Columns(
@@ -24,14 +26,14 @@ def read(request: ImportRequest) -> Batch:
     folder = path if path.is_dir() else path.absolute().parent
     folder = folder.parent if folder.name == "qrels" else folder
     files = [path] if one_split else sorted(folder.glob("qrels/*.tsv")) + sorted(folder.glob("qrels*.tsv"))
-    judgements = [judgement for file in files for judgement in read_judgements(file, request.encoding)]
+    judgments = [one for file in files for one in read_judgments(read_lines(file, request.encoding), file)]
     queries = list(read_rows(folder / "queries.jsonl", _QUERIES.mapped(request.columns), request.encoding))
     if one_split:
-        judged = {judgement.query_id for judgement in judgements}
+        judged = {judgment.query_id for judgment in judgments}
         queries = batch.keep(queries, lambda row: row.text("id") in judged, f"is not judged in {path.name}")
     corpus = folder / "corpus.jsonl"
     passages = read_rows(corpus, _PASSAGES, request.encoding) if corpus.is_file() else ()
-    add_judged(batch, request, queries, judgements, passages)
+    add_judged(batch, request, queries, judgments, passages)
     return batch
 
 

@@ -9,9 +9,10 @@ from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import generated_id
 from goldspan.features.exchange.formats.cells import Shape, shaped, text_list
 from goldspan.features.exchange.formats.incoming import Batch, ImportRequest, Quote, entries
-from goldspan.features.exchange.formats.qrels import add_judged, read_judgements
+from goldspan.features.exchange.formats.qrels import add_judged
 from goldspan.services.tables.reader import Columns, Row, read_rows
 from goldspan.services.tables.text_lines import read_lines
+from goldspan.services.tables.trec import read_judgments
 
 _ROLES = {
     "qrels": r"qrels",
@@ -52,9 +53,10 @@ def read(request: ImportRequest) -> Batch:
     ]
     asked = {row.text("id") for row in queries}
     batch.keep(answered, lambda row: row.text("id") in asked, "answers no query of the set")
-    judgements = list(read_judgements(files["qrels"], encoding)) if "qrels" in files else []
+    qrels = files.get("qrels")
+    judgments = list(read_judgments(read_lines(qrels, encoding), qrels)) if qrels else []
     passages = _pairs(files["collection"], "text", encoding) if "collection" in files else ()
-    add_judged(batch, request, queries, judgements, passages)
+    add_judged(batch, request, queries, judgments, passages)
     return batch
 
 

@@ -1,57 +1,32 @@
-"""Relevance judgements: TREC's qrels, and what BEIR and MS MARCO share with them."""
+"""Relevance judgments: TREC's qrels, and what BEIR and MS MARCO share with them."""
 
-import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import quote
 
-from goldspan.core.model.errors import InputError
 from goldspan.core.text.messages import counted
 from goldspan.features.exchange.formats.incoming import Batch, ImportRequest, LeftOut, Quote, clean, entries
 from goldspan.features.exchange.formats.outgoing import ExportSet
 from goldspan.services.tables.reader import Row
-from goldspan.services.tables.text_lines import read_lines
+from goldspan.services.tables.trec import Judgment
 
 MOST_UNJUDGED_PASSAGES = 50_000
 """Each passage becomes a file, and git is slow with millions of them."""
-
-
-class Judgement(NamedTuple):
-    file: str
-    line: int
-    query_id: str
-    passage_id: str
-    grade: int
-
-
-def read_judgements(path: Path, encoding: str) -> Iterator[Judgement]:
-    """Three columns, as BEIR has them, or TREC's four. Ids may hold spaces where tabs part them."""
-    lines = (
-        (number, line.strip()) for number, line in enumerate(read_lines(path, encoding), 1) if line.strip()
-    )
-    for position, (number, line) in enumerate(lines):
-        cells = next(csv.reader([line[:10_000]], delimiter="\t")) if "\t" in line else line.split()
-        if len(cells) in (3, 4) and re.fullmatch(r"-?\d{1,9}(\.0)?", grade := cells[-1].strip()):
-            yield Judgement(str(path), number, cells[0].strip(), cells[-2].strip(), int(float(grade)))
-        elif position or len(cells) not in (3, 4):
-            remedy = "Write a query's id, a passage's id and a whole number, with tabs between them."
-            raise InputError.of("bad-row", "is not a relevance judgement", remedy, file=path, line=number)
 
 
 def add_judged(
     batch: Batch,
     request: ImportRequest,
     queries: Iterable[Row],
-    judgements: list[Judgement],
+    judgments: list[Judgment],
     passages: Iterable[Row],
 ) -> None:
     """Each passage is a document, and the evidence for a query is its relevant passages, whole."""
-    quotes = _add_passages(batch, passages, {judgement.passage_id for judgement in judgements})
-    by_query: dict[str, list[Judgement]] = {}
-    for judgement in judgements:
-        by_query.setdefault(judgement.query_id, []).append(judgement)
+    quotes = _add_passages(batch, passages, {judgment.passage_id for judgment in judgments})
+    by_query: dict[str, list[Judgment]] = {}
+    for judgment in judgments:
+        by_query.setdefault(judgment.query_id, []).append(judgment)
     asked = set()
     for row in queries:
         asked.add(row.text("id"))
@@ -63,13 +38,13 @@ def add_judged(
         ]
         provenance = {"grades": grades} if grades else {}
         batch.add(row, entries(found, request.match or "any"), data_source="public", provenance=provenance)
-    unasked = [one for one in judgements if one.query_id not in asked]
+    unasked = [one for one in judgments if one.query_id not in asked]
     batch.left_out += [
         LeftOut(one.file, one.line, "judges no query of the set", one.query_id) for one in unasked
     ]
-    if judgements:
-        zeros = sum(judgement.grade <= 0 for judgement in judgements)
-        batch.notes.append(f"Read {counted(len(judgements), 'judgement')}; {zeros:,} say `not relevant`.")
+    if judgments:
+        zeros = sum(judgment.grade <= 0 for judgment in judgments)
+        batch.notes.append(f"Read {counted(len(judgments), 'judgment')}; {zeros:,} say `not relevant`.")
 
 
 def _add_passages(batch: Batch, passages: Iterable[Row], judged: set[str]) -> dict[str, Quote]:

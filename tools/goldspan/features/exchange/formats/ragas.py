@@ -22,7 +22,9 @@ _COLUMNS = Columns(
     required=["question"],
 )
 _HOP = re.compile(r"^\s*<\d+-hop>\s*")
-_QUERY_TYPES = {"multi": "multi_hop", "reasoning": "reasoning", "conditional": "reasoning", "s": "factual"}
+# By the start of the name of what made the question: `single_hop_...`, or the older `simple`.
+_QUERY_TYPES = {"multi": "multi_hop", "reasoning": "reasoning", "conditional": "reasoning"}
+_QUERY_TYPES |= dict.fromkeys(("single", "simple", "specific"), "factual")
 _OURS = "goldspan"
 
 
