@@ -108,7 +108,7 @@ def llm_server(script, models=("scripted",)):
     with (
         LlmServer(script, models) as server,
         mock.patch.dict(os.environ, OPENAI_BASE_URL=server.url, OPENAI_API_KEY=KEY),
-        mock.patch("goldspan.services.retry.FIRST_WAIT_SECONDS", 0.01),
+        mock.patch("goldspan.core.model.retry.FIRST_WAIT_SECONDS", 0.01),
     ):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:

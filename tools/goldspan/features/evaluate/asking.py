@@ -13,9 +13,9 @@ from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import Item
 from goldspan.core.model.progress import Progress
 from goldspan.core.model.record import Record, digest_of, validate
+from goldspan.core.model.retry import FailureStreak
 from goldspan.core.model.run import Reply
 from goldspan.features.evaluate.systems import System, SystemFailure
-from goldspan.services.retry import FailureStreak
 
 # After so many failures in a row the system is down, and the rest would only wait for the same.
 _FAILURES_IN_A_ROW = 10

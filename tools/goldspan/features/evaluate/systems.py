@@ -15,8 +15,8 @@ from typing import Any
 from goldspan.core.model import limits
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.jsonl import decode, parse_json
+from goldspan.core.model.retry import Attempts
 from goldspan.features.evaluate.settings import RunSettings
-from goldspan.services.retry import Attempts
 
 System = Callable[[dict[str, Any]], object]
 _URL = "GOLDSPAN_SYSTEM_URL"

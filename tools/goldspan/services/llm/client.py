@@ -12,10 +12,10 @@ from pydantic import BaseModel, ValidationError
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.record import R, digest_of
 from goldspan.core.model.replies import Failure, Prompt, Usage
+from goldspan.core.model.retry import Attempts, FailureStreak
 from goldspan.services.extras import require
 from goldspan.services.llm.memo import Memo, open_memo
 from goldspan.services.llm.settings import LlmSettings
-from goldspan.services.retry import Attempts, FailureStreak
 
 __all__ = ["Failure", "Llm", "Prompt", "Usage"]
 
