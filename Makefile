@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: repro test lint docs bench argilla argilla-stop
+.PHONY: repro test test-fast lint docs bench argilla argilla-stop
 
 repro: .venv/installed
 	$(BIN)/goldspan repro
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+
+test-fast: .venv/installed-dev
+	$(BIN)/pytest --numprocesses 2 -m "not slow"
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -22,10 +25,10 @@ bench: .venv/installed-bench
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/pathological.py
 
-argilla: .venv/installed
+argilla: .venv/installed-dev
 	$(BIN)/python scripts/argilla_server.py start
 
-argilla-stop: .venv/installed
+argilla-stop: .venv/installed-dev
 	$(BIN)/python scripts/argilla_server.py stop
 
 .venv/installed: pyproject.toml

@@ -51,4 +51,6 @@ def test_links_lead_somewhere(page):
 def test_this_repository_runs_the_pipeline_that_init_writes():
     shared = ("dvc.yaml", "stages/", ".github/", ".pre-commit-config.yaml", ".gitattributes")
     templates = {path: text for path, text in template_files(example=True).items() if path.startswith(shared)}
+    # Any change to the source changes this one, and `repro` rewrites it.
+    del templates["stages/engine-version.txt"]
     assert {path: (ROOT / path).read_bytes() for path in templates} == templates

@@ -70,12 +70,12 @@ def _proposed_only(own: Anchor, seen: _Sightings) -> Anchor:
 def _successor(span: Span, seen: _Sightings) -> Anchor:
     name = file_name(span.doc_id)
     altered = sorted(seen.altered, key=lambda pair: -pair[0].score - 0.1 * (_file_of(pair[1]) == name))
-    heirs = _successors(span, seen.intact)
+    successors = _successors(span, seen.intact)
     rivals = [anchor for proposal, anchor in altered if _is_later_version(proposal, span)]
-    if len(heirs) == 1 and not rivals:
-        return heirs[0]
-    if heirs:
-        options = [*rivals, *heirs]
+    if len(successors) == 1 and not rivals:
+        return successors[0]
+    if successors:
+        options = [*rivals, *successors]
         kind = "the old words, and an edited version in the same context," if rivals else "its words"
         places = [anchor.place for anchor in options if anchor.place]
         reason = f"{span.doc_id} is gone; {kind} stand in {', '.join(place.doc_id for place in places)}"

@@ -97,7 +97,7 @@ def pin(page: ParsedDocument, span: Span, start: int, end: int) -> Span:
 
 
 def _with_relatives(spans: list[Span], documents: Documents) -> list[Span]:
-    """Notes the documents that have the passage or a variant already, so that none is taken for its heir."""
+    """Notes which documents have the passage or a variant already, so that none passes for a successor."""
     spans = list(spans)
     for page, numbers in pages_for(shortlists(spans, documents), documents):
         for number in numbers:

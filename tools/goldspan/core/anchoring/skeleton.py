@@ -11,24 +11,24 @@ from goldspan.core.text.markup import blank_markup
 from goldspan.core.text.normalize import fold_typography
 
 
-def _bone(char: str) -> str:
+def _letter_of(char: str) -> str:
     if not char.isalnum() and not (char := fold_typography(char))[:1].isalnum():
         return "\0"
     return unicodedata.normalize("NFKD", char)[0].lower()[0] if char < "\uac00" or char > "\ud7af" else char
 
 
-class _Bones(dict[int, str]):
+class _LetterTable(dict[int, str]):
     def __missing__(self, code: int) -> str:
-        self[code] = _bone(chr(code))
+        self[code] = _letter_of(chr(code))
         return self[code]
 
 
-_BONES = _Bones()
+_LETTERS = _LetterTable()
 
 
 @lru_cache(256)
 def bare(text: str) -> str:
-    return blank_markup(text).translate(_BONES).replace("\0", "")
+    return blank_markup(text).translate(_LETTERS).replace("\0", "")
 
 
 class Skeleton:
@@ -36,7 +36,7 @@ class Skeleton:
         import numpy
 
         # One character in, one out, so that positions are kept until the gaps are dropped.
-        spaced = blank_markup("\n" + text)[1:].translate(_BONES)
+        spaced = blank_markup("\n" + text)[1:].translate(_LETTERS)
         self.letters = spaced.replace("\0", "")
         self._offsets = numpy.flatnonzero(numpy.frombuffer(spaced.encode("utf-32-le"), numpy.uint32))
         self._length = len(text)

@@ -8,7 +8,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from goldspan.core.model.item import SPLITS
-from goldspan.features.pipeline.repro import ENGINE, ENGINE_FILE
+from goldspan.features.pipeline.repro import ENGINE_FILE, engine_line
 from goldspan.services.repository import dvc, git
 from goldspan.services.repository.files import WorkingFiles, write_atomically
 from goldspan.version import __version__
@@ -59,7 +59,7 @@ def template_files(*, example: bool) -> dict[str, bytes]:
                 files[path] = templates.read(f"{layer}/{name}") or b""
     pin = json.dumps(_requirement())[1:-1].encode()
     files = {path: content.replace(b"@GOLDSPAN@", pin) for path, content in files.items()}
-    return {**files, ENGINE_FILE: ENGINE.encode()}
+    return {**files, ENGINE_FILE: engine_line().encode()}
 
 
 def _requirement() -> str:

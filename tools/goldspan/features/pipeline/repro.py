@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 
 from goldspan.features.sections import require_sound_settings
+from goldspan.services.engine import engine_version
 from goldspan.services.repository import dvc
 from goldspan.services.repository.files import write_atomically
 from goldspan.services.repository.project import Project
 from goldspan.services.repository.pulled import require_whole_corpus
-from goldspan.version import __version__
 
 ENGINE_FILE = "stages/engine-version.txt"
-ENGINE = f"goldspan {__version__}\n"
+
+
+def engine_line() -> str:
+    """Returns what the engine file holds for the goldspan that is running."""
+    return f"goldspan {engine_version()}\n"
 
 
 def repro(project: Project, arguments: Sequence[str] = ()) -> bool:
@@ -20,6 +24,6 @@ def repro(project: Project, arguments: Sequence[str] = ()) -> bool:
     if "--pull" not in arguments:
         require_whole_corpus(project)
     # Every stage depends on this file, since DVC does not notice that a library was upgraded.
-    if (project.files.read(ENGINE_FILE) or b"").split() != ENGINE.encode().split():
-        write_atomically(project.tree.locate(ENGINE_FILE), ENGINE)
+    if (project.files.read(ENGINE_FILE) or b"").split() != engine_line().encode().split():
+        write_atomically(project.tree.locate(ENGINE_FILE), engine_line())
     return dvc.run(project.root, ["repro", *arguments]) == 0

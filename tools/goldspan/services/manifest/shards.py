@@ -12,11 +12,11 @@ from xxhash import xxh3_64_intdigest, xxh3_128, xxh3_128_hexdigest
 
 from goldspan.core.documents.extractors import extractor_version, kind_of
 from goldspan.core.model.errors import Finding, InputError
+from goldspan.services.engine import engine_version
 from goldspan.services.manifest.chunk_table import chunk_table
 from goldspan.services.manifest.chunker import Chunker, Source
 from goldspan.services.repository.corpus import cached_extract, read_document, text_digest
 from goldspan.services.repository.files import WorkingFiles, write_atomically
-from goldspan.version import __version__
 
 # A shard ends after a document whose name hashes to a multiple of this, so that adding or removing a
 # document leaves the other shards as they are. Slow formats get smaller shards, to spread over the workers.
@@ -84,7 +84,7 @@ def ensure(
 ) -> Path:
     """The cached shard for these documents as they are now, built if need be."""
     contents = [read_document(tree, source.path) for source in job.sources]
-    key = xxh3_128(repr((__version__, job.chunker.fingerprint)).encode())
+    key = xxh3_128(repr((engine_version(), job.chunker.fingerprint)).encode())
     for source, data in zip(job.sources, contents, strict=True):
         key.update(repr((source, _extractor(source), len(data))).encode())
         key.update(data)

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from goldspan.core.documents.extractors import extractor_version, kind_of
 from goldspan.core.model.errors import InputError
+from goldspan.services.engine import engine_version
 from goldspan.services.manifest import shards
 from goldspan.services.repository.files import WorkingFiles
-from goldspan.version import __version__
 
 SCHEDULER_VARIABLE = "GOLDSPAN_DASK_SCHEDULER"
 # Below this, starting processes costs more than they save.
@@ -60,7 +60,7 @@ def _end_with_parent() -> None:
 
 def _versions(job: shards.ShardJob) -> list[str]:
     kinds = {kind_of(source.doc_id) or "text" for source in job.sources} - {"text"}
-    return [f"goldspan {__version__}", *sorted(map(extractor_version, kinds))]
+    return [f"goldspan {engine_version()}", *sorted(map(extractor_version, kinds))]
 
 
 def _build_if_alike(job: shards.ShardJob, expected: list[str]) -> bytes:

@@ -15,8 +15,8 @@ from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import Asker
 from goldspan.core.model.record import digest_of, validate
 from goldspan.core.model.yaml_text import parse_yaml_mapping
+from goldspan.services.engine import engine_version
 from goldspan.services.repository.files import Files, write_atomically
-from goldspan.version import __version__
 
 _SIDECAR_SUFFIXES = (".meta.json", ".meta.yaml", ".meta.yml")
 # Hidden files, and the locks, backups and thumbnails that editors and file managers leave.
@@ -134,7 +134,7 @@ def cached_extract(doc_id: str, data: bytes, encoding: str, folder: Path | None)
     if kind == "text" or folder is None:
         return extract(doc_id, data, encoding)
     path = folder / digest_of(
-        [hashlib.sha256(data).hexdigest(), encoding, extractor_version(kind), __version__]
+        [hashlib.sha256(data).hexdigest(), encoding, extractor_version(kind), engine_version()]
     )
     if path.exists():
         return Extracted(*json.loads(path.read_bytes()))

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 from goldspan.core.model.chunk import Chunk
 from goldspan.core.model.progress import Progress, no_progress
+from goldspan.services.engine import engine_version
 from goldspan.services.manifest.parquet import Manifest
 from goldspan.services.repository.journal import exclusive
 from goldspan.services.repository.project import Project
 from goldspan.services.search.index import SearchIndex, write_index
-from goldspan.version import __version__
 
 
 def search_index(project: Project, manifest: Manifest, progress: Progress = no_progress) -> SearchIndex:
     cache = project.cache("search")
-    folder = cache / f"{manifest.digest[:24]}-{__version__}"
+    folder = cache / f"{manifest.digest[:24]}-{engine_version()}"
     with exclusive(project.cache("locks") / "search"):
         if not folder.exists():
             shutil.rmtree(cache)

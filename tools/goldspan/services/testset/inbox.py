@@ -1,4 +1,4 @@
-"""Landing new items: the one way in for `add`, imports, logs and synthesis."""
+"""Adding new items: the one way in for `add`, imports, logs and synthesis."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,24 +32,24 @@ def add_items(project: Project, name: str, items: Sequence[Item], split: Split =
     """
     known = load_testset(project, name, create=True).entries
     results = iter(pin_items(project, [item for item in items if item.id not in known]))
-    landed = AddedItems([], [], [], {})
+    outcome = AddedItems([], [], [], {})
     with editing(project) as edit:
         testset = load_testset(project, name, create=True)
         for item in items:
             result = None if item.id in known else next(results)
             if result is None or item.id in testset.entries:
-                landed.known.append(item.id)
+                outcome.known.append(item.id)
                 continue
             if result.failures:
-                landed.unanchored[item.id] = [failure.message for _, failure in result.failures]
+                outcome.unanchored[item.id] = [failure.message for _, failure in result.failures]
             item = _without(*result) if result.failures else result.item
             # Drafts are not split, so they wait in the inbox whatever was asked for.
             testset.put(item, "inbox" if item.status == "draft" else split)
-            landed.added.append(item.id)
+            outcome.added.append(item.id)
             if item.status == "draft":
-                landed.drafts.append(item.id)
+                outcome.drafts.append(item.id)
         edit.save(testset)
-    return landed
+    return outcome
 
 
 def _without(item: Item, failures: list[tuple[Span, Unpinnable]]) -> Item:

@@ -15,6 +15,8 @@ from goldspan.services.repository.corpus import text_digest
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.files import testset_file
 
+# Stored releases digest these with their defaults, so the set can never change.
+_FIRST_CHUNKING_SETTINGS = {"strategy", "size", "overlap", "tokenizer", "ids"}
 _RESTORE = "Restore it from git. `goldspan lock` writes releases, and `goldspan releases` changes a status."
 
 
@@ -84,7 +86,10 @@ def document_digests(project: Project, progress: Progress = no_progress) -> dict
 
 
 def chunking_settings(project: Project) -> dict[str, object]:
-    return project.settings(ChunkingSettings).model_dump(mode="json", exclude_none=True)
+    """Returns the settings that a release records. One added later counts only once it is changed."""
+    settings = project.settings(ChunkingSettings)
+    first = settings.model_dump(mode="json", exclude_none=True, include=_FIRST_CHUNKING_SETTINGS)
+    return first | settings.model_dump(mode="json", exclude_none=True, exclude_defaults=True)
 
 
 def chunking_digest(project: Project) -> str:
