@@ -128,7 +128,7 @@ def test_it_gives_up_on_a_server_that_keeps_failing(client):
 
 def test_a_killed_run_keeps_its_replies(client, tmp_path):
     program = (
-        "import sys; from tests.llm.test_client import *;"
+        "import sys; from tests.services.llm.test_client import *;"
         "Llm(LlmSettings(concurrency=1), sys.argv[1]).ask(prompts(5), Echo)"
     )
 

@@ -28,12 +28,12 @@ class _Kept(Record):
 
 
 def request_of(item: Item) -> dict[str, Any]:
-    """All that a system gets: never the answer, the evidence or the expected behaviour."""
+    """Builds all that a system gets: never the answer, the evidence or the expected behaviour."""
     return item.model_dump(mode="json", include={"id", "question", "history", "asker"})
 
 
 def kept_replies(journal: Path, items: Sequence[Item]) -> dict[str, Reply]:
-    """What an unfinished run got, for the questions that are still the same."""
+    """Reads the replies of an unfinished run, for the questions that are still the same."""
     wanted, replies = {digest_of(request_of(item)) for item in items}, {}
     for line in journal.read_bytes().split(b"\n") if journal.exists() else []:
         # A kill may have cut a line short; its question is asked again.
@@ -46,7 +46,7 @@ def kept_replies(journal: Path, items: Sequence[Item]) -> dict[str, Reply]:
 def ask_all(
     system: System, items: Sequence[Item], journal: Path, concurrency: int, progress: Progress
 ) -> tuple[dict[str, Reply], dict[str, str]]:
-    """The replies, and why each other item has none."""
+    """Asks the system every question. Returns the replies, and why each other item has none."""
     replies: dict[str, Reply] = {}
     failures = dict.fromkeys((item.id for item in items), _NOT_ASKED)
     streak = FailureStreak(_FAILURES_IN_A_ROW)

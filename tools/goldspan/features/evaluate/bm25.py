@@ -17,6 +17,7 @@ NAME = "bm25"
 def retrieve(
     project: Project, manifest: Manifest, items: Sequence[Item], depth: int, progress: Progress
 ) -> dict[str, list[Chunk]]:
+    """Finds the best `depth` chunks for each item, by its id."""
     if not items:
         return {}
     index, found = search_index(project, manifest, progress), dict[str, list[Chunk]]()

@@ -1,5 +1,6 @@
 """`calibrate`: a judge's labels against people's."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,6 +34,8 @@ class _Labelled(NamedTuple):
 
 @dataclass(frozen=True)
 class CalibrationResult:
+    """A judge against people, overall and by slice."""
+
     overall: Calibration
     slices: dict[str, dict[str, Calibration]]
     warnings: tuple[Finding, ...]
@@ -41,6 +44,7 @@ class CalibrationResult:
 def calibrate(
     judge_path: Path, human_path: Path, metric: str | None, relevant: int | None, encoding: str = "utf-8"
 ) -> CalibrationResult:
+    """Reads the judge's labels and people's, and measures how well they agree."""
     saved = saved_result(judge_path)
     judged = _from_result(saved, metric, judge_path) if saved else _read(judge_path, relevant, encoding)
     human = _read(human_path, relevant, encoding)
@@ -50,7 +54,7 @@ def calibrate(
     labels, slices = [], defaultdict[str, defaultdict[str, list[LabelPair]]](lambda: defaultdict(list))
     for key, (value, group, own) in judged.items():
         person = human.get(key)
-        labels.append(LabelPair(value, person.value if person else None, (group, not group and key)))
+        labels.append(LabelPair(value, person.value if person else None, (group, None if group else key)))
         for field, names in ((person.slices if person else {}) | own).items():
             for name in names:
                 slices[field][name].append(labels[-1])
@@ -110,7 +114,7 @@ def _value(row: Row, relevant: int | None) -> float:
         value = float(written)
     except ValueError:
         value = float("nan")
-    if relevant is not None and value == value:
+    if relevant is not None and not math.isnan(value):
         return float(value >= relevant)
     if not 0 <= value <= 1:
         remedy = "Write yes or no, or a number from 0 to 1 such as 0.5. For grades, pass --relevant."

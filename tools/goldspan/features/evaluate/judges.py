@@ -22,6 +22,8 @@ WITHHELD = "not sent to a judge, as it may hold confidential text"
 
 
 class Panel(NamedTuple):
+    """What the judges said of a run, and how many items they measured."""
+
     opinions: dict[str, list[Opinion]]
     """By item."""
     measured: dict[str, Measured]
@@ -29,7 +31,10 @@ class Panel(NamedTuple):
 
 
 def is_confidential(project: Project, case: AnsweredItem) -> bool:
-    """An answer may repeat anything that was retrieved, and text with no place may be from anywhere."""
+    """Whether the item or its reply may hold confidential text.
+
+    An answer may repeat anything that was retrieved, and text with no place may be from anywhere.
+    """
     if not project.settings(AccessSettings).confidential:
         return False
     documents = {span.doc_id for span in case.item.spans()}
@@ -40,14 +45,15 @@ def is_confidential(project: Project, case: AnsweredItem) -> bool:
 
 
 def ask_judges(
-    bench: ScoringSet, run: Run, cases: Sequence[AnsweredItem], settings: ScoringSettings
+    scoring_set: ScoringSet, run: Run, cases: Sequence[AnsweredItem], settings: ScoringSettings
 ) -> Panel:
+    """Asks each judge for each judged metric. Items that may be confidential are not sent."""
     cases = [case for case in cases if case.item.expected_behavior == "answer"]
-    withheld = {case.item.id for case in cases if is_confidential(bench.project, case)}
-    passages = {case.item.id: _texts(bench, run, case, settings.k) for case in cases}
+    withheld = {case.item.id for case in cases if is_confidential(scoring_set.project, case)}
+    passages = {case.item.id: _texts(scoring_set, run, case, settings.k) for case in cases}
     opinions: defaultdict[str, list[Opinion]] = defaultdict(list)
     for judge in dict.fromkeys(settings.judges):
-        llm = open_llm(bench.project, judge)
+        llm = open_llm(scoring_set.project, judge)
         for metric in dict.fromkeys(settings.judged):
             outcomes: dict[str, tuple[float | None, str]] = {}
             prompts = {}
@@ -60,7 +66,7 @@ def ask_judges(
                 else:
                     prompts[item_id] = judge_prompt(metric, case.item, case.answer or "", passages[item_id])
             form = TASKS[metric].reply
-            replies = llm.ask(list(prompts.values()), form, bench.progress, f"{judge}: {metric}")
+            replies = llm.ask(list(prompts.values()), form, scoring_set.progress, f"{judge}: {metric}")
             for item_id, reply in zip(prompts, replies, strict=True):
                 if isinstance(reply, Failure):
                     outcomes[item_id] = None, str(reply)
@@ -84,7 +90,7 @@ def _lacking(metric: JudgedMetric, case: AnsweredItem, passages: Sequence[str]) 
     return "" if passages else "nothing was retrieved"
 
 
-def _texts(bench: ScoringSet, run: Run, case: AnsweredItem, k: int) -> list[str]:
+def _texts(scoring_set: ScoringSet, run: Run, case: AnsweredItem, k: int) -> list[str]:
     """As the system gave them, where it did."""
     texts = []
     for number, passage in enumerate(case.retrieved[:k]):
@@ -92,7 +98,7 @@ def _texts(bench: ScoringSet, run: Run, case: AnsweredItem, k: int) -> list[str]
         unplaced_text = bool(passage.characters) and not passage.doc_id
         text = given.text if isinstance(given, Passage) else given if unplaced_text else None
         if not text and passage.doc_id:
-            text = bench.project.corpus.text(passage.doc_id)[passage.start_char : passage.end_char]
+            text = scoring_set.project.corpus.text(passage.doc_id)[passage.start_char : passage.end_char]
         texts.append(text)
     return [text for text in dict.fromkeys(texts) if text]
 

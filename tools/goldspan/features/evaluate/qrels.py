@@ -20,7 +20,10 @@ _K = 10
 
 
 def score_qrels(run_path: Path, qrels_path: Path, ranks: Sequence[int] = (), relevant: int = 1) -> Result:
-    """As `trec_eval -c`: every judged query counts, and one that the run omits scores zero."""
+    """Scores a run against qrels.
+
+    As `trec_eval -c`: every judged query counts, and one that the run omits scores zero.
+    """
     qrels, run = parse_qrels(read_whole(qrels_path), qrels_path), parse_run(read_whole(run_path), run_path)
     if qrels.keys().isdisjoint(run.replies):
         cause = f"has no query of {qrels_path}: its first is `{next(iter(run.replies))}`"
@@ -36,7 +39,7 @@ def score_qrels(run_path: Path, qrels_path: Path, ranks: Sequence[int] = (), rel
     ]
     omitted = [item.id for item in items if item.id not in run.replies]
     unjudged = [query for query in run.replies if query not in qrels]
-    barren = [query for query, grades in qrels.items() if max(grades.values()) < relevant]
+    no_relevant = [query for query, grades in qrels.items() if max(grades.values()) < relevant]
     return Result(
         result_format=1,
         system=run.system,
@@ -50,7 +53,11 @@ def score_qrels(run_path: Path, qrels_path: Path, ranks: Sequence[int] = (), rel
             *caution("omitted", "omitted by the run", omitted, "They score zero.", "query id"),
             *caution("unknown-item", "not in the qrels", unjudged, "They are left out.", "query id"),
             *caution(
-                "no-relevant", "no relevant document", barren, "They score zero, as in trec_eval.", "query id"
+                "no-relevant",
+                "no relevant document",
+                no_relevant,
+                "They score zero, as in trec_eval.",
+                "query id",
             ),
         ),
         **summary(items),

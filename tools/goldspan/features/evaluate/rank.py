@@ -20,6 +20,8 @@ from goldspan.services.search.passages import read_run
 
 @dataclass(frozen=True)
 class Ballot:
+    """One judge's order of the answers to one item."""
+
     id: str
     judge: str
     best_first: list[list[str]]
@@ -29,6 +31,8 @@ class Ballot:
 
 @dataclass(frozen=True)
 class Ranking:
+    """Several systems in order, with the ballots that put them so."""
+
     systems: dict[str, Estimate]
     """Best first: the share of its rivals that each one's answer beat."""
     measured: int
@@ -36,39 +40,44 @@ class Ranking:
     ballots: list[Ballot]
 
 
-def rank_systems(bench: ScoringSet, paths: Sequence[Path], judges: Sequence[str]) -> Ranking:
-    if bench.split == "holdout":
+def rank_systems(scoring_set: ScoringSet, paths: Sequence[Path], judges: Sequence[str]) -> Ranking:
+    """Has the judges order the runs' answers to each item, and adds up their ballots."""
+    if scoring_set.split == "holdout":
         raise InputError.of("usage", "the holdout is not for choosing among systems", "Rank them on dev.")
-    systems = {str(path): _answered(bench, path) for path in paths}
+    systems = {str(path): _answered(scoring_set, path) for path in paths}
     if len(systems) < 2:
         raise InputError.of("usage", "there is only one run to rank", "Name two or more different files.")
     contests = {cases[0].item.id: cases for cases in zip(*systems.values(), strict=True)}
     answers = {
         item_id: _by_answer(list(systems), cases)
         for item_id, cases in contests.items()
-        if not any(is_confidential(bench.project, case) for case in cases)
+        if not any(is_confidential(scoring_set.project, case) for case in cases)
     }
     ballots = [
         Ballot(item_id, "", list(own.values()), "all gave the same answer")
         for item_id, own in answers.items()
         if len(own) == 1
     ]
-    for judge in dict.fromkeys(judges or scoring_settings(bench.project).judges or [""]):
-        ballots += _ballots(bench, judge, {item_id: own for item_id, own in answers.items() if len(own) > 1})
+    for judge in dict.fromkeys(judges or scoring_settings(scoring_set.project).judges or [""]):
+        ballots += _ballots(
+            scoring_set, judge, {item_id: own for item_id, own in answers.items() if len(own) > 1}
+        )
     points = _points(ballots, len(systems))
-    groups = [(bench.groups.get(item_id), item_id not in bench.groups and item_id) for item_id in points]
+    groups = [
+        (scoring_set.groups.get(item_id), item_id not in scoring_set.groups and item_id) for item_id in points
+    ]
     found = estimates(table(list(points.values()), groups, list(systems)))
     return Ranking(
         dict(sorted(found.items(), key=lambda one: -one[1].mean)), len(points), len(contests), ballots
     )
 
 
-def _answered(bench: ScoringSet, path: Path) -> list[AnsweredItem]:
+def _answered(scoring_set: ScoringSet, path: Path) -> list[AnsweredItem]:
     run = read_run(path)
-    require_overlap(bench, run)
+    require_overlap(scoring_set, run)
     if all(reply.answer is None for reply in run.replies.values()):
         raise InputError.of("run", "has no answer to rank", "Give each line an `answer`.", file=path)
-    return bench.cases(run)
+    return scoring_set.cases(run)
 
 
 def _by_answer(systems: Sequence[str], cases: Sequence[AnsweredItem]) -> dict[str, list[str]]:
@@ -78,19 +87,19 @@ def _by_answer(systems: Sequence[str], cases: Sequence[AnsweredItem]) -> dict[st
     return found
 
 
-def _ballots(bench: ScoringSet, judge: str, answers: dict[str, dict[str, list[str]]]) -> list[Ballot]:
+def _ballots(scoring_set: ScoringSet, judge: str, answers: dict[str, dict[str, list[str]]]) -> list[Ballot]:
     """Judges favour a position, so each sees the answers in one order and in its reverse."""
-    llm = open_llm(bench.project, judge or None)
+    llm = open_llm(scoring_set.project, judge or None)
     shown = [
         (item_id, sorted(own, reverse=flip)) for item_id, own in answers.items() for flip in (False, True)
     ]
     prompts = [
-        order_prompt(bench.item(item_id), texts, [entry[0].text for entry in bench.gold[item_id]])
+        order_prompt(scoring_set.item(item_id), texts, [entry[0].text for entry in scoring_set.gold[item_id]])
         for item_id, texts in shown
     ]
     ballots = []
     for (item_id, texts), reply in zip(
-        shown, llm.ask(prompts, Order, bench.progress, llm.model), strict=True
+        shown, llm.ask(prompts, Order, scoring_set.progress, llm.model), strict=True
     ):
         if not isinstance(reply, Order):
             ballots.append(Ballot(item_id, llm.model, [], str(reply)))

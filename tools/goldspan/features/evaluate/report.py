@@ -25,6 +25,8 @@ _LEAD = 200
 
 
 class ShownPassage(NamedTuple):
+    """A passage as the report shows it."""
+
     passage: Retrieved
     pieces: list[tuple[str, bool]]
     """Its text, cut where evidence starts and ends; True marks evidence."""
@@ -33,6 +35,8 @@ class ShownPassage(NamedTuple):
 
 
 class FailedItem(NamedTuple):
+    """An item that failed, with its evidence and what was retrieved."""
+
     item: ItemScore
     evidence: list[list[ShownPassage]]
     retrieved: list[ShownPassage]
@@ -41,6 +45,8 @@ class FailedItem(NamedTuple):
 
 @dataclass(frozen=True)
 class Report:
+    """All that the HTML page shows."""
+
     result: Result
     source: str
     default_path: Path
@@ -51,6 +57,7 @@ class Report:
 def prepare_report(
     source: Path | None, testset: str, split: Split, progress: Progress = no_progress
 ) -> Report:
+    """Gathers the report on `source`, or else on the latest result, or else on BM25 for dev."""
     sources = ResultLoader(testset, split, None, progress)
     if source:
         name, result = str(source), sources.result(source, "report")
@@ -131,8 +138,6 @@ def _marked(text: str, passage: Place, gold: Sequence[Place]) -> list[tuple[str,
         end = min(end, start + _LONGEST_PASSAGE)
     cuts = sorted({start, end, *(edge for mark in marks for edge in mark if start < edge < end)})
     pieces = [(text[a:b], any(first <= a < last for first, last in marks)) for a, b in pairwise(cuts)]
-    return [
-        *[("… ", False)] * (start > passage.start_char),
-        *pieces,
-        *[(" …", False)] * (end < passage.end_char),
-    ]
+    before = [("… ", False)] if start > passage.start_char else []
+    after = [(" …", False)] if end < passage.end_char else []
+    return before + pieces + after

@@ -44,6 +44,7 @@ class ScoringSettings(Settings):
 
     @property
     def ranks(self) -> list[int]:
+        """Every rank to score at."""
         return sorted({self.k, *self.cutoffs})
 
 

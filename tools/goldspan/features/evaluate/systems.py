@@ -29,16 +29,21 @@ class SystemFailure(Exception):
 
 
 def is_endpoint(system: str) -> bool:
+    """Whether the name of a system stands for an HTTP endpoint."""
     return system == "http" or system.startswith(("http://", "https://"))
 
 
 def address_of(system: str) -> str:
+    """Returns an endpoint's address, which for `http` comes from the environment."""
     return os.environ.get(_URL, "").strip() if system == "http" else system
 
 
 @contextmanager
 def python_system(target: str, root: Path) -> Iterator[System]:
-    """Modules are sought in the repository and its tools/. A coroutine function runs on one shared loop."""
+    """Loads `MODULE:FUNCTION` as a system.
+
+    Modules are sought in the repository and its tools/. A coroutine function runs on one shared loop.
+    """
     if not (named := re.fullmatch(r"([\w./\\-]+?)(?:\.py)?:(\w+)", target)):
         raise InputError.of("no-system", f"`{target}` names no system", _FORMS)
     loop, searched = asyncio.new_event_loop(), sys.path[:]
@@ -89,6 +94,7 @@ def _imported(module: str, name: str) -> System:
 
 @contextmanager
 def http_system(system: str, settings: RunSettings) -> Iterator[System]:
+    """Opens an HTTP endpoint as a system. A request is tried again if the server is busy or failing."""
     import httpx
 
     url, key = address_of(system), os.environ.get(_KEY, "").strip()

@@ -12,7 +12,10 @@ from goldspan.services.testset.edit import Edit
 
 
 def add_documents(project: Project, edit: Edit, documents: Mapping[str, str], source: str) -> dict[str, str]:
-    """Each one's doc_id. A document whose name another text has goes into a folder named after `source`."""
+    """Adds imported documents to the corpus.
+
+    Each one's doc_id. A document whose name another text has goes into a folder named after `source`.
+    """
     require_whole_corpus(project)
     names = _Names(project.tree.under("corpus"))
     folder = portable_doc_id(source).removesuffix(".txt")

@@ -28,6 +28,8 @@ _PEOPLES_FOLDERS = ("corpus", "testsets")
 
 @dataclass
 class Exported:
+    """What an export wrote, and the ids that it left out for each reason."""
+
     path: str
     written: int
     unit: str = "item"
@@ -36,7 +38,10 @@ class Exported:
 
 
 def export_items(project: Project, name: str, form: str, path: Path, holdout: bool = False) -> Exported:
-    """Only ready items that hold today are gold. A `table` is for editing, so it has the others too."""
+    """Writes a testset in another tool's format.
+
+    Only ready items that hold today are gold. A `table` is for editing, so it has the others too.
+    """
     result, judged = Exported(str(path), 0), []
     for one in judge_items(project, sorted(load_testset(project, name), key=lambda entry: entry.item.id)):
         if one.entry.split == "holdout" and not holdout:
@@ -62,6 +67,7 @@ def export_items(project: Project, name: str, form: str, path: Path, holdout: bo
 
 
 def export_chunks(project: Project, path: Path) -> Exported:
+    """Writes today's chunks with their text."""
     result = Exported(str(path), 0, "chunk")
 
     def rows() -> Iterator[dict[str, object]]:

@@ -21,6 +21,8 @@ from goldspan.services.testset.edit import editing
 
 @dataclass
 class ImportedChunks:
+    """What an import of a team's own chunks did."""
+
     chunks: int
     file: str
     """Where the `external` strategy reads them."""
@@ -34,7 +36,10 @@ class ImportedChunks:
 
 
 def import_chunks(project: Project, request: ImportRequest, replace: bool = False) -> ImportedChunks:
-    """Only with `replace` is a document, or an earlier dump of the same name, overwritten."""
+    """Brings in a dump of the team's own chunks.
+
+    Only with `replace` is a document, or an earlier dump of the same name, overwritten.
+    """
     path, corpus = only_file(request.path, "*.jsonl", "*.parquet", "*.json"), project.corpus
     dumped = list(read_dump(path, request.encoding, COLUMNS.mapped(request.columns)))
     grouped = by_document(dumped, first_document(corpus))

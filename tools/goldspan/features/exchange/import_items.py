@@ -28,7 +28,10 @@ def import_items(
     split: Split = "inbox",
     chunks: Path | None = None,
 ) -> Imported:
-    """Bad input writes nothing. Documents land before their items, so a second run finishes a killed one."""
+    """Brings in a file's questions, with their documents.
+
+    Bad input writes nothing. Documents land before their items, so a second run finishes a killed one.
+    """
     batch, testset = reader(form).read(request), load_testset(project, name, create=True)
     report = Imported(
         name, len(batch.questions) + len(batch.left_out), left_out=batch.left_out, notes=batch.notes

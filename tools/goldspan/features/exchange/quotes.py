@@ -21,6 +21,8 @@ _MOST_PLACES = 10
 
 
 class Anchored(NamedTuple):
+    """One question's evidence, and the quotes that could not be placed."""
+
     evidence: list[Evidence]
     unanchored: list[str]
     reasons: list[str]
@@ -41,6 +43,7 @@ class QuotePlacer:
         self._places |= self._find([line for quote in lost for line in _lines(quote)])
 
     def anchor(self, entries: Sequence[Sequence[Quote]]) -> Anchored:
+        """Turns one question's quotes into evidence."""
         evidence, failed, whole = [], dict[str, str](), True
         for entry in entries:
             lines = _lines(entry[0]) if len(entry) == 1 and not self._places.get(entry[0]) else []

@@ -15,6 +15,7 @@ _ROWS_SHOWN = 10
 
 
 def imported_text(result: "Imported") -> str:
+    """Renders what became of the rows of an import."""
     drafts = f" ({counted(len(result.drafts), 'draft')})" if result.drafts else ""
     others: dict[str, Sequence[object]] = {
         "updated": result.updated,
@@ -38,11 +39,13 @@ def imported_text(result: "Imported") -> str:
 
 
 def imported_chunks_text(result: "ImportedChunks") -> str:
+    """Renders what an import of chunks did."""
     documents = f"{counted(len(result.documents), 'document')} rebuilt in corpus/, {len(result.kept):,} kept"
     return "\n".join([f"{counted(result.chunks, 'chunk')} in {result.file}; {documents}", *result.notes])
 
 
 def exported_text(result: "Exported") -> str:
+    """Renders what an export wrote and left out."""
     lines = [f"Left out {counted(len(ids), 'item')}: {reason}" for reason, ids in result.left_out.items()]
     return "\n".join([f"Wrote {counted(result.written, result.unit)} to {result.path}", *lines])
 

@@ -7,7 +7,10 @@ from goldspan.features.exchange.formats.incoming import LeftOut
 
 @dataclass
 class Imported:
-    """Every row is in one of `added`, `updated`, `known`, `left_out` and `refused`."""
+    """What an import did.
+
+    Every row is in one of `added`, `updated`, `known`, `left_out` and `refused`.
+    """
 
     testset: str
     rows: int = 0

@@ -21,6 +21,8 @@ _CHANGED = "the item has changed since this sheet was exported; export again, an
 
 
 class SheetEdit(NamedTuple):
+    """An item before and after the edit in one row of a spreadsheet."""
+
     file: str
     line: int | None
     old: Item
@@ -154,4 +156,5 @@ def _successor(entry: Evidence, dropped: list[Evidence]) -> Evidence:
 
 
 def lacks_evidence(item: Item) -> bool:
+    """Whether the item needs evidence that it does not have."""
     return item.status == "ready" and item.expected_behavior in ("answer", "refuse") and not item.evidence

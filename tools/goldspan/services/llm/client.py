@@ -1,4 +1,9 @@
-"""The one LLM client: many prompts at once, cached, within a budget, each reply checked against a model."""
+"""The one LLM client: many prompts at once, cached, within a budget, each reply checked against a model.
+
+A prompt is first looked up in the cache, by the digest of its request. Otherwise a thread sends it, and
+tries again as the failure calls for: with more tokens after a reply that was cut off, with a correction
+after one that does not fit the schema, and after a wait when the server is busy or down.
+"""
 
 import json
 import threading
@@ -24,7 +29,7 @@ _FAILURES_IN_A_ROW = 8
 
 
 class Llm:
-    """One instance has one budget, however often `ask` is called."""
+    """A client for one model. It has one budget, however often `ask` is called."""
 
     def __init__(self, settings: LlmSettings, cache: Path, model: str | None = None) -> None:
         require("openai", "llm", "calling an LLM")

@@ -15,6 +15,8 @@ _UNLISTED_MODEL = "default"
 
 
 class HttpOutcome(NamedTuple):
+    """What one request brought: its text or failure, its cost, and any Retry-After header."""
+
     content: str | Failure
     tokens: int = 0
     retry_after: str = ""
@@ -49,6 +51,8 @@ class _Listing(BaseModel):
 
 
 class Endpoint:
+    """The server at OPENAI_BASE_URL."""
+
     def __init__(self, timeout: float) -> None:
         url = os.environ.get("OPENAI_BASE_URL", "").strip()
         self._key = os.environ.get("OPENAI_API_KEY", "").strip()
@@ -82,7 +86,7 @@ class Endpoint:
         return names[0] if names else _UNLISTED_MODEL
 
     def send(self, request: dict[str, Any]) -> HttpOutcome:
-        """Raises InputError where every other request would fail the same way."""
+        """Sends one request. Raises InputError where every other request would fail the same way."""
         try:
             raw = self._client.chat.completions.with_raw_response.create(**request).content
         except openai.APITimeoutError:
@@ -102,6 +106,7 @@ class Endpoint:
         return HttpOutcome(Failure("cut_off") if cut else choice.message.content or "", tokens)
 
     def unreachable(self) -> InputError:
+        """Builds the error for a server that does not answer."""
         remedy = "Start the server, or correct OPENAI_BASE_URL."
         return InputError.of("llm-unreachable", f"no LLM server answers at {self.address}", remedy)
 

@@ -6,7 +6,9 @@ from goldspan.services.repository.project import Project
 
 
 def open_llm(project: Project, model: str | None = None) -> Llm:
-    """Without `model`, the one in params.yaml, or else the server's only one.
+    """Opens the client, with the repository's settings and cache.
+
+    Without `model`, the one in params.yaml, or else the server's only one.
 
     The caller keeps out of its prompts any text for which `Corpus.is_confidential` holds.
     """

@@ -13,6 +13,7 @@ from goldspan.services.search.index import SearchIndex, write_index
 
 
 def search_index(project: Project, manifest: Manifest, progress: Progress = no_progress) -> SearchIndex:
+    """Opens the index of the manifest's chunks, building it if the cache lacks it."""
     cache = project.cache("search")
     folder = cache / f"{manifest.digest[:24]}-{engine_version()}"
     with exclusive(project.cache("locks") / "search"):

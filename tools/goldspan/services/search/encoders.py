@@ -65,15 +65,17 @@ class _Encoder:
 
 
 class Embedder(_Encoder):
-    """Vectors have unit length, so their product is the cosine."""
+    """A model that turns texts into vectors of unit length, whose product is the cosine."""
 
     def __init__(self, name: str, root: Path, memo: Path) -> None:
         super().__init__("SentenceTransformer", name, root, memo)
 
     def questions(self, texts: Sequence[str]) -> Vectors:
+        """Embeds texts as questions."""
         return self._embed("encode_query", texts)
 
     def passages(self, texts: Sequence[str]) -> Vectors:
+        """Embeds texts as passages."""
         return self._embed("encode_document", texts)
 
     def _embed(self, method: str, texts: Sequence[str]) -> Vectors:
@@ -85,6 +87,8 @@ class Embedder(_Encoder):
 
 
 class CrossEncoder(_Encoder):
+    """A model that reads a question and a passage together, and scores their relevance."""
+
     def __init__(self, name: str, root: Path, memo: Path) -> None:
         super().__init__("CrossEncoder", name, root, memo)
         config = self._model.config
@@ -95,7 +99,7 @@ class CrossEncoder(_Encoder):
             raise InputError.of("no-model", f"`{name}` is not a cross-encoder for relevance", remedy)
 
     def scores(self, question: str, passages: Sequence[str]) -> list[float]:
-        """From 0 to 1."""
+        """Scores each passage for the question, from 0 to 1."""
 
         def predict(pairs: list[tuple[str, str]]) -> Any:
             # Some models are set to give logits and some probabilities, so ask for logits.

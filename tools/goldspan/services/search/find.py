@@ -17,6 +17,8 @@ _SENTENCE_REACH = 400
 
 @dataclass(frozen=True)
 class FoundPassage:
+    """A passage that `find` shows, with its place in the document."""
+
     doc_id: str
     start_char: int
     end_char: int

@@ -32,6 +32,7 @@ _NOWHERE = Retrieved()
 
 
 def read_run(path: Path) -> Run:
+    """Reads a run from a file, in any of its formats."""
     return parse_run(read_whole(path), path)
 
 
@@ -80,6 +81,7 @@ class Passages:
             self._place_text(given, text, places[text])
 
     def placed(self, given: Given, item_id: str, choose: Choose) -> Retrieved:
+        """Returns a passage's place. `choose` picks one where the text repeats."""
         found = self._placed.get(given, _NOWHERE)
         if self._repeated and given in self._repeated:
             return Retrieved(*choose(item_id, self._repeated[given]), found.characters)
@@ -88,7 +90,7 @@ class Passages:
     def _document(self, given: Given, name: str | None) -> str:
         if name in self._chunks:
             return self._chunks[name].doc_id
-        return given.doc_id or "" if isinstance(given, Passage) else ""
+        return (given.doc_id or "") if isinstance(given, Passage) else ""
 
     def _place(self, given: Given) -> str:
         """Settles an id or a span. Of any other passage, returns the text to look for."""

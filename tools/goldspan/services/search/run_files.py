@@ -14,6 +14,7 @@ _FORM = 'Each line of a run is like {"id": "hotel-cap", "retrieved": ["CHUNK_ID"
 
 
 def parse_run(data: bytes, file: Path) -> Run:
+    """Reads a run from the bytes of a JSONL or TREC file."""
     start = _STARTS_AS_JSON.match(data)
     if start and start[1] == b"[":
         raise InputError.of("run", "is a JSON list, and a run has one object on each line", _FORM, file=file)

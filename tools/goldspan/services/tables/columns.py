@@ -13,12 +13,17 @@ _NOTE = re.compile(r"(?<=\S)\s*\([^)]*\)\s*$")
 
 
 def column_key(name: str) -> str:
-    """`Ground-truth answer (optional)` and `groundTruthAnswer` have one key."""
+    """Reduces a column's name to what is compared.
+
+    `Ground-truth answer (optional)` and `groundTruthAnswer` have one key.
+    """
     return re.sub(r"[\W_]+", "", _NOTE.sub("", unicodedata.normalize("NFKC", name[:200]))).casefold()
 
 
 @dataclass(frozen=True)
 class Columns:
+    """The fields that a table may have, and the names that their columns go by."""
+
     aliases: Mapping[str, Sequence[str]]
     """From a field to the other names of its column, best first. `a.b` is key `b` of object `a`."""
     required: Sequence[str] = ()
@@ -29,7 +34,7 @@ class Columns:
     """Whether the command takes --column."""
 
     def mapped(self, pairs: Iterable[str]) -> Self:
-        """With the user's `FIELD=COLUMN` pairs. A field may go by any of its names."""
+        """Adds the user's `FIELD=COLUMN` pairs. A field may go by any of its names."""
         fields = {
             column_key(alias): name for name in reversed([*self.aliases]) for alias in self.aliases[name]
         }
@@ -57,9 +62,11 @@ class Columns:
         return found
 
     def missing(self, found: Iterable[str]) -> list[str]:
+        """Lists the required or chosen fields that are not among `found`."""
         return [name for name in dict.fromkeys([*self.required, *self.chosen]) if name not in found]
 
     def refusal(self, file: object, header: Sequence[str]) -> InputError:
+        """Builds the error for a header that lacks a column."""
         name = [*self.missing(self.match(header)), *self.aliases][0]
         seen = ", ".join(column[:40] for column in header[:20] if column)
         remedy = f"Give the column one of these names: {', '.join(self._names(name))}."

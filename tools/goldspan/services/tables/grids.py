@@ -36,7 +36,7 @@ def find_header(head: Iterable[tuple[int, Sequence[Any]]], columns: Columns) -> 
 
 
 def delimited(path: Path, columns: Columns, encoding: str) -> Grid:
-    """The separator is the one under which the header names the most fields."""
+    """Reads a CSV or TSV file, with the separator under which the header names the most fields."""
 
     def fit(separator: str) -> tuple[int, int]:
         head = islice(read_lines(path, encoding), ROWS_ABOVE_HEADER)

@@ -33,6 +33,8 @@ Records = Iterator[tuple[int, Any]]
 
 
 class Row(NamedTuple):
+    """One row of a user's table, by field, with its file and line."""
+
     file: str
     """For a workbook's later sheets, with the sheet's name."""
     line: int
@@ -54,6 +56,7 @@ class Row(NamedTuple):
         return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
 
     def error(self, cause: str, remedy: str) -> InputError:
+        """Builds an error that points to this row."""
         return InputError.of("bad-row", cause, remedy, file=self.file, line=self.line)
 
 

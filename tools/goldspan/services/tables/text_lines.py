@@ -15,7 +15,7 @@ _REMEDY = "Save it as UTF-8, or name its encoding with --encoding, such as gb180
 
 
 def read_lines(path: Path, encoding: str = "utf-8", longest: int = limits.LINE_BYTES) -> Iterator[str]:
-    """With no BOM, and LF line ends."""
+    """Yields a file's lines, with no BOM and with LF line ends."""
     try:
         codecs.lookup(encoding)
         file = path.open(encoding=encoding, errors="surrogateescape")
@@ -38,10 +38,12 @@ def read_lines(path: Path, encoding: str = "utf-8", longest: int = limits.LINE_B
 
 
 def read_text(path: Path, encoding: str = "utf-8") -> str:
+    """Reads a whole file as `read_lines` does."""
     if path.stat().st_size > limits.FILE_BYTES:
         raise limits.file_too_large(path, limits.FILE_BYTES)
     return "".join(read_lines(path, encoding, limits.FILE_BYTES))
 
 
 def read_json(path: Path, encoding: str = "utf-8") -> Any:
+    """Reads a file that holds one JSON value."""
     return parse_json(read_text(path, encoding), path)

@@ -24,6 +24,8 @@ _RUN_FORM = "A line of a TREC run is `QUERY Q0 DOCUMENT RANK SCORE TAG`, with sp
 
 
 class TrecRun(NamedTuple):
+    """A TREC run's rankings, and the name that it gives its system."""
+
     rankings: dict[str, list[str]]
     """From query to documents, best first."""
     tag: str
@@ -90,7 +92,10 @@ def parse_qrels(data: bytes, file: object) -> Qrels:
 
 
 def parse_trec_run(data: bytes, file: object) -> TrecRun:
-    """The rank column is ignored: the order is by score, and of equal scores the later name is first."""
+    """Reads a TREC run.
+
+    The rank column is ignored: the order is by score, and of equal scores the later name is first.
+    """
     found: defaultdict[str, tuple[array[float], list[str]]] = defaultdict(lambda: (array("d"), []))
     query = tag = ""
     # A run has millions of lines, so a sound one takes the fewest steps.

@@ -28,7 +28,10 @@ def write_rows(
     header: Sequence[str] = (),
     choices: Mapping[str, Sequence[str]] = {},
 ) -> None:
-    """`suffixes` are the endings allowed, the usual one first. `choices` become drop-down lists in Excel."""
+    """Writes the rows in the format that the path's ending names.
+
+    `suffixes` are the endings allowed, the usual one first. `choices` become drop-down lists in Excel.
+    """
     # Spreadsheet programs and our own reader know a workbook only by its ending.
     suffix = path.suffix.lower() or suffixes[0].replace(".xlsx", "")
     if suffix not in suffixes:
@@ -53,7 +56,7 @@ def write_rows(
                 file.writelines(map(json_line, ordered))
 
 
-def unguarded(cell: str) -> str:
+def without_formula_guard(cell: str) -> str:
     """A CSV cell without the apostrophe that kept it from being a formula."""
     return cell.removeprefix("'") if _FORMULA.match(cell) else cell
 

@@ -25,13 +25,14 @@ _SECONDS_BETWEEN_LINES = 5
 
 
 def say(text: str, *, err: bool = False) -> None:
+    """Prints the text, if there is any, with control characters made visible."""
     if text:
         visible = _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
         (sys.stderr if err else sys.stdout).write(visible + "\n")
 
 
 def as_json(result: object) -> str:
-    """Dataclasses, records and plain values."""
+    """Renders dataclasses, records and plain values as JSON."""
     from pydantic_core import to_jsonable_python
 
     return json.dumps(to_jsonable_python(result), ensure_ascii=False, indent=2)

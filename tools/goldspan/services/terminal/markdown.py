@@ -17,7 +17,7 @@ class Prose(str):
 
 
 def escaped(text: str) -> str:
-    """For the inside of a line or of a table's cell."""
+    """Makes text safe and short enough for the inside of a line or of a table's cell."""
     if isinstance(text, Prose) and len(text) <= _LONGEST_CELL:
         parts = _CODE.split(" ".join(text.split()))
         return "".join(part if number % 2 else inert(part) for number, part in enumerate(parts))
@@ -27,11 +27,12 @@ def escaped(text: str) -> str:
 
 
 def inert(text: str) -> str:
+    """Escapes all that Markdown or GitHub would act on."""
     return _LIVE.sub("\\g<0>\u200b", _SPECIAL.sub(r"\\\g<0>", text.translate(_ENTITIES)))
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]], room: int) -> str:
-    """Rows that do not fit in `room` characters are counted and left out."""
+    """Renders a table. Rows that do not fit in `room` characters are counted and left out."""
     lines, rows = [f"| {' | '.join(map(inert, header))} |", "|---" * len(header) + "|"], list(rows)
     for number, row in enumerate(rows):
         line = f"| {' | '.join(map(escaped, row))} |"

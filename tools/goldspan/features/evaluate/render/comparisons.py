@@ -19,6 +19,7 @@ _COLUMNS = ["A", "B", "B - A", "95% interval", "p", "n", ""]
 
 
 def comparison_text(found: Comparison, markdown: bool = False) -> str:
+    """Renders a comparison. Markdown leaves out the questions."""
     tested = counted(found.metrics[found.metric].n, "item")
     verdict = "No clear difference" if found.verdict == "no_clear_difference" else f"B is {found.verdict}"
     opening = [
@@ -73,6 +74,7 @@ def _cells(one: Difference) -> list[str]:
 
 
 def ranking_text(ranking: "Ranking", markdown: bool = False) -> str:
+    """Renders a panel's ranking of several runs."""
     failed = next((ballot.reason for ballot in ranking.ballots if not ballot.best_first), "")
     lines = [
         f"{ranking.measured:,} of {ranking.of:,} measured",
@@ -85,6 +87,7 @@ def ranking_text(ranking: "Ranking", markdown: bool = False) -> str:
 
 
 def calibration_text(result: "CalibrationResult") -> str:
+    """Renders a judge's agreement with people, overall and by slice."""
     overall = result.overall
     opening = (
         f"The judge labelled {counted(overall.judged, 'item')}, and people {overall.labelled:,} of them."

@@ -25,6 +25,7 @@ def gates_table(gates: Sequence[Gate]) -> ReportSection:
 
 
 def estimate_cells(estimate: Estimate | None, decimals: int = 4) -> list[str]:
+    """Formats an estimate as three cells: the mean, the interval and the number of items."""
     if estimate is None:
         return ["-", "-", "0"]
     low, high = estimate.interval
@@ -32,4 +33,5 @@ def estimate_cells(estimate: Estimate | None, decimals: int = 4) -> list[str]:
 
 
 def shortened(text: str, most: int = 60) -> str:
+    """Cuts the text to `most` characters, ending in an ellipsis if it was longer."""
     return text if len(text) <= most else f"{text[: most - 1]}…"

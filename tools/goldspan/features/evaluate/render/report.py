@@ -35,6 +35,7 @@ _LAYERS = {
 
 
 def report_html(report: Report) -> str:
+    """Renders the report as one page, with its script and style inside."""
     loader = jinja2.PackageLoader("goldspan.features.evaluate.render")
     environment = jinja2.Environment(
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True

@@ -13,6 +13,7 @@ from goldspan.services.terminal.sections import ReportSection, as_markdown, as_t
 
 
 def result_text(result: Result, markdown: bool = False) -> str:
+    """Renders a result. Markdown leaves out the reasons, which quote items and documents."""
     counts = [f"{counted(len(result.items), 'item')} scored"]
     counts += [f"{len(result.stale):,} set aside as stale"] if result.stale else []
     counts += [f"{len(result.omitted):,} omitted"] if result.omitted else []

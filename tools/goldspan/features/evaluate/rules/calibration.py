@@ -20,7 +20,7 @@ _FEWEST_GROUPS = 20
 
 
 class LabelPair(NamedTuple):
-    """Values run from 0 to 1."""
+    """The judge's label on one item, and a person's if there is one. Values run from 0 to 1."""
 
     judge: float
     human: float | None
@@ -29,6 +29,8 @@ class LabelPair(NamedTuple):
 
 @dataclass(frozen=True)
 class Calibration:
+    """How well a judge agrees with people, and the mean by each of them and by both."""
+
     judged: int
     labelled: int
     judge_only: Estimate
@@ -45,7 +47,7 @@ class Calibration:
 
 
 def calibration(labels: Sequence[LabelPair]) -> Calibration:
-    """People must have labelled a random sample of what the judge did."""
+    """Measures a judge against people, who must have labelled a random sample of what it did."""
     groups = [label.group for label in labels]
     rows = [
         {"judge": judge}
@@ -80,7 +82,10 @@ def calibration(labels: Sequence[LabelPair]) -> Calibration:
 def prediction_powered(
     judge: Floats, human: Floats, groups: NDArray[numpy.intp]
 ) -> tuple[float, Estimate | None]:
-    """The judge's weight, and the estimate unless the judge can add nothing. NaN marks no human label."""
+    """Returns the judge's weight and the PPI++ estimate, or None if the judge can add nothing.
+
+    NaN marks an item with no human label.
+    """
     known = ~numpy.isnan(human)
     labelled, rest = int(known.sum()), int((~known).sum())
     labelled_groups = len(numpy.unique(groups[known]))

@@ -8,7 +8,7 @@ from goldspan.core.text.messages import counted, first_few
 
 
 def caution(code: str, what: str, ids: Sequence[str], remedy: str, noun: str = "item") -> Iterator[Finding]:
-    """Nothing where there are no ids."""
+    """Yields one warning that counts and lists the ids, or nothing if there are none."""
     if ids:
         yield Finding(
             code, f"{what}: {counted(len(ids), noun)} ({first_few(ids)})", remedy, severity="warning"
@@ -16,7 +16,7 @@ def caution(code: str, what: str, ids: Sequence[str], remedy: str, noun: str = "
 
 
 def circular(items: Sequence[Item], system: str, judges: Sequence[str]) -> Iterator[Finding]:
-    """A model or a retriever that is marked against labels of its own making."""
+    """Warns of a model or a retriever that is scored against labels of its own making."""
     unconfirmed = [(item, item.labelled_by) for item in items if item.labelled_by]
     remedy = "Its scores there are likely too high. Have people confirm those labels."
     own = [

@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 
 from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.record import did_you_mean
-from goldspan.features.evaluate.rules.paired import Difference, Verdict, differences, guarded
+from goldspan.features.evaluate.rules.paired import Difference, Verdict, differences, holm_corrected
 from goldspan.features.evaluate.rules.result import Blame, Gate, ItemScore, Result
 from goldspan.features.evaluate.rules.summary import slice_rows
 
 
 @dataclass(frozen=True)
 class Flip:
+    """An item whose score differs between A and B."""
+
     id: str
     question: str | None
     a: float
@@ -48,6 +50,7 @@ class Comparison:
 def compare_results(
     a: Result, b: Result, metric: str | None, shared: bool, regression: dict[str, float]
 ) -> Comparison:
+    """Compares B with A on the items that both scored, overall and by slice."""
     notes = _version_notes(a, b, shared)
     earlier = {(item.id, item.digest): item for item in a.items}
     pairs = [(earlier[item.id, item.digest], item) for item in b.items if (item.id, item.digest) in earlier]
@@ -77,7 +80,7 @@ def compare_results(
         len(both),
         tuple(sorted((_ids(a) | _ids(b)) - both)),
         notes,
-        guarded(found, metric),
+        holm_corrected(found, metric),
         _slices(pairs, metric),
         tuple(flip for flip in flips if flip.b > flip.a),
         tuple(flip for flip in flips if flip.b < flip.a),
@@ -130,7 +133,7 @@ def _slices(pairs: list[tuple[ItemScore, ItemScore]], metric: str) -> dict[str, 
         for field, values in rows.items()
         for value, numbers in values.items()
     }
-    found = guarded(found, "")
+    found = holm_corrected(found, "")
     return {field: {value: found[f"{field}={value}"] for value in values} for field, values in rows.items()}
 
 

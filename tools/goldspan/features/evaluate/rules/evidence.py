@@ -1,4 +1,10 @@
-"""How much of an item's evidence some passages hold. Only offsets count, so any chunking can be scored."""
+"""How much of an item's evidence some passages hold. Only offsets count, so any chunking can be scored.
+
+An item's evidence is a list of entries. All are needed, and any one span of an entry is enough. A span is
+held to the extent that the retrieved passages together cover it. A coarse span is held wholly or not at
+all. Recall is the mean of the entries' shares. For nDCG and MAP, each passage gains only what it adds to
+the passages ranked before it.
+"""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -23,13 +29,14 @@ class GoldSpan:
     in_chunks: bool = True
 
     def touched_by(self, passage: Place) -> bool:
+        """Whether the passage holds any of the span's text, white space aside."""
         if not (shared := self.place.overlap(passage)):
             return False
         first = max(passage.start_char - self.place.start_char, 0)
         return not self.text[first : first + shared].isspace()
 
     def missing(self, passages: Sequence[Place]) -> list[Place]:
-        """The stretches that the passages leave out. White space between two chunks is none."""
+        """Finds the stretches that the passages leave out. White space between chunks does not count."""
         doc_id, start, end = self.place
         near = sorted(passage for passage in passages if self.touched_by(passage))
         gaps, position = [], start
@@ -45,6 +52,7 @@ class GoldSpan:
         return [] if mostly_inside or Place.covered(gaps) <= (1 - GOOD_PART) * (end - start) else [self.place]
 
     def share(self, passages: Sequence[Place]) -> float:
+        """Returns how much of the span the passages hold, from 0 to 1."""
         return 1 - Place.covered(self.missing(passages)) / self.place.length
 
 
@@ -58,13 +66,17 @@ def shares(entries: Entries, passages: Sequence[Place]) -> list[float]:
 
 
 def is_relevant(entries: Entries, passage: Place) -> bool:
+    """Whether the passage holds some part of the evidence."""
     return any(gold.touched_by(passage) and gold.share([passage]) > 0 for entry in entries for gold in entry)
 
 
 def retrieval_metrics(
     entries: Entries, retrieved: Sequence[Retrieved], cutoffs: Sequence[int]
 ) -> dict[str, float]:
-    """Equal to trec_eval's where each entry lies in one passage of its own."""
+    """Scores a ranking against the evidence, at each cutoff.
+
+    The values equal trec_eval's where each entry lies in one passage of its own.
+    """
     touching = _touching(entries, retrieved)
     ranks, places = list(touching.values()), list(touching)
     held = [shares(entries, places[:number]) for number in range(len(places) + 1)]

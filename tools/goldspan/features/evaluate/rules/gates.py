@@ -8,6 +8,7 @@ from goldspan.features.evaluate.settings import GateSettings
 
 
 def gates_of(result: Result, settings: GateSettings) -> tuple[Gate, ...]:
+    """Checks the result against every gate that the settings turn on."""
     gates = [*_stale(result, settings), *_floors("", result.metrics, settings.overall, settings)]
     for name, floors in settings.slices.items():
         field, _, value = name.partition("=")

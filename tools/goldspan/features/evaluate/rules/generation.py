@@ -28,6 +28,7 @@ class Marks:
 
 
 def mark_behavior(item: Item, answer: str, declared: Behavior | None) -> Marks:
+    """Marks whether the system answered, asked back, abstained or refused as the item expects."""
     shown = declared or _inferred(item, without_citation_marks(answer))
     if fits(shown, item.expected_behavior):
         return Marks({"behavior": 1.0})
@@ -51,7 +52,10 @@ def _has_facts(item: Item, answer: str) -> bool:
 
 
 def mark_content(item: Item, answer: str, min_overlap: float) -> Marks:
-    """Key points decide; failing those, the reference's amounts and dates; failing those, its words."""
+    """Marks what the answer says.
+
+    Key points decide; failing those, the reference's amounts and dates; failing those, its words.
+    """
     marks, answer = Marks(), without_citation_marks(answer)
     if item.forbidden_claims:
         made = [claim for claim in item.forbidden_claims if states(answer, claim)]
@@ -80,7 +84,7 @@ def mark_content(item: Item, answer: str, min_overlap: float) -> Marks:
 
 
 def mark_citations(entries: Entries, cited: Sequence[Retrieved], retrieved: Sequence[Retrieved]) -> Marks:
-    """A citation counts only if it lies in what was retrieved."""
+    """Marks the citations against the evidence. One counts only if it lies in what was retrieved."""
     cited = list(dict.fromkeys(cited))
     passages = [place for passage in retrieved if (place := passage.place)]
     real = [one for one in cited if one in retrieved or (one.place and _inside(one.place, passages))]

@@ -23,6 +23,7 @@ class Table(NamedTuple):
     groups: NDArray[numpy.intp]
 
     def rows(self, numbers: Sequence[int]) -> "Table":
+        """Returns a table of only these rows."""
         return Table(self.names, self.values[numbers], self.groups[numbers])
 
     def by_group(self) -> tuple[Floats, Floats]:
@@ -37,6 +38,7 @@ class Table(NamedTuple):
 
 
 def table(rows: Sequence[Mapping[str, float]], groups: Sequence[Hashable], names: Sequence[str]) -> Table:
+    """Builds a table from each item's metrics and group."""
     numbers: dict[Hashable, int] = {}
     values = numpy.array([list(map(row.get, names)) for row in rows], float).reshape(len(rows), len(names))
     numbered = [numbers.setdefault(group, len(numbers)) for group in groups]
@@ -44,7 +46,9 @@ def table(rows: Sequence[Mapping[str, float]], groups: Sequence[Hashable], names
 
 
 def estimates(scores: Table, least: float = 0) -> dict[str, Estimate]:
-    """For each metric that has a value. `least` is the lowest that there could be, and the highest is 1.
+    """Estimates the mean of each metric, with its interval.
+
+    A metric with no value is left out. `least` is the lowest that there could be, and the highest is 1.
 
     Half an item is imagined at each extreme. For pass or fail that makes this Jeffreys' interval, and ten
     passes in ten is not taken for certainty.

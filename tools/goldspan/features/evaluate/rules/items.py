@@ -34,7 +34,10 @@ class AnsweredItem:
 def score_case(
     case: AnsweredItem, settings: ScoringSettings, generates: bool, opinions: Sequence[Opinion] = ()
 ) -> ItemScore:
-    """`generates` says whether the run has answers or behaviours for any item."""
+    """Scores one item, and names the layer to blame if it fails.
+
+    `generates` says whether the run has answers or behaviours for any item.
+    """
     item, judged = case.item, _panel(opinions)
     metrics = retrieval_metrics(case.entries, case.retrieved, settings.ranks) if case.entries else {}
     # In a run of behaviours alone, a line without one has the default.
@@ -68,6 +71,7 @@ def score_case(
 
 
 def slices_of(item: Item) -> dict[str, tuple[str, ...]]:
+    """Returns the item's values for each field that results are sliced by."""
     values = {name: (value,) for name in SLICES if (value := getattr(item, name, None))}
     return values | ({"tag": tuple(dict.fromkeys(item.tags))} if item.tags else {})
 

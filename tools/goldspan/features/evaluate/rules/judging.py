@@ -12,6 +12,7 @@ from goldspan.core.model.replies import Prompt
 from goldspan.features.evaluate.rules.metrics import JudgedMetric
 
 
+# The four forms of reply have no docstrings, which would be sent to the judge as part of the schema.
 class Grade(BaseModel):
     reason: str
     verdict: Literal["yes", "partly", "no"]
@@ -33,6 +34,8 @@ class Order(BaseModel):
 
 
 class JudgeTask(NamedTuple):
+    """What a judge is shown and told for one metric, and the form of its reply."""
+
     reply: type[Grade] | type[Checklist]
     shown: tuple[str, ...]
     instructions: str
@@ -78,11 +81,13 @@ _GRADES = {"yes": 1.0, "partly": 0.5, "no": 0.0}
 
 
 def judge_prompt(metric: JudgedMetric, item: Item, answer: str, passages: Sequence[str]) -> Prompt:
+    """Writes the prompt that asks a judge for one metric of one item."""
     material = {"reference": reference_of(item), "answer": answer, "passages": dict(enumerate(passages, 1))}
     return _prompt(TASKS[metric].instructions, item, {name: material[name] for name in TASKS[metric].shown})
 
 
 def order_prompt(item: Item, answers: Sequence[str], evidence: Sequence[str]) -> Prompt:
+    """Writes the prompt that asks a judge to put several answers in order."""
     instructions = (
         "Order the numbered answers from best to worst, each exactly once. The best is the one that is most "
         "correct and useful, and that agrees with the evidence if any is given."
@@ -92,6 +97,7 @@ def order_prompt(item: Item, answers: Sequence[str], evidence: Sequence[str]) ->
 
 
 def reference_of(item: Item) -> str:
+    """Returns what a judge is shown as the right answer. It is empty if the item has none."""
     return item.ground_truth_answer or "; ".join(map(str, item.key_points))
 
 

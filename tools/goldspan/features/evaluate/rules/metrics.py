@@ -46,6 +46,7 @@ SLICES = (
 
 
 def metric_order(name: str) -> tuple[int, int]:
+    """Returns the key that sorts metrics as reports list them."""
     family, _, rank = name.partition("@")
     return METRICS.index(family), int(rank or 0)
 
@@ -68,6 +69,7 @@ MetricName = Annotated[str, AfterValidator(checked_metric)]
 
 
 def checked_slice(name: str) -> str:
+    """Returns the name of a slice, or raises a ValueError that says what is wrong with it."""
     field, _, value = (part.strip() for part in name.partition("="))
     if field not in SLICES or not value:
         raise ValueError(f"write a slice as FIELD=VALUE, where FIELD is one of {', '.join(SLICES)}")
@@ -75,5 +77,5 @@ def checked_slice(name: str) -> str:
 
 
 def headline(k: int) -> list[str]:
-    """Every metric, at one rank."""
+    """Lists the name of every metric, at rank `k` for those that have a rank."""
     return [f"{name}@{k}" if name in AT_RANK else name for name in METRICS]

@@ -1,4 +1,9 @@
-"""Whether two systems really differ on the same items."""
+"""Whether two systems really differ on the same items.
+
+Each item's difference is summed within its group. The p-value comes from flipping the signs of those sums
+at random, and the interval from the bootstrap in `intervals`. The random numbers are seeded, so the same
+results always get the same verdict.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -40,7 +45,7 @@ class Difference:
 def differences(
     pairs: Sequence[tuple[ItemScore, ItemScore]], names: Sequence[str] = ()
 ) -> dict[str, Difference]:
-    """Each metric on its own, over the items that have it on both sides."""
+    """Tests B against A on each metric, over the items that have it on both sides."""
     names = names or sorted(
         {name for a, b in pairs for name in a.metrics.keys() & b.metrics.keys()}, key=metric_order
     )
@@ -67,8 +72,11 @@ def differences(
     return found
 
 
-def guarded(found: dict[str, Difference], main: str) -> dict[str, Difference]:
-    """With Holm's correction on all verdicts but the main one: of forty metrics, two would differ by luck."""
+def holm_corrected(found: dict[str, Difference], main: str) -> dict[str, Difference]:
+    """Applies Holm's correction to all verdicts but the main one.
+
+    Of forty metrics, two would otherwise differ by luck.
+    """
     others = sorted((name for name in found if name != main), key=lambda name: found[name].p_value)
     doubtful = next(
         (at for at, name in enumerate(others) if found[name].p_value * (len(others) - at) >= ALPHA),

@@ -22,7 +22,7 @@ _CONTRACTIONS = {
 
 
 def plain(text: str) -> str:
-    """In lower case, with ASCII punctuation, simplified characters and no contractions."""
+    """Returns the text in lower case, with ASCII punctuation, simplified characters and no contractions."""
     text = fold_typography(text).casefold().translate(_SIMPLIFIED)
     for short, long in _CONTRACTIONS.items():
         text = text.replace(short, long)

@@ -9,7 +9,10 @@ from math import log2
 def rank_metrics(
     ranking: Sequence[str | None], grades: Mapping[str, int], cutoffs: Sequence[int], relevant: int = 1
 ) -> dict[str, float]:
-    """A null or a repeat keeps its rank and earns nothing. nDCG gains each grade, whatever `relevant` is."""
+    """Scores one query's ranking against its grades, at each cutoff.
+
+    A null or a repeat keeps its rank and earns nothing. nDCG gains each grade, whatever `relevant` is.
+    """
     waiting: dict[str | None, int] = {name: grade for name, grade in grades.items() if grade > 0}
     best = sorted(waiting.values(), reverse=True)
     gained = [(rank, waiting.pop(name)) for rank, name in enumerate(ranking, 1) if name in waiting]

@@ -34,6 +34,8 @@ class Opinion(Record):
 
 
 class ItemScore(Record):
+    """One item's metrics, and why it failed if it did."""
+
     id: str
     digest: str
     group: str | None = None
@@ -54,10 +56,12 @@ class ItemScore(Record):
 
     @property
     def high_risk(self) -> bool:
+        """Whether the item's risk of hallucination is high."""
         return "high" in self.slices.get("hallucination_risk", ())
 
     @property
     def gold_places(self) -> list[Place]:
+        """The places of the item's evidence."""
         return [place for entry in self.evidence for span in entry if (place := span.place)]
 
 
@@ -71,6 +75,8 @@ class StaleItem(Record):
 
 
 class Slice(Record):
+    """The metrics of the items that share one value of a field."""
+
     items: int
     metrics: dict[str, Estimate]
     blame: dict[Blame, int]
@@ -94,12 +100,16 @@ class CorpusCoverage(Record):
 
 
 class Gate(Record):
+    """One condition on a result, and whether it was met."""
+
     name: str
     passed: bool
     detail: str
 
 
 class Holdout(Record):
+    """The release that the scored holdout matches, and what has changed since."""
+
     release: str
     differences: tuple[str, ...]
     """How the corpus and the chunking differ from the release's."""
@@ -123,6 +133,8 @@ class Measured(Record):
 
 
 class Result(Record):
+    """The scores of one run: for each item, by slice and overall."""
+
     result_format: Literal[1]
     system: str
     testset: str
@@ -148,10 +160,12 @@ class Result(Record):
 
     @property
     def passed(self) -> bool:
+        """Whether every gate passed."""
         return all(gate.passed for gate in self.gates)
 
     @property
     def headline(self) -> list[str]:
+        """The names of the metrics that a summary shows."""
         return [name for name in headline(self.k) if name in self.metrics]
 
     @property

@@ -26,7 +26,7 @@ def summary(items: Sequence[ItemScore]) -> dict[str, Any]:
 
 
 def unit_of(item: ItemScore) -> tuple[bool, str]:
-    """What is resampled as one."""
+    """Returns the key of what is resampled as one: the item's group, or else the item."""
     return (True, item.group) if item.group else (False, item.id)
 
 

@@ -32,18 +32,24 @@ WRITERS = {
 
 
 class Reader(Protocol):
+    """A module that imports one format."""
+
     def read(self, request: ImportRequest) -> Batch:
-        """Every row of the source is in the batch's `questions` or in its `left_out`."""
+        """Reads the source. Every row ends up in the batch's `questions` or in its `left_out`."""
 
 
 class Writer(Protocol):
+    """A module that exports one format."""
+
     def write(self, gold: ExportSet, path: Path) -> list[str]:
         """Writes a new file or folder, and returns the ids of the items in it."""
 
 
 def reader(name: str) -> Reader:
+    """Loads the module that imports the named format."""
     return cast(Reader, import_module(f"{__name__}.{READERS[name]}"))
 
 
 def writer(name: str) -> Writer:
+    """Loads the module that exports the named format."""
     return cast(Writer, import_module(f"{__name__}.{WRITERS[name]}"))

@@ -20,14 +20,14 @@ _QRELS = "qrels/test.tsv"
 
 
 def read(request: ImportRequest) -> Batch:
-    """The path of one qrels file takes only the queries that it judges."""
+    """Reads a BEIR folder. The path of one qrels file takes only the queries that it judges."""
     path, batch = request.path, Batch()
     one_split = path.suffix.lower() == ".tsv"
     folder = path if path.is_dir() else path.absolute().parent
     folder = folder.parent if folder.name == "qrels" else folder
     files = [path] if one_split else sorted(folder.glob("qrels/*.tsv")) + sorted(folder.glob("qrels*.tsv"))
     judgments = [one for file in files for one in read_judgments(read_lines(file, request.encoding), file)]
-    queries = list(read_rows(folder / "queries.jsonl", _QUERIES.mapped(request.columns), request.encoding))
+    queries = list(request.rows(folder / "queries.jsonl", _QUERIES))
     if one_split:
         judged = {judgment.query_id for judgment in judgments}
         queries = batch.keep(queries, lambda row: row.text("id") in judged, f"is not judged in {path.name}")
@@ -38,6 +38,7 @@ def read(request: ImportRequest) -> Batch:
 
 
 def write(gold: ExportSet, path: Path) -> list[str]:
+    """Writes a BEIR folder, with every chunk and the items that have a relevant one."""
     judged = [one for one in gold.items if one.relevant]
     (path / _QRELS).parent.mkdir(parents=True)
     chunks = ({"_id": chunk.chunk_id, "title": chunk.clause, "text": text} for chunk, text in gold.chunks())

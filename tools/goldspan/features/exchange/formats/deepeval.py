@@ -5,7 +5,7 @@ from pathlib import Path
 from goldspan.features.exchange.formats.cells import structured, text_list
 from goldspan.features.exchange.formats.incoming import Batch, ImportRequest, Quote, entries, only_file
 from goldspan.features.exchange.formats.outgoing import ExportSet
-from goldspan.services.tables.reader import Columns, read_rows
+from goldspan.services.tables.reader import Columns
 from goldspan.services.tables.writer import write_rows
 
 _COLUMNS = Columns(
@@ -19,8 +19,9 @@ _COLUMNS = Columns(
 
 
 def read(request: ImportRequest) -> Batch:
+    """Reads goldens, taking their contexts as coarse evidence."""
     batch, path = Batch(), only_file(request.path, "*.json", "*.jsonl", "*.csv")
-    for row in read_rows(path, _COLUMNS.mapped(request.columns), request.encoding):
+    for row in request.rows(path, _COLUMNS):
         source, extra = row.text("source_file"), structured(row.fields.get("additional_metadata"))
         extra = extra if isinstance(extra, dict) else {}
         # Only the synthesizer records a source file or evolutions.
@@ -39,7 +40,10 @@ def read(request: ImportRequest) -> Batch:
 
 
 def write(gold: ExportSet, path: Path) -> list[str]:
-    """No CSV: there DeepEval joins a list with `|`, which Markdown tables are full of."""
+    """Writes goldens as JSON or JSONL.
+
+    No CSV: there DeepEval joins a list with `|`, which Markdown tables are full of.
+    """
     rows = (
         {
             "input": one.item.question,

@@ -30,7 +30,7 @@ _HEADER = (
 
 
 def read(request: ImportRequest) -> Batch:
-    """An existing testset has labels of its own making, which are kept and not refused."""
+    """Reads an existing testset. Labels of its own making are kept, and not refused."""
     batch = read_sheet(request, {})
     foreign: Counter[str] = Counter()
     for question in batch.questions:
@@ -50,6 +50,7 @@ def read(request: ImportRequest) -> Batch:
 
 
 def write(gold: ExportSet, path: Path) -> list[str]:
+    """Writes a row for each item, with the ids of its chunks."""
     write_rows(path, map(_row, gold.items), (".jsonl", ".json", ".csv", ".tsv", ".xlsx"), _HEADER)
     return gold.ids
 

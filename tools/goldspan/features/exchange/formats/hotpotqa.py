@@ -2,7 +2,7 @@
 
 from goldspan.features.exchange.formats.cells import Shape, shaped
 from goldspan.features.exchange.formats.incoming import Batch, ImportRequest, Quote, clean, only_file
-from goldspan.services.tables.reader import Columns, read_rows
+from goldspan.services.tables.reader import Columns
 
 _COLUMNS = Columns(
     {"id": [], "question": [], "answer": [], "context": [], "supporting_facts": [], "type": [], "level": []},
@@ -18,10 +18,9 @@ class _Cells(Shape):
 
 
 def read(request: ImportRequest) -> Batch:
+    """Reads the original file, or Hugging Face's copy."""
     batch = Batch()
-    for row in read_rows(
-        only_file(request.path, "*.json*"), _COLUMNS.mapped(request.columns), request.encoding
-    ):
+    for row in request.rows(only_file(request.path, "*.json*"), _COLUMNS):
         for name, second in _PARALLEL.items():
             lists = row.fields.get(name)
             if isinstance(lists, dict) and all(isinstance(lists.get(key), list) for key in ("title", second)):

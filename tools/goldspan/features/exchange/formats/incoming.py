@@ -1,6 +1,6 @@
 """What every reader gives: questions with their quotes, documents, and the rows that it left out."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import generated_id
 from goldspan.services.repository.document_names import marked
-from goldspan.services.tables.reader import Row
+from goldspan.services.tables.reader import Columns, Row, read_rows
 
 Match = Literal["all", "any"]
 # For formats whose published sets models wrote, while a team's own file in that shape may be by people.
@@ -20,6 +20,8 @@ UNSTATED_LABELLER = (
 
 @dataclass(frozen=True)
 class ImportRequest:
+    """What the user asked to import, and how."""
+
     path: Path
     encoding: str = "utf-8"
     columns: Sequence[str] = ()
@@ -27,8 +29,14 @@ class ImportRequest:
     match: Match | None = None
     """Whether a question's several chunks or passages are all needed, or any one serves."""
 
+    def rows(self, path: Path, columns: Columns) -> Iterator[Row]:
+        """Reads a table with the user's encoding and choice of columns."""
+        return read_rows(path, columns.mapped(self.columns), self.encoding)
+
 
 class Quote(NamedTuple):
+    """Evidence as the source gives it, before it is placed in the corpus."""
+
     text: str
     document: str = ""
     """The source's name for it; empty where it names none."""
@@ -41,6 +49,8 @@ class Quote(NamedTuple):
 
 @dataclass
 class Question:
+    """One imported question, before it becomes an item."""
+
     file: str
     line: int | None
     fields: dict[str, Any]
@@ -55,6 +65,8 @@ class Question:
 
 @dataclass(frozen=True)
 class LeftOut:
+    """A row that was not taken as it stands, and why."""
+
     file: str
     line: int | None
     reason: str
@@ -63,6 +75,8 @@ class LeftOut:
 
 @dataclass
 class Batch:
+    """All that a reader found in one source."""
+
     questions: list[Question] = field(default_factory=list)
     documents: dict[str, str] = field(default_factory=dict)
     """From the source's name to the text."""
@@ -70,7 +84,7 @@ class Batch:
     notes: list[str] = field(default_factory=list)
 
     def add(self, row: Row, evidence: Sequence[list[Quote]] = (), **fields: Any) -> Question:
-        """A question from the row's `id`, `question` and `answer`, and from `fields`."""
+        """Adds a question from the row's `id`, `question` and `answer`, and from `fields`."""
         own = {
             "id": row.text("id"),
             "question": row.text("question"),
@@ -85,7 +99,7 @@ class Batch:
         return question
 
     def add_document(self, name: str, text: str) -> str:
-        """Returns its name in the batch, which gets a hash where another text has the name."""
+        """Adds a document and returns its name, which gets a hash if another text has that name."""
         text = clean(text)
         if self.documents.setdefault(name, text) != text:
             self.documents[name := marked(name, generated_id(text)[:8])] = text
@@ -103,11 +117,12 @@ class Batch:
 
 
 def clean(text: str) -> str:
-    """As a document's text is: no byte order mark, LF line ends."""
+    """Makes text as a document's is: no byte order mark, and LF line ends."""
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ")
 
 
 def entries(quotes: Sequence[Any], match: Match) -> list[list[Any]]:
+    """Groups quotes into evidence entries: one each for `all`, and one of alternatives for `any`."""
     return [[quote] for quote in quotes] if match == "all" or not quotes else [list(quotes)]
 
 

@@ -8,6 +8,7 @@ from goldspan.services.tables.writer import write_rows
 
 
 def write(gold: ExportSet, path: Path) -> list[str]:
+    """Writes an example for each item."""
     rows = (
         {
             # The same on every export, so that an upload can update its examples.

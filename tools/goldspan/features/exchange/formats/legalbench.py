@@ -27,6 +27,7 @@ class _File(Shape):
 
 
 def read(request: ImportRequest) -> Batch:
+    """Reads the benchmarks, and the folders of the corpus that they cite."""
     top, batch = request.path.resolve(), Batch()
     paths = sorted(request.path.glob("benchmarks/*.json")) or sorted(request.path.glob("*.json"))
     for folder in [top, *top.parents][: 2 if top.is_dir() else 3]:

@@ -36,7 +36,7 @@ class _Cells(Shape):
 
 
 def read(request: ImportRequest) -> Batch:
-    """A file's path finds the set's other files beside it."""
+    """Reads either task. A file's path finds the set's other files beside it."""
     files, batch, encoding = _files(request.path), Batch(), request.encoding
     answered = list(read_rows(files["answers"], _ANSWERS, encoding)) if "answers" in files else []
     if any("question" in row.fields for row in answered):

@@ -35,6 +35,7 @@ class _Cells(Shape):
 
 
 def read(request: ImportRequest) -> Batch:
+    """Reads the questions, and the articles if they are beside them."""
     path, batch = (
         only_file(request.path, "MultiHopRAG.json", _QUESTIONS, "*.json"),
         Batch(notes=[UNSTATED_LABELLER]),
@@ -68,7 +69,7 @@ def _rows(path: Path, request: ImportRequest, batch: Batch) -> Iterator[Row]:
         raise InputError.of(
             "schema", "must hold an object for each question's id", "Correct it.", file=beside
         )
-    for row in read_rows(path, _COLUMNS.mapped(request.columns), request.encoding):
+    for row in request.rows(path, _COLUMNS):
         answer = answers.pop(row.text("id"), {})
         yield row._replace(fields={key: value for key, value in answer.items() if value} | row.fields)
     batch.left_out += [LeftOut(str(beside), None, "answers no question of the set", name) for name in answers]

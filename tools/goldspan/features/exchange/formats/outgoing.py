@@ -10,7 +10,10 @@ from goldspan.core.model.item import Item, Split
 
 @dataclass(frozen=True)
 class GoldItem:
-    """What a refusal's asker must not see is not relevant, so it has no passages or chunks here."""
+    """An item with today's passages and chunks.
+
+    What a refusal's asker must not see is not relevant, so it has no passages or chunks here.
+    """
 
     item: Item
     split: Split
@@ -22,7 +25,7 @@ class GoldItem:
     """Every chunk that overlaps the evidence or an alternative."""
 
     def labels(self) -> dict[str, Any]:
-        """For another tool's metadata."""
+        """Returns the item's id and labels, for another tool's metadata."""
         names = {"id", "expected_behavior", "query_type", "difficulty", "hallucination_risk", "labelled_by"}
         fields = self.item.model_dump(mode="json", include=names | {"history", "asker", "tags"})
         return {name: value for name, value in fields.items() if value}
@@ -30,6 +33,8 @@ class GoldItem:
 
 @dataclass(frozen=True)
 class ExportSet:
+    """The items to export, and the corpus's chunks."""
+
     testset: str
     items: list[GoldItem]
     chunks: Callable[[], Iterator[tuple[Chunk, str]]]
@@ -37,4 +42,5 @@ class ExportSet:
 
     @property
     def ids(self) -> list[str]:
+        """The ids of the items."""
         return [one.item.id for one in self.items]

@@ -22,7 +22,10 @@ def add_judged(
     judgments: list[Judgment],
     passages: Iterable[Row],
 ) -> None:
-    """Each passage is a document, and the evidence for a query is its relevant passages, whole."""
+    """Adds the queries and passages of a judged set to the batch.
+
+    Each passage is a document, and the evidence for a query is its relevant passages, whole.
+    """
     quotes = _add_passages(batch, passages, {judgment.passage_id for judgment in judgments})
     by_query: dict[str, list[Judgment]] = {}
     for judgment in judgments:
@@ -64,6 +67,7 @@ def _add_passages(batch: Batch, passages: Iterable[Row], judged: set[str]) -> di
 
 
 def write(gold: ExportSet, path: Path) -> list[str]:
+    """Writes TREC qrels, with grade 1 for each relevant chunk."""
     judged = [one for one in gold.items if one.relevant]
     with path.open("w", encoding="utf-8", newline="") as file:
         file.writelines(

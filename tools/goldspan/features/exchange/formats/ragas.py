@@ -6,7 +6,7 @@ from pathlib import Path
 from goldspan.features.exchange.formats.cells import text_list
 from goldspan.features.exchange.formats.incoming import Batch, ImportRequest, Quote, entries, only_file
 from goldspan.features.exchange.formats.outgoing import ExportSet
-from goldspan.services.tables.reader import Columns, read_rows
+from goldspan.services.tables.reader import Columns
 from goldspan.services.tables.writer import write_rows
 
 _COLUMNS = Columns(
@@ -29,8 +29,9 @@ _OURS = "goldspan"
 
 
 def read(request: ImportRequest) -> Batch:
+    """Reads a testset, taking its contexts as coarse evidence."""
     batch, path = Batch(), only_file(request.path, "*.json*", "*.csv")
-    for row in read_rows(path, _COLUMNS.mapped(request.columns), request.encoding):
+    for row in request.rows(path, _COLUMNS):
         maker = "" if row.text("maker") == _OURS else row.text("maker")
         answer = row.text("reference") or "\n".join(text_list(row, "ground_truths"))
         quotes = [Quote(_HOP.sub("", text), coarse=True) for text in text_list(row, "reference_contexts")]
@@ -45,6 +46,7 @@ def read(request: ImportRequest) -> Batch:
 
 
 def write(gold: ExportSet, path: Path) -> list[str]:
+    """Writes a Ragas sample for each item."""
     rows = (
         {
             "user_input": one.item.question,

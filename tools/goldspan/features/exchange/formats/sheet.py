@@ -114,6 +114,7 @@ _LONGEST_CELL = 16_000
 
 
 def numbered(name: str, number: int) -> str:
+    """Returns the name of one of several columns of a kind, such as the second quote."""
     return name if number == 1 else f"{name}_{number}"
 
 
@@ -145,7 +146,7 @@ COLUMNS = Columns(
 
 
 def version_of(item: Item) -> str:
-    """Changes with all that a row shows. The letter keeps Excel from reading a number."""
+    """Digests all that a row shows of the item. A letter keeps Excel from reading it as a number."""
     return "v" + digest_of([item.digest, item.notes, [span.doc_id for span in item.spans()]])[:16]
 
 
@@ -156,6 +157,7 @@ def choices(name: str) -> list[str]:
 
 
 def field_cells(item: Item) -> dict[str, str]:
+    """Returns the item's fields as the text of cells."""
     values = dict(item) | {
         "key_points": "\n".join(map(_claim_text, item.key_points)),
         "forbidden_claims": "\n".join(map(_claim_text, item.forbidden_claims)),
@@ -174,6 +176,7 @@ def quote_cells(item: Item) -> list[tuple[str, str]]:
 
 
 def cell_text(text: str) -> str:
+    """Cleans the text, and cuts it to what a cell can hold."""
     text = clean(text).strip()
     return text if len(text) <= _LONGEST_CELL else text[:_LONGEST_CELL] + "…"
 
@@ -222,6 +225,7 @@ def _history(row: Row, name: str) -> Any:
 
 
 def words(row: Row, name: str) -> list[str]:
+    """Reads a cell as a list of values."""
     return [word.strip() for word in text_list(row, name, _BETWEEN_WORDS)]
 
 

@@ -37,6 +37,7 @@ class _File(Shape):
 
 
 def read(request: ImportRequest) -> Batch:
+    """Reads the articles and their questions."""
     path, batch = only_file(request.path, "*.json"), Batch()
     for article in validate(_File, read_json(path, request.encoding), file=path).data:
         text = _BETWEEN_PARAGRAPHS.join(clean(paragraph.context) for paragraph in article.paragraphs)

@@ -17,22 +17,26 @@ from goldspan.features.exchange.formats.incoming import (
     entries,
     only_file,
 )
-from goldspan.services.tables.reader import Row, read_rows
-from goldspan.services.tables.writer import unguarded, write_rows
+from goldspan.services.tables.reader import Row
+from goldspan.services.tables.writer import without_formula_guard, write_rows
 
 _ALWAYS = ("id", "question", "ground_truth_answer")
 
 
 def read(request: ImportRequest) -> Batch:
+    """Reads a spreadsheet that people wrote or edited."""
     return read_sheet(request, {"data_source": "expert_annotated"})
 
 
 def read_sheet(request: ImportRequest, defaults: dict[str, Any]) -> Batch:
+    """Reads each row as a question, with `defaults` for what it does not say."""
     batch, path = Batch(), only_file(request.path, "*.xlsx", "*.csv")
     unknown: dict[str, None] = {}
-    for row in read_rows(path, sheet.COLUMNS.mapped(request.columns), request.encoding):
+    for row in request.rows(path, sheet.COLUMNS):
         if path.suffix.lower() in (".csv", ".tsv"):
-            row = row._replace(fields={name: unguarded(cell) for name, cell in row.fields.items()})
+            row = row._replace(
+                fields={name: without_formula_guard(cell) for name, cell in row.fields.items()}
+            )
         question = _add(batch, row, defaults)
         question.chunk_ids = _chunk_ids(row, request.match)
         question.exported_row = row
@@ -80,7 +84,7 @@ def _chunk_ids(row: Row, match: Match | None) -> list[list[str]]:
 
 
 def write_sheet(items: Sequence[tuple[Item, str]], path: Path) -> None:
-    """From items with their state. There is always an empty pair of columns for one more quote."""
+    """Writes items with their state. There is always an empty pair of columns for one more quote."""
     quoted = [sheet.quote_cells(item)[: sheet.MOST_QUOTES] for item, _ in items]
     pairs = min(sheet.MOST_QUOTES, max(map(len, quoted), default=0) + 1)
     evidence = [sheet.numbered(name, n) for n in range(1, pairs + 1) for name in ("evidence", "document")]
