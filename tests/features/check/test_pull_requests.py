@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from goldspan.core.model import record
 from goldspan.features.check import check as workflow
 from tests.features.check.helpers import (
     DEV,
@@ -350,3 +351,21 @@ def test_the_hooks_command_stops_a_bad_commit(example):
     example.goldspan(*arguments)
     make_stale(example)
     example.goldspan(*arguments, code=1)
+
+
+def test_a_reworded_message_cannot_leak_the_holdout(example, monkeypatch):
+    problems = record._problems
+
+    def reworded(*arguments):
+        for field, cause, *rest in problems(*arguments):
+            yield field, "something is amiss: " + cause.replace("(found", "(given"), *rest
+
+    monkeypatch.setattr(record, "_problems", reworded)
+    branch(example)
+    edit(example, "appeal", "holdout", key_points="the hidden answer")
+    for form in FORMATS:
+        outcome = example.goldspan("check", "--base", "main", "--format", form, code=1)
+        assert "the hidden answer" not in outcome.out + outcome.err
+    revealed = example.goldspan("check", "--base", "main", "--reveal", code=1).out
+    assert "something is amiss" in revealed
+    assert "the hidden answer" in revealed

@@ -44,6 +44,7 @@ def compare(old: str, new: str) -> Change:
         tuple(old[start:end] for start, end in removed),
         tuple(new[start:end] for start, end in added),
         tuple(sorted(facts, reverse=True)),
+        (old, new),
     )
 
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from itertools import islice
 
 from goldspan.core.anchoring.matches import same_words
-from goldspan.core.anchoring.page import Documents
+from goldspan.core.anchoring.page import Documents, ParsedDocument
 from goldspan.core.anchoring.pinning import pages_for
 from goldspan.core.anchoring.shortlist import shortlists
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Span
+from goldspan.core.text.normalize import letters_and_numbers
 
 _PLACES_PER_DOCUMENT = 10
 
@@ -22,3 +23,12 @@ def find_quotes(quotes: Sequence[str], documents: Documents) -> list[list[Place]
             places = islice(same_words(page, quotes[number]), _PLACES_PER_DOCUMENT)
             found[number] += (Place(page.doc_id, *place) for place in places)
     return found
+
+
+def quoted_place(passage: Place, text: str, quote: str) -> Place | None:
+    """Where a model's quote first stands in a passage's `text`. Only spacing and typography may differ."""
+    if not letters_and_numbers(quote):
+        return None
+    doc_id, start, _ = passage
+    found = next(same_words(ParsedDocument(doc_id, text), quote.strip()), None)
+    return found and Place(doc_id, start + found[0], start + found[1])

@@ -24,6 +24,8 @@ class Change:
     removed: tuple[str, ...] = ()
     added: tuple[str, ...] = ()
     facts: tuple[FactKind, ...] = ()
+    unmarked: tuple[str, str] = ("", "")
+    """Both texts without the marks, where they were compared."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,11 @@ class Judged:
             for index, anchors in enumerate(self.anchors)
             if not any(anchor.holds for anchor in anchors)
         ]
+
+    @property
+    def stale_alternatives(self) -> list[Anchor]:
+        """The spans that do not hold, of entries in which another does."""
+        return [a for entry in self.anchors if any(a.holds for a in entry) for a in entry if not a.holds]
 
     @property
     def state(self) -> State:

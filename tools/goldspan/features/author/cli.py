@@ -1,6 +1,5 @@
 """`find`, `add`, `show` and `fmt`."""
 
-import sys
 from typing import get_args
 
 import click
@@ -12,7 +11,7 @@ from goldspan.features.author import show as show_workflow
 from goldspan.features.author.add import add_item
 from goldspan.features.author.render import item_text
 from goldspan.services.repository.project import Project
-from goldspan.services.terminal.console import EXIT_FINDINGS, as_json, say, showing_progress
+from goldspan.services.terminal.console import as_json, say, showing_progress
 from goldspan.services.terminal.options import emit, format_option, testset_option
 
 
@@ -99,6 +98,9 @@ def fmt(check: bool, repin: tuple[str, ...], form: str) -> None:
     lines += (
         [f"pinned the evidence of {counted(result.pinned, 'item')}"] if result.pinned and not check else []
     )
-    emit(result, form, lambda _: "\n".join(lines) or "Nothing to change.")
-    if check and result.changed:
-        sys.exit(EXIT_FINDINGS)
+    emit(
+        result,
+        form,
+        lambda _: "\n".join(lines) or "Nothing to change.",
+        failed=bool(check and result.changed),
+    )

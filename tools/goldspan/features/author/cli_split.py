@@ -26,9 +26,7 @@ def split(next_release: bool, dry_run: bool, testset: str, form: str) -> None:
     An item that has a split never moves. One that bridges the two sides stays in the inbox, with exit code 1.
     """
     result = split_workflow.split(Project.open(), testset, next_release=next_release, write=not dry_run)
-    emit(result, form, lambda _: split_text(result, dry_run=dry_run))
-    if result.findings:
-        sys.exit(EXIT_FINDINGS)
+    emit(result, form, lambda _: split_text(result, dry_run=dry_run), failed=bool(result.findings))
 
 
 @click.command("merge-driver")

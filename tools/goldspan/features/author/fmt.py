@@ -31,7 +31,7 @@ def fmt(
         entries = [entry for testset in testsets.values() for entry in testset]
         if unknown := set(repin) - {entry.item.id for entry in entries}:
             raise InputError.of("unknown-item", f"no item has the id `{min(unknown)}`", "Check its spelling.")
-        items = [_released(entry.item) if entry.item.id in repin else entry.item for entry in entries]
+        items = [_unpin_edited(one.item) if one.item.id in repin else one.item for one in entries]
         results = pin_items(project, items, progress)
         findings = [found for pair in zip(entries, results, strict=True) for found in _findings(*pair)]
         if errors := [finding for finding in findings if finding.severity == "error"]:
@@ -50,7 +50,7 @@ def fmt(
     return FmtResult(pinned, changed, findings)
 
 
-def _released(item: Item) -> Item:
+def _unpin_edited(item: Item) -> Item:
     return item.with_spans(lambda span: unpinned(span) if span.edited_by_hand else span)
 
 

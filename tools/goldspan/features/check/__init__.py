@@ -6,7 +6,7 @@ from goldspan.features.check.rules.changes import item_change
 from goldspan.features.check.rules.contradictions import copies
 from goldspan.features.check.rules.coverage import UNSET, coverage
 from goldspan.features.check.rules.evidence import edited_quote
-from goldspan.features.check.rules.locks import unconfirmed_labels, under_review
+from goldspan.features.check.rules.locks import unfit_for_release
 from goldspan.features.check.settings import CheckSettings
 
 __all__ = [
@@ -19,6 +19,5 @@ __all__ = [
     "edited_quote",
     "item_change",
     "new_passages",
-    "unconfirmed_labels",
-    "under_review",
+    "unfit_for_release",
 ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.progress import Progress, no_progress
-from goldspan.features.check.comparison import Revisions, TestsetChange, Verdicts, only_broken
+from goldspan.features.check.comparison import Revisions, TestsetChange, unless_broken
 from goldspan.features.check.guard import base_locks
 from goldspan.features.check.inspection import FAMILIES, Family, Inspection
 from goldspan.features.check.policy import Policy
@@ -20,6 +20,7 @@ from goldspan.services.repository.project import PARAMS, Project
 from goldspan.services.repository.pulled import require_whole_corpus
 from goldspan.services.repository.revision import at_commit
 from goldspan.services.testset.files import testset_names
+from goldspan.services.testset.resolve import Verdicts
 from goldspan.services.testset.snapshot import Snapshot
 
 MOST_UNTOUCHED = 500
@@ -50,15 +51,15 @@ def check(
     # A hook passes HEAD, and must work before the first commit.
     if base is None or (base == "HEAD" and git.commit_of(project.root, base) is None):
         for name in testset_names(project):
-            _alone(result, Snapshot(project, name), verdicts, reveal)
+            _check_alone(result, Snapshot(project, name), verdicts, reveal)
     else:
-        _against_base(result, verdicts, git.require_commit(project.root, base), reveal, progress)
+        _check_against_base(result, verdicts, git.require_commit(project.root, base), reveal, progress)
     result.findings, result.on_base = _tidied(result.findings), _tidied(result.on_base)
     result.passed = all(finding.severity != "error" for finding in result.findings)
     return result
 
 
-def _alone(result: CheckResult, snapshot: Snapshot, verdicts: Verdicts, reveal: bool) -> None:
+def _check_alone(result: CheckResult, snapshot: Snapshot, verdicts: Verdicts, reveal: bool) -> None:
     policy = Policy(snapshot.project)
     inspection = Inspection(snapshot, verdicts, policy, snapshot.entries)
     problems = [problem for family in FAMILIES for problem in family(inspection)]
@@ -66,7 +67,7 @@ def _alone(result: CheckResult, snapshot: Snapshot, verdicts: Verdicts, reveal: 
     result.items += len(snapshot.entries)
 
 
-def _against_base(
+def _check_against_base(
     result: CheckResult, verdicts: Verdicts, commit: str, reveal: bool, progress: Progress
 ) -> None:
     project = verdicts.project
@@ -74,27 +75,26 @@ def _against_base(
     tip, fork_point = at_commit(project, commit), git.fork_point(project.root, commit)
     fork = Project(project.root, tip.files) if fork_point == commit else at_commit(project, fork_point)
     if not _has_corpus_settings(fork):  # The change may be the one that mends params.yaml.
-        fork = Project(project.root, fork.files)
-        fork.params = project.params
+        fork = Project(project.root, fork.files, params_from=project.files)
     policy, revisions = Policy(project, tip), Revisions(Verdicts(fork, progress), verdicts)
     for doc_id in sorted(revisions.documents):  # One that cannot be read would stop the base's pipeline.
         if doc_id in project.corpus:
             project.corpus.text(doc_id)
     for name in sorted({*testset_names(project), *testset_names(fork)}):
         comparison = revisions.testset(name)
-        secrets = WithheldItems([comparison.old, comparison.new], verdicts, policy, reveal=reveal)
+        withheld = WithheldItems([comparison.old, comparison.new], verdicts, policy, reveal=reveal)
         untouched = len(comparison.new.entries.keys() - comparison.touched)
         skipped = untouched if untouched > MOST_UNTOUCHED else 0
-        brought, inherited = _sorted_out(
+        brought, inherited = _new_and_inherited(
             comparison, policy, comparison.touched if skipped else comparison.new.entries
         )
-        summary = summarise(comparison, secrets)
+        summary = summarise(comparison, withheld)
         brought += [
             *base_locks(comparison, tip, policy),
             *(_answered(comparison, one) for one in summary.answered),
         ]
-        result.findings += _findings(brought, policy, secrets)
-        result.on_base += _findings(inherited, policy, secrets)
+        result.findings += _findings(brought, policy, withheld)
+        result.on_base += _findings(inherited, policy, withheld)
         result.items += len(comparison.new.entries)
         result.not_examined += skipped
         result.changes += [summary] if summary else []
@@ -111,7 +111,7 @@ def _has_corpus_settings(revision: Project) -> bool:
         return False
 
 
-def _sorted_out(
+def _new_and_inherited(
     comparison: TestsetChange, policy: Policy, ids: Collection[str]
 ) -> tuple[list[Problem], list[Problem]]:
     """The problems that the change brings, and those that it inherits. The base is asked only about these."""
@@ -122,12 +122,9 @@ def _sorted_out(
     brought: list[Problem] = []
     inherited: list[Problem] = []
     for family in FAMILIES:
-        problems = list(family(new))
-        known = (
-            _keys(family, replace(old, ids={p.finding.item_id or "" for p in problems}))
-            if problems
-            else Counter()
-        )
+        if not (problems := list(family(new))):
+            continue
+        known = _keys(family, replace(old, ids={problem.finding.item_id or "" for problem in problems}))
         for problem in problems:
             code, by_change = problem.finding.code, problem.finding.item_id in fresh
             known[problem.key] -= 1
@@ -141,12 +138,9 @@ def _sorted_out(
 
 
 def _keys(family: Family, base: Inspection) -> Counter[object]:
-    try:
+    with unless_broken():
         return Counter(problem.key for problem in family(base))
-    except InputError as error:
-        if only_broken(error):
-            return Counter()
-        raise
+    return Counter()
 
 
 def _answered(comparison: TestsetChange, found: Answered) -> Problem:
@@ -155,10 +149,10 @@ def _answered(comparison: TestsetChange, found: Answered) -> Problem:
     return Problem(comparison.new.entries[found.id].finding("abstain-answered", cause, remedy))
 
 
-def _findings(problems: list[Problem], policy: Policy, secrets: WithheldItems) -> Iterator[Finding]:
-    hidden = secrets.items([p.finding.item_id for p in problems if p.quotes and p.finding.item_id])
+def _findings(problems: list[Problem], policy: Policy, withheld: WithheldItems) -> Iterator[Finding]:
+    hidden = withheld.items([p.finding.item_id for p in problems if p.quotes and p.finding.item_id])
     for problem in problems:
-        secret = problem.finding.item_id in hidden or secrets.file(problem.finding.file)
+        secret = problem.finding.item_id in hidden or withheld.file(problem.finding.file)
         if finding := (problem.withheld() if secret else problem).graded(policy.check):
             yield finding
 

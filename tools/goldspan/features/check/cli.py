@@ -1,6 +1,7 @@
 """`check` and `diff`."""
 
-import sys
+from collections.abc import Callable
+from functools import partial
 
 import click
 
@@ -10,7 +11,7 @@ from goldspan.features.check.render import check_github, check_markdown, check_t
 from goldspan.features.check.render_changes import change_sections
 from goldspan.services.repository import git
 from goldspan.services.repository.project import Project
-from goldspan.services.terminal.console import EXIT_FINDINGS, say, showing_progress
+from goldspan.services.terminal.console import showing_progress
 from goldspan.services.terminal.options import emit, format_option
 from goldspan.services.terminal.sections import as_markdown, as_text
 
@@ -37,12 +38,10 @@ def check(base: str | None, reveal: bool, form: str) -> None:
     for_own_eyes = base is None and form in ("text", "json")
     with showing_progress() as progress:
         result = check_workflow.check(project, base, reveal=reveal or for_own_eyes, progress=progress)
+    text: Callable[[check_workflow.CheckResult], str] = check_markdown if form == "markdown" else check_text
     if form == "github":
-        say(check_github(result, git.prefix(project.root)))
-    else:
-        emit(result, form, check_markdown if form == "markdown" else check_text)
-    if not result.passed:
-        sys.exit(EXIT_FINDINGS)
+        text = partial(check_github, prefix=git.prefix(project.root))
+    emit(result, form, text, failed=not result.passed)
 
 
 @click.command()

@@ -1,36 +1,17 @@
 """Two revisions side by side, with nothing read or judged twice."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cached_property
 
 from goldspan.core.model.entry import Entry
 from goldspan.core.model.errors import InputError
-from goldspan.core.model.progress import Progress
-from goldspan.core.model.verdict import Judged
 from goldspan.core.splitting.groups import cited_documents
 from goldspan.features.check.rules.changes import changed_ids
-from goldspan.services.repository.project import Project
 from goldspan.services.repository.revision import RevisionFiles
-from goldspan.services.testset.resolve import judge_items
+from goldspan.services.testset.resolve import Verdicts
 from goldspan.services.testset.snapshot import Snapshot
-
-
-class Verdicts:
-    """`judge_items` for one revision, remembered."""
-
-    def __init__(self, project: Project, progress: Progress) -> None:
-        self.project = project
-        self._progress = progress
-        self._known: dict[int, Judged] = {}
-
-    def of(self, entries: Iterable[Entry]) -> list[Judged]:
-        entries = list(entries)
-        if unknown := [entry for entry in entries if id(entry.item) not in self._known]:
-            self._known |= {
-                id(one.entry.item): one for one in judge_items(self.project, unknown, self._progress)
-            }
-        return [replace(self._known[id(entry.item)], entry=entry) for entry in entries]
 
 
 @dataclass(frozen=True)
@@ -103,6 +84,11 @@ class TestsetChange:
         }.union(self.changed)
 
 
-def only_broken(error: InputError) -> bool:
-    """Whether a revision is at fault itself, which its successor may mend, and not merely absent."""
-    return all(finding.code not in ("not-fetched", "git") for finding in error.findings)
+@contextmanager
+def unless_broken() -> Iterator[None]:
+    """Leaves the block if an old revision is faulty, which the change may mend. An absent one is an error."""
+    try:
+        yield
+    except InputError as error:
+        if any(finding.code in ("not-fetched", "git") for finding in error.findings):
+            raise

@@ -2,7 +2,7 @@
 
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.progress import Progress, no_progress
-from goldspan.features.check.comparison import Revisions, Verdicts
+from goldspan.features.check.comparison import Revisions
 from goldspan.features.check.policy import Policy
 from goldspan.features.check.summary import Summary, summarise
 from goldspan.features.check.withheld import WithheldItems
@@ -13,6 +13,7 @@ from goldspan.services.repository.revision import at_commit
 from goldspan.services.testset.files import DEFAULT_TESTSET, testset_names
 from goldspan.services.testset.history import as_released
 from goldspan.services.testset.releases import read_releases
+from goldspan.services.testset.resolve import Verdicts
 
 
 def diff(
@@ -38,10 +39,10 @@ def diff(
         comparison = revisions.testset(name)
         if comparison.new.faults:
             raise InputError(comparison.new.faults)
-        secrets = WithheldItems(
+        withheld = WithheldItems(
             [comparison.old, comparison.new], revisions.new, Policy(sides[1]), reveal=reveal
         )
-        summaries.append(summarise(comparison, secrets))
+        summaries.append(summarise(comparison, withheld))
     return list(filter(None, summaries))
 
 

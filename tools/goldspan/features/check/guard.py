@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from goldspan.core.model.release import Release, enforced, holdout_digests, release_path
+from goldspan.core.model.release import enforced, holdout_digests, release_path
 from goldspan.features.check.comparison import TestsetChange
 from goldspan.features.check.policy import Policy
 from goldspan.features.check.rules import locks
@@ -27,19 +27,7 @@ def base_locks(comparison: TestsetChange, tip: Project, policy: Policy) -> Itera
     for lock in locks.still_binding(enforced(at_tip), now, known, held):
         already = {problem.key for problem in locks.holdout_changes(name, old.entries, lock)}
         yield from (p for p in locks.holdout_changes(name, new.entries, lock) if p.key not in already)
-    if any(_is_new_lock(release, known, held) for release in now):
-        yield from _unfit(comparison, policy)
-
-
-def _is_new_lock(release: Release, known: set[str], held: dict[str, str]) -> bool:
-    return release.id not in known and release.items == held
-
-
-def _unfit(comparison: TestsetChange, policy: Policy) -> Iterator[Problem]:
-    """What `lock` would have refused under the base's policy."""
-    held = [e for e in comparison.new.entries.values() if e.split == "holdout" and e.item.status == "ready"]
-    if not policy.release.allow_model_labels:
-        yield from locks.unconfirmed_labels(held)
-    for judged in comparison.revisions.new.of(held):
-        if judged.state == "review":
-            yield locks.under_review(judged.entry)
+    if any(release.id not in known and release.items == held for release in now):
+        ready = (e for e in new.entries.values() if e.split == "holdout" and e.item.status == "ready")
+        judged = comparison.revisions.new.of(ready)
+        yield from locks.unfit_for_release(judged, allow_model_labels=policy.release.allow_model_labels)

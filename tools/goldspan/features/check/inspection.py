@@ -13,7 +13,6 @@ from goldspan.core.model.record import Record
 from goldspan.core.model.release import enforced
 from goldspan.core.model.reviews import Review
 from goldspan.core.model.verdict import Judged
-from goldspan.features.check.comparison import Verdicts
 from goldspan.features.check.policy import Policy
 from goldspan.features.check.rules import balance, leakage
 from goldspan.features.check.rules.contradictions import contradictions, is_multi_hop, may_fit_one_chunk
@@ -27,7 +26,7 @@ from goldspan.services.manifest.chunker import live_chunks
 from goldspan.services.repository.project import PARAMS, Project
 from goldspan.services.testset.files import testset_file
 from goldspan.services.testset.releases import read_releases
-from goldspan.services.testset.resolve import attach_chunks
+from goldspan.services.testset.resolve import Verdicts, attach_chunks
 from goldspan.services.testset.snapshot import Snapshot
 
 _OTHER_FILES: dict[str, type[Record]] = {"candidates.jsonl": Prelabel, "reviews.jsonl": Review}

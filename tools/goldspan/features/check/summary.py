@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from goldspan.core.model.errors import InputError
 from goldspan.core.model.release import Release, differences
+from goldspan.core.model.verdict import Judged
 from goldspan.core.text.normalize import letters_and_numbers
-from goldspan.features.check.comparison import Revisions, TestsetChange, only_broken
+from goldspan.features.check.comparison import Revisions, TestsetChange, unless_broken
 from goldspan.features.check.rules.answered import (
     NewPassage,
     OpenQuestions,
@@ -46,35 +46,34 @@ class Summary:
         return bool(self.items or self.documents or self.releases)
 
 
-def summarise(comparison: TestsetChange, secrets: WithheldItems) -> Summary:
+def summarise(comparison: TestsetChange, withheld: WithheldItems) -> Summary:
     old, new = comparison.old.entries, comparison.new.entries
-    hidden = secrets.items(comparison.changed)
+    hidden = withheld.items(comparison.changed)
     return Summary(
         comparison.new.name,
         [item_change(old.get(key), new.get(key), withhold=key in hidden) for key in comparison.changed],
         list(shifts(old, new)),
         len(comparison.revisions.documents),
-        _effects(comparison, secrets),
-        list(_answered(comparison, secrets)),
+        _effects(comparison, withheld),
+        list(_answered(comparison, withheld)),
         list(_releases(comparison)),
     )
 
 
-def _effects(comparison: TestsetChange, secrets: WithheldItems) -> list[Effect]:
+def _effects(comparison: TestsetChange, withheld: WithheldItems) -> list[Effect]:
     revisions, new = comparison.revisions, comparison.new.entries
     cited = [
         e for e in comparison.old.entries.values() if e.item.status == "ready" and revisions.may_affect(e)
     ]
-    try:
+    before: list[Judged] = []
+    with unless_broken():
         before = revisions.old.of(cited)
-    except InputError as error:
-        if only_broken(error):
-            return []
-        raise
+    if not before:
+        return []
     ids = [entry.item.id for entry in cited]
     after = revisions.new.of(cited)
     now = {one.entry.item.id: one for one in revisions.new.of(new[key] for key in ids if key in new)}
-    hidden = secrets.items(ids)
+    hidden = withheld.items(ids)
     found = (
         effect(old, judged, now.get(key), withhold=key in hidden)
         for key, old, judged in zip(ids, before, after, strict=True)
@@ -84,7 +83,7 @@ def _effects(comparison: TestsetChange, secrets: WithheldItems) -> list[Effect]:
     )
 
 
-def _answered(comparison: TestsetChange, secrets: WithheldItems) -> Iterator[Answered]:
+def _answered(comparison: TestsetChange, withheld: WithheldItems) -> Iterator[Answered]:
     entries = comparison.new.entries
     asking = [
         e for e in entries.values() if e.item.expected_behavior == "abstain" and e.item.status == "ready"
@@ -97,9 +96,9 @@ def _answered(comparison: TestsetChange, secrets: WithheldItems) -> Iterator[Ans
         for entry, share in questions.answered_by(passage):
             if share > best.get(entry.item.id, (0,))[0] and corpus.may_read(entry.item.asker, doc_id):
                 best[entry.item.id] = share, doc_id, passage
-    hidden = secrets.items(list(best))
+    hidden = withheld.items(list(best))
     for key, (_, doc_id, passage) in sorted(best.items()):
-        withhold = key in hidden or secrets.document(doc_id)
+        withhold = key in hidden or withheld.document(doc_id)
         question, text = (shown(t, withhold=withhold) for t in (entries[key].item.question, passage.text))
         yield Answered(key, question, doc_id, passage.line, text)
 
@@ -110,16 +109,11 @@ def _new_text(revisions: Revisions) -> Iterator[tuple[str, NewPassage]]:
     added = [doc_id for doc_id in sorted(revisions.documents) if doc_id in new]
     known: set[str] = set()
     for doc_id in (doc_id for doc_id in revisions.documents if doc_id in old):
-        try:
+        with unless_broken():
             text = old.text(doc_id)
-        except InputError as error:
-            if not only_broken(error):
-                raise
-        else:
             # Opening a document to more readers is as good as adding it.
-            known |= (
-                paragraphs(text) if doc_id not in new or old.scopes(doc_id) == new.scopes(doc_id) else set()
-            )
+            if doc_id not in new or old.scopes(doc_id) == new.scopes(doc_id):
+                known |= paragraphs(text)
     gone = set(known)
     for doc_id in added:
         gone -= paragraphs(new.text(doc_id))

@@ -9,9 +9,9 @@ from goldspan.core.model.release import enforced
 from goldspan.core.splitting.groups import cited_documents
 from goldspan.core.splitting.plan import plan_split
 from goldspan.core.splitting.similar import NEAR_EQUAL, QuestionIndex
-from goldspan.features.check.comparison import Verdicts
 from goldspan.features.check.policy import Policy
 from goldspan.services.testset.releases import read_releases
+from goldspan.services.testset.resolve import Verdicts
 from goldspan.services.testset.snapshot import Snapshot
 
 # A little below the leak check's own line, as words weigh differently in the holdout alone.

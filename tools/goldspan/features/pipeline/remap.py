@@ -75,9 +75,8 @@ def resolved_lines(resolved: list[Resolved]) -> str:
 
 def tally(judged: list[Judged]) -> Tally:
     live = [one for one in judged if one.entry.item.status != "retired"]
-    entries = [anchors for one in live for anchors in one.anchors]
-    verdicts = Counter(anchor.verdict for anchors in entries for anchor in anchors)
-    stale = sum(not a.holds for anchors in entries if any(a.holds for a in anchors) for a in anchors)
+    verdicts = Counter(anchor.verdict for one in live for anchors in one.anchors for anchor in anchors)
+    stale = sum(len(one.stale_alternatives) for one in live)
     review = sum(one.state == "review" for one in live)
     return Tally(
         len(live), len(live) - review, review, stale, {name: verdicts[name] for name in get_args(Verdict)}

@@ -2,20 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from goldspan.core.chunking.pooling import PooledPassage, fuse, passage_of, query_of
 from goldspan.core.model.chunk import Chunk
-from goldspan.core.model.item import Item
+from goldspan.core.model.item import Asker, Item
 from goldspan.core.model.progress import Progress
 from goldspan.services.manifest.parquet import Manifest
 from goldspan.services.repository.corpus import Corpus
 from goldspan.services.repository.project import Project
 from goldspan.services.search.cache import chunk_texts
-from goldspan.services.search.index import SearchIndex
+from goldspan.services.search.index import POOL_REACH, SearchIndex
 from goldspan.services.search.passages import place_run, read_run
 
 if TYPE_CHECKING:
@@ -25,22 +25,11 @@ Rankings = Mapping[str, Sequence[Chunk]]
 """From item id to one retriever's chunks, best first."""
 
 _CHUNKS_AT_ONCE = 512
-# How much deeper than asked BM25 looks, where the best hits are closed to the asker.
-_DEEPER = 512
 
 
-class AllowedDocuments:
-    """Which documents may hold an item's evidence: those open to its asker, or for `refuse` the others."""
-
-    def __init__(self, corpus: Corpus) -> None:
-        self._may_read = cache(corpus.may_read)
-
-    def of(self, item: Item) -> Callable[[Chunk], bool]:
-        return lambda chunk: self._may_read(item.asker, chunk.doc_id) != (item.expected_behavior == "refuse")
-
-
-def by_words(index: SearchIndex, query: str, allowed: Callable[[Chunk], bool], size: int) -> list[Chunk]:
-    return index.search_among(query, size, allowed, size * _DEEPER)
+def _may_be_evidence(may_read: Callable[[Asker | None, str], bool], item: Item, chunk: Chunk) -> bool:
+    """Whether the chunk is open to the item's asker or, for a `refuse` item, closed to them."""
+    return may_read(item.asker, chunk.doc_id) != (item.expected_behavior == "refuse")
 
 
 def by_meaning(
@@ -54,7 +43,7 @@ def by_meaning(
     """One pass over the chunks that keeps each question's best so far, so memory does not grow with them."""
     import numpy as np
 
-    rights, chunks = AllowedDocuments(project.corpus), list[Chunk]()
+    may_cite, chunks = partial(_may_be_evidence, cache(project.corpus.may_read)), list[Chunk]()
     questions = embedder.questions([query_of(item) for item in items])
     # Items of one asker and behaviour share their rights, so these are worked out once for all of them.
     alike = {(item.asker, item.expected_behavior): item for item in items}
@@ -66,7 +55,7 @@ def by_meaning(
         vectors = embedder.passages(
             [PooledPassage(chunk.place, text, chunk.clause).titled for chunk, text in block]
         )
-        allowed = np.array([[rights.of(item)(chunk) for chunk, _ in block] for item in alike.values()])[rows]
+        allowed = np.array([[may_cite(item, chunk) for chunk, _ in block] for item in alike.values()])[rows]
         scores = np.hstack([scores, np.where(allowed, questions @ vectors.T, -np.inf)])
         numbers = np.hstack([numbers, np.tile(len(chunks) + np.arange(len(block)), (len(items), 1))])
         best = np.argsort(-scores, axis=1, kind="stable")[:, :size]
@@ -96,12 +85,12 @@ def pools(
     corpus: Corpus, index: SearchIndex, others: Mapping[str, Rankings], items: Sequence[Item], size: int
 ) -> list[list[PooledPassage]]:
     """Each item's passages, best first."""
-    rights, queries = AllowedDocuments(corpus), list(map(query_of, items))
+    may_read, queries = cache(corpus.may_read), list(map(query_of, items))
     fused = []
     for item, query in zip(items, queries, strict=True):
-        allowed = rights.of(item)
+        allowed = partial(_may_be_evidence, may_read, item)
         rankings = {name: list(filter(allowed, ranked.get(item.id, ()))) for name, ranked in others.items()}
-        fused.append(fuse({"bm25": by_words(index, query, allowed, size)} | rankings, size))
+        fused.append(fuse({"bm25": index.search_among(query, size, allowed, POOL_REACH)} | rankings, size))
     passages = dict(_read(corpus, queries, fused))
     return [
         [passage for rank in range(len(pool)) if (passage := passages.get((number, rank)))]

@@ -1,16 +1,14 @@
 """`prelabel`."""
 
-import sys
 from pathlib import Path
 
 import click
 
-from goldspan.core.model.record import validate
 from goldspan.features.prelabel import prelabel as workflow
 from goldspan.features.prelabel.render import prelabelled_text
 from goldspan.features.prelabel.settings import PrelabelSettings
 from goldspan.services.repository.project import Project
-from goldspan.services.terminal.console import EXIT_FINDINGS, showing_progress
+from goldspan.services.terminal.console import showing_progress
 from goldspan.services.terminal.options import emit, format_option, testset_option
 
 
@@ -42,14 +40,9 @@ def prelabel(
     With no judge, every question goes there with ranked passages. Exits 1 if the judge failed on some.
     """
     project = Project.open()
-    chosen = {name: value for name, value in given.items() if value is not None}
-    if "threshold" in chosen:
-        chosen["similarity"] = chosen["threshold"]
-    settings = validate(PrelabelSettings, dict(project.settings(PrelabelSettings)) | chosen)
+    settings = project.settings(PrelabelSettings).overridden(given)
     with showing_progress() as progress:
         result = workflow.prelabel(
             project, testset, settings, item_ids=item_ids, runs=runs, again=again, progress=progress
         )
-    emit(result, form, lambda _: prelabelled_text(result, testset))
-    if result.failed:
-        sys.exit(EXIT_FINDINGS)
+    emit(result, form, lambda _: prelabelled_text(result, testset), failed=bool(result.failed))

@@ -15,7 +15,7 @@ from goldspan.core.model.release import enforced
 from goldspan.core.model.replies import Failure, Usage
 from goldspan.core.model.reviews import Review
 from goldspan.features.prelabel.candidates import Rankings, by_meaning, from_runs, pools
-from goldspan.features.prelabel.raters import Rater, open_embedder, open_judge
+from goldspan.features.prelabel.raters import open_embedder, open_judge
 from goldspan.features.prelabel.rules.sorting import (
     SortedPassages,
     needs_evidence,
@@ -28,6 +28,7 @@ from goldspan.features.review import JudgePrecision, Ledger, judge_precision
 from goldspan.services.manifest.build import current_manifest
 from goldspan.services.repository.project import Project
 from goldspan.services.search.cache import search_index
+from goldspan.services.search.grading import Rater
 from goldspan.services.testset.edit import editing
 from goldspan.services.testset.files import load_records, load_testset, testset_file
 from goldspan.services.testset.releases import load_releases
@@ -73,9 +74,9 @@ def prelabel(
     embedder = open_embedder(project, settings.embeddings) if settings.embeddings else None
     judge = open_judge(project, settings, embedder)
     result.judge, result.usage = judge.name, judge.usage
-    standing = set() if again else _standing(project, name, judge.name, reviews)
-    result.waiting = [item.id for item in items if item.id in standing]
-    if items := [item for item in items if item.id not in standing]:
+    queued = set() if again else _already_queued(project, name, judge.name, reviews)
+    result.waiting = [item.id for item in items if item.id in queued]
+    if items := [item for item in items if item.id not in queued]:
         manifest = current_manifest(project, progress)
         if not len(manifest):
             raise InputError.of("empty-corpus", "there is no text to search", "Put documents in corpus/.")
@@ -111,7 +112,7 @@ def _rows(project: Project, name: str) -> dict[str, Prelabel]:
     return {row.item_id: row for row in rows}
 
 
-def _standing(project: Project, name: str, judge: str | None, reviews: Ledger) -> set[str]:
+def _already_queued(project: Project, name: str, judge: str | None, reviews: Ledger) -> set[str]:
     """The items that keep their row: no other judge has come, or a new row would void somebody's answer."""
     return {
         item_id

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from goldspan.core.model.evidence import Text
 from goldspan.core.model.item import AnyCase
+from goldspan.core.model.record import validate
 from goldspan.core.model.settings import Settings
 
 JudgeKind = Literal["none", "cross_encoder", "llm", "cold_start"]
@@ -35,3 +36,8 @@ class PrelabelSettings(Settings):
     spot_check: float = Field(
         0.1, ge=0, le=1, description="The share of labelled questions that go to people all the same."
     )
+
+    def overridden(self, given: dict[str, object]) -> "PrelabelSettings":
+        """These settings with the values that were given. A threshold holds for a cold start too."""
+        chosen = given | {"similarity": given.get("threshold")}
+        return validate(PrelabelSettings, dict(self) | {k: v for k, v in chosen.items() if v is not None})

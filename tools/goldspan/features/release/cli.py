@@ -1,6 +1,5 @@
 """`lock`, `verify` and `releases`."""
 
-import sys
 from pathlib import Path
 from typing import get_args
 
@@ -12,7 +11,7 @@ from goldspan.features.release import verify as verify_workflow
 from goldspan.features.release.releases import export_release, list_releases, set_status
 from goldspan.features.release.render import export_text, lock_text, releases_text, verify_text
 from goldspan.services.repository.project import Project
-from goldspan.services.terminal.console import EXIT_FINDINGS, showing_progress
+from goldspan.services.terminal.console import showing_progress
 from goldspan.services.terminal.options import emit, format_option, testset_option
 
 _STATUSES = click.Choice(get_args(ReleaseStatus))
@@ -46,9 +45,7 @@ def lock(
     request = lock_workflow.LockRequest(version, status, based_on_model, notes, tag)
     with showing_progress() as progress:
         result = lock_workflow.lock(Project.open(), testset, request, progress)
-    emit(result, form, lock_text)
-    if result.findings:
-        sys.exit(EXIT_FINDINGS)
+    emit(result, form, lock_text, failed=bool(result.findings))
 
 
 @click.command()
@@ -65,9 +62,7 @@ def verify(version: str | None, items_only: bool, testset: str, form: str) -> No
         result = verify_workflow.verify(
             Project.open(), testset, version, items_only=items_only, progress=progress
         )
-    emit(result, form, lambda _: verify_text(result, items_only=items_only))
-    if not result.matches:
-        sys.exit(EXIT_FINDINGS)
+    emit(result, form, lambda _: verify_text(result, items_only=items_only), failed=not result.matches)
 
 
 @click.command()
@@ -91,9 +86,7 @@ def releases(
     project = Project.open()
     if version and folder:
         exported = export_release(project, testset, version, folder)
-        emit(exported, form, export_text)
-        if exported.differing:
-            sys.exit(EXIT_FINDINGS)
+        emit(exported, form, export_text, failed=bool(exported.differing))
         return
     if version and status:
         set_status(project, testset, version, status)

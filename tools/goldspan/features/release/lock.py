@@ -19,12 +19,12 @@ from goldspan.core.model.release import (
     release_path,
 )
 from goldspan.core.model.release_settings import ReleaseSettings
-from goldspan.features.check import UNSET, unconfirmed_labels, under_review
+from goldspan.features.check import UNSET, unfit_for_release
 from goldspan.services.repository import git
 from goldspan.services.repository.corpus import corpus_digest
 from goldspan.services.repository.project import PARAMS, Project
 from goldspan.services.repository.pulled import require_whole_corpus
-from goldspan.services.testset.edit import editing
+from goldspan.services.testset.edit import Edit, editing
 from goldspan.services.testset.files import Testset, load_testset
 from goldspan.services.testset.history import tag_name
 from goldspan.services.testset.releases import (
@@ -80,13 +80,16 @@ def lock(project: Project, name: str, request: LockRequest, progress: Progress =
         elif refusals := _refusals(project, testset, progress):
             return LockResult(refusals)
         else:
-            edit.write(path, release_text(release))
+            write_release(edit, name, release)
             for old in (old for old in releases if release.supersedes and old.status == "active"):
-                edit.write(
-                    release_path(name, old.id), release_text(old.model_copy(update={"status": "deprecated"}))
-                )
+                write_release(edit, name, old.model_copy(update={"status": "deprecated"}))
     tag = _commit_and_tag(project, name, request.version) if request.tag else None
     return LockResult([], existing or release, path, existing is None, tag)
+
+
+def write_release(edit: Edit, name: str, release: Release) -> None:
+    """Adds a release's file to the edit."""
+    edit.write(release_path(name, release.id), release_text(release))
 
 
 def _refusals(project: Project, testset: Testset, progress: Progress) -> list[Finding]:
@@ -94,11 +97,8 @@ def _refusals(project: Project, testset: Testset, progress: Progress) -> list[Fi
     if not any(entry.split == "holdout" for entry in scored):
         file = split_path(testset.name, "holdout")
         return [Finding("empty-holdout", "has no ready item", "Add items, and run `goldspan split`.", file)]
-    problems = [
-        under_review(one.entry) for one in judge_items(project, scored, progress) if one.state == "review"
-    ]
-    if not project.settings(ReleaseSettings).allow_model_labels:
-        problems += unconfirmed_labels(scored)
+    allowed = project.settings(ReleaseSettings).allow_model_labels
+    problems = unfit_for_release(judge_items(project, scored, progress), allow_model_labels=allowed)
     return [problem.finding for problem in problems]
 
 

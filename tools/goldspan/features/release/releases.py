@@ -11,16 +11,16 @@ from goldspan.core.model.release import (
     ReleaseStatus,
     enforced,
     holdout_digests,
-    release_path,
 )
 from goldspan.features.check import CheckSettings
 from goldspan.features.pipeline import init_repository
+from goldspan.features.release.lock import write_release
 from goldspan.services.repository.files import WorkingFiles, write_atomically
 from goldspan.services.repository.project import PARAMS, Project
 from goldspan.services.testset.edit import editing
 from goldspan.services.testset.files import load_testset
 from goldspan.services.testset.history import as_released
-from goldspan.services.testset.releases import find_release, load_releases, release_text
+from goldspan.services.testset.releases import find_release, load_releases
 
 # Written first, so that an export that was killed may go on in its own folder and in no other.
 _MARK = ".goldspan/exported"
@@ -65,9 +65,7 @@ def list_releases(project: Project, name: str, version: str | None = None) -> li
 def set_status(project: Project, name: str, version: str, status: ReleaseStatus) -> None:
     with editing(project) as edit:
         release = find_release(project, name, version)
-        edit.write(
-            release_path(name, release.id), release_text(release.model_copy(update={"status": status}))
-        )
+        write_release(edit, name, release.model_copy(update={"status": status}))
 
 
 def export_release(project: Project, name: str, version: str, folder: Path) -> ExportedRelease:

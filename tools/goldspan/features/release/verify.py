@@ -73,11 +73,9 @@ def _items(project: Project, testset: Testset, release: Release) -> list[Differi
 def _detail(old: Entry | None, new: Entry | None, kind: str) -> str:
     if kind == "removed" and new:
         return f"now in {new.split}"
-    return (
-        ", ".join(one.field for one in item_change(old, new, withhold=True).fields)
-        if old and new and kind == "changed"
-        else ""
-    )
+    if old and new and kind == "changed":
+        return ", ".join(one.field for one in item_change(old, new, withhold=True).fields)
+    return ""
 
 
 def _chunking(project: Project, release: Release) -> list[Differing]:

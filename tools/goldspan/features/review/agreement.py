@@ -1,17 +1,18 @@
 """`review agreement`: of a repository's batches, or of qrels files."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.record import did_you_mean
+from goldspan.core.model.reviews import Review
 from goldspan.core.statistics.agreement import Pair, agreement
-from goldspan.features.review.rules.agreement import BatchAgreement, batch_agreements
+from goldspan.features.review.rules.agreement import BatchAgreement
 from goldspan.features.review.rules.precision import JudgePrecision, judge_precision
 from goldspan.features.review.settings import ReviewSettings
-from goldspan.features.review.testset_review import open_desks
+from goldspan.features.review.testset_review import open_reviews
 from goldspan.services.repository.files import read_whole
 from goldspan.services.repository.project import Project
 from goldspan.services.tables.trec import parse_qrels
@@ -37,18 +38,18 @@ class QrelsAgreement:
 
 
 def review_agreement(project: Project, testset: str | None = None, batch: str | None = None) -> Agreements:
-    desks = open_desks(project, testset)
-    known = sorted({row.batch for desk in desks for row in desk.ledger})
-    if batch is not None and batch not in known:
-        raise unknown_batch(batch, known)
-    batches = [one for desk in desks for one in batch_agreements(desk.name, desk.ledger, desk.settings)]
-    chosen = [one for one in batches if batch in (None, one.batch)]
-    return Agreements(desks[0].settings.min_agreement, chosen, judge_precision(desk.ledger for desk in desks))
+    reviews = open_reviews(project, testset)
+    require_batch(batch, (row for review in reviews for row in review.ledger))
+    batches = [one for review in reviews for one in review.agreements() if batch in (None, one.batch)]
+    judges = judge_precision(review.ledger for review in reviews)
+    return Agreements(reviews[0].settings.min_agreement, batches, judges)
 
 
-def unknown_batch(batch: str, known: Sequence[str]) -> InputError:
-    remedy = f"{did_you_mean(batch, known)}Known: {', '.join(known) or 'none'}."
-    return InputError.of("unknown-batch", f"reviews.jsonl has no batch `{batch}`", remedy)
+def require_batch(batch: str | None, rows: Iterable[Review]) -> None:
+    """Refuses a named batch that none of the rows belongs to."""
+    if batch is not None and batch not in (known := sorted({row.batch for row in rows})):
+        remedy = f"{did_you_mean(batch, known)}Known: {', '.join(known) or 'none'}."
+        raise InputError.of("unknown-batch", f"reviews.jsonl has no batch `{batch}`", remedy)
 
 
 def qrels_agreement(paths: Sequence[Path]) -> QrelsAgreement:

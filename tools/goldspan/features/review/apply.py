@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.reviews import ReviewedFields
-from goldspan.features.review.rules.agreement import batch_agreements
 from goldspan.features.review.rules.case import Case, SettledLabel
 from goldspan.features.review.rules.labels import among, places_of
 from goldspan.features.review.rules.precision import JudgePrecision, judge_precision
 from goldspan.features.review.rules.relabel import relabel
-from goldspan.features.review.testset_review import TestsetReview, open_desks
+from goldspan.features.review.testset_review import TestsetReview, open_reviews
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.edit import editing
 from goldspan.services.testset.pin import pin_items
@@ -39,45 +38,44 @@ def apply(project: Project, testset: str | None = None, progress: Progress = no_
     flagged: list[str] = []
     waiting = 0
     with editing(project) as edit:
-        desks = open_desks(project, testset, progress)
-        for desk in desks:
-            cases = desk.cases()
-            applied += apply_cases(desk, cases)
+        reviews = open_reviews(project, testset, progress)
+        for review in reviews:
+            cases = review.cases()
+            applied += apply_cases(review, cases)
             waiting += sum(case.layer is not None for case in cases)
             batches = {case.batch for case in cases if case.change}
-            agreements = batch_agreements(desk.name, desk.ledger, desk.settings)
-            flagged += [one.batch for one in agreements if one.flagged and one.batch in batches]
-            desk.save(edit)
-    return ApplyResult(applied, waiting, flagged, judge_precision(desk.ledger for desk in desks))
+            flagged += [one.batch for one in review.agreements() if one.flagged and one.batch in batches]
+            review.save(edit)
+    return ApplyResult(applied, waiting, flagged, judge_precision(review.ledger for review in reviews))
 
 
-def apply_cases(desk: TestsetReview, cases: Sequence[Case]) -> list[Applied]:
-    """Changes the desk, for those cases that are settled. The caller saves it."""
-    note_audits(desk, cases)
+def apply_cases(review: TestsetReview, cases: Sequence[Case]) -> list[Applied]:
+    """Changes the review, for those cases that are settled. The caller saves it."""
+    note_audits(review, cases)
     ready = [(case, change) for case in cases if (change := case.change)]
     results = [relabel(change.task, change.label) for _, change in ready]
-    pinned = pin_items(desk.project, [result.item for result in results])
+    pinned = pin_items(review.project, [result.item for result in results])
     applied = []
     for (case, change), result, (item, _) in zip(ready, results, pinned, strict=True):
-        old = desk.testset.entry(item.id).item
-        desk.testset.put(item)
+        old = review.testset.entry(item.id).item
+        review.testset.put(item)
         if case.task.prelabel or change.label.retire:
-            desk.prelabels.pop(item.id, None)
+            review.prelabels.pop(item.id, None)
         kept = {"before": ReviewedFields.of(case.task.item), "prelabel": case.task.prelabel}
         after = ReviewedFields.of(item).digest
-        desk.ledger.add(
+        review.ledger.add(
             case.row(change.event, label=change.label, after=after, confirmed=_confirmed(change), **kept)
         )
         changed = [name for name in ReviewedFields.model_fields if getattr(old, name) != getattr(item, name)]
-        applied.append(Applied(item.id, desk.name, changed, result.notes))
+        applied.append(Applied(item.id, review.name, changed, result.notes))
     return applied
 
 
-def note_audits(desk: TestsetReview, cases: Sequence[Case]) -> None:
+def note_audits(review: TestsetReview, cases: Sequence[Case]) -> None:
     """Writes down what each audit found, so that the error rate outlives later edits of the text."""
     for case in cases:
         if case.audited and not case.has("checked"):
-            desk.ledger.add(case.row("checked", error=case.is_error))
+            review.ledger.add(case.row("checked", error=case.is_error))
 
 
 def _confirmed(change: SettledLabel) -> tuple[int, int] | None:

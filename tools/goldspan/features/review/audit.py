@@ -2,19 +2,22 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.record import digest_of
 from goldspan.core.model.reviews import Review
 from goldspan.core.statistics.rates import Rate, rate
-from goldspan.features.review.agreement import unknown_batch
+from goldspan.features.review.agreement import require_batch
 from goldspan.features.review.apply import note_audits
 from goldspan.features.review.rules.case import Case
-from goldspan.features.review.testset_review import TestsetReview, open_desks
+from goldspan.features.review.testset_review import TestsetReview, open_reviews
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.edit import editing
+
+if TYPE_CHECKING:
+    from goldspan.features.review.push import PushResult
 
 
 @dataclass(frozen=True)
@@ -42,67 +45,76 @@ def audit(
 ) -> AuditResult:
     """The first call draws the sample, and later ones report on it."""
     with editing(project) as edit:
-        [desk] = open_desks(project, testset, progress)
-        batch = _chosen(desk, batch)
-        fresh = not _rows(desk, batch, "drawn")
+        [review] = open_reviews(project, testset, progress)
+        batch = _chosen(review, batch)
+        fresh = not _rows(review, batch, "drawn")
         if fresh:
-            _draw(desk, batch, size, seed)
-        result = _report(desk, batch, fresh=fresh)
-        desk.save(edit)
+            _draw(review, batch, size, seed)
+        result = _report(review, batch, fresh=fresh)
+        review.save(edit)
     return result
 
 
-def _rows(desk: TestsetReview, batch: str, event: str) -> list[Review]:
-    return [row for row in desk.ledger if row.batch == batch and row.event == event]
+def send_sample(project: Project, result: AuditResult) -> "PushResult | None":
+    """Sends a sample that was just drawn to Argilla. None where there is no such sample, or no server."""
+    if result.state != "drawn":
+        return None
+    from goldspan.features.review.push import push
+
+    sent = push(project, result.testset, layers=["audit"])
+    return sent if sent.server else None
 
 
-def _chosen(desk: TestsetReview, batch: str | None) -> str:
+def _rows(review: TestsetReview, batch: str, event: str) -> list[Review]:
+    return [row for row in review.ledger if row.batch == batch and row.event == event]
+
+
+def _chosen(review: TestsetReview, batch: str | None) -> str:
     """By default one whose audit is unfinished, or else the one that somebody judged last."""
-    judgments = [row for row in desk.ledger if row.is_judgment]
+    judgments = [row for row in review.ledger if row.is_judgment]
     if batch is None and not judgments:
         remedy = "Label some items with `goldspan review start`, or run `goldspan review pull`."
         raise InputError.of("nothing-to-audit", "nobody has judged anything yet", remedy)
-    if batch is not None and batch not in (known := sorted({row.batch for row in judgments})):
-        raise unknown_batch(batch, known)
+    require_batch(batch, judgments)
     newest = max(judgments, key=lambda row: row.at.timestamp() if row.at else 0)
-    return batch or _unfinished(desk) or newest.batch
+    return batch or _unfinished(review) or newest.batch
 
 
-def _unfinished(desk: TestsetReview) -> str | None:
+def _unfinished(review: TestsetReview) -> str | None:
     """A batch that waits for its expert, or has failed and is yet to be returned."""
-    drawn = {row.batch for row in desk.ledger if row.event == "drawn"}
-    for batch in sorted(drawn - {row.batch for row in desk.ledger if row.event == "returned"}):
-        results, waiting = _tally(desk, batch, _cases(desk, batch))
-        if waiting or _has_failed(desk, results, waiting):
+    drawn = {row.batch for row in review.ledger if row.event == "drawn"}
+    for batch in sorted(drawn - {row.batch for row in review.ledger if row.event == "returned"}):
+        results, waiting = _tally(review, batch, _cases(review, batch))
+        if waiting or _has_failed(review, results, waiting):
             return batch
     return None
 
 
-def _tally(desk: TestsetReview, batch: str, cases: list[Case]) -> tuple[dict[str, bool], list[str]]:
+def _tally(review: TestsetReview, batch: str, cases: list[Case]) -> tuple[dict[str, bool], list[str]]:
     """Whether each audited item was an error, and the items that are still to be audited."""
-    note_audits(desk, cases)
-    results = {row.item_id: bool(row.error) for row in _rows(desk, batch, "checked")}
+    note_audits(review, cases)
+    results = {row.item_id: bool(row.error) for row in _rows(review, batch, "checked")}
     return results, [case.item_id for case in cases if case.layer == "audit" and case.item_id not in results]
 
 
-def _has_failed(desk: TestsetReview, results: dict[str, bool], waiting: list[str]) -> bool:
+def _has_failed(review: TestsetReview, results: dict[str, bool], waiting: list[str]) -> bool:
     """Once the errors are too many even if all the rest prove right, nobody need finish the sample."""
     errors = sum(results.values())
-    return errors > 0 and errors / (len(results) + len(waiting)) > desk.settings.audit.max_error_rate
+    return errors > 0 and errors / (len(results) + len(waiting)) > review.settings.audit.max_error_rate
 
 
-def _cases(desk: TestsetReview, batch: str) -> list[Case]:
+def _cases(review: TestsetReview, batch: str) -> list[Case]:
     """The batch's tasks whose text is still as it was judged, applied or not."""
     ids = dict.fromkeys(
-        r.item_id for r in desk.ledger if r.batch == batch and r.item_id in desk.testset.entries
+        r.item_id for r in review.ledger if r.batch == batch and r.item_id in review.testset.entries
     )
-    cases = [*desk.cases(ids), *desk.applied_cases(ids)]
+    cases = [*review.cases(ids), *review.applied_cases(ids)]
     return list({case.item_id: case for case in cases if case.batch == batch}.values())
 
 
-def _draw(desk: TestsetReview, batch: str, size: int | None, seed: int | None) -> None:
-    settings = desk.settings.audit
-    settled = [case for case in _cases(desk, batch) if case.settled]
+def _draw(review: TestsetReview, batch: str, size: int | None, seed: int | None) -> None:
+    settings = review.settings.audit
+    settled = [case for case in _cases(review, batch) if case.settled]
     if not settled:
         remedy = "`goldspan review list` shows what each task waits for."
         raise InputError.of(
@@ -112,26 +124,26 @@ def _draw(desk: TestsetReview, batch: str, size: int | None, seed: int | None) -
     # Ordered by hash, the sample is the same on every machine and version of Python.
     settled.sort(key=lambda case: digest_of([settings.seed if seed is None else seed, case.item_id]))
     for case in settled[:size]:
-        desk.ledger.add(case.row("drawn", label=case.settled))
+        review.ledger.add(case.row("drawn", label=case.settled))
 
 
-def _report(desk: TestsetReview, batch: str, *, fresh: bool) -> AuditResult:
-    drawn = _rows(desk, batch, "drawn")
-    cases = _cases(desk, batch)
-    results, waiting = _tally(desk, batch, cases)
+def _report(review: TestsetReview, batch: str, *, fresh: bool) -> AuditResult:
+    drawn = _rows(review, batch, "drawn")
+    cases = _cases(review, batch)
+    results, waiting = _tally(review, batch, cases)
     errors = sorted(item_id for item_id, error in results.items() if error)
-    returned = _rows(desk, batch, "returned")
-    if not returned and _has_failed(desk, results, waiting):
-        returned, waiting = _send_back(desk, batch, cases), []
+    returned = _rows(review, batch, "returned")
+    if not returned and _has_failed(review, results, waiting):
+        returned, waiting = _send_back(review, batch, cases), []
     if not (results or waiting):
         # The whole sample changed before the expert came to it.
         for row in drawn:
-            desk.ledger.remove(row)
-        _draw(desk, batch, len(drawn), None)
-        return _report(desk, batch, fresh=True)
+            review.ledger.remove(row)
+        _draw(review, batch, len(drawn), None)
+        return _report(review, batch, fresh=True)
     sample = [row.item_id for row in drawn]
     return AuditResult(
-        desk.name,
+        review.name,
         batch,
         "returned" if returned else "drawn" if fresh else "waiting" if waiting else "passed",
         sample,
@@ -139,25 +151,25 @@ def _report(desk: TestsetReview, batch: str, *, fresh: bool) -> AuditResult:
         [] if returned else sorted({*sample} - {*results, *waiting}),
         errors,
         rate(len(errors), len(results)) if results else None,
-        desk.settings.audit.max_error_rate,
+        review.settings.audit.max_error_rate,
         [row.item_id for row in returned],
     )
 
 
-def _send_back(desk: TestsetReview, batch: str, cases: list[Case]) -> list[Review]:
+def _send_back(review: TestsetReview, batch: str, cases: list[Case]) -> list[Review]:
     """Closes the round of every task in the batch, and undoes those that were applied."""
     rows = [case.row("returned") for case in cases if not case.has("applied")]
-    for item_id in dict.fromkeys(row.item_id for row in _rows(desk, batch, "applied")):
-        if not (applied := desk.in_force(item_id)) or applied.batch != batch:
+    for item_id in dict.fromkeys(row.item_id for row in _rows(review, batch, "applied")):
+        if not (applied := review.in_force(item_id)) or applied.batch != batch:
             continue
-        entry = desk.undone(applied)
+        entry = review.undone(applied)
         # An item that has a split cannot be a draft again. It keeps its label, and is asked again even so.
         if entry.item.status == "ready" or entry.split == "inbox":
-            desk.testset.put(entry.item)
+            review.testset.put(entry.item)
         if applied.prelabel:
-            desk.prelabels[item_id] = applied.prelabel
+            review.prelabels[item_id] = applied.prelabel
         identity = {name: getattr(applied, name) for name in ("item_id", "kind", "seen", "round", "batch")}
         rows.append(Review(event="returned", **identity))
     for row in rows:
-        desk.ledger.add(row)
+        review.ledger.add(row)
     return sorted(rows, key=lambda row: row.item_id)

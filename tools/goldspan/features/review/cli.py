@@ -1,25 +1,25 @@
 """`review`: the group, and its commands for the queue and for single decisions."""
 
+from functools import partial
 from typing import Any, get_args
 
 import click
 
-from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import Behavior
 from goldspan.features.review import cli_batches as review_batches
 from goldspan.features.review import decide as workflow
 from goldspan.features.review.cli_batches import batch_option, model_labelled_option, testsets_option
-from goldspan.features.review.cli_walk import passage_numbers, walk
+from goldspan.features.review.cli_walk import not_blank, passage_numbers, walk
 from goldspan.features.review.listing import load_queue
 from goldspan.features.review.render import decided_text
 from goldspan.features.review.render_tasks import queue_json, queue_text
-from goldspan.features.review.rules.causes import causes_of, groups, objection
 from goldspan.features.review.shown import LastShown
 from goldspan.services.repository.project import Project
 from goldspan.services.terminal.console import as_json, say, showing_progress
 from goldspan.services.terminal.options import emit, format_option
 
 ids_argument = click.argument("ids", nargs=-1, metavar="[ID]...")
+text_option = partial(click.option, type=not_blank, metavar="TEXT")
 
 
 @click.group(commands=review_batches.COMMANDS)
@@ -54,26 +54,16 @@ def start(ids: tuple[str, ...], model_labelled: bool, batch: str | None, testset
     walk(project, queue.cases, batch)
 
 
-def _not_blank(context: click.Context, option: click.Parameter, value: Any) -> Any:
-    if any(not text.strip() for text in ([value] if isinstance(value, str) else value or ())):
-        raise click.BadParameter("must not be blank")
-    return value
-
-
 @review.command()
 @ids_argument
 @click.option("--accept", is_flag=True, help="Take the proposed passages, and keep the answer.")
 @click.option("--cause", help="With --accept, in place of IDs: every item that this one change touched.")
 @click.option("--cite", type=passage_numbers, metavar="N,N|none", help="The passages to cite, by number.")
-@click.option(
-    "--quote", "quotes", multiple=True, callback=_not_blank, help="Another passage, or part of one."
-)
+@text_option("--quote", "quotes", multiple=True, help="Another passage, or part of one.")
 @click.option("--doc", help="The quote's document, where several hold it.")
 @click.option("--start", "start_char", type=click.IntRange(0), help="The quote's offset, where it repeats.")
-@click.option("--answer", callback=_not_blank, help="A new reference answer.")
-@click.option(
-    "--key-point", "key_points", multiple=True, callback=_not_blank, help="Replaces the key points."
-)
+@text_option("--answer", help="A new reference answer.")
+@text_option("--key-point", "key_points", multiple=True, help="Replaces the key points.")
 @click.option("--behavior", type=click.Choice(get_args(Behavior)), help="A new expected behaviour.")
 @click.option("--retire", is_flag=True, help="Stop asking this question.")
 @click.option("--note", help="Kept with the decision.")
@@ -113,17 +103,7 @@ def decide(
     located = tuple((quote, doc, start_char) for quote in quotes)
     decision = workflow.Decision(quotes=located, key_points=key_points or None, **fields)
     project = Project.open()
-    chosen = _of_cause(project, testset, cause) if cause else dict.fromkeys(((testset, i) for i in ids), seen)
+    chosen: workflow.Seen = dict.fromkeys(((testset, item_id) for item_id in ids), seen)
+    if cause:
+        chosen = workflow.of_cause(project, testset, cause, partial(say, err=True))
     emit(workflow.decide(project, chosen, decision), form, decided_text)
-
-
-def _of_cause(project: Project, testset: str | None, cause: str) -> workflow.Seen:
-    touched = [case for case in load_queue(project, testset).cases if cause in causes_of(case)]
-    for case in touched:
-        if reason := objection(case):
-            say(f"{case.item_id}: left in the queue: {reason}", err=True)
-    together = groups(touched).get(cause)
-    if not together:
-        problem = f"no item can be accepted for the cause `{cause}`"
-        raise InputError.of("unknown-cause", problem, "`goldspan review list` shows today's causes.")
-    return dict.fromkeys(workflow.as_seen(together))

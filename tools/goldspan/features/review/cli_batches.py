@@ -86,9 +86,7 @@ def agreement(qrels: tuple[Path, ...], batch: str | None, testset: str | None, f
         emit(agreement_workflow.qrels_agreement(qrels), form, review_results.qrels_text)
         return
     result = agreement_workflow.review_agreement(Project.open(), testset, batch)
-    emit(result, form, review_results.agreements_text)
-    if any(one.flagged for one in result.batches):
-        sys.exit(EXIT_FINDINGS)
+    emit(result, form, review_results.agreements_text, failed=any(one.flagged for one in result.batches))
 
 
 @click.command()
@@ -105,11 +103,8 @@ def audit(batch: str | None, size: int | None, seed: int | None, testset: str, f
     with showing_progress() as progress:
         result = audit_workflow.audit(Project.open(), testset, batch, size, seed, progress)
     emit(result, form, review_results.audit_text)
-    if result.state == "drawn":
-        from goldspan.features.review import push as workflow
-
-        if (sent := workflow.push(Project.open(), testset, layers=["audit"])).server:
-            say(str(sent), err=True)
+    if sent := audit_workflow.send_sample(Project.open(), result):
+        say(str(sent), err=True)
     if result.state == "returned":
         sys.exit(EXIT_FINDINGS)
 

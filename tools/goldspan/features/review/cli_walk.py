@@ -126,7 +126,7 @@ class _Session:
         if action in "cn" or _needs_passages(task, decision.behavior):
             decision = _with_passages(task, decision, quoting=action == "n")
         if action == "e":
-            answer = click.prompt("New answer", value_proc=_required)
+            answer = click.prompt("New answer", value_proc=not_blank).strip()
         else:
             answer = _line("New answer (Enter for none)" if action == "b" else "New answer (Enter keeps it)")
         if answer and task.item.key_points:
@@ -159,7 +159,8 @@ def _line(question: str) -> str:
     return str(click.prompt(question, default="", show_default=False)).strip()
 
 
-def _required(text: str) -> str:
+def not_blank(text: str) -> str:
+    """Refuses typed text that holds only white space."""
     if not text.strip():
         raise click.BadParameter("must not be blank")
-    return text.strip()
+    return text

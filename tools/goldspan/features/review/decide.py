@@ -1,7 +1,7 @@
 """Decisions made in the terminal. Each is written at once, and applied if it settles its task."""
 
 import datetime
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NoReturn
 
@@ -11,13 +11,14 @@ from goldspan.core.model.evidence import Span
 from goldspan.core.model.item import Behavior
 from goldspan.core.model.reviews import Label, Layer
 from goldspan.features.review.apply import Applied, apply_cases
-from goldspan.features.review.listing import named
+from goldspan.features.review.listing import load_queue, named_cases
 from goldspan.features.review.quotes import Quoted, pin_quotes
 from goldspan.features.review.rules.case import Case
+from goldspan.features.review.rules.causes import causes_of, groups, objection
 from goldspan.features.review.rules.labels import flaw, place_of, with_quotes
 from goldspan.features.review.rules.task import Task
 from goldspan.features.review.shown import LastShown
-from goldspan.features.review.testset_review import TestsetReview, desk_of, open_desks
+from goldspan.features.review.testset_review import TestsetReview, open_reviews, review_of
 from goldspan.services.repository import git
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.edit import editing
@@ -68,21 +69,21 @@ def decide(project: Project, seen: Seen, decision: Decision) -> list[Decided]:
     decided: list[Decided] = []
     with editing(project) as edit:
         names = {testset for testset, _ in seen}
-        desks, shown = open_desks(project, names.pop() if len(names) == 1 else None), LastShown(project)
-        for desk in desks:
+        reviews, shown = open_reviews(project, names.pop() if len(names) == 1 else None), LastShown(project)
+        for review in reviews:
             digests = {
                 item_id: digest
                 for (testset, item_id), digest in seen.items()
-                if (testset or desk_of(desks, item_id).name) == desk.name
+                if (testset or review_of(reviews, item_id).name) == review.name
             }
-            cases = named(desk, list(digests))
+            cases = named_cases(review, list(digests))
             for case in cases:
                 digest = digests[case.item_id]
                 if digest != case.task.seen if digest else shown.differs(case):
                     remedy = f"Look at it again with `goldspan review list {case.item_id}`."
                     _refuse(case.task, "changed-again", "it has changed since it was shown", remedy)
-            decided += _record(desk, cases, decision, by)
-            desk.save(edit)
+            decided += _record(review, cases, decision, by)
+            review.save(edit)
     return decided
 
 
@@ -90,17 +91,28 @@ def as_seen(cases: Sequence[Case]) -> Seen:
     return {(case.task.judged.entry.testset, case.item_id): case.task.seen for case in cases}
 
 
-def _record(desk: TestsetReview, cases: Sequence[Case], decision: Decision, by: str) -> list[Decided]:
-    now, batch = datetime.datetime.now(datetime.UTC), desk.batch_name(decision.batch)
-    layers = [_layer(case, desk.settings.person(by), decision.amend) for case in cases]
+def of_cause(project: Project, testset: str | None, cause: str, warn: Callable[[str], None]) -> Seen:
+    """The items that may be accepted together for one cause. `warn` is told of each that may not."""
+    touched = [case for case in load_queue(project, testset).cases if cause in causes_of(case)]
+    for case in filter(objection, touched):
+        warn(f"{case.item_id}: left in the queue: {objection(case)}")
+    if not (together := groups(touched).get(cause)):
+        problem = f"no item can be accepted for the cause `{cause}`"
+        raise InputError.of("unknown-cause", problem, "`goldspan review list` shows today's causes.")
+    return dict.fromkeys(as_seen(together))
+
+
+def _record(review: TestsetReview, cases: Sequence[Case], decision: Decision, by: str) -> list[Decided]:
+    now, batch = datetime.datetime.now(datetime.UTC), review.batch_name(decision.batch)
+    layers = [_layer(case, review.settings.person(by), decision.amend) for case in cases]
     for case, layer in zip(cases, layers, strict=True):
-        label = _label(desk, case.shown, decision)
+        label = _label(review, case.shown, decision)
         fields = {"by": by, "at": now, "passages": len(case.task.passages), "note": decision.note}
-        desk.ledger.add(case.row(layer, batch, label=label, **fields))
-    cases = desk.refreshed(cases)
-    applied = {one.id: one for one in apply_cases(desk, cases)}
+        review.ledger.add(case.row(layer, batch, label=label, **fields))
+    cases = review.refreshed(cases)
+    applied = {one.id: one for one in apply_cases(review, cases)}
     return [
-        Decided(c.item_id, desk.name, layer, applied.get(c.item_id), c.layer, c.missing(in_terminal=True))
+        Decided(c.item_id, review.name, layer, applied.get(c.item_id), c.layer, c.missing(in_terminal=True))
         for c, layer in zip(cases, layers, strict=True)
     ]
 
@@ -110,30 +122,28 @@ def _layer(case: Case, person: str, amend: bool) -> Layer:
         _refuse(case.task, "settled", "it is settled already", "Run `goldspan review apply` first.")
     if amend and case.layer == "arbitration" and person in case.labels:
         return "label"
-    if reason := case.bar(person, case.layer):
+    if reason := case.why_excluded(person, case.layer):
         own = ", or change your own label with --amend" if case.layer == "arbitration" else ""
         _refuse(case.task, "not-yours", reason, f"Leave it to somebody else{own}.")
     return case.layer
 
 
-def _label(desk: TestsetReview, task: Task, decision: Decision) -> Label:
+def _label(review: TestsetReview, task: Task, decision: Decision) -> Label:
     if decision.retire:
         return Label(retire=True)
     behavior = decision.behavior or task.item.expected_behavior
     cited = _cited(task, decision, behavior)
     quotes = [Quoted(text, task, cited, doc_id, start) for text, doc_id, start in decision.quotes]
     spans: list[Span] = []
-    for result in pin_quotes(quotes, desk.project.corpus):
+    for result in pin_quotes(quotes, review.project.corpus):
         if isinstance(result, Unpinnable):
             hint = "Quote more of it, or choose with --doc and --start."
             _refuse(
                 task, result.code, result.message, hint if result.code == "quote-repeats" else result.remedy
             )
         spans.append(result)
-    kept = behavior == task.item.expected_behavior and decision.answer in (
-        None,
-        task.item.ground_truth_answer,
-    )
+    same_answer = decision.answer in (None, task.item.ground_truth_answer)
+    kept = same_answer and behavior == task.item.expected_behavior
     label = Label(
         expected_behavior=behavior,
         cited=cited,
@@ -142,7 +152,7 @@ def _label(desk: TestsetReview, task: Task, decision: Decision) -> Label:
         key_points=decision.key_points,
     )
     label = with_quotes(task, label, spans)
-    quoted = {span: desk.excerpt(task.item.asker, place_of(span)) for span in spans}
+    quoted = {span: review.excerpt(task.item.asker, place_of(span)) for span in spans}
     if reason := flaw(replace(task, quoted=quoted), label):
         _refuse(
             task, "unsound-label", reason, "Choose other passages or another behaviour, or retire the item."

@@ -17,7 +17,7 @@ from goldspan.features.review.quotes import Quoted, pin_quotes
 from goldspan.features.review.rules.case import Case
 from goldspan.features.review.rules.labels import with_quotes
 from goldspan.features.review.settings import ReviewSettings
-from goldspan.features.review.testset_review import TestsetReview, open_desks
+from goldspan.features.review.testset_review import TestsetReview, open_reviews
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.edit import editing
 
@@ -57,14 +57,14 @@ def pull(project: Project, testset: str | None = None, progress: Progress = no_p
     cases: list[Case] = []
     stored: list[Review] = []
     with editing(project) as edit:
-        desks = open_desks(project, testset, progress)
-        for desk in desks:
-            absorbed = absorb(desk, records)
-            cases += absorbed.cases
-            stored += absorbed.stored
-            desk.save(edit)
+        reviews = open_reviews(project, testset, progress)
+        for review in reviews:
+            responses = store_responses(review, records)
+            cases += responses.cases
+            stored += responses.stored
+            review.save(edit)
     live = {(case.task.seen, case.round) for case in cases}
-    here = {(desk.name, item_id) for desk in desks for item_id in desk.testset.entries}
+    here = {(review.name, item_id) for review in reviews for item_id in review.testset.entries}
     foreign = (
         r
         for r in records
@@ -86,33 +86,34 @@ def pull(project: Project, testset: str | None = None, progress: Progress = no_p
     )
 
 
-def absorb(
-    desk: TestsetReview, records: Sequence[ServerRecord], asked: Collection[str] = ()
+def store_responses(
+    review: TestsetReview, records: Sequence[ServerRecord], asked: Collection[str] = ()
 ) -> StoredResponses:
-    """Adds to the desk's ledger what it lacks of the server's responses."""
-    own = [r for r in records if r.ticket.testset == desk.name and r.ticket.item_id in desk.testset.entries]
+    """Adds to the review's ledger what it lacks of the server's responses."""
+    entries = review.testset.entries
+    own = [one for one in records if one.ticket.testset == review.name and one.ticket.item_id in entries]
     tickets = (record.ticket for record in own if record.ticket.kind == "confirm")
-    on_request = {ticket.item_id for ticket in tickets if ticket.round == desk.ledger.round(ticket.item_id)}
-    cases = desk.cases(asked={*asked, *on_request})
+    on_request = {ticket.item_id for ticket in tickets if ticket.round == review.ledger.round(ticket.item_id)}
+    cases = review.cases(asked={*asked, *on_request})
     live = {(case.task.seen, case.round): case.task for case in cases}
-    news = list(_news(desk, own, live))
+    new_rows = list(_new_rows(review, own, live))
     quotes = [
         [Quoted(text, task, row.label.cited) for text in texts]
         if row.label and not row.problem and (task := live.get((row.seen, row.round)))
         else []
-        for row, texts in news
+        for row, texts in new_rows
     ]
-    pinned = iter(pin_quotes([quote for own in quotes for quote in own], desk.project.corpus))
+    pinned = iter(pin_quotes([quote for own in quotes for quote in own], review.project.corpus))
     stored = []
-    for (row, texts), sought in zip(news, quotes, strict=True):
+    for (row, texts), sought in zip(new_rows, quotes, strict=True):
         row = _with_found(row, texts, sought, [next(pinned) for _ in sought])
-        if desk.ledger.add_response(row):
+        if review.ledger.add_response(row):
             stored.append(row)
     # The server may still hold a record for a request whose text has changed; that asks nothing any more.
     posted = {(record.ticket.seen, record.ticket.round) for record in own}
     wanted = (
         case
-        for case in desk.refreshed(cases)
+        for case in review.refreshed(cases)
         if case.task.kind != "confirm"
         or case.rows
         or case.item_id in asked
@@ -121,14 +122,14 @@ def absorb(
     return StoredResponses(list(wanted), stored)
 
 
-def _news(
-    desk: TestsetReview, records: Sequence[ServerRecord], live: Collection[tuple[str, int]]
+def _new_rows(
+    review: TestsetReview, records: Sequence[ServerRecord], live: Collection[tuple[str, int]]
 ) -> Iterator[tuple[Review, list[str]]]:
     """Rows for the responses that the ledger lacks, with the quotes that are still to be found."""
     for record in records:
         ticket = record.ticket
         for response in record.responses:
-            known = [row for row in desk.ledger.of(ticket.item_id) if row.response == response.id]
+            known = [row for row in review.ledger.of(ticket.item_id) if row.response == response.id]
             last = known[-1] if known else None
             if response.status != "submitted":
                 if last and not last.problem:

@@ -17,12 +17,12 @@ from goldspan.features.review.argilla.form import MOST_PASSAGES
 from goldspan.features.review.argilla.page import record_fields
 from goldspan.features.review.argilla.workspace import NewRecord, ServerRecord, Ticket, Workspace
 from goldspan.features.review.listing import in_order, unconfirmed
-from goldspan.features.review.pull import absorb
+from goldspan.features.review.pull import store_responses
 from goldspan.features.review.rules.case import Case
 from goldspan.features.review.rules.describe import Language
 from goldspan.features.review.settings import ReviewSettings
 from goldspan.features.review.shown import queued_rows
-from goldspan.features.review.testset_review import TestsetReview, open_desks
+from goldspan.features.review.testset_review import TestsetReview, open_reviews
 from goldspan.services.repository.journal import exclusive
 from goldspan.services.repository.project import Project
 
@@ -67,8 +67,8 @@ def push_review(root: Path | str = ".", progress: Progress = no_progress) -> Pus
         return push(project, progress=progress)
     # This runs on every repro, so it takes the verdicts from the stage before it.
     waiting = set(queued_rows(project))
-    for desk in open_desks(project, None):
-        waiting |= {(desk.name, item_id) for item_id in desk.unlabelled()}
+    for review in open_reviews(project, None):
+        waiting |= {(review.name, item_id) for item_id in review.unlabelled()}
     return PushResult(len(waiting), "this is a DVC experiment" if in_experiment else _unset())
 
 
@@ -83,24 +83,25 @@ def push(
     layers: Collection[Layer] = ("label", "arbitration", "audit"),
 ) -> PushResult:
     """What is on the server decides what is sent, so a second push adds nothing and a killed one resumes."""
-    desks = open_desks(project, testset, progress)
-    asked = {desk.name: unconfirmed(desk) if model_labelled else set() for desk in desks}
+    reviews = open_reviews(project, testset, progress)
+    asked = {review.name: unconfirmed(review) if model_labelled else set() for review in reviews}
     if unset_variables():
-        cases = (case for desk in desks for case in desk.cases(asked=asked[desk.name]))
+        cases = (case for review in reviews for case in review.cases(asked=asked[review.name]))
         return PushResult(sum(case.layer is not None for case in cases), _unset())
     with closing(Api()) as api, exclusive(project.state("review") / "push.lock"):
         workspace = Workspace(api, project.settings(ReviewSettings).workspace)
         records, result = workspace.records(), PushResult(server=api.address)
-        for desk in desks:
+        for review in reviews:
             # Responses count whether or not they were pulled: a disagreement goes to arbitration at once.
-            waiting = in_order(case for case in absorb(desk, records, asked[desk.name]).cases if case.layer)
-            sendable = [case for case in waiting if _may_leave(desk, case)]
+            current = store_responses(review, records, asked[review.name]).cases
+            waiting = in_order(case for case in current if case.layer)
+            sendable = [case for case in waiting if _may_be_sent(review, case)]
             result.waiting += len(waiting)
             result.terminal_only += sorted({c.item_id for c in waiting} - {c.item_id for c in sendable})
             chosen = [case for case in sendable if case.layer in layers]
-            result.added |= _send(workspace, desk, chosen, records, desk.batch_name(batch), progress)
-            needed = {(desk.name, case.task.seen, case.round, case.layer) for case in sendable}
-            own = (record for record in records if record.ticket.testset == desk.name)
+            result.added |= _send(workspace, review, chosen, records, review.batch_name(batch), progress)
+            needed = {(review.name, case.task.seen, case.round, case.layer) for case in sendable}
+            own = (record for record in records if record.ticket.testset == review.name)
             obsolete = [record for record in own if record.ticket.asks not in needed and not record.has_work]
             if prune:
                 result.withdrawn += workspace.withdraw(obsolete)
@@ -114,12 +115,12 @@ def _unset() -> str:
     return f"{' and '.join(unset)} {'are' if len(unset) > 1 else 'is'} not set"
 
 
-def _may_leave(desk: TestsetReview, case: Case) -> bool:
+def _may_be_sent(review: TestsetReview, case: Case) -> bool:
     """The whole task stays, or none of it: with a passage withheld, people would label wrongly."""
-    task, corpus = case.task, desk.project.corpus
+    task, corpus = case.task, review.project.corpus
     if len(task.passages) > MOST_PASSAGES:
         return False
-    if not desk.project.settings(AccessSettings).confidential:
+    if not review.project.settings(AccessSettings).confidential:
         return True
     shown = [*(passage.excerpt for passage in task.passages), *task.quoted.values()]
     old = {anchor.span.doc_id for anchor in task.changes}
@@ -130,7 +131,7 @@ def _may_leave(desk: TestsetReview, case: Case) -> bool:
 
 def _send(
     workspace: Workspace,
-    desk: TestsetReview,
+    review: TestsetReview,
     cases: Sequence[Case],
     records: Sequence[ServerRecord],
     batch: str,
@@ -141,22 +142,18 @@ def _send(
         posted[record.ticket.asks].append(record)
     groups: defaultdict[tuple[str, int], list[tuple[Case, Ticket, str]]] = defaultdict(list)
     for case in cases:
-        ticket = _ticket(desk, case, batch)
+        ticket = _ticket(review, case, batch)
         earlier = posted[ticket.asks]
         # A completed record has left everybody's queue. If its answers did not do, the task is asked again.
         if all(record.completed for record in earlier):
             attempt = 1 + max((int(record.external_id.rpartition("-")[2]) for record in earlier), default=0)
-            parts = [
-                desk.name,
-                ticket.batch,
-                ticket.kind,
-                *([ticket.layer] if ticket.layer != "label" else []),
-            ]
+            layer = "" if ticket.layer == "label" else f"-{ticket.layer}"
+            name = f"{review.name}-{ticket.batch}-{ticket.kind}{layer}"
             external_id = f"{ticket.seen}-{ticket.round}-{ticket.layer}-{attempt}"
-            groups["-".join(parts), case.missing(in_terminal=False)].append((case, ticket, external_id))
+            groups[name, case.missing(in_terminal=False)].append((case, ticket, external_id))
     added: dict[str, int] = {}
     for (name, people), group in groups.items():
-        language = _language(desk.settings, [case for case, _, _ in group])
+        language = _language(review.settings, [case for case, _, _ in group])
         new = [
             NewRecord(id_, ticket, record_fields(case, ticket.layer, language)) for case, ticket, id_ in group
         ]
@@ -164,10 +161,10 @@ def _send(
     return added
 
 
-def _ticket(desk: TestsetReview, case: Case, batch: str) -> Ticket:
+def _ticket(review: TestsetReview, case: Case, batch: str) -> Ticket:
     task = case.task
     return Ticket(
-        testset=desk.name,
+        testset=review.name,
         item_id=case.item_id,
         kind=task.kind,
         seen=task.seen,

@@ -18,6 +18,7 @@ from goldspan.core.model.item import Asker, Item
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.reviews import Kind, Review, ReviewedFields
 from goldspan.core.model.verdict import Anchor, Judged
+from goldspan.features.review.rules.agreement import BatchAgreement, batch_agreements
 from goldspan.features.review.rules.case import Case
 from goldspan.features.review.rules.ledger import Ledger
 from goldspan.features.review.rules.task import Excerpt, build_task
@@ -31,7 +32,7 @@ from goldspan.services.testset.files import (
     testset_file,
     testset_names,
 )
-from goldspan.services.testset.resolve import judge_items
+from goldspan.services.testset.resolve import Verdicts
 
 _PAGES_IN_MEMORY = 64
 
@@ -55,7 +56,7 @@ class TestsetReview:
         self._page = lru_cache(_PAGES_IN_MEMORY)(
             lambda doc_id: ParsedDocument(doc_id, project.corpus.text(doc_id))
         )
-        self._judged: dict[str, Judged] = {}
+        self._verdicts = Verdicts(project, progress)
 
     def save(self, edit: Edit) -> None:
         edit.save(self.testset)
@@ -65,16 +66,17 @@ class TestsetReview:
             rows = (self.prelabels[item_id] for item_id in sorted(self.prelabels))
             edit.write_records(testset_file(self.name, "candidates.jsonl"), rows)
 
+    def agreements(self) -> list[BatchAgreement]:
+        """How well people agreed in each batch."""
+        return batch_agreements(self.name, self.ledger, self.settings)
+
     def batch_name(self, wanted: str | None = None) -> str:
         return self.ledger.batch_name(wanted or datetime.date.today().isoformat())
 
     def judged(self, ids: Iterable[str] | None = None) -> list[Judged]:
         """The verdicts of items that are not retired. Each is judged once, until its item is replaced."""
         entries = list(self.testset) if ids is None else [self.testset.entry(item_id) for item_id in ids]
-        entries = [entry for entry in entries if entry.item.status != "retired"]
-        new = [e for e in entries if e.item.id not in self._judged or self._judged[e.item.id].entry is not e]
-        self._judged |= {one.entry.item.id: one for one in judge_items(self.project, new, self._progress)}
-        return [self._judged[entry.item.id] for entry in entries]
+        return self._verdicts.of(entry for entry in entries if entry.item.status != "retired")
 
     def unlabelled(self) -> list[str]:
         """The ids of the items that wait for a label, whatever the corpus says."""
@@ -103,7 +105,7 @@ class TestsetReview:
     def applied_cases(self, ids: Iterable[str]) -> list[Case]:
         """Tasks rebuilt from what applying replaced, where the result stands and the text is as it was."""
         rows = [row for item_id in ids if (row := self.in_force(item_id))]
-        judged = judge_items(self.project, map(self.undone, rows), self._progress)
+        judged = self._verdicts.of(map(self.undone, rows))
         subjects = [_Subject(r.kind, one, r.prelabel, r.round) for r, one in zip(rows, judged, strict=True)]
         return [case for case in self._build(subjects) if case.rows]
 
@@ -165,7 +167,7 @@ class TestsetReview:
         return dict(zip(distinct, anchor_spans(distinct, self.project.corpus, self._progress), strict=True))
 
 
-def open_desks(
+def open_reviews(
     project: Project, testset: str | None, progress: Progress = no_progress
 ) -> list[TestsetReview]:
     """The named testset's, or all. The corpus is read afresh, since people edit it while a review runs."""
@@ -174,11 +176,11 @@ def open_desks(
     return [TestsetReview(project, name, progress) for name in names]
 
 
-def desk_of(desks: Sequence[TestsetReview], item_id: str) -> TestsetReview:
-    holders = [desk for desk in desks if item_id in desk.testset.entries]
-    if len(holders) > 1:
-        cause = f"the id stands in the testsets {' and '.join(desk.name for desk in holders)}"
+def review_of(reviews: Sequence[TestsetReview], item_id: str) -> TestsetReview:
+    containing = [review for review in reviews if item_id in review.testset.entries]
+    if len(containing) > 1:
+        cause = f"the id stands in the testsets {' and '.join(review.name for review in containing)}"
         raise InputError.of("usage", cause, "Choose one with --testset.", item_id=item_id)
-    desk = (holders or desks)[0]
-    desk.testset.entry(item_id)
-    return desk
+    review = (containing or reviews)[0]
+    review.testset.entry(item_id)
+    return review

@@ -12,7 +12,6 @@ from goldspan.core.model.progress import Progress
 from goldspan.core.text.language import is_chinese
 from goldspan.core.text.normalize import letters_and_numbers
 from goldspan.features.check import OpenQuestions, new_passages
-from goldspan.features.prelabel import PASSAGES_PER_PROMPT, by_words, llm_judge
 from goldspan.features.synth.rules.topic_units import AskableDocuments, UnitChoice, statements
 from goldspan.features.synth.rules.verification import distant
 from goldspan.features.synth.settings import SynthSettings
@@ -20,7 +19,8 @@ from goldspan.services.llm.client import Failure, Llm
 from goldspan.services.manifest.build import current_manifest
 from goldspan.services.repository.project import Project
 from goldspan.services.search.cache import search_index
-from goldspan.services.search.index import SearchIndex
+from goldspan.services.search.grading import PASSAGES_PER_PROMPT, llm_judge
+from goldspan.services.search.index import POOL_REACH, SearchIndex
 
 _PARTNERS_TRIED = 10
 # A sentence with this share of a question's words and word pairs has nearly all its words.
@@ -65,7 +65,7 @@ class SourcePassages:
         found = [
             passage
             for passage in self._passages(
-                by_words(self._index, unit.text, allowed, _PARTNERS_TRIED), unit.text
+                self._index.search_among(unit.text, _PARTNERS_TRIED, allowed, POOL_REACH), unit.text
             )
             if statements(passage.text)
             and letters_and_numbers(passage.text) not in letters_and_numbers(unit.text)

@@ -21,10 +21,11 @@ S = TypeVar("S", bound=Settings)
 class Project:
     """Reads through `files`, which is the working tree unless a revision's files are given."""
 
-    def __init__(self, root: Path, files: Files | None = None) -> None:
+    def __init__(self, root: Path, files: Files | None = None, *, params_from: Files | None = None) -> None:
         self.tree = WorkingFiles(root)
         self.root = self.tree.root
         self.files = files or self.tree
+        self._params_from = params_from or self.files
         self._settings: dict[str, Settings] = {}
 
     @classmethod
@@ -42,7 +43,7 @@ class Project:
 
     @cached_property
     def params(self) -> dict[str, Any]:
-        params = parse_yaml_mapping(self.files.read(PARAMS) or b"", PARAMS)
+        params = parse_yaml_mapping(self._params_from.read(PARAMS) or b"", PARAMS)
         version = params.get("format_version", 1)
         if str(version) not in map(str, range(1, FORMAT_VERSION + 1)):
             cause = f"the repository has format {version!r}, and this goldspan reads up to {FORMAT_VERSION}"

@@ -35,6 +35,10 @@ def write_index(folder: Path, chunks: Iterable[tuple[Chunk, str]]) -> None:
     writer.wait_merging_threads()
 
 
+POOL_REACH = 512
+"""The `reach` of a search that only proposes passages."""
+
+
 class SearchIndex:
     def __init__(self, folder: Path) -> None:
         self._index = tantivy.Index.open(str(folder))
@@ -53,14 +57,14 @@ class SearchIndex:
         return [_chunk(self._searcher.doc(address)["chunk"][0]) for _, address in found]
 
     def search_among(
-        self, query: str, limit: int, allowed: Callable[[Chunk], bool], deepest: float = math.inf
+        self, query: str, limit: int, allowed: Callable[[Chunk], bool], reach: float = math.inf
     ) -> list[Chunk]:
-        """Looks further down the ranking, as far as `deepest`, while too few of the hits are allowed."""
+        """The best allowed hits. While they are too few it looks further, up to `reach` times `limit`."""
         depth = limit
         while True:
             hits = self.search(query, depth)
             chunks = list(filter(allowed, hits))
-            if len(chunks) >= limit or len(hits) < depth or depth >= deepest:
+            if len(chunks) >= limit or len(hits) < depth or depth >= limit * reach:
                 return chunks[:limit]
             depth *= 8
 

@@ -1,11 +1,12 @@
 """Options that several commands share, and printing a result in the chosen format."""
 
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
 
-from goldspan.services.terminal.console import as_json, say
+from goldspan.services.terminal.console import EXIT_FINDINGS, as_json, say
 
 T = TypeVar("T")
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -23,5 +24,8 @@ def format_option(*more: str) -> Callable[[Command], Command]:
     return click.option("--format", "form", type=choices, default="text", help="How to print the result.")
 
 
-def emit(result: T, form: str, as_text: Callable[[T], str]) -> None:
+def emit(result: T, form: str, as_text: Callable[[T], str], *, failed: bool = False) -> None:
+    """Prints the result in the chosen format, and exits 1 if it `failed`."""
     say(as_json(result) if form == "json" else as_text(result))
+    if failed:
+        sys.exit(EXIT_FINDINGS)

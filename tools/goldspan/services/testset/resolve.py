@@ -123,3 +123,22 @@ def _access(item: Item, anchors: Sequence[Sequence[Anchor]], corpus: Corpus) -> 
         readable = sorted({doc_id for entry in entries for doc_id in entry} - barred)
         return f"a refusal is expected, but the asker may read {', '.join(readable)}", barred
     return "", barred
+
+
+class Verdicts:
+    """`judge_items` for one revision. Each version of an item is judged once."""
+
+    def __init__(self, project: Project, progress: Progress) -> None:
+        self.project, self._progress = project, progress
+        self._versions: dict[str, list[Judged]] = {}
+
+    def of(self, entries: Iterable[Entry]) -> list[Judged]:
+        """The entries' verdicts, in order."""
+        entries = list(entries)
+        if unknown := [entry for entry in entries if not self._known(entry)]:
+            for one in judge_items(self.project, unknown, self._progress):
+                self._versions.setdefault(one.entry.item.id, []).append(one)
+        return [replace(self._known(entry)[0], entry=entry) for entry in entries]
+
+    def _known(self, entry: Entry) -> list[Judged]:
+        return [one for one in self._versions.get(entry.item.id, ()) if one.entry.item == entry.item]

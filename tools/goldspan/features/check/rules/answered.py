@@ -42,12 +42,10 @@ def new_passages(
         previous, at, counted_to = "", line, 0
         for start, end in () if paragraph.strip() in old_paragraphs else sentence_spans(paragraph):
             sentence = paragraph[start:end]
-            at += paragraph.count("\n", counted_to, counted_to := start)
-            if (
-                len(sentence) >= _SHORTEST_SENTENCE
-                and sentence != heading
-                and letters_and_numbers(sentence) not in old_gists
-            ):
+            at += paragraph.count("\n", counted_to, start)
+            counted_to = start
+            is_statement = len(sentence) >= _SHORTEST_SENTENCE and sentence != heading
+            if is_statement and letters_and_numbers(sentence) not in old_gists:
                 yield NewPassage(at, sentence, f"{heading}\n{previous}")
             previous = sentence
         line += paragraph.count("\n") + 2

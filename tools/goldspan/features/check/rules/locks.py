@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from goldspan.core.model.entry import Entry, split_path
 from goldspan.core.model.errors import Finding
 from goldspan.core.model.release import Release, differences, holdout_digests, release_path
+from goldspan.core.model.verdict import Judged
 from goldspan.features.check.rules.problem import Problem
 
 _ANEW = "Undo that, or run `goldspan lock NEW_VERSION` in the same change."
@@ -16,12 +17,12 @@ def still_binding(
 ) -> list[Release]:
     """The locks, less those that a new, active release which matches the holdout supersedes."""
     by_id = {release.id: release for release in releases}
-    heirs = [one for one in releases if one.id not in known and one.status == "active" and one.items == held]
+    newer = [one for one in releases if one.id not in known and one.status == "active" and one.items == held]
     replaced: set[str] = set()
-    while heirs:  # One change may lock twice.
-        names = set(heirs.pop().supersedes) - replaced
+    while newer:  # One change may lock twice.
+        names = set(newer.pop().supersedes) - replaced
         replaced |= names
-        heirs += [by_id[name] for name in names if name in by_id]
+        newer += [by_id[name] for name in names if name in by_id]
     return [lock for lock in locks if lock.id not in replaced]
 
 
@@ -52,17 +53,16 @@ def release_deleted(name: str, version: str) -> Problem:
     )
 
 
-def unconfirmed_labels(entries: Iterable[Entry]) -> Iterator[Problem]:
+def unfit_for_release(judged: Collection[Judged], *, allow_model_labels: bool) -> Iterator[Problem]:
+    """Of these ready items, those under review, and those in the holdout that only a model has labelled."""
+    remedy = "Run `goldspan review start` to confirm, mend or retire it, and lock after that."
+    for entry in (one.entry for one in judged if one.state == "review"):
+        yield Problem(entry.finding("release-under-review", "is under review, so cannot be released", remedy))
     remedy = (
         "Have a person confirm it with `goldspan review start --model-labelled`, "
         "or set `release.allow_model_labels` in params.yaml."
     )
-    for entry in entries:
-        if entry.split == "holdout" and entry.item.labelled_by and entry.item.status == "ready":
+    for entry in (one.entry for one in judged):
+        if entry.split == "holdout" and entry.item.labelled_by and not allow_model_labels:
             cause = f"was labelled by {entry.item.labelled_by}, and no person has confirmed it"
             yield Problem(entry.finding("release-model-label", cause, remedy))
-
-
-def under_review(entry: Entry) -> Problem:
-    remedy = "Run `goldspan review start` to confirm, mend or retire it, and lock after that."
-    return Problem(entry.finding("release-under-review", "is under review, so cannot be released", remedy))

@@ -22,7 +22,7 @@ _REMEDY = "Replace it with a placeholder; if it is public, list it under `check.
 def personal_data(entry: Entry, allowed: Collection[str]) -> Iterator[Problem]:
     for field, text in _own_words(entry.item):
         for hit in find_personal_data(text, _KINDS):
-            if (value := _bare(text[hit.start : hit.end])) not in map(_bare, allowed):
+            if (value := _alphanumeric(text[hit.start : hit.end])) not in map(_alphanumeric, allowed):
                 cause = f"`{field}` holds {_KINDS[hit.kind]} at character {hit.start + 1}"
                 yield Problem(entry.finding("personal-data", cause, _REMEDY), value)
 
@@ -35,5 +35,5 @@ def _own_words(item: Item) -> Iterator[tuple[str, str]]:
         yield from ((field, str(claim)) for claim in getattr(item, field) if not hasattr(claim, "amount"))
 
 
-def _bare(value: str) -> str:
+def _alphanumeric(value: str) -> str:
     return "".join(filter(str.isalnum, fold_typography(value).casefold()))

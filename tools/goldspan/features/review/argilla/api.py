@@ -26,7 +26,7 @@ def unset_variables() -> list[str]:
 class Api:
     def __init__(self) -> None:
         if unset := unset_variables():
-            remedy = "`make argilla` prints both for a local server."
+            remedy = "Set them to your server's address and your API key; docs/labelling.md tells how."
             raise ArgillaError.of(
                 "no-argilla", f"Argilla needs {' and '.join(unset)} in the environment", remedy
             )

@@ -74,7 +74,6 @@ class NewRecord:
 class Workspace:
     def __init__(self, api: Api, name: str) -> None:
         self._api, self._name = api, name
-        self.address = api.address
         self._id = next((row["id"] for row in api.items("/me/workspaces") if row["name"] == name), None)
         if self._id is None and api.call("GET", "/me")["role"] != "owner":
             remedy = "Ask its owner to add you, or set `review.workspace` in params.yaml."

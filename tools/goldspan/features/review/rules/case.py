@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, cast
 
 from goldspan.core.model.reviews import Event, Label, Layer, Review
 from goldspan.features.review.rules.labels import agree, fits, flaw, tightest
-from goldspan.features.review.rules.ledger import last_words, latest
+from goldspan.features.review.rules.ledger import current_judgments, latest
 from goldspan.features.review.rules.relabel import relabel
 from goldspan.features.review.rules.task import Task
 from goldspan.features.review.settings import ReviewSettings
@@ -67,11 +67,8 @@ class Case:
     @cached_property
     def settled(self) -> Label | None:
         """The second layer's result. Once applied or drawn for audit, later answers do not move it."""
-        if (
-            (fixed := self.has("applied") or self.has("drawn"))
-            and fixed.label
-            and fits(self.task, fixed.label)
-        ):
+        fixed = self.has("applied") or self.has("drawn")
+        if fixed and fixed.label and fits(self.task, fixed.label):
             return fixed.label
         labels = list(self.labels.values())
         if len(labels) < self._needed(True):
@@ -103,7 +100,7 @@ class Case:
     @cached_property
     def audited(self) -> Label | None:
         answers = self._answers("audit").items() if self.has("drawn") else ()
-        return next((label for person, label in answers if not self.bar(person, "audit")), None)
+        return next((label for person, label in answers if not self.why_excluded(person, "audit")), None)
 
     @property
     def is_error(self) -> bool:
@@ -118,33 +115,31 @@ class Case:
         """What `apply` would do now."""
         if self.audited and self.is_error and not flaw(self.shown, self.audited):
             return None if self.has("corrected") else SettledLabel("corrected", self.shown, self.audited)
-        return (
-            SettledLabel("applied", self.task, self.settled)
-            if self.settled and not self.has("applied")
-            else None
-        )
+        if self.settled and not self.has("applied"):
+            return SettledLabel("applied", self.task, self.settled)
+        return None
 
     def involved(self, layer: Layer) -> list[str]:
         """Those who answered in a layer below this one."""
         arbiters = self._answers("arbitration") if layer == "audit" else {}
         return [] if layer == "label" else list({**self.labels, **arbiters})
 
-    def bar(self, person: str, layer: Layer) -> str:
+    def why_excluded(self, person: str, layer: Layer) -> str:
         """Why this person may not answer in this layer; empty where they may."""
         if person in self.involved(layer):
             return f"nobody {'audits' if layer == 'audit' else 'arbitrates'} their own label"
-        return (
-            "" if layer != "audit" or self.settings.may_audit(person) else "only the roster's experts audit"
-        )
+        if layer == "audit" and not self.settings.may_audit(person):
+            return "only the roster's experts audit"
+        return ""
 
     def is_open_to(self, person: str) -> bool:
-        return self.layer is not None and person not in self.labels and not self.bar(person, self.layer)
+        return bool(self.layer and person not in self.labels and not self.why_excluded(person, self.layer))
 
     def uncounted(self) -> Iterator[tuple[str, str]]:
         """Who gave a judgment that does not count, and why."""
-        for row in last_words(self.rows):
+        for row in current_judgments(self.rows):
             layer = cast(Layer, row.event)
-            reason = row.problem or self.bar(self.settings.person(row.by or ""), layer)
+            reason = row.problem or self.why_excluded(self.settings.person(row.by or ""), layer)
             if not reason and row.label and not fits(self.task, row.label):
                 reason = "the text of its quote has changed"
             if not reason and row.label and layer != "audit":
@@ -154,7 +149,8 @@ class Case:
 
     def unlisted(self) -> set[str]:
         """Where git and Argilla accounts meet in a task, those that the roster does not tell apart."""
-        accounts = {self.settings.person(row.by or ""): bool(row.response) for row in last_words(self.rows)}
+        rows = current_judgments(self.rows)
+        accounts = {self.settings.person(row.by or ""): bool(row.response) for row in rows}
         return set(accounts) - set(self.settings.roster) if len(set(accounts.values())) > 1 else set()
 
     def _needed(self, in_terminal: bool) -> int:

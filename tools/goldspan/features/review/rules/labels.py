@@ -20,8 +20,8 @@ def with_quotes(task: Task, label: Label, quotes: Sequence[Span]) -> Label:
     """Adds freshly pinned quotes. Quoting from a passage cites it, so that agreement counts it as a tick."""
     cited = set(label.cited)
     for place in map(place_of, quotes):
-        holders = {n for n, one in enumerate(task.passages, 1) if among(place, [one.excerpt.place])}
-        cited |= holders if len(holders) == 1 else set()
+        containing = {n for n, one in enumerate(task.passages, 1) if among(place, [one.excerpt.place])}
+        cited |= containing if len(containing) == 1 else set()
     return label.model_copy(update={"cited": tuple(sorted(cited)), "quotes": tuple(quotes)})
 
 

@@ -3,8 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from goldspan.core.model.reviews import EVENTS, Event, Layer, Review
+from goldspan.core.model.reviews import EVENTS, Layer, Review
 from goldspan.features.review.settings import ReviewSettings
+
+OUTCOMES = ("applied", "corrected", "returned")
+"""The events that close a round."""
 
 
 class Ledger:
@@ -36,12 +39,9 @@ class Ledger:
         rows = (row for row in self._by_item.get(item_id, ()) if round_ in (None, row.round))
         return sorted(rows, key=_order)
 
-    def last(self, item_id: str, *events: Event) -> Review | None:
-        return next((row for row in reversed(self.of(item_id)) if row.event in events), None)
-
     def outcome(self, item_id: str) -> Review | None:
         """The row that closed the item's latest round."""
-        return self.last(item_id, "applied", "corrected", "returned")
+        return next((row for row in reversed(self.of(item_id)) if row.event in OUTCOMES), None)
 
     def round(self, item_id: str) -> int:
         """The open round. Judgments from a closed one never count again, even if the text comes back."""
@@ -55,7 +55,7 @@ class Ledger:
         return next(name for name in names if name not in closed)
 
 
-def last_words(rows: Sequence[Review]) -> list[Review]:
+def current_judgments(rows: Sequence[Review]) -> list[Review]:
     """Of one task's judgments, those that no later one from the same account replaces, oldest first."""
     ordered = sorted((row for row in rows if row.is_judgment), key=_order)
     return sorted({(row.event, row.by, row.response): row for row in ordered}.values(), key=_order)
@@ -63,7 +63,8 @@ def last_words(rows: Sequence[Review]) -> list[Review]:
 
 def latest(rows: Sequence[Review], layer: Layer, settings: ReviewSettings) -> dict[str, Review]:
     """Each person's last answer in a layer. The rows are those of one task."""
-    return {settings.person(r.by or ""): r for r in last_words(rows) if r.event == layer and not r.problem}
+    counted = (row for row in current_judgments(rows) if row.event == layer and not row.problem)
+    return {settings.person(row.by or ""): row for row in counted}
 
 
 def _order(row: Review) -> tuple[int, int, float, str, str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from goldspan.core.statistics.rates import Rate, rate
-from goldspan.features.review.rules.ledger import Ledger
+from goldspan.features.review.rules.ledger import OUTCOMES, Ledger
 
 
 @dataclass(frozen=True)
@@ -20,9 +20,7 @@ def judge_precision(ledgers: Iterable[Ledger]) -> list[JudgePrecision]:
     accepted: Counter[str] = Counter()
     for ledger in ledgers:
         # A round's last outcome counts: an auditor's correction, or nothing once the batch was returned.
-        outcomes = {
-            (r.item_id, r.round): r for r in ledger if r.event in ("applied", "corrected", "returned")
-        }
+        outcomes = {(row.item_id, row.round): row for row in ledger if row.event in OUTCOMES}
         for row in outcomes.values():
             if row.confirmed and row.prelabel:
                 judge = row.prelabel.judge or "unnamed"

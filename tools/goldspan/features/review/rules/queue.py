@@ -1,6 +1,5 @@
 """The review queue: what is at stake comes first."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,8 +10,6 @@ from goldspan.core.model.item import Item, Split
 from goldspan.core.model.verdict import Anchor, Change, FactKind, Judged, Verdict
 from goldspan.core.text.dates import find_dates
 from goldspan.core.text.quantities import find_amounts
-
-_MARKS = re.compile(r"\[-|-]|{\+|\+}")
 
 
 @dataclass(frozen=True)
@@ -103,7 +100,7 @@ def _touches_answer(item: Item, anchor: Anchor) -> bool:
     answer = "\n".join([item.ground_truth_answer or "", *map(str, item.key_points)])
     if "negation" in anchor.change.facts and (anchor.verdict == "edited" or NEGATION.search(answer)):
         return True
-    old, new = (_values(_MARKS.sub("", text)) for text in (anchor.change.old, anchor.change.new))
+    old, new = map(_values, anchor.change.unmarked)
     # Where only the context changed, the answer may well take the same number from its own quote.
     kept = _values(anchor.text if anchor.verdict == "context_changed" else "")
     return any(old[value] > new[value] and value not in kept for value in _values(answer))

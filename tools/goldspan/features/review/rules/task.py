@@ -126,14 +126,18 @@ def _changes(kind: Kind, judged: Judged) -> list[Anchor]:
 
 def _digest(kind: Kind, judged: Judged, passages: Sequence[OfferedPassage]) -> str:
     fields = judged.entry.item.model_dump(mode="json", include=_SHOWN_FIELDS, exclude_defaults=True)
-    old = [_squeezed(anchor.span.quote) for anchor in _changes(kind, judged)]
+    old = [_single_spaced(anchor.span.quote) for anchor in _changes(kind, judged)]
     new = [
-        [*map(_squeezed, (one.title, one.around.before, one.text, one.around.after)), one.readable, p.entry]
+        [
+            *map(_single_spaced, (one.title, one.around.before, one.text, one.around.after)),
+            one.readable,
+            p.entry,
+        ]
         for p in passages
         for one in [p.excerpt]
     ]
     return digest_of([kind, fields, old, new])[:16]
 
 
-def _squeezed(text: str) -> str:
+def _single_spaced(text: str) -> str:
     return " ".join(text.split())

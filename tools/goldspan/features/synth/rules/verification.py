@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import combinations
 
+from goldspan.core.anchoring.lookup import quoted_place
 from goldspan.core.chunking.pooling import PooledPassage
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.claims import missing_quantities
@@ -12,7 +13,6 @@ from goldspan.core.model.item import Item, generated_id
 from goldspan.core.text.keywords import keywords
 from goldspan.core.text.language import is_chinese
 from goldspan.core.text.normalize import has_han, letters_and_numbers, terms
-from goldspan.features.prelabel import quoted_place
 from goldspan.features.synth.rules.kinds import RECIPES
 from goldspan.features.synth.rules.prompts import Draft, DraftRequest
 
@@ -79,7 +79,7 @@ def verified(order: DraftRequest, draft: Draft, distance: int) -> Item | str:
 
 def _located(quote: str, passages: Sequence[PooledPassage]) -> Evidence | None:
     for passage in passages:
-        if place := quoted_place(passage, quote):
+        if place := quoted_place(passage.place, passage.text, quote):
             return Evidence(**place._asdict(), quote=passage.part(place))
     return None
 
