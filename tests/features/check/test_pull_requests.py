@@ -362,7 +362,9 @@ def test_a_reworded_message_cannot_leak_the_holdout(example, monkeypatch):
 
     monkeypatch.setattr(record, "_problems", reworded)
     branch(example)
-    edit(example, "appeal", "holdout", key_points="the hidden answer")
+    rows = example.items("holdout")
+    rows["appeal"]["key_points"] = "the hidden answer"
+    example.write_rows(HOLDOUT, rows.values())
     for form in FORMATS:
         outcome = example.goldspan("check", "--base", "main", "--format", form, code=1)
         assert "the hidden answer" not in outcome.out + outcome.err

@@ -16,6 +16,8 @@ from goldspan.services.testset.pin import Pinned, pin_items, unpinned
 
 @dataclass(frozen=True)
 class FmtResult:
+    """What `fmt` pinned, and which files it changed or would change."""
+
     pinned: int
     """Items that had evidence pinned."""
     changed: list[str]
@@ -25,7 +27,10 @@ class FmtResult:
 def fmt(
     project: Project, repin: Collection[str] = (), *, write: bool = True, progress: Progress = no_progress
 ) -> FmtResult:
-    """Writes nothing unless every ready item is sound. `repin` names items whose edited quotes are meant."""
+    """Pins new evidence, and writes every testset in canonical form.
+
+    Writes nothing unless every ready item is sound. `repin` names items whose edited quotes are meant.
+    """
     with editing(project) as edit:
         testsets = {testset.name: testset for testset in load_testsets(project)}
         entries = [entry for testset in testsets.values() for entry in testset]

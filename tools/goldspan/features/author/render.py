@@ -18,6 +18,7 @@ _SHOWN_APART = {
 
 
 def item_text(shown: ItemInContext) -> str:
+    """An item's fields, and its evidence in context."""
     judged = shown.resolved.judged
     entry, item = judged.entry, judged.entry.item
     lines = [f"{item.id}  ({entry.file}:{entry.line}, {judged.state})"]

@@ -5,6 +5,7 @@ from goldspan.features.author.split import SplitResult
 
 
 def split_text(result: SplitResult, *, dry_run: bool) -> str:
+    """Says what moved, and what stays in the inbox."""
     lines = list(map(str, result.findings))
     if result.dev or result.holdout:
         moved = f"{counted(len(result.dev), 'item')} to dev and {len(result.holdout):,} to the holdout"

@@ -13,11 +13,14 @@ from goldspan.services.testset.resolve import Resolved, attach_chunks, judge_ite
 
 @dataclass(frozen=True)
 class ItemInContext:
+    """An item with its chunks, and the text around each span."""
+
     resolved: Resolved
     around: dict[Place, Surroundings]
 
 
 def show(project: Project, testset: str, item_id: str) -> ItemInContext:
+    """Looks up an item, and places its evidence in today's corpus."""
     entry = load_testset(project, testset).entry(item_id)
     [resolved] = attach_chunks(judge_items(project, [entry]), live_chunks(project))
     pages = {

@@ -16,6 +16,8 @@ _UNTIE = "Reword or retire it, or change its `group` or `derived_from`; `distinc
 
 @dataclass(frozen=True)
 class SplitResult:
+    """The ids of the inbox's ready items, by where they went."""
+
     testset: str
     dev: list[str]
     holdout: list[str]
@@ -28,6 +30,7 @@ class SplitResult:
 
 
 def split(project: Project, name: str, *, next_release: bool = False, write: bool = True) -> SplitResult:
+    """Moves the inbox's ready items to dev or the holdout."""
     with editing(project) as edit:
         testset = load_testset(project, name)
         locks = [release.id for release in enforced(load_releases(project, name))]

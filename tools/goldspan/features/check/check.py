@@ -1,4 +1,9 @@
-"""`check`: the working tree as it is, alone or against a base. It writes no tracked file."""
+"""`check`: the working tree as it is, alone or against a base. It writes no tracked file.
+
+Alone, every family of checks in `inspection` runs on every item. Against a base, a family that finds problems
+runs on the fork point too, and those that were there already do not fail the check. The policy and the locks
+come from the base. Last, text of the holdout is withheld, and the policy gives each problem its severity.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
@@ -33,6 +38,8 @@ _BY_RECHUNKING = ("multi-hop-one-chunk",)
 
 @dataclass
 class CheckResult:
+    """What `check` found, and what the change did."""
+
     passed: bool = True
     items: int = 0
     findings: list[Finding] = field(default_factory=list)
@@ -45,6 +52,7 @@ class CheckResult:
 def check(
     project: Project, base: str | None = None, *, reveal: bool = False, progress: Progress = no_progress
 ) -> CheckResult:
+    """Checks every testset. Against a `base`, only what the change brings can fail it."""
     require_sound_settings(project)
     require_whole_corpus(project)
     result, verdicts = CheckResult(), Verdicts(project, progress)

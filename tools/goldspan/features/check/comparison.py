@@ -16,17 +16,22 @@ from goldspan.services.testset.snapshot import Snapshot
 
 @dataclass(frozen=True)
 class Revisions:
+    """The repository before and after a change."""
+
     old: Verdicts
     new: Verdicts
 
     def testset(self, name: str) -> "TestsetChange":
+        """Reads one testset in both revisions."""
         new = Snapshot(self.new.project, name)
         return TestsetChange(self, Snapshot(self.old.project, name, like=new), new)
 
     def differ_in(self, section: str) -> bool:
+        """Whether a section of `params.yaml` differs."""
         return self.old.project.params.get(section) != self.new.project.params.get(section)
 
     def differing_files(self, folder: str) -> set[str]:
+        """The paths under a folder whose content differs."""
         old, new = self.old.project.files, self.new.project.files
         if isinstance(old, RevisionFiles):
             return old.differing(new, folder)
@@ -34,7 +39,7 @@ class Revisions:
 
     @cached_property
     def documents(self) -> set[str]:
-        """Those that were added, removed or edited, or that other people may now read."""
+        """The documents that were added, removed or edited, or that other people may now read."""
         old, new = self.old.project.corpus, self.new.project.corpus
         files = self.differing_files("corpus")
         # Moving the corpus from git to DVC, or back, changes no document.
@@ -55,13 +60,18 @@ class Revisions:
         return changed | (set(old.doc_ids) ^ set(new.doc_ids))
 
     def may_affect(self, entry: Entry) -> bool:
-        """Evidence whose document is gone may have been followed into any other."""
+        """Whether the change of the corpus may alter this item's verdicts.
+
+        Evidence whose document is gone may have been followed into any other.
+        """
         cited = cited_documents(entry.item) if self.documents else ()
         return any(doc_id in self.documents or doc_id not in self.new.project.corpus for doc_id in cited)
 
 
 @dataclass(frozen=True)
 class TestsetChange:
+    """One testset before and after a change."""
+
     revisions: Revisions
     old: Snapshot
     new: Snapshot

@@ -25,7 +25,10 @@ def diff(
     reveal: bool = False,
     progress: Progress = no_progress,
 ) -> list[Summary]:
-    """Without `new`, up to the working tree. Without `testset`, of all, and releases are those of `main`."""
+    """Summarises what changed from one revision or release to another.
+
+    Without `new`, up to the working tree. Without `testset`, of all, and releases are those of `main`.
+    """
     sides = [_revision(project, name, testset or DEFAULT_TESTSET) for name in (old, new)]
     if project in sides:
         require_whole_corpus(project)

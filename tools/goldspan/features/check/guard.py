@@ -12,7 +12,7 @@ from goldspan.services.testset.releases import read_releases
 
 
 def base_locks(comparison: TestsetChange, tip: Project, policy: Policy) -> Iterator[Problem]:
-    """What the change does against the releases at its fork point, and at the base's `tip`."""
+    """Finds what the change does against the releases at its fork point, and at the base's `tip`."""
     old, new, name = comparison.old, comparison.new, comparison.new.name
     at_fork = read_releases(old.project, name)[0]
     at_tip = at_fork if tip.files is old.project.files else read_releases(tip, name)[0]

@@ -34,6 +34,8 @@ _OTHER_FILES: dict[str, type[Record]] = {"candidates.jsonl": Prelabel, "reviews.
 
 @dataclass(frozen=True)
 class Inspection:
+    """One revision of a testset under one policy. Each public method is a family of checks."""
+
     snapshot: Snapshot
     verdicts: Verdicts
     policy: Policy
@@ -51,6 +53,7 @@ class Inspection:
         return self.verdicts.of(entry for entry in self._examined if entry.item.status == "ready")
 
     def files(self) -> Iterator[Problem]:
+        """Finds lines that cannot be read as records."""
         snapshot, files = self.snapshot, self.snapshot.project.files
         faults = list(snapshot.faults)
         for name, model in _OTHER_FILES.items():
@@ -67,12 +70,14 @@ class Inspection:
                 yield Problem(fault, (fault.file, *line))
 
     def layout(self) -> Iterator[Problem]:
+        """Finds files that are not laid out as `fmt` writes them."""
         for split, content in self.snapshot.contents.items():
             if self.snapshot.lines[split]:
                 own = [entry for entry in self.snapshot.entries.values() if entry.split == split]
                 yield from unformatted_file(split_path(self.snapshot.name, split), content, own)
 
     def items(self) -> Iterator[Problem]:
+        """Checks each item's form, personal data, consistency and metadata."""
         for entry in self._examined:
             yield from unformatted_line(entry, self.snapshot.line_of(entry))
             yield from personal_data(entry, self.policy.check.allowed_personal_data)
@@ -89,10 +94,12 @@ class Inspection:
             )
 
     def evidence(self) -> Iterator[Problem]:
+        """Finds evidence that is not pinned, does not hold, or does not suit the asker."""
         for judged in self._judged:
             yield from evidence_problems(judged)
 
     def chunks(self) -> Iterator[Problem]:
+        """Finds evidence that the chunks leave out, and multi-hop items that one chunk answers."""
         project = self.snapshot.project
         # Only the team's own chunks can leave text out.
         external = project.settings(ChunkingSettings).strategy == "external"
@@ -116,6 +123,7 @@ class Inspection:
                 )
 
     def declared_leaks(self) -> Iterator[Problem]:
+        """Finds groups, lineages and documents on both sides, and holdout items that are too old."""
         entries, settings = self.snapshot.entries.values(), self.policy.check.leakage
         yield from leakage.declared_leaks(entries, self.fresh, documents=settings.separate_documents)
         for entry in self._holdout():
@@ -123,10 +131,12 @@ class Inspection:
                 yield leakage.date_leak(entry, settings.cutoff)
 
     def question_leaks(self) -> Iterator[Problem]:
+        """Finds questions that are asked in both dev and the holdout."""
         entries = self.snapshot.entries
         return leakage.question_leaks(entries, self.fresh, all_pairs=all(key in self.ids for key in entries))
 
     def training_leaks(self) -> Iterator[Problem]:
+        """Finds holdout questions in the training files."""
         if self.policy.check.leakage.training_files:
             texts = self.policy.training_texts(self.snapshot.project)
             for key, place in leakage.seen_in_training(self._holdout(), texts).items():
@@ -136,6 +146,7 @@ class Inspection:
         return [entry for entry in leakage.placed(self.snapshot.entries.values()) if entry.split == "holdout"]
 
     def locks(self) -> Iterator[Problem]:
+        """Finds faulty release files, and changes to a locked holdout."""
         project, name = self.snapshot.project, self.snapshot.name
         releases, faults = read_releases(project, name)
         for fault in faults:
@@ -144,6 +155,7 @@ class Inspection:
             yield from holdout_changes(name, self.snapshot.entries, lock)
 
     def make_up(self) -> Iterator[Problem]:
+        """Checks the inbox, the holdout's share and the coverage targets."""
         name, entries = self.snapshot.name, self.snapshot.entries.values()
         locked = bool(enforced(read_releases(self.snapshot.project, name)[0]))
         yield from balance.ready_in_inbox(entries, locked=locked)

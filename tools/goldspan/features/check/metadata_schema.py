@@ -18,6 +18,8 @@ _LONGEST_MESSAGE = 200
 
 
 class MetadataSchema:
+    """A validator for the schema at `path`, whose files come from `read`."""
+
     def __init__(self, path: str, read: Callable[[str], bytes | None]) -> None:
         self._path, self._read = path, read
         schema = self._load(path)
@@ -29,7 +31,7 @@ class MetadataSchema:
         )
 
     def faults(self, metadata: Any) -> Iterator[tuple[str, str]]:
-        """Each faulty field with the cause."""
+        """Validates an item's metadata, and gives each faulty field with the cause."""
         try:
             for error in self._validator.iter_errors(metadata):
                 yield f"metadata{error.json_path[1:]}", error.message[:_LONGEST_MESSAGE]

@@ -25,23 +25,29 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Policy:
+    """The settings in force: the base's where it has sound ones, or else the project's."""
+
     project: Project
     base: Project | None = None
 
     @cached_property
     def check(self) -> CheckSettings:
+        """The `check` settings in force."""
         return self._read(lambda source: source.settings(CheckSettings))
 
     @cached_property
     def split(self) -> SplitSettings:
+        """The `split` settings in force."""
         return self._read(lambda source: source.settings(SplitSettings))
 
     @cached_property
     def release(self) -> ReleaseSettings:
+        """The `release` settings in force."""
         return self._read(lambda source: source.settings(ReleaseSettings))
 
     @cached_property
     def metadata_schema(self) -> "MetadataSchema | None":
+        """The team's schema for `metadata`, if it has one."""
         if not (path := self.check.metadata_schema):
             return None
         from goldspan.features.check.metadata_schema import MetadataSchema
@@ -56,11 +62,12 @@ class Policy:
         return read(self.project)
 
     def edited_sections(self) -> list[str]:
-        """Those in which the working tree differs from the policy in force."""
+        """The sections in which the working tree differs from the policy in force."""
         in_force = (self.check, self.release, self.split)
         return [own.section for own in in_force if own != self.project.settings(type(own))]
 
     def split_rules(self, entries: Collection[Entry], *, locked: bool) -> Rules:
+        """The rules for splitting these entries, with the items that may only go to dev."""
         leakage = self.check.leakage
         inbox = [entry for entry in entries if entry.split == "inbox" and entry.item.status == "ready"]
         dev_only = {entry.item.id: "its date" for entry in inbox if predates(entry, leakage.cutoff)}
@@ -69,7 +76,7 @@ class Policy:
         return Rules(self.split.holdout, locked, leakage.separate_documents, dev_only)
 
     def training_texts(self, project: Project) -> Iterator[tuple[str, int, str]]:
-        """Each with its file and line, as that revision has them."""
+        """Reads the training files as that revision has them: each text with its file and line."""
         for name in self.check.leakage.training_files:
             from goldspan.features.check.training_files import training_texts
 

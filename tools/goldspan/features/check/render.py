@@ -17,18 +17,21 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def check_text(result: CheckResult) -> str:
+    """The changes, findings and verdict, for the terminal."""
     inherited = result.on_base and f"{_ON_BASE}:\n{findings_text(result.on_base)}"
     parts = [as_text(list(change_sections(result.changes))), inherited or "", findings_text(result.findings)]
     return "\n\n".join(filter(None, [*parts, _verdict(result)]))
 
 
 def findings_text(findings: Iterable[Finding]) -> str:
+    """Each finding on one line, with its remedy below."""
     return "\n".join(
         f"{one_line(str(replace(one, remedy='')).rstrip())}\n  {one_line(one.remedy)}" for one in findings
     )
 
 
 def check_markdown(result: CheckResult) -> str:
+    """The verdict, findings and changes, for a pull request's comment."""
     sections = [
         *_table("Findings", result.findings),
         *change_sections(result.changes),
@@ -54,7 +57,10 @@ def _table(title: str, findings: Sequence[Finding]) -> list[ReportSection]:
 
 
 def check_github(result: CheckResult, prefix: str) -> str:
-    """`prefix` leads from the top of the git work tree, where GitHub's paths start, to the repository."""
+    """The findings as GitHub's annotations.
+
+    `prefix` leads from the top of the git work tree, where GitHub's paths start, to the repository.
+    """
     lines = []
     for one in result.findings:
         place = {"file": prefix + (one.file or ""), "line": str(one.line or 1), "title": one.code}

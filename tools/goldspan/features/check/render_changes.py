@@ -15,6 +15,7 @@ _OWN_COLUMN = ("question", "ground_truth_answer", "evidence")
 
 
 def change_sections(summaries: Sequence[Summary]) -> Iterator[ReportSection]:
+    """Lays out each testset's summary as the sections of a report."""
     for summary in summaries:
         lead = "" if summary.testset == "main" and len(summaries) == 1 else f"{summary.testset}: "
         yield from (section._replace(title=lead + section.title) for section in _sections(summary))

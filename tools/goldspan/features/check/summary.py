@@ -33,6 +33,8 @@ class Answered:
 
 @dataclass(frozen=True)
 class Summary:
+    """A change to one testset: its items, its corpus and its releases. False if there is none."""
+
     testset: str
     items: list[ItemChange]
     distribution: list[Shift]
@@ -47,6 +49,7 @@ class Summary:
 
 
 def summarise(comparison: TestsetChange, withheld: WithheldItems) -> Summary:
+    """Describes a change, leaving out the text that must be withheld."""
     old, new = comparison.old.entries, comparison.new.entries
     hidden = withheld.items(comparison.changed)
     return Summary(

@@ -14,7 +14,7 @@ _COLUMNS = Columns({"question": ["query", "prompt", "input", "instruction", "问
 
 
 def training_texts(path: Path) -> Iterator[tuple[int, str]]:
-    """Each with its line."""
+    """Reads every text of a file, each with its line."""
     try:
         yield from ((line, text) for line, value in _rows(path) for text in _strings(value))
     except InputError as error:  # The readers advise an option that `check` does not have.

@@ -19,7 +19,10 @@ _GIVES_AWAY = NEAR_EQUAL - 0.05
 
 
 class WithheldItems:
-    """What is secret in any of the revisions is secret, so a change cannot reveal by moving or unscoping."""
+    """Tells which text must not be shown: the holdout's, and that of restricted documents.
+
+    What is secret in any of the revisions is secret, so a change cannot reveal by moving or unscoping.
+    """
 
     def __init__(
         self, sides: Sequence[Snapshot], verdicts: Verdicts, policy: Policy, *, reveal: bool
@@ -28,6 +31,7 @@ class WithheldItems:
         self._sides, self._verdicts, self._policy, self._reveal = sides, verdicts, policy, reveal
 
     def items(self, ids: Sequence[str]) -> set[str]:
+        """Of these ids, those whose text is withheld."""
         if self._reveal:
             return set()
         entries = (side.entries[key] for key in ids for side in self._sides if key in side.entries)
@@ -40,12 +44,14 @@ class WithheldItems:
         }
 
     def document(self, doc_id: str) -> bool:
+        """Whether the document is restricted, or its scopes cannot be read."""
         try:
             return not self._reveal and any(side.project.corpus.scopes(doc_id) for side in self._sides)
         except InputError:
             return True
 
     def file(self, path: str | None) -> bool:
+        """Whether the path is that of a holdout."""
         return not self._reveal and (path or "").endswith("/holdout.jsonl")
 
     def _held_out(self, entry: Entry) -> bool:

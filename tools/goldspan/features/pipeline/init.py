@@ -19,6 +19,8 @@ _DVC_CONFIG = "[core]\n    analytics = false\n    check_update = false\n"
 
 @dataclass(frozen=True)
 class InitResult:
+    """The files that `init` wrote, and those that it left alone."""
+
     root: Path
     created: list[str]
     kept: list[str]
@@ -26,7 +28,10 @@ class InitResult:
 
 
 def init_repository(folder: Path, *, example: bool = False) -> InitResult:
-    """Overwrites nothing, so running it again finishes an interrupted run."""
+    """Makes a testset repository in a folder, with git and DVC set up.
+
+    Overwrites nothing, so running it again finishes an interrupted run.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     tree = WorkingFiles(folder)
     if (top := git.top_level(tree.root)) is None:
@@ -48,6 +53,7 @@ def init_repository(folder: Path, *, example: bool = False) -> InitResult:
 
 
 def template_files(*, example: bool) -> dict[str, bytes]:
+    """The files of a new repository, by path."""
     empty = ["chunks/.gitkeep", *([] if example else ["corpus/.gitkeep"]), "tools/.gitkeep"]
     files = dict.fromkeys([*empty, *(f"testsets/main/{split}.jsonl" for split in SPLITS)], b"")
     for layer in ["repository", "example"] if example else ["repository"]:

@@ -41,6 +41,8 @@ class Tally:
 
 @dataclass(frozen=True)
 class RemapResult:
+    """Each testset's counts. Its text is what the `remap` stage prints."""
+
     testsets: dict[str, Tally]
 
     def __str__(self) -> str:
@@ -70,10 +72,12 @@ def remap(root: Path | str = ".", progress: Progress = no_progress) -> RemapResu
 
 
 def resolved_lines(resolved: list[Resolved]) -> str:
+    """The content of a resolved testset's file, sorted by id."""
     return "".join(json_line(one.row()) for one in sorted(resolved, key=lambda one: one.judged.entry.item.id))
 
 
 def tally(judged: list[Judged]) -> Tally:
+    """Counts a testset's items by state, and their spans by verdict."""
     live = [one for one in judged if one.entry.item.status != "retired"]
     verdicts = Counter(anchor.verdict for one in live for anchors in one.anchors for anchor in anchors)
     stale = sum(len(one.stale_alternatives) for one in live)

@@ -5,6 +5,7 @@ from goldspan.features.pipeline.status import Status
 
 
 def status_text(status: Status) -> str:
+    """Describes the corpus and each testset, and says whether the manifests are current."""
     chunking = status.chunking
     unit = "tokens" if chunking.tokenizer else "characters"
     sized = "" if chunking.strategy in ("document", "external") else f", {chunking.size} {unit}"

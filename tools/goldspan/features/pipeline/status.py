@@ -18,6 +18,8 @@ from goldspan.services.testset.resolve import attach_chunks, judge_items
 
 @dataclass(frozen=True)
 class TestsetStatus:
+    """One testset's counts by split, status and verdict."""
+
     splits: dict[Split, int]
     drafts: int
     retired: int
@@ -26,6 +28,8 @@ class TestsetStatus:
 
 @dataclass(frozen=True)
 class Status:
+    """The state of the corpus, the testsets and the manifests."""
+
     documents: int
     chunks: int
     chunking: ChunkingSettings
@@ -35,6 +39,7 @@ class Status:
 
 
 def status(project: Project, progress: Progress = no_progress) -> Status:
+    """Works out the state of the working tree, and changes no tracked file."""
     require_sound_settings(project)
     manifest = current_manifest(project, progress)
     try:

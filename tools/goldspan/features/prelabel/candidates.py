@@ -40,7 +40,10 @@ def by_meaning(
     size: int,
     progress: Progress,
 ) -> Rankings:
-    """One pass over the chunks that keeps each question's best so far, so memory does not grow with them."""
+    """Ranks the chunks for each item by the similarity of their embeddings.
+
+    One pass over the chunks that keeps each question's best so far, so memory does not grow with them.
+    """
     import numpy as np
 
     may_cite, chunks = partial(_may_be_evidence, cache(project.corpus.may_read)), list[Chunk]()
@@ -69,7 +72,10 @@ def by_meaning(
 
 
 def from_runs(project: Project, manifest: Manifest, paths: Sequence[Path]) -> dict[str, Rankings]:
-    """By `run:` and the system's name. Passages that have no place in the corpus are passed over."""
+    """Reads the rankings of the team's own runs.
+
+    Each is named `run:` and its system. Passages that have no place in the corpus are passed over.
+    """
     runs: dict[str, Rankings] = {}
     for path in dict.fromkeys(paths):
         run = read_run(path)
@@ -84,7 +90,7 @@ def from_runs(project: Project, manifest: Manifest, paths: Sequence[Path]) -> di
 def pools(
     corpus: Corpus, index: SearchIndex, others: Mapping[str, Rankings], items: Sequence[Item], size: int
 ) -> list[list[PooledPassage]]:
-    """Each item's passages, best first."""
+    """Fuses BM25 and the other rankings into each item's passages, best first."""
     may_read, queries = cache(corpus.may_read), list(map(query_of, items))
     fused = []
     for item, query in zip(items, queries, strict=True):

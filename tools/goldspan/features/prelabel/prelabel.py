@@ -66,6 +66,7 @@ def prelabel(
     again: bool = False,
     progress: Progress = no_progress,
 ) -> Prelabelled:
+    """Proposes evidence for the items that lack it, keeps what the judge is sure of, and queues the rest."""
     reviews = Ledger(load_records(project, testset_file(name, "reviews.jsonl"), Review))
     result = Prelabelled(precision=judge_precision([reviews]))
     items = _without_evidence(project, name, item_ids, result)

@@ -17,12 +17,14 @@ if TYPE_CHECKING:
 
 
 def open_embedder(project: Project, name: str) -> "Embedder":
+    """Loads an embedding model, with its cache."""
     from goldspan.services.search.encoders import Embedder
 
     return Embedder(name, project.root, project.cache("models") / "embeddings.sqlite")
 
 
 def open_judge(project: Project, settings: PrelabelSettings, embedder: "Embedder | None") -> Rater:
+    """Sets up the judge that the settings name."""
     if settings.judge == "llm":
         return llm_judge(open_llm(project), project.corpus, settings.threshold)
     if settings.judge == "cross_encoder":

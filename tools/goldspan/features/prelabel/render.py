@@ -14,6 +14,7 @@ _REASONS = {
 
 
 def prelabelled_text(result: Prelabelled, testset: str) -> str:
+    """Says what was labelled, queued and left, and what to do next."""
     lines = []
     if result.judge:
         lines.append(f"{result.judge} labelled {counted(len(result.labelled), 'question')}.")

@@ -39,6 +39,8 @@ from goldspan.services.testset.resolve import judge_items
 
 @dataclass(frozen=True)
 class LockRequest:
+    """The release that is asked for."""
+
     version: str
     status: ReleaseStatus = "active"
     based_on_model: str | None = None
@@ -48,6 +50,8 @@ class LockRequest:
 
 @dataclass(frozen=True)
 class LockResult:
+    """The release that was locked, or why none was."""
+
     findings: list[Finding]
     """Why nothing was locked."""
     release: Release | None = None
@@ -57,7 +61,10 @@ class LockResult:
 
 
 def lock(project: Project, name: str, request: LockRequest, progress: Progress = no_progress) -> LockResult:
-    """Never overwrites a release. Asking again for the same one is no error, so a killed run can finish."""
+    """Locks the holdout as a release.
+
+    Never overwrites a release. Asking again for the same one is no error, so a killed run can finish.
+    """
     if not is_version(request.version):
         raise InputError.of("bad-name", f"`{request.version}` cannot be a version", VERSION_RULE)
     require_whole_corpus(project)

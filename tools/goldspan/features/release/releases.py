@@ -28,6 +28,8 @@ _MARK = ".goldspan/exported"
 
 @dataclass(frozen=True)
 class ListedRelease:
+    """A release as `releases` lists it."""
+
     id: str
     status: ReleaseStatus
     created_at: str
@@ -42,6 +44,8 @@ class ListedRelease:
 
 @dataclass(frozen=True)
 class ExportedRelease:
+    """Where a release was exported, and how exactly."""
+
     release: str
     folder: Path
     documents: int
@@ -50,6 +54,7 @@ class ExportedRelease:
 
 
 def list_releases(project: Project, name: str, version: str | None = None) -> list[ListedRelease]:
+    """Lists a testset's releases, or the one that is named."""
     releases, held = load_releases(project, name), holdout_digests(load_testset(project, name))
     binding = {release.id for release in enforced(releases)}
     return [
@@ -63,6 +68,7 @@ def list_releases(project: Project, name: str, version: str | None = None) -> li
 
 
 def set_status(project: Project, name: str, version: str, status: ReleaseStatus) -> None:
+    """Changes a release's status, and nothing else of it."""
     with editing(project) as edit:
         release = find_release(project, name, version)
         write_release(edit, name, release.model_copy(update={"status": status}))

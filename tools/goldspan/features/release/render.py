@@ -10,6 +10,7 @@ from goldspan.services.terminal.sections import one_line
 
 
 def lock_text(result: LockResult) -> str:
+    """Says what was locked, or why nothing was."""
     if (release := result.release) is None:
         return "\n".join([*map(str, result.findings), "Nothing was locked."])
     if not result.is_new:
@@ -27,6 +28,7 @@ def lock_text(result: LockResult) -> str:
 
 
 def verify_text(result: Verified, *, items_only: bool) -> str:
+    """Lists the differences from a release, part by part."""
     parts = {"holdout items": result.items} | (
         {} if items_only else {"corpus": result.documents, "chunking": result.chunking}
     )
@@ -40,6 +42,7 @@ def verify_text(result: Verified, *, items_only: bool) -> str:
 
 
 def releases_text(releases: Sequence[ListedRelease]) -> str:
+    """Lists the releases, one on each line."""
     width = max((len(release.id) for release in releases), default=0)
     return (
         "\n".join(_row(one, width) for one in releases) or "No release yet. Make one with `goldspan lock v1`."
@@ -59,6 +62,7 @@ def _row(release: ListedRelease, width: int) -> str:
 
 
 def export_text(result: ExportedRelease) -> str:
+    """Says where a release was exported, and which documents differ."""
     lines = [f"Exported {result.release} with {counted(result.documents, 'document')} to {result.folder}"]
     if result.differing:
         lines.append("No commit has the corpus exactly as it was locked. The nearest differs in:")

@@ -22,6 +22,8 @@ from goldspan.services.testset.releases import (
 
 @dataclass(frozen=True)
 class Differing:
+    """An item, document or setting that differs from the release."""
+
     name: str
     kind: str
     detail: str = ""
@@ -29,6 +31,8 @@ class Differing:
 
 @dataclass(frozen=True)
 class Verified:
+    """How the working tree compares with a release."""
+
     release: str
     status: ReleaseStatus
     matches: bool
@@ -45,6 +49,7 @@ def verify(
     items_only: bool = False,
     progress: Progress = no_progress,
 ) -> Verified:
+    """Compares the holdout, corpus and chunking with a release; by default with the active one."""
     release, testset = find_release(project, name, version), load_testset(project, name)
     items, documents, chunking = _items(project, testset, release), [], []
     if not items_only:

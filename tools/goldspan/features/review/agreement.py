@@ -20,6 +20,8 @@ from goldspan.services.tables.trec import parse_qrels
 
 @dataclass(frozen=True)
 class Agreements:
+    """How well people agreed in each batch, and how precise the judges proved."""
+
     min_agreement: float
     batches: list[BatchAgreement]
     judges: list[JudgePrecision]
@@ -27,6 +29,8 @@ class Agreements:
 
 @dataclass(frozen=True)
 class QrelsAgreement:
+    """How well several people's qrels files agree."""
+
     kappa: float | None
     """For two files."""
     alpha: float | None
@@ -38,6 +42,7 @@ class QrelsAgreement:
 
 
 def review_agreement(project: Project, testset: str | None = None, batch: str | None = None) -> Agreements:
+    """Measures agreement in every batch, or in the one that is named."""
     reviews = open_reviews(project, testset)
     require_batch(batch, (row for review in reviews for row in review.ledger))
     batches = [one for review in reviews for one in review.agreements() if batch in (None, one.batch)]
@@ -53,7 +58,7 @@ def require_batch(batch: str | None, rows: Iterable[Review]) -> None:
 
 
 def qrels_agreement(paths: Sequence[Path]) -> QrelsAgreement:
-    """Each file is one person's judgments."""
+    """Measures agreement between qrels files, each of which holds one person's judgments."""
     if len(paths) < 2:
         raise InputError.of("usage", "agreement needs two or more qrels files", "Give one for each person.")
     names = [path.name for path in paths]

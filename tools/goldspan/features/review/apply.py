@@ -17,6 +17,8 @@ from goldspan.services.testset.pin import pin_items
 
 @dataclass(frozen=True)
 class Applied:
+    """What a settled label did to one item."""
+
     id: str
     testset: str
     changed: list[str]
@@ -26,6 +28,8 @@ class Applied:
 
 @dataclass(frozen=True)
 class ApplyResult:
+    """The labels that were applied, and how many tasks are still open."""
+
     applied: list[Applied]
     waiting: int
     flagged: list[str]
@@ -34,6 +38,7 @@ class ApplyResult:
 
 
 def apply(project: Project, testset: str | None = None, progress: Progress = no_progress) -> ApplyResult:
+    """Writes every settled label into its item."""
     applied: list[Applied] = []
     flagged: list[str] = []
     waiting = 0
@@ -50,7 +55,7 @@ def apply(project: Project, testset: str | None = None, progress: Progress = no_
 
 
 def apply_cases(review: TestsetReview, cases: Sequence[Case]) -> list[Applied]:
-    """Changes the review, for those cases that are settled. The caller saves it."""
+    """Applies the settled cases to the testset in memory. The caller saves it."""
     note_audits(review, cases)
     ready = [(case, change) for case in cases if (change := case.change)]
     results = [relabel(change.task, change.label) for _, change in ready]

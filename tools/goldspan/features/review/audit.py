@@ -1,4 +1,9 @@
-"""`review audit`: draw a sample of a batch, measure its errors, and send a bad batch back."""
+"""`review audit`: draw a sample of a batch, measure its errors, and send a bad batch back.
+
+The ledger holds the whole state. `drawn` rows are the sample, and a `checked` row says whether the expert
+found an error. Once the errors pass the limit, `returned` rows close every task of the batch, and its
+applied labels are undone.
+"""
 
 import math
 from dataclasses import dataclass
@@ -22,6 +27,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class AuditResult:
+    """Where the audit of one batch stands."""
+
     testset: str
     batch: str
     state: Literal["drawn", "waiting", "passed", "returned"]
@@ -43,7 +50,7 @@ def audit(
     seed: int | None = None,
     progress: Progress = no_progress,
 ) -> AuditResult:
-    """The first call draws the sample, and later ones report on it."""
+    """Audits a batch: the first call draws the sample, and later ones report on it."""
     with editing(project) as edit:
         [review] = open_reviews(project, testset, progress)
         batch = _chosen(review, batch)

@@ -38,6 +38,7 @@ _ACTIONS = {
 
 
 def passage_numbers(text: str) -> tuple[int, ...]:
+    """Reads typed passage numbers, such as `1,3`, `C2` or `none`."""
     words = text.replace(",", " ").replace("，", " ").lower().split()
     if words == ["none"]:
         return ()
@@ -47,6 +48,7 @@ def passage_numbers(text: str) -> tuple[int, ...]:
 
 
 def walk(project: Project, cases: Sequence[Case], batch: str | None) -> None:
+    """Asks for a decision on each case that is open to the person at the terminal."""
     if not cases:
         say("Nothing waits for review.")
         return

@@ -29,7 +29,7 @@ Seen = Mapping[tuple[str | None, str], str | None]
 
 @dataclass(frozen=True)
 class Decision:
-    """What is left unset stays as the task proposes it, so the empty decision accepts."""
+    """A person's decision. What is unset stays as the task proposes it, so the empty decision accepts."""
 
     retire: bool = False
     behavior: Behavior | None = None
@@ -55,6 +55,8 @@ class Decision:
 
 @dataclass(frozen=True)
 class Decided:
+    """What came of a decision on one item: it was applied, or waits for others."""
+
     id: str
     testset: str
     layer: Layer
@@ -64,7 +66,7 @@ class Decided:
 
 
 def decide(project: Project, seen: Seen, decision: Decision) -> list[Decided]:
-    """The same decision for each item: for all of them, or for none."""
+    """Records the same decision for each item: for all of them, or for none."""
     by = git.identity(project.root)
     decided: list[Decided] = []
     with editing(project) as edit:
@@ -88,6 +90,7 @@ def decide(project: Project, seen: Seen, decision: Decision) -> list[Decided]:
 
 
 def as_seen(cases: Sequence[Case]) -> Seen:
+    """Binds a decision to these cases as they are shown."""
     return {(case.task.judged.entry.testset, case.item_id): case.task.seen for case in cases}
 
 

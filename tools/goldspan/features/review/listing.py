@@ -13,6 +13,8 @@ from goldspan.services.repository.project import Project
 
 @dataclass(frozen=True)
 class StaleAlternative:
+    """A span that does not hold, in an evidence entry that another span still supports."""
+
     id: str
     testset: str
     doc_id: str
@@ -23,6 +25,8 @@ class StaleAlternative:
 
 @dataclass(frozen=True)
 class Queue:
+    """The open cases, most urgent first."""
+
     cases: list[Case]
     stale_alternatives: list[StaleAlternative]
     """Of entries that another span still serves, so they put no item in the queue."""
@@ -36,7 +40,7 @@ def load_queue(
     *,
     model_labelled: bool = False,
 ) -> Queue:
-    """Items named in `ids` get a task whether or not they are in the queue."""
+    """Builds the queue. Items named in `ids` get a task whether or not they are in it."""
     reviews = open_reviews(project, testset, progress)
     cases: list[Case] = []
     stale: list[StaleAlternative] = []
@@ -49,6 +53,7 @@ def load_queue(
 
 
 def named_cases(review: TestsetReview, ids: Sequence[str]) -> list[Case]:
+    """A case for each of these items, whether or not it needs review. A retired item is refused."""
     cases = review.cases(dict.fromkeys(ids), asked=set(ids))
     if retired := set(ids) - {case.item_id for case in cases}:
         remedy = "Take `status` out of its line to bring it back."
@@ -57,11 +62,12 @@ def named_cases(review: TestsetReview, ids: Sequence[str]) -> list[Case]:
 
 
 def unconfirmed(review: TestsetReview) -> set[str]:
+    """The ids of the items that a model labelled and no person has confirmed."""
     return {entry.item.id for entry in review.testset if entry.item.labelled_by}
 
 
 def in_order(cases: Iterable[Case]) -> list[Case]:
-    """Changes to the corpus come first, since they hold up releases."""
+    """Sorts cases by urgency. Changes to the corpus come first, since they hold up releases."""
     return sorted(cases, key=lambda case: (case.task.kind != "edited", urgency(queue_row(case.task.judged))))
 
 

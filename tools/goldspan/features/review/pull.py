@@ -26,6 +26,8 @@ _UNPLACED = "its task is no longer asked, so its quotes were not looked for"
 
 @dataclass(frozen=True)
 class Uncounted:
+    """A response that does not count, and why."""
+
     id: str
     by: str
     reason: str
@@ -33,6 +35,8 @@ class Uncounted:
 
 @dataclass(frozen=True)
 class PullResult:
+    """What a pull stored, and what the tasks still wait for."""
+
     server: str
     stored: int
     void: int
@@ -47,11 +51,14 @@ class PullResult:
 
 
 class StoredResponses(NamedTuple):
+    """A testset's cases after a pull, and the rows that it added."""
+
     cases: list[Case]
     stored: list[Review]
 
 
 def pull(project: Project, testset: str | None = None, progress: Progress = no_progress) -> PullResult:
+    """Fetches the responses from Argilla, and stores the new ones in `reviews.jsonl`."""
     with closing(Api()) as api:
         records = Workspace(api, project.settings(ReviewSettings).workspace).records()
     cases: list[Case] = []

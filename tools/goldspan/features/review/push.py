@@ -29,6 +29,8 @@ from goldspan.services.repository.project import Project
 
 @dataclass
 class PushResult:
+    """What was sent to Argilla. Its text is what the `push_review` stage prints."""
+
     waiting: int = 0
     not_sent: str | None = None
     """Why the server was not asked."""
@@ -82,7 +84,10 @@ def push(
     model_labelled: bool = False,
     layers: Collection[Layer] = ("label", "arbitration", "audit"),
 ) -> PushResult:
-    """What is on the server decides what is sent, so a second push adds nothing and a killed one resumes."""
+    """Sends the open tasks to Argilla.
+
+    What is on the server decides what is sent, so a second push adds nothing and a killed one resumes.
+    """
     reviews = open_reviews(project, testset, progress)
     asked = {review.name: unconfirmed(review) if model_labelled else set() for review in reviews}
     if unset_variables():

@@ -15,6 +15,8 @@ from goldspan.services.repository.corpus import Corpus
 
 
 class Quoted(NamedTuple):
+    """A reviewer's quote, with what tells where to look for it."""
+
     text: str
     task: Task
     cited: Sequence[int] = ()
@@ -23,7 +25,10 @@ class Quoted(NamedTuple):
 
 
 def pin_quotes(quotes: Sequence[Quoted], corpus: Corpus) -> list[Span | Unpinnable]:
-    """Seeks each in the cited passages, then in all that are shown, their documents, and the corpus."""
+    """Finds and pins each quote, or says why it cannot.
+
+    Seeks each in the cited passages, then in all that are shown, their documents, and the corpus.
+    """
     found = [[] if quote.doc_id else _nearby(quote, corpus) for quote in quotes]
     lost = [number for number, quote in enumerate(quotes) if not (found[number] or quote.doc_id)]
     for number, places in zip(

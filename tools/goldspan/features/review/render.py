@@ -24,6 +24,7 @@ _NEXT = {
 
 
 def decided_text(decided: Sequence[Decided]) -> str:
+    """Says what came of each decision."""
     return "\n".join(map(_decided, decided))
 
 
@@ -44,6 +45,7 @@ def _applied(one: Applied) -> str:
 
 
 def pull_text(result: "PullResult") -> str:
+    """Says what a pull stored, and what to do next."""
     void = f" ({result.void:,} void, since their tasks changed or were closed)" if result.void else ""
     lines = [f"Stored {counted(result.stored, 'new response')} from {result.server}{void}."]
     lines += [
@@ -60,12 +62,14 @@ def pull_text(result: "PullResult") -> str:
 
 
 def apply_text(result: ApplyResult) -> str:
+    """Says what changed in each item, and what is still open."""
     total = f"Applied {counted(len(result.applied), 'settled label')}; {result.waiting:,} still open."
     flags = (f"Batch {name} has low agreement: see `goldspan review agreement`." for name in result.flagged)
     return "\n".join([*map(_applied, result.applied), total, *flags, *_judges(result.judges)])
 
 
 def agreements_text(result: Agreements) -> str:
+    """Lists each batch's agreement, by question and by pair of people."""
     lines = []
     for batch in result.batches:
         flag = f"  FLAGGED: under {result.min_agreement}" if batch.flagged else ""
@@ -80,6 +84,7 @@ def agreements_text(result: Agreements) -> str:
 
 
 def qrels_text(result: QrelsAgreement) -> str:
+    """Lists the agreement of each pair of files, and of all."""
     flag = "  FLAGGED: low agreement" if result.flagged else ""
     once = f" ({result.judged_once:,} more are in one file only)" if result.judged_once else ""
     overall = (
@@ -89,6 +94,7 @@ def qrels_text(result: QrelsAgreement) -> str:
 
 
 def audit_text(result: AuditResult) -> str:
+    """Says where an audit stands, and what to do next."""
     lines = [f"{result.testset}, batch {result.batch}: a sample of {len(result.sample):,}"]
     if result.error_rate:
         lines.append(f"error rate {result.error_rate}; the limit is {result.max_error_rate:.1%}")

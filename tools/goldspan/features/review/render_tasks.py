@@ -16,6 +16,7 @@ _WORDS = DESCRIPTIONS["en"]
 
 
 def queue_json(queue: Queue) -> dict[str, Any]:
+    """The queue as `review list --format json` gives it."""
     return {"items": list(map(_case_json, queue.cases)), "stale_alternatives": queue.stale_alternatives}
 
 
@@ -39,6 +40,7 @@ def _case_json(case: Case) -> dict[str, Any]:
 
 
 def queue_text(queue: Queue, *, in_full: bool = False) -> str:
+    """The queue as text: a summary of each task or, `in_full`, all of it."""
     blocks = [task_text(case) if in_full else "\n".join(_summary(case)) for case in queue.cases]
     shared = [
         f"{len(cases)} items share one cause: goldspan review decide --accept --cause {cause}"
@@ -56,7 +58,7 @@ def queue_text(queue: Queue, *, in_full: bool = False) -> str:
 
 
 def task_text(case: Case) -> str:
-    """All that the digest covers."""
+    """One task in full, with all that its digest covers."""
     task = case.shown
     item, asker = task.item, task.item.asker
     fields = [

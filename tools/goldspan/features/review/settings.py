@@ -39,6 +39,7 @@ class Staffing(Record):
     )
 
     def needed(self, kind: Kind, risk: Risk | None, *, in_terminal: bool) -> int:
+        """How many people must agree on a task of this kind and risk."""
         chosen: ByRisk = getattr(self, kind)
         unset = 1 if in_terminal and kind != "label" else 2
         return getattr(chosen, risk or "default") or chosen.default or unset
@@ -55,6 +56,7 @@ class Member(Record):
 
     @property
     def accounts(self) -> list[str]:
+        """The git addresses and the Argilla name, as they are compared."""
         return [*map(account_of, self.git), *([self.argilla] if self.argilla else [])]
 
 
@@ -99,12 +101,14 @@ class ReviewSettings(Settings):
 
     @property
     def experts(self) -> list[str]:
+        """The names of the roster's experts."""
         return [name for name, member in self.roster.items() if member.expert]
 
     def may_audit(self, person: str) -> bool:
+        """Whether the person may audit: an expert, or anybody if there is none."""
         return not self.experts or person in self.experts
 
 
 def account_of(by: str) -> str:
-    """Of a git identity, the address: people spell their names differently on different machines."""
+    """The account behind a name. Of a git identity it is the address, since the spelling of names varies."""
     return by.rpartition("<")[2].removesuffix(">").casefold() if "<" in by or "@" in by else by

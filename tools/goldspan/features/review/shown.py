@@ -16,17 +16,20 @@ QUEUE_FILE = "manifests/review_queue.jsonl"
 
 
 class LastShown:
+    """The digests of the tasks as they were last listed."""
+
     def __init__(self, project: Project) -> None:
         self._project = project
         self._path = project.state("review") / "shown.json"
         self._digests: dict[str, str] = json.loads(self._path.read_bytes()) if self._path.exists() else {}
 
     def note(self, cases: Iterable[Case]) -> None:
+        """Remembers that these cases were shown."""
         self._digests |= {_key(case): case.task.seen for case in cases}
         write_atomically(self._path, json.dumps(self._digests))
 
     def differs(self, case: Case) -> bool:
-        """Compares with the last listing or, where there was none, with the pipeline's queue."""
+        """Whether the task differs from its last listing or, without one, from the pipeline's queue."""
         if listed := self._digests.get(_key(case)):
             return listed != case.task.seen
         queued = self._queued.get((case.task.judged.entry.testset, case.item_id))

@@ -1,4 +1,9 @@
-"""One testset with its pre-labels and reviews, and the cases that they make with today's corpus."""
+"""One testset with its pre-labels and reviews, and the cases that they make with today's corpus.
+
+Every review command works the same way: it opens a `TestsetReview`, asks for its cases, adds rows to the
+ledger or changes items, and saves. Tasks are never stored. They are built anew from the items and the corpus,
+and the task of an applied label is rebuilt from the fields that its row kept.
+"""
 
 import datetime
 from collections.abc import Collection, Iterable, Sequence
@@ -45,6 +50,8 @@ class _Subject(NamedTuple):
 
 
 class TestsetReview:
+    """A testset with its ledger and pre-labels, changed in memory until it is saved."""
+
     def __init__(self, project: Project, name: str, progress: Progress = no_progress) -> None:
         self.project, self.name, self._progress = project, name, progress
         self.settings = project.settings(ReviewSettings)
@@ -59,6 +66,7 @@ class TestsetReview:
         self._verdicts = Verdicts(project, progress)
 
     def save(self, edit: Edit) -> None:
+        """Adds the files that changed to the edit."""
         edit.save(self.testset)
         if (reviews := list(self.ledger)) != self._loaded[0]:
             edit.write_records(testset_file(self.name, "reviews.jsonl"), reviews)
@@ -71,10 +79,11 @@ class TestsetReview:
         return batch_agreements(self.name, self.ledger, self.settings)
 
     def batch_name(self, wanted: str | None = None) -> str:
+        """The batch that new tasks join; by default it is named for today."""
         return self.ledger.batch_name(wanted or datetime.date.today().isoformat())
 
     def judged(self, ids: Iterable[str] | None = None) -> list[Judged]:
-        """The verdicts of items that are not retired. Each is judged once, until its item is replaced."""
+        """The verdicts of items that are not retired. Each version of an item is judged once."""
         entries = list(self.testset) if ids is None else [self.testset.entry(item_id) for item_id in ids]
         return self._verdicts.of(entry for entry in entries if entry.item.status != "retired")
 
@@ -83,7 +92,7 @@ class TestsetReview:
         return [entry.item.id for entry in self.testset if self._needs_label(entry.item)]
 
     def cases(self, ids: Collection[str] | None = None, *, asked: Collection[str] = ()) -> list[Case]:
-        """The open ones, and applied ones under audit. Items in `asked` get a task even if they need none."""
+        """The open cases, and applied ones under audit. Items in `asked` get one even if they need none."""
         subjects = {one.entry.item.id: self._subject(one) for one in self.judged(ids)}
         drawn = [
             row.item_id for row in self.ledger if row.event == "drawn" and (ids is None or row.item_id in ids)
@@ -115,6 +124,7 @@ class TestsetReview:
         return row if row and entry and row.after == ReviewedFields.of(entry.item).digest else None
 
     def undone(self, applied: Review) -> Entry:
+        """The entry as it was before this row was applied."""
         entry = self.testset.entry(applied.item_id)
         return replace(entry, item=entry.item.but(**dict(applied.before or {})))
 
@@ -134,6 +144,7 @@ class TestsetReview:
         return fresh
 
     def excerpt(self, asker: Asker | None, place: Place) -> Excerpt:
+        """Reads today's text at a place, and whether the asker may see it."""
         page, (doc_id, start, end) = self._page(place.doc_id), place
         readable = self.project.corpus.may_read(asker, doc_id)
         return Excerpt(place, page.text[start:end], surroundings(page, start, end), readable)
@@ -170,13 +181,17 @@ class TestsetReview:
 def open_reviews(
     project: Project, testset: str | None, progress: Progress = no_progress
 ) -> list[TestsetReview]:
-    """The named testset's, or all. The corpus is read afresh, since people edit it while a review runs."""
+    """Loads the review of the named testset, or of each.
+
+    The corpus is read afresh, since people edit it while a review runs.
+    """
     project = Project(project.root)
     names = [testset] if testset else testset_names(project) or [DEFAULT_TESTSET]
     return [TestsetReview(project, name, progress) for name in names]
 
 
 def review_of(reviews: Sequence[TestsetReview], item_id: str) -> TestsetReview:
+    """The review whose testset has the item. An id that none has, or several, is refused."""
     containing = [review for review in reviews if item_id in review.testset.entries]
     if len(containing) > 1:
         cause = f"the id stands in the testsets {' and '.join(review.name for review in containing)}"

@@ -30,6 +30,8 @@ LABEL = "Judging passages"
 
 @dataclass(frozen=True)
 class Rater:
+    """A judge that scores pools of passages."""
+
     name: str | None
     score: Callable[[Sequence[str], Sequence[Pool], Progress], Sequence[Pool | Failure]]
     """Takes the queries and their pools, and keeps the order of each pool."""
@@ -37,16 +39,21 @@ class Rater:
 
 
 class PassageGrade(BaseModel):
+    """The model's score for one numbered passage, with the words that answer."""
+
     passage: int
     quote: str
     score: float = Field(ge=0, le=1)
 
 
 class Grades(BaseModel):
+    """The reply that the model is asked for."""
+
     answering: list[PassageGrade]
 
 
 def grading_prompt(query: str, passages: Sequence[PooledPassage]) -> Prompt:
+    """Builds the prompt that asks which of the passages answer the query."""
     numbered = [{"passage": number, "text": passage.titled} for number, passage in enumerate(passages, 1)]
     return Prompt(_INSTRUCTIONS, json.dumps({"question": query, "passages": numbered}, ensure_ascii=False))
 
@@ -61,7 +68,7 @@ def _graded(passage: PooledPassage, grade: PassageGrade | None, ceiling: float) 
 
 
 def llm_judge(llm: Llm, corpus: Corpus, ceiling: float) -> Rater:
-    """Confidential passages are not sent, and stay without a score."""
+    """Makes a judge of an LLM. Confidential passages are not sent, and stay without a score."""
 
     def score(queries: Sequence[str], pools: Sequence[Pool], progress: Progress) -> list[Pool | Failure]:
         doc_ids = {passage.place.doc_id for pool in pools for passage in pool}

@@ -16,7 +16,7 @@ class Conflict(NamedTuple):
 def merge_rows(
     base: Mapping[str, Row], ours: Mapping[str, Row], theirs: Mapping[str, Row]
 ) -> list[Row | Conflict]:
-    """In the order of their keys."""
+    """Merges both sides' changes to the base, in the order of the keys."""
     merged = (_merge(base.get(key), ours.get(key), theirs.get(key)) for key in sorted({*ours, *theirs}))
     return [row for row in merged if row is not None]
 

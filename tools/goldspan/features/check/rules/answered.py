@@ -18,6 +18,8 @@ _SHORTEST_SENTENCE = 8
 
 
 class NewPassage(NamedTuple):
+    """A sentence that a change added to the corpus."""
+
     line: int
     text: str
     lead_in: str
@@ -25,16 +27,19 @@ class NewPassage(NamedTuple):
 
 
 def paragraphs(text: str) -> set[str]:
+    """The distinct paragraphs of a text."""
     return set(map(str.strip, text.split("\n\n")))
 
 
 def sentences(paragraph: str) -> Iterator[str]:
+    """The sentences of a paragraph, in order."""
     return (paragraph[start:end] for start, end in sentence_spans(paragraph))
 
 
 def new_passages(
     text: str, old_paragraphs: Collection[str], old_gists: Collection[str]
 ) -> Iterator[NewPassage]:
+    """Finds the sentences that are neither in an old paragraph nor an old sentence themselves."""
     line, heading = 1, ""
     for paragraph in text.split("\n\n"):
         if paragraph.lstrip().startswith("#"):
@@ -52,6 +57,8 @@ def new_passages(
 
 
 class OpenQuestions:
+    """An index of the questions that the corpus is thought not to answer."""
+
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._entries = entries
         self._asking: defaultdict[str, list[tuple[int, float]]] = defaultdict(list)
@@ -62,6 +69,7 @@ class OpenQuestions:
                 self._asking[feature].append((number, weight / total))
 
     def answered_by(self, passage: NewPassage) -> Iterator[tuple[Entry, float]]:
+        """The items that the passage seems to answer, each with the share of its wording found."""
         own = read_wording(passage.text).features
         shares: defaultdict[int, float] = defaultdict(float)
         hits: Counter[int] = Counter()

@@ -11,6 +11,7 @@ from goldspan.features.check.rules.problem import Problem
 
 
 def ready_in_inbox(entries: Collection[Entry], *, locked: bool) -> Iterator[Problem]:
+    """Reports the ready items that have no split yet."""
     remedy = "Run `goldspan split`."
     if locked:
         remedy += " Items bound for the locked holdout wait here for `goldspan split --next-release`."
@@ -20,6 +21,7 @@ def ready_in_inbox(entries: Collection[Entry], *, locked: bool) -> Iterator[Prob
 
 
 def holdout_share(name: str, entries: Collection[Entry], settings: SplitSettings) -> Iterator[Problem]:
+    """Reports a holdout whose share is off its target."""
     sides = [entry.split for entry in entries if entry.split != "inbox" and entry.item.status == "ready"]
     held = sides.count("holdout")
     # No set can be nearer to its share than one item.
@@ -31,6 +33,7 @@ def holdout_share(name: str, entries: Collection[Entry], settings: SplitSettings
 
 
 def coverage_problems(name: str, found: Coverage, documents: int, least: float) -> Iterator[Problem]:
+    """Reports the kinds of item that are off target, and documents with no question."""
     file = split_path(name, "dev")
     for gap in found.gaps:
         yield _gap(gap, file)

@@ -23,6 +23,8 @@ Kind = Literal["added", "changed", "retired", "removed"]
 
 @dataclass(frozen=True)
 class FieldChange:
+    """One field before and after, as it may be shown."""
+
     field: str
     old: str
     new: str
@@ -30,6 +32,8 @@ class FieldChange:
 
 @dataclass(frozen=True)
 class ItemChange:
+    """What a change did to one item."""
+
     id: str
     kind: Kind
     split: Split
@@ -47,12 +51,14 @@ class Shift:
 
 
 def changed_ids(old: Mapping[str, Entry], new: Mapping[str, Entry]) -> list[str]:
+    """The ids of the items that were added, edited, moved or removed."""
     # Tuples compare by identity first, and lines that did not change share their item.
     before, after = ({key: (e.split, e.item) for key, e in entries.items()} for entries in (old, new))
     return [key for key, _ in differences(before, after)]
 
 
 def item_change(old: Entry | None, new: Entry | None, *, withhold: bool) -> ItemChange:
+    """Compares two versions of an item field by field. `withhold` hides the text."""
     entry = new or old
     assert entry is not None
     before, after = _fields(old), _fields(new)
@@ -68,7 +74,7 @@ def item_change(old: Entry | None, new: Entry | None, *, withhold: bool) -> Item
 
 
 def shown(text: str, *, withhold: bool) -> str:
-    """As a summary may give it. Personal data is left out in any case."""
+    """The text as a summary may give it: withheld, or else without personal data."""
     return WITHHELD if text and withhold else Redactor({}).redact([text])[0]
 
 
@@ -98,7 +104,7 @@ def _as_text(name: str, fields: dict[str, Any], entry: Entry | None) -> str:
 
 
 def shifts(old: Mapping[str, Entry], new: Mapping[str, Entry]) -> Iterator[Shift]:
-    """Every kind of item, in the fields whose counts moved."""
+    """Counts every kind of item before and after, in the fields whose counts moved."""
     before, after = _counts(old), _counts(new)
     for field in before:
         if before[field] != after[field]:

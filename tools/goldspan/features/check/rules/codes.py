@@ -6,6 +6,8 @@ from goldspan.core.model.errors import Severity
 
 
 class Code(NamedTuple):
+    """A finding's default severity and its meaning."""
+
     severity: Severity
     meaning: str
     """Quotes nobody, so it stands in for a message that must be withheld."""

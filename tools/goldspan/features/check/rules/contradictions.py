@@ -20,6 +20,7 @@ _LONGEST_QUESTION = 400
 
 
 def contradictions(entry: Entry) -> Iterator[Problem]:
+    """Finds where an item's behaviour, answer, question and evidence do not fit together."""
     item = entry.item
     if item.expected_behavior == "answer" and not item.evidence:
         remedy = "Add evidence, or set `status` to `draft` or `expected_behavior` to `abstain`."
@@ -63,6 +64,7 @@ def copies(question: str, quote: str) -> bool:
 
 
 def is_multi_hop(item: Item) -> bool:
+    """Whether the item claims that its answer takes several passages."""
     return "multi_hop" in (item.query_type, item.attack) and item.expected_behavior == "answer"
 
 

@@ -35,6 +35,8 @@ class Gap:
 
 @dataclass(frozen=True)
 class Coverage:
+    """The make-up of the ready items, and where it misses its targets."""
+
     items: int
     counts: dict[str, dict[str, int]]
     """For each of DIMENSIONS, the ready items by value."""
@@ -46,7 +48,10 @@ class Coverage:
 def coverage(
     items: Iterable[Item], doc_ids: Sequence[str], targets: CoverageTargets, cited: Collection[str] = ()
 ) -> Coverage:
-    """Of the ready items. `cited` adds documents to which evidence has moved since it was pinned."""
+    """Compares the items' make-up with the targets.
+
+    Only ready items count. `cited` adds documents to which evidence has moved since it was pinned.
+    """
     ready = [item for item in items if item.status == "ready"]
     counts = distribution(ready)
     asked = {doc_id for item in ready for doc_id in cited_documents(item)}
@@ -55,6 +60,7 @@ def coverage(
 
 
 def distribution(items: Collection[Item]) -> dict[str, dict[str, int]]:
+    """Counts the items by value, for each of DIMENSIONS."""
     return {
         field: dict(sorted(Counter(getattr(item, field) or UNSET for item in items).items()))
         for field in DIMENSIONS

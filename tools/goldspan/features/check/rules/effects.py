@@ -15,6 +15,8 @@ Outcome = Literal["moved", "reformatted", "restored", "mended", "review"]
 
 @dataclass(frozen=True)
 class EvidenceChange:
+    """One span's text before and after an edit of the corpus."""
+
     doc_id: str
     verdict: Verdict
     reason: str
@@ -24,6 +26,8 @@ class EvidenceChange:
 
 @dataclass(frozen=True)
 class Effect:
+    """What an edit of the corpus did to one item."""
+
     id: str
     split: Split
     outcome: Outcome
@@ -35,7 +39,10 @@ class Effect:
 
 
 def effect(before: Judged, after: Judged, now: Judged | None, *, withhold: bool) -> Effect | None:
-    """`before` and `after` judge the old item in the old and the new corpus; `now` is the new item."""
+    """Describes what the edit did to an item; None if it did nothing.
+
+    `before` and `after` judge the old item in the old and the new corpus; `now` is the new item.
+    """
     pairs = [
         (old, new)
         for olds, news in zip(before.anchors, after.anchors, strict=True)
@@ -75,7 +82,10 @@ def _change(old: Anchor, new: Anchor, withhold: bool) -> EvidenceChange:
 
 
 def headline(effects: Sequence[Effect]) -> str:
-    """Such as "7 items affected: 5 moved, 2 need review, 1 in the holdout"."""
+    """Counts the effects in one line.
+
+    Such as "7 items affected: 5 moved, 2 need review, 1 in the holdout".
+    """
     counts = Counter(effect.outcome for effect in effects)
     labels = {
         "moved": counts["moved"],

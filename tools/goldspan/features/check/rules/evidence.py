@@ -14,10 +14,12 @@ _REVIEW = "Run `goldspan review start` to confirm, mend or retire the item."
 
 
 def edited_quote(entry: Entry) -> Finding:
+    """The finding for a quote that was edited after it was pinned."""
     return entry.finding("quote-edited", EDITED_BY_HAND, PIN_AGAIN.replace("ID", entry.item.id))
 
 
 def evidence_problems(judged: Judged) -> Iterator[Problem]:
+    """Finds an item's spans that are unpinned, edited or stale, and rights that do not fit."""
     entry = judged.entry
     stale = [anchor for _, anchor in judged.stale]
     for anchor in (anchor for anchors in judged.anchors for anchor in anchors):

@@ -12,12 +12,13 @@ _FMT = "Run `goldspan fmt`."
 
 
 def unformatted_line(entry: Entry, line: str) -> Iterator[Problem]:
+    """Reports a line that is not in canonical form."""
     if json_line(entry.item.stored()) != f"{line}\n":
         yield Problem(entry.finding("unformatted", "the line is not in canonical form", _FMT), line)
 
 
 def unformatted_file(path: str, content: bytes, entries: Sequence[Entry]) -> Iterator[Problem]:
-    """`entries` are the file's own, by line."""
+    """Reports faults of order, line ends and encoding marks. `entries` are the file's own, by line."""
     for before, entry in pairwise(entries):
         if entry.item.id < before.item.id:
             cause = f"is not sorted by id: `{before.item.id}` stands above it"

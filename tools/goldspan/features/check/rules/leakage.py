@@ -20,12 +20,14 @@ _DISTINCT = (
 
 
 def placed(entries: Iterable[Entry]) -> list[Entry]:
+    """The entries in dev or the holdout that are not retired."""
     return [entry for entry in entries if entry.split != "inbox" and entry.item.status != "retired"]
 
 
 def declared_leaks(
     entries: Collection[Entry], fresh: Collection[str], *, documents: bool
 ) -> Iterator[Problem]:
+    """Finds lineages, groups and, on request, cited documents that have items on both sides."""
     family = lineages(entry.item for entry in entries)
     sets: defaultdict[tuple[str, str], list[Entry]] = defaultdict(list)
     for entry in placed(entries):
@@ -56,7 +58,7 @@ def _straddling(code: str, name: str, members: list[Entry], fresh: Collection[st
 def question_leaks(
     entries: Mapping[str, Entry], fresh: Collection[str], *, all_pairs: bool
 ) -> Iterator[Problem]:
-    """Without `all_pairs`, only those of which one item is fresh."""
+    """Finds near-equal questions on both sides. Without `all_pairs`, one of the two must be fresh."""
     both = placed(entries.values())
     sides = {side: [entry for entry in both if entry.split == side] for side in ("dev", "holdout")}
     asking = {
@@ -103,15 +105,18 @@ def _pieces(text: str) -> set[str]:
 
 
 def training_leak(entry: Entry, file: str, line: int) -> Problem:
+    """The problem of a question that stands in a training file."""
     remedy = "Take it out of that file, or move the item to dev."
     return Problem(entry.finding("leak-training", f"its question stands at {file}:{line}", remedy), file)
 
 
 def predates(entry: Entry, cutoff: str | None) -> bool:
+    """Whether the item was created before the cut-off day."""
     created = entry.item.created_at
     return bool(cutoff and created and created[:10] < cutoff[:10])
 
 
 def date_leak(entry: Entry, cutoff: str | None) -> Problem:
+    """The problem of a holdout item that is older than the cut-off."""
     cause = f"is dated {entry.item.created_at}, before the cut-off of {cutoff}"
     return Problem(entry.finding("leak-date", cause, "Move it to dev: a model may have been trained on it."))

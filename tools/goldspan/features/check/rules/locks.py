@@ -27,6 +27,7 @@ def still_binding(
 
 
 def holdout_changes(name: str, entries: Mapping[str, Entry], lock: Release) -> Iterator[Problem]:
+    """Reports each item in which the holdout differs from a lock."""
     held = holdout_digests(entries.values())
     for key, kind in differences(lock.items, held):
         cause = f"was {kind}, but release {lock.id} locks the holdout"
@@ -36,6 +37,7 @@ def holdout_changes(name: str, entries: Mapping[str, Entry], lock: Release) -> I
 
 
 def release_changes(name: str, old: Iterable[Release], new: Iterable[Release]) -> Iterator[Problem]:
+    """Reports each release that changed in more than its status."""
     before = {release.id: release for release in old}
     for release in (release for release in new if release.id in before):
         changed = [
@@ -47,6 +49,7 @@ def release_changes(name: str, old: Iterable[Release], new: Iterable[Release]) -
 
 
 def release_deleted(name: str, version: str) -> Problem:
+    """The problem of a release whose file is gone."""
     remedy = f"Restore the file; `goldspan releases {version} --status deprecated` keeps it as history."
     return Problem(
         Finding("release-deleted", f"release {version} was deleted", remedy, release_path(name, version), 1)
@@ -54,7 +57,7 @@ def release_deleted(name: str, version: str) -> Problem:
 
 
 def unfit_for_release(judged: Collection[Judged], *, allow_model_labels: bool) -> Iterator[Problem]:
-    """Of these ready items, those under review, and those in the holdout that only a model has labelled."""
+    """Reports the ready items that are under review, or held out with only a model's label."""
     remedy = "Run `goldspan review start` to confirm, mend or retire it, and lock after that."
     for entry in (one.entry for one in judged if one.state == "review"):
         yield Problem(entry.finding("release-under-review", "is under review, so cannot be released", remedy))

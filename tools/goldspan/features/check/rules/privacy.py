@@ -20,6 +20,7 @@ _REMEDY = "Replace it with a placeholder; if it is public, list it under `check.
 
 
 def personal_data(entry: Entry, allowed: Collection[str]) -> Iterator[Problem]:
+    """Finds personal data in an item's own words, other than the allowed values."""
     for field, text in _own_words(entry.item):
         for hit in find_personal_data(text, _KINDS):
             if (value := _alphanumeric(text[hit.start : hit.end])) not in map(_alphanumeric, allowed):

@@ -10,6 +10,8 @@ from goldspan.features.check.settings import CheckSettings
 
 @dataclass(frozen=True)
 class Problem:
+    """A finding before the policy has graded it."""
+
     finding: Finding
     detail: object = None
     """Tells it from others of the same code and item. Holds no line or offset, since those shift."""
@@ -20,10 +22,11 @@ class Problem:
 
     @property
     def key(self) -> object:
+        """What is equal for the same problem in two revisions."""
         return self.finding.code, self.finding.item_id, self.detail
 
     def graded(self, policy: CheckSettings) -> Finding | None:
-        """With the severity that the policy gives it; None where the policy turns it off."""
+        """The finding with the severity that the policy gives it; None where the policy turns it off."""
         code = self.finding.code
         level = policy.severity.get(code, CODES[code].severity)
         return (
@@ -31,10 +34,11 @@ class Problem:
         )
 
     def withheld(self) -> "Problem":
+        """The same problem, with its code's meaning in place of a message that quotes the item."""
         message = f"{CODES[self.finding.code].meaning} (details withheld; `--reveal` shows them)"
         return replace(self, finding=replace(self.finding, message=message)) if self.quotes else self
 
 
 def problem(entry: Entry, code: str, remedy: str, detail: object = None) -> Problem:
-    """One that the code's meaning describes in full."""
+    """Builds a problem that the code's meaning describes in full."""
     return Problem(entry.finding(code, CODES[code].meaning, remedy), detail)

@@ -15,21 +15,28 @@ COLD_START = "cold-start"
 
 
 class SortedPassages(NamedTuple):
+    """A question's best passages, and whether people must look at them."""
+
     candidates: list[Candidate]
     """Best first, and not yet pinned."""
     doubtful: bool
 
     @property
     def accepted(self) -> list[Span]:
+        """The spans that scored high enough to become evidence."""
         return [candidate.span for candidate in self.candidates if candidate.accepted]
 
 
 def needs_evidence(item: Item) -> bool:
+    """Whether the item should have evidence and has none."""
     return not item.evidence and item.status != "retired" and item.expected_behavior in ("answer", "refuse")
 
 
 def sort_passages(pool: Sequence[PooledPassage], settings: PrelabelSettings) -> SortedPassages:
-    """`pool` is in the retrievers' order. A passage with no score is a doubt if it ranks high."""
+    """Keeps a pool's best passages, and marks those that become evidence.
+
+    `pool` is in the retrievers' order. A passage with no score is a doubt if it ranks high.
+    """
     cold = settings.judge == "cold_start"
     threshold = settings.similarity if cold else settings.threshold
     # A similarity is no probability: every passage on the subject scores high, so only the best counts.
@@ -57,13 +64,19 @@ def _candidate(passage: PooledPassage, threshold: float) -> Candidate:
 
 
 def spot_checks(labelled: Collection[str], share: float) -> set[str]:
-    """Drawn by a hash of the id, so the draw is blind to the scores and the same on every machine."""
+    """Draws the labelled items that people check all the same.
+
+    Drawn by a hash of the id, so the draw is blind to the scores and the same on every machine.
+    """
     drawn = sorted(labelled, key=lambda item_id: digest_of(["spot check", item_id]))
     return set(drawn[: math.ceil(round(share * len(drawn), 9))])
 
 
 def with_evidence(item: Item, spans: Sequence[Span], judge: str) -> Item:
-    """Each passage was judged to answer alone, so any one serves, unless the question has several hops."""
+    """Gives the item the judge's passages as evidence.
+
+    Each passage was judged to answer alone, so any one serves, unless the question has several hops.
+    """
     entries = [[span] for span in spans] if item.query_type == "multi_hop" else [list(spans)]
     tags = [*item.tags, COLD_START] if judge.startswith(COLD_START) else item.tags
     return item.but(

@@ -15,18 +15,23 @@ _TIMEOUT = httpx.Timeout(120, connect=10)
 
 
 class ArgillaError(InputError):
+    """Argilla is not set up, cannot be reached, or refuses a request."""
+
     def __str__(self) -> str:
         return " ".join(f"error: {one.message}. {one.remedy} [{one.code}]" for one in self.findings)
 
 
 def unset_variables() -> list[str]:
+    """The environment variables that Argilla needs and that are missing or blank."""
     return [name for name in (URL, KEY) if not os.environ.get(name, "").strip()]
 
 
 class Api:
+    """A connection to the server that the environment names."""
+
     def __init__(self) -> None:
         if unset := unset_variables():
-            remedy = "Set them to your server's address and your API key; docs/labelling.md tells how."
+            remedy = "Set the server's address and your API key, or use `goldspan review start`."
             raise ArgillaError.of(
                 "no-argilla", f"Argilla needs {' and '.join(unset)} in the environment", remedy
             )
@@ -42,9 +47,11 @@ class Api:
             raise self.error("is not a valid address", f"Check {URL}.") from None
 
     def close(self) -> None:
+        """Closes the connection."""
         self._http.close()
 
     def call(self, method: str, path: str, body: object = None, **params: Any) -> Any:
+        """Sends one request and returns its JSON. Every failure is an `ArgillaError`."""
         try:
             reply = self._http.request(method, path, json=body, params=params)
         except httpx.HTTPError as error:
@@ -66,12 +73,14 @@ class Api:
             raise self.error("does not answer as Argilla does", f"Check {URL}.") from None
 
     def items(self, path: str, **params: Any) -> list[Any]:
+        """Fetches one list."""
         listed = self.call("GET", path, **params)
         if not isinstance(listed, dict) or not isinstance(listed.get("items"), list):
             raise self.error("does not answer as Argilla does", f"Check {URL}.")
         return list(listed["items"])
 
     def paged(self, path: str, **params: Any) -> Iterator[Any]:
+        """Fetches a long list, page by page."""
         offset = 0
         while True:
             page = self.items(path, offset=offset, limit=_PAGE, **params)
@@ -81,4 +90,5 @@ class Api:
             offset += _PAGE
 
     def error(self, cause: str, remedy: str) -> ArgillaError:
+        """Builds an error that names this server."""
         return ArgillaError.of("argilla", f"Argilla at {self.address} {cause}", remedy)

@@ -16,6 +16,8 @@ _NONE = "none"
 
 
 class FilledForm(NamedTuple):
+    """One person's answers, with the reason if they cannot count."""
+
     label: Label | None
     """Without its quotes, which are yet to be found."""
     quotes: list[str]
@@ -24,14 +26,14 @@ class FilledForm(NamedTuple):
 
 
 def guidelines(language: Language) -> str:
-    """Both languages, the dataset's own first."""
+    """The annotators' guidelines in both languages, the dataset's own first."""
     order = sorted(WORDING, key=lambda other: other != language)
     pages = (files(__package__).joinpath(f"guidelines/{one}.md").read_text("utf-8") for one in order)
     return "\n---\n\n".join(pages)
 
 
 def fields(passages: int, language: Language) -> list[dict[str, Any]]:
-    """Argilla hides the optional ones that a record lacks."""
+    """Defines a dataset's fields. Argilla hides the optional ones that a record lacks."""
     titles = {
         name: WORDING[language][f"field.{name}"]
         for name in ("history", "question", "answer", "change", "dispute")
@@ -45,10 +47,12 @@ def fields(passages: int, language: Language) -> list[dict[str, Any]]:
 
 
 def has_room(field_names: Collection[str], passages: int) -> bool:
+    """Whether a dataset with these fields can show so many passages."""
     return not passages or f"c{passages}" in field_names
 
 
 def questions(passages: int, language: Language) -> list[dict[str, Any]]:
+    """Defines the questions that a dataset asks."""
     words = WORDING[language]
 
     def choice(kind: str, options: Mapping[str, str]) -> dict[str, Any]:
@@ -72,7 +76,7 @@ def questions(passages: int, language: Language) -> list[dict[str, Any]]:
 
 
 def read(values: Mapping[str, Any], passages: int) -> FilledForm:
-    """Argilla accepts ticks that make no sense, so they are checked here."""
+    """Turns a response into a label. Argilla accepts ticks that make no sense, so they are checked here."""
     typed = {name: str(values.get(name) or "").strip() for name in ("quotes", "new_answer", "note")}
     note, ticked = typed["note"] or None, set(values.get("passages") or ())
     if values.get("holds") == "retire":

@@ -19,7 +19,7 @@ _STYLES = {
 
 
 def record_fields(case: Case, layer: Layer, language: Language) -> dict[str, str]:
-    """No scores, no proposal and, but for the arbiter, nobody's label."""
+    """Renders a task for Argilla, with no scores, no proposal and, but for the arbiter, nobody's label."""
     task = case.shown
     texts = {
         "history": [f"{turn.role}: {turn.content}" for turn in task.item.history],

@@ -35,11 +35,14 @@ class Ticket(Record):
 
     @property
     def asks(self) -> tuple[str, str, int, Layer]:
+        """What identifies the request, whatever its batch."""
         return self.testset, self.seen, self.round, self.layer
 
 
 @dataclass(frozen=True)
 class Response:
+    """One user's answers to a record."""
+
     id: str
     user: str
     status: str
@@ -61,17 +64,22 @@ class ServerRecord:
 
     @property
     def has_work(self) -> bool:
+        """Whether somebody has submitted or drafted an answer."""
         return any(response.status != "discarded" for response in self.responses)
 
 
 @dataclass(frozen=True)
 class NewRecord:
+    """A record that is yet to be sent."""
+
     external_id: str
     ticket: Ticket
     fields: Mapping[str, str]
 
 
 class Workspace:
+    """Reads, adds and withdraws goldspan's records in one workspace."""
+
     def __init__(self, api: Api, name: str) -> None:
         self._api, self._name = api, name
         self._id = next((row["id"] for row in api.items("/me/workspaces") if row["name"] == name), None)
@@ -80,13 +88,17 @@ class Workspace:
             raise api.error(f"shows this key no workspace `{name}`", remedy)
 
     def records(self) -> list[ServerRecord]:
+        """Fetches the records of all of goldspan's datasets, with their responses."""
         ready = (dataset for dataset in self._datasets() if dataset["status"] == "ready")
         return [record for dataset in ready for record in self._records(dataset["id"])]
 
     def add(
         self, name: str, people: int, language: Language, records: Sequence[NewRecord], progress: Progress
     ) -> str:
-        """To a dataset of this name, numbered if that one wants other people or has too few fields."""
+        """Adds records to a dataset, and returns its full name.
+
+        The name is numbered if that dataset wants other people or has too few fields.
+        """
         dataset = self._dataset(name, people, max(record.ticket.passages for record in records), language)
         for start in range(0, len(records), _RECORDS_PER_CALL):
             progress(f"Sending to {dataset['name']}", start, len(records))
@@ -108,7 +120,10 @@ class Workspace:
         self._api.call("POST", f"/datasets/{dataset_id}/records/bulk", {"items": items})
 
     def withdraw(self, records: Sequence[ServerRecord]) -> int:
-        """Looks at them once more, since somebody may have begun an answer meanwhile."""
+        """Deletes the records that nobody has worked on, and returns how many.
+
+        Looks at them once more, since somebody may have begun an answer meanwhile.
+        """
         wanted, withdrawn = {record.id for record in records}, 0
         for dataset_id in dict.fromkeys(record.dataset_id for record in records):
             ids = [one.id for one in self._records(dataset_id) if one.id in wanted and not one.has_work]

@@ -14,6 +14,8 @@ Question = str
 
 @dataclass(frozen=True)
 class BatchAgreement:
+    """How well the people of one batch agreed."""
+
     testset: str
     batch: str
     tasks: int
@@ -24,7 +26,7 @@ class BatchAgreement:
 
 
 def batch_agreements(testset: str, ledger: Ledger, settings: ReviewSettings) -> list[BatchAgreement]:
-    """From the second layer's independent labels; arbiters and auditors are left out."""
+    """Measures each batch's agreement from the independent labels, leaving out arbiters and auditors."""
     tasks: defaultdict[tuple[str, int, str], list[Review]] = defaultdict(list)
     for row in ledger:
         tasks[row.item_id, row.round, row.seen].append(row)

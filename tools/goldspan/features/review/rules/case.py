@@ -1,4 +1,14 @@
-"""A task with its judgments: who must look at it next, or what was settled."""
+"""A task with its judgments: who must look at it next, or what was settled.
+
+A case stores no state. All of it is worked out from the ledger's rows for this task and round:
+
+1. `label`: it waits until enough people have each given a label of their own.
+2. Labels that are sound and agree settle it. Otherwise it waits in `arbitration`, for somebody who gave none.
+3. A settled label is ready for `apply`, which writes it into the item and closes the round.
+4. `audit`: if it is drawn, an expert labels it again. A label that differs is an error, and the correction.
+
+A row counts only while its `seen` is the task's digest, so an edit of the text voids the answers about it.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -24,6 +34,8 @@ class SettledLabel(NamedTuple):
 
 @dataclass(frozen=True)
 class Case:
+    """One task in one round, with the judgments given on it."""
+
     task: Task
     round: int
     rows: tuple[Review, ...]
@@ -32,14 +44,16 @@ class Case:
 
     @property
     def item_id(self) -> str:
+        """The id of the task's item."""
         return self.task.item.id
 
     @property
     def batch(self) -> str | None:
-        """That of its first judgment."""
+        """The batch of its first judgment."""
         return self.rows[0].batch if self.rows else None
 
     def row(self, event: Event, batch: str = "", /, **fields: Any) -> Review:
+        """Builds a ledger row for this task and round. `batch` counts only if the case has none yet."""
         return Review(
             item_id=self.item_id,
             event=event,
@@ -51,11 +65,12 @@ class Case:
         )
 
     def has(self, event: Event) -> Review | None:
+        """The first row of this event, if there is one."""
         return next((row for row in self.rows if row.event == event), None)
 
     @cached_property
     def labels(self) -> dict[str, Label]:
-        """The second layer's, by person."""
+        """Each person's independent label."""
         return self._answers("label")
 
     def missing(self, *, in_terminal: bool) -> int:
@@ -66,7 +81,10 @@ class Case:
 
     @cached_property
     def settled(self) -> Label | None:
-        """The second layer's result. Once applied or drawn for audit, later answers do not move it."""
+        """The label that was agreed or ruled.
+
+        Once applied or drawn for audit, later answers do not move it.
+        """
         fixed = self.has("applied") or self.has("drawn")
         if fixed and fixed.label and fits(self.task, fixed.label):
             return fixed.label
@@ -82,14 +100,17 @@ class Case:
 
     @property
     def layer(self) -> Layer | None:
-        """Where it waits for somebody."""
+        """The layer in which it waits for somebody; None if it waits for nobody."""
         if self.settled is None:
             return "label" if len(self.labels) < self._needed(True) else "arbitration"
         return "audit" if self.has("drawn") and self.audited is None else None
 
     @cached_property
     def shown(self) -> Task:
-        """An auditor sees the settled answer, since only a person can say whether free text is right."""
+        """The task as the next person sees it.
+
+        An auditor sees the settled answer, since only a person can say whether free text is right.
+        """
         if not (self.has("drawn") and self.settled) or self.settled.retire:
             return self.task
         made, judged = relabel(self.task, self.settled).item, self.task.judged
@@ -99,6 +120,7 @@ class Case:
 
     @cached_property
     def audited(self) -> Label | None:
+        """The auditor's label, once the task was drawn and somebody who may audit has answered."""
         answers = self._answers("audit").items() if self.has("drawn") else ()
         return next((label for person, label in answers if not self.why_excluded(person, "audit")), None)
 
@@ -133,6 +155,7 @@ class Case:
         return ""
 
     def is_open_to(self, person: str) -> bool:
+        """Whether it waits for an answer that this person may give."""
         return bool(self.layer and person not in self.labels and not self.why_excluded(person, self.layer))
 
     def uncounted(self) -> Iterator[tuple[str, str]]:

@@ -9,6 +9,7 @@ from goldspan.features.review.rules.queue import answer_in_doubt
 
 
 def causes_of(case: Case) -> set[str]:
+    """The edits of the corpus that put the case's evidence in question."""
     return {anchor.cause for anchor in case.task.changes} if case.task.kind == "edited" else set()
 
 
@@ -24,7 +25,7 @@ def objection(case: Case) -> str:
 
 
 def groups(cases: Iterable[Case]) -> dict[str, list[Case]]:
-    """By cause, the cases to which nothing objects."""
+    """Groups by cause the cases that may be accepted together."""
     found: defaultdict[str, list[Case]] = defaultdict(list)
     for case in cases:
         if (causes := causes_of(case)) and not objection(case):

@@ -61,7 +61,7 @@ def trimmed(task: Task, excerpt: Excerpt) -> tuple[str, str]:
 
 
 def described(case: Case, language: Language, prefix: str) -> list[str]:
-    """The labels in dispute, for the arbiter, without names. `prefix` goes before passage numbers."""
+    """Words the labels in dispute for the arbiter, without names. `prefix` goes before passage numbers."""
     return sorted(_described(label, DESCRIPTIONS[language], prefix) for label in case.labels.values())
 
 

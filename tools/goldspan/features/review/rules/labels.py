@@ -11,7 +11,7 @@ from goldspan.features.review.rules.task import OfferedPassage, Task
 
 
 def fits(task: Task, label: Label) -> bool:
-    """False once the text of one of its quotes has changed."""
+    """Whether the label's passages and quotes are all still in the task."""
     in_range = all(number <= len(task.passages) for number in label.cited)
     return in_range and all(quote in task.quoted for quote in label.quotes)
 
@@ -26,11 +26,15 @@ def with_quotes(task: Task, label: Label, quotes: Sequence[Span]) -> Label:
 
 
 def place_of(pinned: Span) -> Place:
+    """Where a pinned span stands."""
     return Place(pinned.doc_id, pinned.start_char or 0, pinned.end_char or 0)
 
 
 def evidence_of(task: Task, label: Label) -> list[list[OfferedPassage]]:
-    """Entries, each with its alternatives. A quote takes the place of the passage that it narrows."""
+    """The evidence that a label cites, as entries of alternatives.
+
+    A quote replaces the passage it narrows.
+    """
     chosen = {number: task.passages[number - 1] for number in sorted(label.cited)}
     order = [*chosen, *(n for n in range(1, len(task.passages) + 1) if n not in chosen)]
     narrowed: set[int] = set()
@@ -54,6 +58,7 @@ def evidence_of(task: Task, label: Label) -> list[list[OfferedPassage]]:
 
 
 def places_of(task: Task, label: Label) -> list[Place]:
+    """The places of all the passages that a label cites."""
     return [passage.excerpt.place for entry in evidence_of(task, label) for passage in entry]
 
 
@@ -85,7 +90,10 @@ def proposal_flaw(task: Task) -> str:
 
 
 def agree(task: Task, one: Label, other: Label) -> bool:
-    """Two written answers agree only in the same words: no rule can tell a paraphrase from a reversal."""
+    """Whether two labels give the same behaviour, evidence and answer.
+
+    Two written answers agree only in the same words: no rule can tell a paraphrase from a reversal.
+    """
     if one.retire or other.retire:
         return one.retire == other.retire
     ours, theirs = places_of(task, one), places_of(task, other)

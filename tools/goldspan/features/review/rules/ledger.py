@@ -11,6 +11,8 @@ OUTCOMES = ("applied", "corrected", "returned")
 
 
 class Ledger:
+    """The rows of a testset's reviews: judgments, and what was done with them."""
+
     def __init__(self, rows: Iterable[Review] = ()) -> None:
         self._by_item: defaultdict[str, list[Review]] = defaultdict(list)
         for row in rows:
@@ -22,20 +24,23 @@ class Ledger:
             yield from self.of(item_id)
 
     def add(self, row: Review) -> None:
+        """Adds a row, unless it is there."""
         if row not in self._by_item[row.item_id]:
             self._by_item[row.item_id].append(row)
 
     def add_response(self, row: Review) -> bool:
-        """Whether it is new. A second reading of the same response takes the place of the first."""
+        """Adds a response and says whether it is new. A second reading of one replaces the first."""
         rows = self._by_item[row.item_id]
         known = row in rows
         rows[:] = [*(old for old in rows if (old.response, old.at) != (row.response, row.at)), row]
         return not known
 
     def remove(self, row: Review) -> None:
+        """Takes a row out."""
         self._by_item[row.item_id].remove(row)
 
     def of(self, item_id: str, round_: int | None = None) -> list[Review]:
+        """An item's rows in order, of one round or of all."""
         rows = (row for row in self._by_item.get(item_id, ()) if round_ in (None, row.round))
         return sorted(rows, key=_order)
 
@@ -49,7 +54,7 @@ class Ledger:
         return outcome.round + 1 if outcome else 1
 
     def batch_name(self, wanted: str) -> str:
-        """`wanted`, numbered if need be: a batch takes no more tasks once its audit is drawn."""
+        """The batch for new tasks: `wanted`, numbered if that one's audit is drawn already."""
         closed = {row.batch for rows in self._by_item.values() for row in rows if row.event == "drawn"}
         names = (wanted if number == 1 else f"{wanted}.{number}" for number in range(1, len(closed) + 2))
         return next(name for name in names if name not in closed)

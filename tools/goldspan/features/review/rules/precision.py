@@ -10,12 +10,15 @@ from goldspan.features.review.rules.ledger import OUTCOMES, Ledger
 
 @dataclass(frozen=True)
 class JudgePrecision:
+    """How often people confirmed one judge's passages."""
+
     judge: str
     precision: Rate
     """Of the passages that it accepted, those that people cited."""
 
 
 def judge_precision(ledgers: Iterable[Ledger]) -> list[JudgePrecision]:
+    """Measures each judge's precision from the settled spot checks."""
     right: Counter[str] = Counter()
     accepted: Counter[str] = Counter()
     for ledger in ledgers:

@@ -14,6 +14,8 @@ from goldspan.core.text.quantities import find_amounts
 
 @dataclass(frozen=True)
 class StaleEvidence:
+    """An evidence entry that does not hold, with the proposal for it."""
+
     entry: int
     """Its position in the item's `evidence`, from 0."""
     verdict: Verdict
@@ -32,6 +34,8 @@ class StaleEvidence:
 
 @dataclass(frozen=True)
 class QueueRow:
+    """One line of `review_queue.jsonl`."""
+
     id: str
     testset: str
     split: Split
@@ -43,18 +47,22 @@ class QueueRow:
 
 
 def review_queue(judged: Iterable[Judged]) -> list[QueueRow]:
+    """The rows of the items under review, most urgent first."""
     return sorted((queue_row(one) for one in judged if one.state == "review"), key=urgency)
 
 
 def urgency(row: QueueRow) -> tuple[int, bool, str, str]:
+    """The sort key that puts first what has most at stake."""
     return -len(row.stakes), not any(stale.facts for stale in row.evidence), row.testset, row.id
 
 
 def answer_in_doubt(judged: Judged) -> bool:
+    """Whether an edit changed a fact that the item's answer gives."""
     return any(_touches_answer(judged.entry.item, anchor) for _, anchor in judged.stale)
 
 
 def queue_row(judged: Judged) -> QueueRow:
+    """Describes an item for the queue."""
     entry, item = judged.entry, judged.entry.item
     stakes = {
         "holdout": entry.split == "holdout",

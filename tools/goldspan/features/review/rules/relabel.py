@@ -11,6 +11,8 @@ from goldspan.features.review.rules.task import OfferedPassage, Task
 
 
 class Relabelled(NamedTuple):
+    """An item as a label leaves it."""
+
     item: Item
     """Its cited spans are yet to be pinned."""
     notes: list[str]
@@ -18,6 +20,7 @@ class Relabelled(NamedTuple):
 
 
 def relabel(task: Task, label: Label) -> Relabelled:
+    """Gives the task's item the label's evidence, behaviour and answer, or retires it."""
     old = task.item
     if label.retire:
         return Relabelled(old.but(status="retired"), [])

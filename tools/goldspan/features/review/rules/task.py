@@ -1,4 +1,9 @@
-"""A task: all that a reviewer is shown about one item, in the terminal and in Argilla alike."""
+"""A task: all that a reviewer is shown about one item, in the terminal and in Argilla alike.
+
+There are three kinds. `edited`: a change to the corpus put the evidence in question. `label`: a draft or a
+pre-label needs people. `confirm`: somebody asked for a sound item to be looked at. Passages are numbered
+from 1, and labels cite those numbers. `Task.seen` digests what is shown, which binds each label to it.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -36,11 +41,14 @@ class Excerpt:
 
     @property
     def title(self) -> str:
+        """The document, and the headings and labels above the text."""
         return " > ".join([self.place.doc_id, *self.around.headings, *self.around.labels])
 
 
 @dataclass(frozen=True)
 class OfferedPassage:
+    """A passage that a reviewer may cite."""
+
     excerpt: Excerpt
     origin: Span
     entry: int | None = None
@@ -52,6 +60,8 @@ class OfferedPassage:
 
 @dataclass(frozen=True)
 class Task:
+    """An item and the passages on offer for it, with a digest of what is shown."""
+
     kind: Kind
     judged: Judged
     passages: tuple[OfferedPassage, ...]
@@ -64,14 +74,17 @@ class Task:
 
     @property
     def item(self) -> Item:
+        """The item under review."""
         return self.judged.entry.item
 
     @property
     def changes(self) -> list[Anchor]:
+        """The spans that do not hold and that the reviewer is shown."""
         return _changes(self.kind, self.judged)
 
     @property
     def is_spot_check(self) -> bool:
+        """Whether it checks a judge, whose choice must then stay hidden."""
         return self.kind == "label" and self.prelabel is not None and self.prelabel.reason == "spot_check"
 
     @property
@@ -89,7 +102,7 @@ def build_task(
     candidates: Sequence[Anchor],
     excerpt: Callable[[Place], Excerpt],
 ) -> Task:
-    """`candidates` are the anchors of the pre-label's candidates."""
+    """Gathers an item's passages into a task. `candidates` are the anchors of the pre-label's candidates."""
     passages: dict[Place, OfferedPassage] = {}
     for passage in _evidence_passages(kind, judged, excerpt):
         passages.setdefault(passage.excerpt.place, passage)
