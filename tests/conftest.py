@@ -15,6 +15,26 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+# What starts DVC, a server, a browser or many processes, or reads large data. Single tests carry the mark.
+SLOW_PATHS = (
+    "faults",
+    "features/exchange/test_other_tools.py",
+    "features/exchange/test_public_spans.py",
+    "features/pipeline/test_dvc.py",
+    "features/prelabel/test_real_models.py",
+    "features/review/argilla",
+    "services/manifest/test_dask.py",
+)
+SLOW_FIXTURES = {"browser", "server"}
+
+
+@pytest.hookimpl(tryfirst=True)  # Before `-m` selects.
+def pytest_collection_modifyitems(items):
+    paths = [Path(__file__).parent / path for path in SLOW_PATHS]
+    for test in items:
+        if SLOW_FIXTURES.intersection(test.fixturenames) or any(map(test.path.is_relative_to, paths)):
+            test.add_marker(pytest.mark.slow)
+
 
 @pytest.fixture(scope="session", autouse=True)
 def isolated_environment(tmp_path_factory):

@@ -23,6 +23,12 @@ class InMemory:
 
 def anchor(old, new, quote, start=None, doc_id="policy.md"):
     """Pins the quote on `old` and judges it on `new`: each a text, or texts by doc_id."""
-    [span] = pin_spans([Span(doc_id=doc_id, quote=quote, start_char=start)], InMemory(old))
-    assert isinstance(span, Span), span
-    return anchor_spans([span], InMemory(new))[0]
+    return anchors(old, new, [(doc_id, quote, start)])[0]
+
+
+def anchors(old, new, quotes):
+    """Does the same for many quotes at once, each given as (doc_id, quote, start)."""
+    spans = [Span(doc_id=doc_id, quote=quote, start_char=start) for doc_id, quote, start in quotes]
+    pinned = pin_spans(spans, InMemory(old))
+    assert [span for span in pinned if not isinstance(span, Span)] == []
+    return anchor_spans(pinned, InMemory(new))

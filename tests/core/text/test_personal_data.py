@@ -99,7 +99,7 @@ def test_a_kind_that_is_not_asked_for_passes_for_no_other():
 
 def test_no_library_is_loaded_without_a_candidate():
     code = (
-        "import sys; from goldspan.text.personal_data import find_personal_data as find;"
+        "import sys; from goldspan.core.text.personal_data import find_personal_data as find;"
         "find('2,500 EUR on 2026-01-01'); print({'phonenumbers', 'stdnum'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

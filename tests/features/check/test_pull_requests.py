@@ -291,6 +291,7 @@ def test_a_repository_in_a_subfolder_with_a_linked_document(example, tmp_path):
 
 
 @pytest.mark.parametrize("folder", [".", "qa"])
+@pytest.mark.slow
 def test_a_corpus_under_dvc(example_repository, tmp_path, folder):
     outer = Repository(tmp_path / "outer")
     repo = Repository(

@@ -153,6 +153,7 @@ def test_the_stage_is_repeatable_and_survives_stale_items_failed_gates_and_any_s
     assert desk.git("status", "--short") == "?? manifests/metrics/score.json\n"
 
 
+@pytest.mark.slow
 def test_dvc_shows_what_a_chunk_size_does_to_the_scores(desk):
     desk.configure(scoring={"k": 1})
     desk.spawn("repro")
