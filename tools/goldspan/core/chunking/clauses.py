@@ -17,7 +17,7 @@ _CLAUSE = re.compile(
 
 
 def clause_starts(text: str) -> dict[int, str]:
-    """Each clause's offset and number."""
+    """Maps the offset at which each clause starts to its number."""
     found = [clause for clause in _CLAUSE.finditer(text) if not _is_wrapped_mention(text, clause)]
     only_singles = all(clause["single"] for clause in found)
     numbers = [clause[clause.lastgroup or 0] for clause in found]

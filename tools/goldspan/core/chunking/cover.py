@@ -25,7 +25,10 @@ class SpanCoverage(NamedTuple):
 
 
 def held(place: Place, text: str, chunks: Sequence[Chunk]) -> SpanCoverage:
-    """`text` is the span's own, and `chunks` are those that overlap it, by start."""
+    """Works out how much of a span lies in chunks.
+
+    `text` is the span's own, and `chunks` are those that overlap it, by start.
+    """
     base = place.start_char
     words = [(base + word.start(), base + word.end()) for word in _WORD.finditer(text)]
     needed = []
@@ -36,7 +39,10 @@ def held(place: Place, text: str, chunks: Sequence[Chunk]) -> SpanCoverage:
 
 
 def smallest_cover(entries: Sequence[Sequence[SpanCoverage]]) -> list[Chunk]:
-    """Chunks that hold one alternative of every entry. Of equally small sets, the earlier spans' wins."""
+    """Picks the fewest chunks that hold one alternative of every entry.
+
+    Of equally small sets, that of the earlier spans wins.
+    """
     entries = [entry for entry in entries if entry]
     if prod(map(len, entries)) <= _MOST_CHOICES:
         return min((_cover(choice) for choice in product(*entries)), key=len)

@@ -21,14 +21,16 @@ _MOST_REPEATS_TRIED = 1000
 
 
 class OwnChunk(NamedTuple):
+    """A chunk that the team's own splitter made."""
+
     chunk_id: str
     text: str
     start: int | None = None
     """A hint: splitters give -1, the wrong repeat, or an offset into another parser's text."""
 
 
-def cut_as_given(text: str, chunks: Sequence[OwnChunk]) -> tuple[Cuts, list[str]]:
-    """The chunks that have a place, by start, and the ids of the others."""
+def cuts_from_own_chunks(text: str, chunks: Sequence[OwnChunk]) -> tuple[Cuts, list[str]]:
+    """Places the chunks. Returns those that have a place, by start, and the ids of the others."""
     places = list(zip(place_chunks(text, chunks), (chunk.chunk_id for chunk in chunks), strict=True))
     placed = sorted((*place, name) for place, name in places if place)
     starts, ends = [row[0] for row in placed], [row[1] for row in placed]
@@ -38,12 +40,15 @@ def cut_as_given(text: str, chunks: Sequence[OwnChunk]) -> tuple[Cuts, list[str]
 
 
 def place_chunks(text: str, chunks: Sequence[OwnChunk]) -> list[Range | None]:
-    """Where each chunk stands. A hint that verifies may still be the wrong repeat, which leaves a gap, so
-    of the ways to place the chunks, the first that covers the most text is taken."""
+    """Finds each chunk's range in the text, or None where it has none.
+
+    A hint that verifies may still be the wrong repeat, which leaves a gap. So of the ways to place the
+    chunks, the first that covers the most text is taken.
+    """
     if not chunks:
         return []
     page = _Squeezed(text)
-    titled = shared_start(chunks)
+    titled = common_prefix(chunks)
     given = list(range(len(chunks)))
     ways = [(given, True)]
     if any(chunk.start is not None for chunk in chunks):
@@ -57,13 +62,14 @@ def place_chunks(text: str, chunks: Sequence[OwnChunk]) -> list[Range | None]:
     return [page.span(*best[n], chunks[n].text) if n in best else None for n in given]
 
 
-def shared_start(chunks: Sequence[OwnChunk]) -> str:
-    """What several different chunks all start with."""
+def common_prefix(chunks: Sequence[OwnChunk]) -> str:
+    """Returns the text that all the chunks start with, if there are several different ones."""
     texts = list({chunk.text[:_LONGEST_TITLE] for chunk in chunks})
     return os.path.commonprefix(texts) if len(texts) > 1 else ""  # noqa: RUF071 - these are no paths
 
 
 def squeeze(text: str) -> str:
+    """Removes all white space and invisible characters."""
     for char in _INVISIBLE:
         text = text.replace(char, "")
     return "".join(text.split())

@@ -16,13 +16,14 @@ UUID_BITS = ((6, 0x0F, 0x80), (8, 0x3F, 0x80))
 
 
 def id_stems(doc_ids: Sequence[str]) -> dict[str, str]:
-    """What readable ids start with: the doc_id, without its extension where that is still unique."""
+    """Maps each doc_id to the start of its readable chunk ids: itself, less its extension if still unique."""
     stems = {doc_id: doc_id.rpartition(".")[0] for doc_id in doc_ids}
     uses = Counter([*stems.values(), *doc_ids])
     return {doc_id: stem if uses[stem] == 1 else doc_id for doc_id, stem in stems.items()}
 
 
 def content_ids(doc_id: str, pieces: Sequence[str]) -> list[str]:
+    """Makes an id for each chunk from its text and its document's name."""
     seed = xxh3_64_intdigest(doc_id.encode())
     digests = map(xxh3_64_hexdigest, map(str.encode, pieces), repeat(seed))
     # The letter keeps spreadsheets from reading an id such as 12e45 as a number.
@@ -30,14 +31,17 @@ def content_ids(doc_id: str, pieces: Sequence[str]) -> list[str]:
 
 
 def position_ids(stem: str, count: int) -> list[str]:
+    """Makes ids that count a document's chunks, such as `travel_chunk_0003`."""
     return [f"{stem}_chunk_{number:04}" for number in range(count)]
 
 
 def clause_ids(stem: str, clauses: Sequence[str]) -> list[str]:
+    """Makes ids from the chunks' clause numbers or headings, such as `terms_clause_3_2`."""
     return _numbered([f"{stem}_clause_{_clause_slug(clause)}" for clause in clauses])
 
 
 def chunk_uuid(chunk_id: str) -> str:
+    """Derives a UUID from a chunk's id, for stores that accept no other kind of key."""
     digest = bytearray(xxh3_128_digest(chunk_id.encode()))
     for byte, kept, added in UUID_BITS:
         digest[byte] = digest[byte] & kept | added

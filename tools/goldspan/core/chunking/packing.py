@@ -63,7 +63,7 @@ def _cut_inside_paragraph(text: str, fresh: int, limit: int) -> int:
 
 
 def pack_fixed(text: str, ruler: Ruler, starts: list[int], ends: list[int]) -> None:
-    """Windows of the full size, wherever they fall. Those of white space alone are left out."""
+    """Appends windows of the full size, wherever they fall. Those of white space alone are left out."""
     start = end = 0
     while end < len(text):
         end = min(ruler.reach(start), len(text))

@@ -20,6 +20,8 @@ _EARLIER_QUESTIONS = 2
 
 @dataclass(frozen=True)
 class PooledPassage:
+    """A passage that may answer a question, with the retrievers that found it."""
+
     place: Place
     text: str
     clause: str = ""
@@ -30,21 +32,25 @@ class PooledPassage:
 
     @property
     def titled(self) -> str:
-        """A clause often leaves its subject to the heading."""
+        """The text under its heading, since a clause often leaves its subject to the heading."""
         return f"{self.clause}\n{self.text}" if self.clause and self.text[0] != "#" else self.text
 
     def part(self, place: Place) -> str:
+        """Returns the text at a place inside this passage."""
         return self.text[place.start_char - self.place.start_char : place.end_char - self.place.start_char]
 
 
 def query_of(item: Item) -> str:
-    """A follow-up such as "And in Paris?" finds nothing without the turns before it."""
+    """Builds the search query for an item: its question, after the user's last turns.
+
+    A follow-up such as "And in Paris?" finds nothing without the turns before it.
+    """
     earlier = [turn.content for turn in item.history if turn.role == "user"]
     return "\n".join([*earlier[-_EARLIER_QUESTIONS:], item.question])
 
 
 def fuse(rankings: Mapping[str, Sequence[Chunk]], size: int) -> list[tuple[Chunk, tuple[str, ...]]]:
-    """The best chunks by reciprocal rank, each with the retrievers that found it."""
+    """Merges rankings by reciprocal rank. Each of the best chunks comes with the retrievers that found it."""
     chunks: dict[Place, Chunk] = {}
     ranks: defaultdict[Place, dict[str, int]] = defaultdict(dict)
     for name, ranking in rankings.items():
@@ -56,7 +62,7 @@ def fuse(rankings: Mapping[str, Sequence[Chunk]], size: int) -> list[tuple[Chunk
 
 
 def passage_of(chunk: Chunk, document: str, query: str, proposed_by: tuple[str, ...]) -> PooledPassage:
-    """The chunk, or of a very long one the part that is most like the query."""
+    """Makes a passage of the chunk or, if it is very long, of the part that is most like the query."""
     doc_id, start, end = chunk.place
     if end - start > _LONGEST_PASSAGE:
         starts: list[int] = []
@@ -69,10 +75,10 @@ def passage_of(chunk: Chunk, document: str, query: str, proposed_by: tuple[str, 
 
 
 def word_similarity(query: str, texts: Sequence[str]) -> list[float]:
-    """The share of the query's words in each text, a word counting for less the more texts have it."""
+    """Scores each text by its share of the query's words. A word counts for less the more texts have it."""
     wanted = set(terms(query))
-    held = [wanted.intersection(terms(text)) for text in texts]
-    holders = Counter(term for found in held for term in found)
-    weights = {term: math.log(1 + len(texts) / max(holders[term], 1)) for term in wanted}
+    shared = [wanted.intersection(terms(text)) for text in texts]
+    text_counts = Counter(term for found in shared for term in found)
+    weights = {term: math.log(1 + len(texts) / max(text_counts[term], 1)) for term in wanted}
     total = math.fsum(weights.values()) or 1
-    return [math.fsum(weights[term] for term in found) / total for found in held]
+    return [math.fsum(weights[term] for term in found) / total for found in shared]

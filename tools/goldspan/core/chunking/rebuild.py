@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from goldspan.core.chunking.external import OwnChunk, shared_start
+from goldspan.core.chunking.external import OwnChunk, common_prefix
 from goldspan.core.text.normalize import has_han
 
 # Less than this may be the same by chance. Repeating a word does less harm than dropping one.
@@ -16,10 +16,10 @@ _STARTS_BLOCK = re.compile(r"#|[-*|] |\d+[.)] |第.{1,6}[章节条]")
 
 
 def rebuild(chunks: Sequence[OwnChunk]) -> str:
-    """Overlaps stand once, and so does a title that every chunk starts with."""
+    """Joins chunks into their document's text. Overlaps appear once, and so does a title that all share."""
     if not (chunks := [chunk for chunk in chunks if chunk.text.strip()]):
         return ""
-    shared = shared_start(chunks)
+    shared = common_prefix(chunks)
     title = shared[: shared.rfind("\n") + 1]
     chunks = [chunk._replace(text=chunk.text[len(title) :]) for chunk in chunks]
     chunks = _in_order(chunks)

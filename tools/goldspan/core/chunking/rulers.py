@@ -9,6 +9,8 @@ Tokenize = Callable[[str], list[tuple[int, int]]]
 
 
 class Ruler(NamedTuple):
+    """Tells how far a chunk may reach, and how far back the next may start."""
+
     reach: Callable[[int], int]
     """The furthest end of a chunk that starts here."""
     back: Callable[[int], int] | None
@@ -16,10 +18,12 @@ class Ruler(NamedTuple):
 
 
 def character_ruler(size: int, overlap: int) -> Ruler:
+    """Makes a ruler that counts characters."""
     return Ruler(size.__add__, (-overlap).__add__ if overlap else None)
 
 
 def token_ruler(text: str, tokenize: Tokenize, size: int, overlap: int) -> Ruler:
+    """Makes a ruler that counts the tokens of this text."""
     tokens = tokenize(text)
     starts, ends = [start for start, _ in tokens] + [len(text)], [end for _, end in tokens]
 

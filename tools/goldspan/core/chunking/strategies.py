@@ -27,6 +27,7 @@ class Cuts(NamedTuple):
 def cut_document(
     doc_id: str, stem: str, text: str, settings: ChunkingSettings, tokenize: Tokenize | None = None
 ) -> Cuts:
+    """Cuts a document into chunks by the strategy of the settings, and gives each its id."""
     size, overlap = settings.size, settings.overlap
     ruler = token_ruler(text, tokenize, size, overlap) if tokenize else character_ruler(size, overlap)
     starts: list[int] = []
@@ -52,6 +53,7 @@ def cut_document(
 
 
 def heading_paths(text: str, offsets: Sequence[int]) -> list[str]:
+    """Returns the headings above each offset, joined as in `Travel > Hotels`."""
     found = sections(text)
     starts, paths = [section.start for section in found], [_path(section) for section in found]
     return [paths[bisect_right(starts, offset) - 1] for offset in offsets]

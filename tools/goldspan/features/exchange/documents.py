@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from goldspan.core.model.item import generated_id
 from goldspan.features.exchange.formats.incoming import clean
-from goldspan.services.repository.document_names import marked, portable_doc_id
+from goldspan.services.repository.document_names import portable_doc_id, with_name_suffix
 from goldspan.services.repository.project import Project
 from goldspan.services.repository.pulled import require_whole_corpus
 from goldspan.services.testset.edit import Edit
@@ -22,7 +22,7 @@ def add_documents(project: Project, edit: Edit, documents: Mapping[str, str], so
     doc_ids = {}
     for name, text in documents.items():
         plain = portable_doc_id(name)
-        hashed = marked(plain.replace("/", "_")[-60:].lstrip(".~# "), generated_id(name, text))
+        hashed = with_name_suffix(plain.replace("/", "_")[-60:].lstrip(".~# "), generated_id(name, text))
         for doc_id in (plain, f"{folder}/{plain}", hashed):
             if names.is_free(doc_id):
                 edit.write(f"corpus/{doc_id}", text)

@@ -13,7 +13,7 @@ from goldspan.core.text.messages import counted
 from goldspan.features.exchange.documents import add_documents
 from goldspan.features.exchange.formats.incoming import ImportRequest, clean, only_file
 from goldspan.services.manifest.chunk_dumps import COLUMNS, by_document, read_dump
-from goldspan.services.manifest.own_chunks import FOLDER, first_document
+from goldspan.services.manifest.own_chunks import FOLDER, chunk_document_finder
 from goldspan.services.repository.document_names import portable_doc_id, without_shared_folder
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.edit import editing
@@ -42,7 +42,7 @@ def import_chunks(project: Project, request: ImportRequest, replace: bool = Fals
     """
     path, corpus = only_file(request.path, "*.jsonl", "*.parquet", "*.json"), project.corpus
     dumped = list(read_dump(path, request.encoding, COLUMNS.mapped(request.columns)))
-    grouped = by_document(dumped, first_document(corpus))
+    grouped = by_document(dumped, chunk_document_finder(corpus))
     if not grouped:
         raise InputError.of("no-chunks", "holds no chunks", "Write the dump again.", file=path)
     short = without_shared_folder(grouped)

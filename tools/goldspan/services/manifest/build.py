@@ -13,7 +13,7 @@ from goldspan.core.model.record import digest_of, json_line
 from goldspan.core.text.messages import counted, first_few
 from goldspan.services.manifest import parquet as manifest
 from goldspan.services.manifest import shards
-from goldspan.services.manifest.chunker import prepare
+from goldspan.services.manifest.chunker import prepare_chunking
 from goldspan.services.manifest.own_chunks import OwnChunks, own_chunks
 from goldspan.services.manifest.parquet import Manifest
 from goldspan.services.manifest.workers import ensure_shards
@@ -26,6 +26,8 @@ from goldspan.services.repository.pulled import require_whole_corpus
 
 @dataclass(frozen=True)
 class ManifestResult:
+    """What a build of the manifest counted, with its digest and warnings."""
+
     documents: int
     chunks: int
     characters: int
@@ -53,7 +55,7 @@ def build_manifest(root: Path | str = ".", progress: Progress = no_progress) -> 
 
 
 def current_manifest(project: Project, progress: Progress = no_progress) -> Manifest:
-    """The manifest of the working tree as it is now, whether or not the pipeline has run."""
+    """Returns the manifest of the working tree as it is now, whether or not the pipeline has run."""
     folder = project.cache("current")
     with exclusive(project.cache("locks") / "manifest"):
         own = own_chunks(project)
@@ -69,7 +71,7 @@ def current_manifest(project: Project, progress: Progress = no_progress) -> Mani
 
 def _shards(project: Project, own: OwnChunks, progress: Progress) -> Iterator[Path]:
     require_whole_corpus(project)
-    chunker, sources = prepare(project, own)
+    chunker, sources = prepare_chunking(project, own)
     cache, text_cache = project.cache("shards"), project.cache("text")
     jobs = [shards.ShardJob(chunker, shard, text_cache) for shard in shards.plan(list(sources.values()))]
     unused, done = set(cache.iterdir()), 0
@@ -102,7 +104,7 @@ def _write(project: Project, paths: Iterator[Path], own: OwnChunks, folder: Path
             writer.add_key_value_metadata({"manifest": digest})
         texts = corpus_digest({fact.doc_id: fact.digest for fact in facts})
         manifest.write_documents(documents, rows, {"manifest": digest, "corpus": texts})
-    unplaced = own.listed((name, fact.doc_id) for fact in facts for name in fact.unplaced)
+    unplaced = own.unplaced_rows((name, fact.doc_id) for fact in facts for name in fact.unplaced)
     write_atomically(folder / manifest.UNPLACED, "".join(map(json_line, unplaced)))
     totals = sum(fact.chunks for fact in facts), sum(fact.characters for fact in facts)
     return ManifestResult(

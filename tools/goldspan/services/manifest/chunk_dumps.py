@@ -46,6 +46,8 @@ COLUMNS = Columns(
 
 
 class DumpedChunk(NamedTuple):
+    """One row of another tool's file of chunks."""
+
     file: str
     line: int
     chunk_id: str
@@ -61,11 +63,12 @@ class DumpedChunk(NamedTuple):
 
     @property
     def may_be_shuffled(self) -> bool:
-        """Stores return rows in the order of their random ids, and nothing else tells this one's place."""
+        """Whether nothing tells this chunk's place. Stores return rows in the order of their random ids."""
         return self.start is None and self.position is None and bool(_RANDOM_ID.fullmatch(self.chunk_id))
 
 
 def read_dump(path: Path, encoding: str = "utf-8", columns: Columns = COLUMNS) -> Iterator[DumpedChunk]:
+    """Reads the chunks in a file that a splitter or a vector store wrote."""
     for row in read_rows(path, columns, encoding):
         names = {field: name for field in _NAMES if field in row.fields and (name := row.text(field))}
         text = row.fields.get("text", "" if "text" in row.columns else None)
@@ -92,7 +95,7 @@ def read_dump(path: Path, encoding: str = "utf-8", columns: Columns = COLUMNS) -
 def by_document(
     chunks: Iterable[DumpedChunk], document_of: Callable[[tuple[str, ...]], str]
 ) -> dict[str, tuple[OwnChunk, ...]]:
-    """Each document's chunks in order, with unique ids. A row that stands twice counts once."""
+    """Groups chunks by document, in order and with unique ids. A row that appears twice counts once."""
     grouped: dict[str, list[DumpedChunk]] = {}
     seen: dict[str, DumpedChunk] = {}
     findings: list[Finding] = []

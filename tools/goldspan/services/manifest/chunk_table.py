@@ -23,7 +23,7 @@ _UUID_DIGITS = [position for position in range(36) if position not in (8, 13, 18
 
 
 def chunk_table(documents: Sequence[tuple[str, str, Cuts]]) -> pa.Table:
-    """From each document's doc_id, path and chunks."""
+    """Builds the table of chunks from each document's doc_id, path and cuts."""
     ids = [name.encode() for _, _, cuts in documents for name in cuts.ids]
     counts = [len(cuts.ids) for _, _, cuts in documents]
     columns = [
@@ -40,10 +40,12 @@ def chunk_table(documents: Sequence[tuple[str, str, Cuts]]) -> pa.Table:
 
 # Columns are made from buffers because `pyarrow.array` imports pandas, which takes a third of a second.
 def strings(values: Sequence[bytes]) -> pa.Array:
+    """Makes an Arrow column of strings from UTF-8 bytes."""
     return _string_array(numpy.fromiter(map(len, values), numpy.int32, len(values)), b"".join(values))
 
 
 def integers(values: Sequence[int]) -> pa.Array:
+    """Makes an Arrow column of 64-bit integers."""
     return pa.Array.from_buffers(
         pa.int64(), len(values), [None, pa.py_buffer(numpy.array(values, numpy.int64))]
     )

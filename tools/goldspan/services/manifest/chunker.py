@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from goldspan.core.chunking.external import OwnChunk, cut_as_given
+from goldspan.core.chunking.external import OwnChunk, cuts_from_own_chunks
 from goldspan.core.chunking.ids import id_stems
 from goldspan.core.chunking.settings import ChunkingSettings
 from goldspan.core.chunking.strategies import Cuts, cut_document
@@ -19,6 +19,8 @@ ChunksOf = Callable[[str], DocumentChunks]
 
 
 class Source(NamedTuple):
+    """A document to be chunked, with all that its chunks depend on besides its content."""
+
     doc_id: str
     path: str
     stem: str
@@ -28,22 +30,26 @@ class Source(NamedTuple):
 
 @dataclass(frozen=True)
 class Chunker:
+    """The chunking settings, with the definition of their tokenizer."""
+
     settings: ChunkingSettings
     tokenizer: str | None
 
     @cached_property
     def fingerprint(self) -> str:
+        """A digest of the settings and the tokenizer, for the keys of caches."""
         return digest_of([self.settings.model_dump(), self.tokenizer])
 
     def cut(self, source: Source, text: str) -> tuple[Cuts, list[str]]:
-        """The chunks, and the ids of the team's own chunks that could not be placed."""
+        """Cuts one document. Also returns the ids of the team's own chunks that could not be placed."""
         if self.settings.strategy == "external":
-            return cut_as_given(text, source.own_chunks)
+            return cuts_from_own_chunks(text, source.own_chunks)
         tokenize = tokenize_with(self.tokenizer) if self.tokenizer else None
         return cut_document(source.doc_id, source.stem, text, self.settings, tokenize), []
 
 
-def prepare(project: Project, own: OwnChunks | None = None) -> tuple[Chunker, dict[str, Source]]:
+def prepare_chunking(project: Project, own: OwnChunks | None = None) -> tuple[Chunker, dict[str, Source]]:
+    """Returns the repository's chunker, and the `Source` of each document by its doc_id."""
     by_document = (own or own_chunks(project)).by_document
     settings, corpus = project.settings(ChunkingSettings), project.corpus
     tokenizer = tokenizer_definition(settings.tokenizer, project.root) if settings.tokenizer else None
@@ -57,8 +63,8 @@ def prepare(project: Project, own: OwnChunks | None = None) -> tuple[Chunker, di
 
 
 def live_chunks(project: Project) -> ChunksOf:
-    """Chunks cut on demand: for a few documents, with no manifest, at any revision."""
-    chunker, sources = prepare(project)
+    """Makes a function that cuts one document on demand. It needs no manifest, and works at any revision."""
+    chunker, sources = prepare_chunking(project)
 
     def chunks_of(doc_id: str) -> DocumentChunks:
         cuts, _ = chunker.cut(sources[doc_id], project.corpus.text(doc_id))

@@ -15,17 +15,20 @@ _WORKER_SECONDS = 60
 
 
 class Cluster:
+    """A connection to a Dask cluster."""
+
     def __init__(self, client: Any) -> None:
         self._client = client
         self.threads: int = sum(client.nthreads().values())
 
     def call(self, function: Callable[..., T], *arguments: object) -> T:
-        """Waits for the result. Dask runs the task again elsewhere if its worker dies."""
+        """Runs a function on a worker and waits for its result. Dask tries another if the worker dies."""
         return cast(T, self._client.submit(function, *arguments, pure=False).result())
 
 
 @contextmanager
 def connect(address: str) -> Iterator[Cluster]:
+    """Connects to the scheduler at this address and waits for a worker. Failures become `InputError`."""
     require("distributed", "dask", "A Dask cluster")
     from distributed import Client, KilledWorker
 

@@ -22,12 +22,14 @@ FOLDER = "chunks"
 
 @dataclass(frozen=True)
 class OwnChunks:
+    """The team's own chunks, by the document that they belong to."""
+
     by_document: dict[str, tuple[OwnChunk, ...]]
     strays: list[tuple[str, str]]
     """The id and document of each chunk whose document the corpus lacks."""
 
-    def listed(self, not_found: Iterable[tuple[str, str]]) -> list[dict[str, str]]:
-        """The rows of `unplaced/chunks.jsonl`, given the chunks that their documents do not hold."""
+    def unplaced_rows(self, not_found: Iterable[tuple[str, str]]) -> list[dict[str, str]]:
+        """Makes the rows of `unplaced/chunks.jsonl`, given the chunks that their documents do not hold."""
         groups = {
             "its text is not in the document": not_found,
             "no document of the corpus has this name, or several do": self.strays,
@@ -40,20 +42,20 @@ class OwnChunks:
 
 
 def own_chunks(project: Project) -> OwnChunks:
-    """None, unless the strategy is `external`."""
+    """Reads the files under `chunks/`. The result is empty unless the strategy is `external`."""
     if project.settings(ChunkingSettings).strategy != "external":
         return OwnChunks({}, [])
     from goldspan.services.manifest.chunk_dumps import by_document
 
     corpus = project.corpus
     dumped = (chunk for path in _files(project) for chunk in _read(project, path))
-    grouped = by_document(dumped, first_document(corpus))
+    grouped = by_document(dumped, chunk_document_finder(corpus))
     strays = [(chunk.chunk_id, name) for name, own in grouped.items() if name not in corpus for chunk in own]
     return OwnChunks({name: own for name, own in grouped.items() if name in corpus}, sorted(strays))
 
 
 def document_finder(corpus: Corpus) -> Callable[[str], str | None]:
-    """The document that another tool means by a path, a name, or the source id or URL of a sidecar."""
+    """Makes a function that finds a document by another tool's path or name, or a sidecar's id or URL."""
     from goldspan.services.repository.document_names import DocumentNames
 
     names = DocumentNames(corpus.doc_ids)
@@ -62,8 +64,11 @@ def document_finder(corpus: Corpus) -> Callable[[str], str | None]:
     return cache(lambda name: declared.get(name) or names.find(name))
 
 
-def first_document(corpus: Corpus) -> Callable[[tuple[str, ...]], str]:
-    """The first of a chunk's names that means a document of the corpus, or else its first name."""
+def chunk_document_finder(corpus: Corpus) -> Callable[[tuple[str, ...]], str]:
+    """Makes a function that gives the document for a chunk's names.
+
+    That is the document of the first name that the corpus knows, or else the first name as it is.
+    """
     find = document_finder(corpus)
     return cache(lambda names: next(filter(None, map(find, names)), names[0]))
 

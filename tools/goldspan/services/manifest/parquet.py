@@ -23,6 +23,7 @@ _COUNT_COLUMNS = ("characters", "chunks", "row_group", "first_row")
 
 
 def chunk_writer(path: Path) -> pq.ParquetWriter:
+    """Opens a writer for `chunks.parquet`."""
     # Hashes neither repeat nor compress, and trying takes a third of the time.
     compression = {name: "none" if name.startswith("chunk_") else "snappy" for name in SCHEMA.names}
     return pq.ParquetWriter(
@@ -31,12 +32,15 @@ def chunk_writer(path: Path) -> pq.ParquetWriter:
 
 
 def write_documents(path: Path, rows: Sequence[dict[str, Any]], digests: dict[str, str]) -> None:
+    """Writes `documents.parquet`, with the digests in its metadata."""
     columns = {name: strings([row[name].encode() for row in rows]) for name in _TEXT_COLUMNS}
     columns |= {name: integers([row[name] for row in rows]) for name in _COUNT_COLUMNS}
     pq.write_table(pa.Table.from_arrays(list(columns.values()), list(columns), metadata=digests), path)
 
 
 class Manifest:
+    """The chunks and documents that a build wrote to a folder, read as they are needed."""
+
     def __init__(self, folder: Path) -> None:
         if not all((folder / name).exists() for name in (DOCUMENTS, CHUNKS, UNPLACED)):
             raise InputError.of(
@@ -60,7 +64,7 @@ class Manifest:
 
     @cached_property
     def text_digests(self) -> dict[str, str]:
-        """From doc_id to the digest of the text that was chunked."""
+        """The digest of each text that was chunked, by doc_id."""
         return dict(_rows(self._documents.read(["doc_id", "digest"])))
 
     @cached_property
@@ -69,7 +73,7 @@ class Manifest:
         return [json.loads(line) for line in (self._folder / UNPLACED).read_bytes().splitlines()]
 
     def chunks_of(self, doc_id: str) -> DocumentChunks:
-        """Quickest when documents are asked for in sorted order."""
+        """Returns a document's chunks. This is quickest when documents are asked for in sorted order."""
         group, first, count = self._locations.get(doc_id, (0, 0, 0))
         rows = self._group(group).slice(first, count) if count else SCHEMA.empty_table()
         starts, ends = rows["start_char"].to_pylist(), rows["end_char"].to_pylist()
@@ -79,7 +83,7 @@ class Manifest:
         )
 
     def lookup(self, names: Collection[str]) -> dict[str, Chunk]:
-        """The chunks that have these ids or UUIDs. Unknown names are absent from the result."""
+        """Finds the chunks that have these ids or UUIDs. Unknown names are absent from the result."""
         import pyarrow.compute as pc
 
         wanted = strings([name.encode() for name in names])

@@ -26,6 +26,8 @@ _MOST_DOCUMENTS = 256
 
 
 class DocumentFacts(NamedTuple):
+    """What a shard records about one of its documents."""
+
     doc_id: str
     digest: str
     characters: int
@@ -47,6 +49,7 @@ class ShardJob:
 
 
 def plan(sources: Sequence[Source]) -> list[list[Source]]:
+    """Groups documents into shards, keeping their order."""
     shards: list[list[Source]] = [[]]
     for source in sources:
         shards[-1].append(source)
@@ -57,7 +60,7 @@ def plan(sources: Sequence[Source]) -> list[list[Source]]:
 
 
 def build(job: ShardJob) -> bytes:
-    """The shard as an Arrow stream, with the documents' facts in its metadata."""
+    """Chunks a job's documents into an Arrow stream, with the documents' facts in its metadata."""
     chunked, facts = [], []
     faults: list[Finding] = []
     for source, data in zip(job.sources, job.contents, strict=True):
@@ -82,7 +85,7 @@ def build(job: ShardJob) -> bytes:
 def ensure(
     job: ShardJob, tree: WorkingFiles, cache: Path, builder: Callable[[ShardJob], bytes] = build
 ) -> Path:
-    """The cached shard for these documents as they are now, built if need be."""
+    """Returns the path of the cached shard for these documents as they are, and builds it if need be."""
     contents = [read_document(tree, source.path) for source in job.sources]
     key = xxh3_128(repr((engine_version(), job.chunker.fingerprint)).encode())
     for source, data in zip(job.sources, contents, strict=True):
@@ -95,6 +98,7 @@ def ensure(
 
 
 def load(path: Path) -> tuple[pa.Table, list[DocumentFacts], list[Finding]]:
+    """Reads a shard: its chunks, its documents' facts, and the faults of documents that could not be read."""
     table = pa.ipc.open_stream(pa.memory_map(str(path))).read_all()
     notes = table.schema.metadata
     facts = [DocumentFacts(*row) for row in json.loads(notes[b"documents"])]

@@ -10,7 +10,7 @@ from goldspan.services.extras import require
 
 
 def tokenizer_definition(name: str, root: Path) -> str:
-    """The tokenizer as JSON, from a file in the repository or by its name on the hub."""
+    """Loads the tokenizer as JSON, from a file in the repository or by its name on the hub."""
     require("tokenizers", "tokens", "`chunking.tokenizer`")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from tokenizers import Tokenizer
@@ -30,6 +30,7 @@ def tokenizer_definition(name: str, root: Path) -> str:
 
 @cache
 def tokenize_with(definition: str) -> Tokenize:
+    """Makes a function that finds the tokens of a text, from a tokenizer's JSON."""
     from tokenizers import Tokenizer
 
     tokenizer = Tokenizer.from_str(definition)

@@ -22,7 +22,7 @@ _SHARDS_FOR_A_POOL = 4
 
 
 def ensure_shards(jobs: Sequence[shards.ShardJob], tree: WorkingFiles, cache: Path) -> Iterator[Path]:
-    """Each job's shard, in order."""
+    """Yields the path of each job's shard, in order, and builds those that are not cached."""
     ensure = partial(shards.ensure, tree=tree, cache=cache)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     if address := os.environ.get(SCHEDULER_VARIABLE):

@@ -19,14 +19,14 @@ _MOST_FOLDERS = 6
 
 
 def portable_doc_id(name: str) -> str:
-    """A path under corpus/ that every system accepts, and that is read as text."""
+    """Turns a name into a path under corpus/ that every system accepts, and that is read as text."""
     parts = [_portable(part) for part in _parts(name)][-_MOST_FOLDERS - 1 :]
     doc_id = "/".join(parts[parts[0] == "corpus" and len(parts) > 1 :]) if parts else "untitled"
     return doc_id if kind_of(doc_id) == "text" and "." in doc_id else doc_id + ".txt"
 
 
 def without_shared_folder(names: Iterable[str]) -> dict[str, str]:
-    """Absolute paths of another machine lose the folder that they all stand in."""
+    """Maps each name to a shorter one: absolute paths lose the folder that they all share."""
     paths = {name: _parts(name) for name in names}
     folders = [parts[:-1] for name, parts in paths.items() if _ABSOLUTE.match(name)]
     shared = sum(1 for _ in takewhile(lambda level: len(set(level)) == 1, zip(*folders, strict=False)))
@@ -35,10 +35,10 @@ def without_shared_folder(names: Iterable[str]) -> dict[str, str]:
     }
 
 
-def marked(name: str, mark: str) -> str:
-    """The name with a mark before its extension."""
+def with_name_suffix(name: str, suffix: str) -> str:
+    """Adds a suffix to a name, before its extension."""
     stem = _EXTENSION.sub("", name)
-    return f"{stem}-{mark}{name[len(stem) :]}"
+    return f"{stem}-{suffix}{name[len(stem) :]}"
 
 
 class DocumentNames:
@@ -56,7 +56,7 @@ class DocumentNames:
                     self._endings[ending].add(doc_id)
 
     def find(self, name: str) -> str | None:
-        """None where no document fits, or several do."""
+        """Returns the doc_id that a name means, or None where no document fits or several do."""
         # The text that `import chunks` saved for a PDF comes before the PDF.
         for exact in (portable_doc_id(name), name):
             if exact in self._doc_ids:

@@ -20,11 +20,12 @@ def _environment() -> dict[str, str]:
 
 
 def run(root: Path, arguments: Sequence[str]) -> int:
-    """With DVC's output going to the terminal."""
+    """Runs DVC with its output going to the terminal, and returns its exit code."""
     return subprocess.run([*_DVC, *arguments], cwd=root, env=_environment(), check=False).returncode
 
 
 def ask(root: Path, *arguments: str) -> str:
+    """Runs DVC and returns what it prints. Where it fails, DVC's own words are the error."""
     done = subprocess.run([*_DVC, *arguments], cwd=root, env=_environment(), capture_output=True, check=False)
     if done.returncode:
         said = done.stderr.decode(errors="replace").strip()

@@ -19,12 +19,14 @@ _MD5 = re.compile(r"[0-9a-f]{32}(\.dir)?")
 
 
 class DvcFiles:
+    """Reads the files that one commit keeps under DVC."""
+
     def __init__(self, tree: WorkingFiles, commit: str) -> None:
         self._tree = tree
         self._commit = commit
 
-    def listed(self, pointer: str, content: bytes) -> dict[str, str]:
-        """From path to MD5, for every file that a `.dvc` file stands for."""
+    def files_of(self, pointer: str, content: bytes) -> dict[str, str]:
+        """Maps the path of every file that a `.dvc` file stands for to its MD5."""
         files: dict[str, str] = {}
         outputs = parse_yaml_mapping(content, pointer).get("outs")
         for output in outputs if isinstance(outputs, list) else []:
@@ -44,13 +46,14 @@ class DvcFiles:
         }
 
     def read(self, path: str, md5: str) -> bytes:
+        """Reads one version of a file from DVC's cache, or else the working tree, or else the remote."""
         data = self._from_cache(md5)
         if data is None:
             data = self.from_working_tree(path, md5)
         return bytes(self._from_remote("read_bytes", path)) if data is None else data
 
     def from_working_tree(self, path: str, md5: str) -> bytes | None:
-        """None where the working tree has another version."""
+        """Reads the file from the working tree. Returns None where that has another version."""
         data = self._tree.read(path)
         return (
             data if data is not None and hashlib.md5(data, usedforsecurity=False).hexdigest() == md5 else None

@@ -17,20 +17,22 @@ class Files(Protocol):
     """A repository's files: the working tree, or a revision. Paths are relative, with forward slashes."""
 
     def read(self, path: str) -> bytes | None:
-        """None where there is no such file."""
+        """Reads a file. Returns None where there is no such file."""
 
     def under(self, folder: str) -> list[str]:
-        """Every file below the folder, relative to it, sorted."""
+        """Lists every file below the folder, relative to it and sorted."""
 
 
 class WorkingFiles:
+    """The `Files` of the working tree."""
+
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self._prefix = os.path.join(self.root, "")  # noqa: PTH118 - pathlib drops the trailing separator
         self._real_folders: dict[str, str] = {}
 
     def locate(self, path: str) -> Path:
-        """Where the path leads, which must be inside the repository."""
+        """Resolves a path through any links, and refuses one that leads outside the repository."""
         # Names are UTF-8 whatever the locale, as git has them.
         folder, _, name = os.fsdecode(path.encode(errors="surrogateescape")).rpartition("/")
         if folder not in self._real_folders:
@@ -45,6 +47,7 @@ class WorkingFiles:
         return Path(real)
 
     def read(self, path: str) -> bytes | None:
+        """Reads a file that is within the size limit. Returns None where there is no such file."""
         limit = limits.DOCUMENT_BYTES if path.startswith("corpus/") else limits.FILE_BYTES
         try:
             return read_whole(self.locate(path), limit)
@@ -52,6 +55,7 @@ class WorkingFiles:
             return None
 
     def under(self, folder: str) -> list[str]:
+        """Lists every file below the folder, relative to it and sorted."""
         top = self.locate(folder)
         return sorted(self._walk(folder, "", (str(top),))) if top.is_dir() else []
 
@@ -68,6 +72,7 @@ class WorkingFiles:
 
 
 def read_whole(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
+    """Reads a file, and refuses one of more than `limit` bytes."""
     if path.stat().st_size > limit:
         raise limits.file_too_large(path, limit)
     return path.read_bytes()
@@ -75,7 +80,7 @@ def read_whole(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A temporary path that takes the place of `path` once it is written whole."""
+    """Yields a temporary path that takes the place of `path` once it is written whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}{TEMPORARY_SUFFIX}")
     try:
@@ -88,6 +93,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
+    """Writes a file whole or not at all. Text is written as UTF-8."""
     with replacing(path) as temporary:
         temporary.write_bytes(content.encode() if isinstance(content, str) else content)
 

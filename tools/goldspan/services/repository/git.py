@@ -34,13 +34,13 @@ def _execute(folder: Path, *arguments: str) -> tuple[int, bytes, str]:
 
 
 def ask(folder: Path, *arguments: str) -> bytes | None:
-    """What a git command prints, or None where it fails."""
+    """Runs a git command and returns what it prints, or None where it fails."""
     status, output, _ = _execute(folder, *arguments)
     return None if status else output
 
 
 def run(folder: Path, *arguments: str) -> bytes:
-    """What a git command prints. Where it fails, git's own words are the error."""
+    """Runs a git command and returns what it prints. Where it fails, git's own words are the error."""
     status, output, said = _execute(folder, *arguments)
     if status:
         cause = f"`git {arguments[0]}` failed: {said.strip() or os.fsdecode(output).strip()}"
@@ -53,17 +53,18 @@ def _words(folder: Path, *arguments: str) -> list[str]:
 
 
 def top_level(folder: Path) -> Path | None:
-    """The root of the work tree that holds this folder."""
+    """Returns the root of the work tree that holds this folder, or None outside git."""
     found = ask(folder, "rev-parse", "--show-toplevel")
     return Path(os.fsdecode(found).strip()).resolve() if found else None
 
 
 def init(folder: Path) -> None:
+    """Makes the folder a git repository."""
     run(folder, "init", "--quiet")
 
 
 def identity(folder: Path) -> str:
-    """`Name <email>` as git would sign a commit here."""
+    """Returns `Name <email>` as git would sign a commit here."""
     name, email = (
         (ask(folder, "config", f"user.{key}") or b"").decode().strip() for key in ("name", "email")
     )
@@ -75,18 +76,18 @@ def identity(folder: Path) -> str:
 
 
 def committed(folder: Path, path: str) -> bytes | None:
-    """A file as HEAD has it."""
+    """Reads a file as HEAD has it. Returns None where HEAD has no such file."""
     return ask(folder, "show", f"HEAD:./{path}")
 
 
 def left_out_of_checkout(folder: Path, path: str) -> list[str]:
-    """The tracked files under `path` that a sparse checkout does not have."""
+    """Lists the tracked files under `path` that a sparse checkout does not have."""
     listed = os.fsdecode(ask(folder, "ls-files", "-z", "-t", "--", path) or b"").split("\0")
     return [line[2:] for line in listed if line.startswith("S ") and not (folder / line[2:]).exists()]
 
 
 def commit_of(folder: Path, ref: str) -> str | None:
-    """The commit that a user's name for one means. Only such hashes are ever passed on to git."""
+    """Resolves a user's name for a commit to its hash, or None. Only such hashes are passed on to git."""
     if ref.startswith(("-", "^")) or not ref.isprintable():
         return None
     # In two steps, since `:/words` would take the suffix for part of its pattern.
@@ -96,6 +97,7 @@ def commit_of(folder: Path, ref: str) -> str | None:
 
 
 def require_commit(folder: Path, ref: str) -> str:
+    """Resolves a name as `commit_of` does, and raises an error that says why where it cannot."""
     if commit := commit_of(folder, ref):
         return commit
     if top_level(folder) is None:
@@ -107,10 +109,12 @@ def require_commit(folder: Path, ref: str) -> str:
 
 
 def is_shallow(folder: Path) -> bool:
+    """Tells whether the clone lacks part of its history."""
     return _words(folder, "rev-parse", "--is-shallow-repository") == ["true"]
 
 
 def too_shallow(wanted: str) -> InputError:
+    """Makes the error for a shallow clone that lacks what is `wanted`."""
     return InputError.of(
         "shallow-clone",
         f"this clone is shallow, and lacks {wanted}",
@@ -120,7 +124,7 @@ def too_shallow(wanted: str) -> InputError:
 
 
 def fork_point(folder: Path, commit: str) -> str:
-    """Where the working tree's history left that commit's, counting a merge that is under way as done."""
+    """Finds where the working tree's history left that commit's. A merge that is under way counts as done."""
     heads = [head for name in ("HEAD", "MERGE_HEAD") if (head := commit_of(folder, name))]
     found = _words(folder, "merge-base", commit, *heads)
     if not found and is_shallow(folder):
@@ -129,36 +133,38 @@ def fork_point(folder: Path, commit: str) -> str:
 
 
 def commits_touching(folder: Path, path: str) -> list[str]:
-    """Oldest first, on any branch or tag."""
+    """Lists the commits that change a path, oldest first, on any branch or tag."""
     return _words(folder, "rev-list", "--all", "--full-history", "--reverse", "--topo-order", "--", path)
 
 
 def prefix(folder: Path) -> str:
-    """The folder's path in its work tree, with a final slash; empty at the top."""
+    """Returns the folder's path in its work tree, with a final slash. It is empty at the top."""
     return os.fsdecode(ask(folder, "rev-parse", "--show-prefix") or b"").rstrip("\n")
 
 
 def edited_since(folder: Path, commit: str, path: str) -> set[str]:
-    """The tracked files under `path` that the working tree does not have as the commit has them."""
+    """Lists the tracked files under `path` that the working tree does not have as the commit has them."""
     options = ("--name-only", "-z", "--no-renames", "--relative", "--no-ext-diff")
     return set(filter(None, os.fsdecode(run(folder, "diff", *options, commit, "--", path)).split("\0")))
 
 
 def uncommitted(folder: Path, *paths: str) -> list[str]:
-    """New and edited files, relative to the folder."""
+    """Lists new and edited files, relative to the folder."""
     listed = run(folder, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", *paths)
     skipped = len("XY ") + len(prefix(folder))
     return [line[skipped:] for line in os.fsdecode(listed).split("\0") if line]
 
 
 class TreeEntry(NamedTuple):
+    """One file in a commit."""
+
     mode: str
     name: str
     """Of the git object."""
 
 
 def tree(folder: Path, commit: str) -> dict[str, TreeEntry]:
-    """Every file of the commit under the folder, by its path from there."""
+    """Lists every file of the commit under the folder, by its path from there."""
     rows = (
         row.split("\t", 1) for row in os.fsdecode(run(folder, "ls-tree", "-rz", commit)).split("\0") if row
     )
@@ -166,7 +172,7 @@ def tree(folder: Path, commit: str) -> dict[str, TreeEntry]:
 
 
 def blob_reader(folder: Path) -> Callable[[str], bytes]:
-    """Reads objects through one git process, which ends when the reader is dropped."""
+    """Makes a reader of git objects. It uses one git process, which ends when the reader is dropped."""
     command = _git(folder)
 
     def read(name: str) -> bytes:
@@ -180,6 +186,6 @@ def blob_reader(folder: Path) -> Callable[[str], bytes]:
 
 
 def merge_lines(base: Path, ours: Path, theirs: Path) -> bool:
-    """Git's own merge of one file, written over `ours`. False where it leaves conflict markers."""
+    """Merges one file as git would, over `ours`. Returns False where that leaves conflict markers."""
     labels = ("-L", "ours", "-L", "base", "-L", "theirs")
     return ask(Path(), "merge-file", *labels, "--", str(ours), str(base), str(theirs)) is not None

@@ -22,7 +22,7 @@ _LOCK_WAIT_SECONDS = 600
 
 @contextmanager
 def exclusive(lock_file: Path) -> Iterator[None]:
-    """Waits for any other command that holds this lock. The system frees it when a process dies."""
+    """Holds a lock, after waiting for any other command that has it. It is freed when a process dies."""
     from filelock import FileLock, Timeout
 
     lock = FileLock(lock_file, timeout=_LOCK_WAIT_SECONDS)
@@ -39,12 +39,14 @@ def exclusive(lock_file: Path) -> Iterator[None]:
 
 @contextmanager
 def locked(tree: WorkingFiles) -> Iterator[None]:
+    """Holds the lock on the repository's tracked files, and first finishes any interrupted change."""
     with exclusive(ignored_folder(tree.locate(".goldspan")) / "lock"):
         _replay(tree)
         yield
 
 
 def finish_interrupted(tree: WorkingFiles) -> None:
+    """Finishes the change of a command that was killed after it wrote its journal, if there is one."""
     if (tree.root / _JOURNAL).exists():
         with locked(tree):
             pass

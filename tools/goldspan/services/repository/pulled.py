@@ -57,6 +57,7 @@ def _not_pulled(project: Project, pointer: bytes, present: set[str], *, trust_ca
 
 
 def cache_path(cache: Path, md5: str) -> Path:
+    """Returns where DVC's cache keeps the content that has this MD5."""
     return cache / "files/md5" / md5[:2] / md5[2:]
 
 

@@ -37,16 +37,18 @@ class RevisionFiles:
         self._in_dvc = cache(self._dvc_added)
 
     def read(self, path: str) -> bytes | None:
+        """Reads a file of the commit. Returns None where it has no such file."""
         found = self._blobs.get(path) or self._in_dvc(_top(path)).get(path)
         if isinstance(found, _Blob):
             return self._content(found)
         return None if found is None else self._dvc.read(path, found)
 
     def under(self, folder: str) -> list[str]:
+        """Lists the commit's files below the folder, relative to it and sorted."""
         return sorted(path[len(folder) + 1 :] for path in self._versions(folder))
 
     def differing(self, other: Files, folder: str) -> set[str]:
-        """Paths under the folder whose content may not be the same there. Reads no more than it must."""
+        """Finds the paths under the folder whose content may differ in `other`, with little reading."""
         own = self._versions(folder)
         if isinstance(other, RevisionFiles):
             others = other._versions(folder)
@@ -95,7 +97,7 @@ class RevisionFiles:
         files: dict[str, str] = {}
         for path, blob in self._blobs.items():
             if path.endswith(".dvc") and _top(path.removesuffix(".dvc")) == top:
-                files |= self._dvc.listed(path, self._content(blob))
+                files |= self._dvc.files_of(path, self._content(blob))
         return files
 
 
@@ -115,4 +117,5 @@ def _behind(links: dict[str, str], blobs: dict[str, _Blob]) -> dict[str, _Blob]:
 
 
 def at_commit(project: Project, commit: str) -> Project:
+    """Opens the repository as a commit has it."""
     return Project(project.root, RevisionFiles(project.root, commit))

@@ -28,6 +28,7 @@ class Testset:
         return iter(list(self.entries.values()))
 
     def entry(self, item_id: str) -> Entry:
+        """Returns the entry that has this id, or raises an error that suggests a near one."""
         if item_id not in self.entries:
             remedy = f"{did_you_mean(item_id, list(self.entries))}Ids stand in testsets/{self.name}/."
             raise InputError.of("unknown-item", f"no item has the id `{item_id}`", remedy)
@@ -43,6 +44,7 @@ class Testset:
         self.changed |= {split, old.split if old else split}
 
     def changed_files(self) -> dict[str, str]:
+        """Returns the new text of each changed split, by its path."""
         return {
             split_path(self.name, split): canonical(entry.item for entry in self if entry.split == split)
             for split in SPLITS
@@ -51,16 +53,18 @@ class Testset:
 
 
 def canonical(items: Iterable[Item]) -> str:
+    """Returns the text of a split's file: the items sorted by id, one to a line."""
     return "".join(json_line(item.stored()) for item in sorted(items, key=lambda item: item.id))
 
 
 def testset_names(project: Project) -> list[str]:
+    """Lists the repository's testsets, sorted."""
     paths = (path.split("/") for path in project.files.under("testsets"))
     return sorted({path[0] for path in paths if len(path) > 1 and not path[0].startswith(".")})
 
 
 def testset_file(name: str, file: str) -> str:
-    """The path of one of a testset's files, such as `reviews.jsonl`."""
+    """Returns the path of one of a testset's files, such as `reviews.jsonl`."""
     if not is_portable_name(name) or name.startswith("."):
         remedy = "Use a plain folder name, such as `main` or `claims-zh`."
         raise InputError.of("bad-name", f"`{name}` cannot be a testset's name", remedy)
@@ -68,7 +72,7 @@ def testset_file(name: str, file: str) -> str:
 
 
 def read_entries(project: Project, name: str) -> tuple[list[Entry], list[Finding]]:
-    """Every sound item, and a finding for every faulty line and repeated id."""
+    """Reads every sound item, and gives a finding for every faulty line and repeated id."""
     entries: dict[str, Entry] = {}
     findings = list(_misnamed(project, name))
     for split in SPLITS:
@@ -92,6 +96,7 @@ def _misnamed(project: Project, name: str) -> Iterator[Finding]:
 
 
 def load_testset(project: Project, name: str = DEFAULT_TESTSET, *, create: bool = False) -> Testset:
+    """Loads a testset, and raises on any fault. With `create`, an unknown name gives an empty one."""
     entries, findings = read_entries(project, name)
     if findings:
         raise InputError(findings)
@@ -101,7 +106,7 @@ def load_testset(project: Project, name: str = DEFAULT_TESTSET, *, create: bool 
 
 
 def load_testsets(project: Project) -> list[Testset]:
-    """All of them, with the faults of all reported at once."""
+    """Loads every testset, and raises with the faults of all at once."""
     read = {name: read_entries(project, name) for name in testset_names(project) or [DEFAULT_TESTSET]}
     if findings := [finding for _, faults in read.values() for finding in faults]:
         raise InputError(findings)
@@ -109,7 +114,7 @@ def load_testsets(project: Project) -> list[Testset]:
 
 
 def load_records(project: Project, path: str, model: type[R]) -> list[R]:
-    """The rows of any other JSONL file of the repository; none where it is absent."""
+    """Loads the rows of any other JSONL file of the repository. An absent file has none."""
     records, findings = parse_records(model, project.files.read(path) or b"", path)
     if findings:
         raise InputError(findings)

@@ -13,17 +13,23 @@ from goldspan.services.testset.releases import document_digests
 
 
 class Released(NamedTuple):
+    """The repository as it was at a release, and the documents that differ from the release's."""
+
     project: Project
     documents: list[ReleaseDifference]
     """Empty, unless the commit that the release was made on is gone, as after a rebase."""
 
 
 def tag_name(testset: str, version: str) -> str:
+    """Returns the name of a release's git tag."""
     return version if testset == DEFAULT_TESTSET else f"{testset}/{version}"
 
 
 def with_holdout_of(project: Project, testset: str, release: Release) -> Iterator[Project]:
-    """Revisions whose holdout is the release's: its tag, commits that touch its file, the working tree."""
+    """Yields the revisions whose holdout is the release's.
+
+    It tries the release's tag, then the commits that touch its file, then the working tree.
+    """
     tagged = git.commit_of(project.root, f"refs/tags/{tag_name(testset, release.id)}")
     commits = [
         *filter(None, [tagged]),
@@ -35,6 +41,7 @@ def with_holdout_of(project: Project, testset: str, release: Release) -> Iterato
 
 
 def as_released(project: Project, testset: str, release: Release) -> Released:
+    """Finds the revision that has the release's holdout, and its documents or the nearest to them."""
     nearest: list[Released] = []
     for revision in with_holdout_of(project, testset, release):
         nearest.append(Released(revision, differences(release.documents, document_digests(revision))))

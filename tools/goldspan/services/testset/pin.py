@@ -11,6 +11,8 @@ from goldspan.services.repository.project import Project
 
 
 class Pinned(NamedTuple):
+    """An item after pinning, with the spans that could not be pinned and why."""
+
     item: Item
     """Spans that could not be pinned are left as they were."""
     failures: list[tuple[Span, Unpinnable]]
@@ -24,7 +26,7 @@ def pin_items(project: Project, items: Sequence[Item], progress: Progress = no_p
 
 
 def unpinned(span: Span) -> Span:
-    """Ready to be pinned afresh; the old offsets remain as a hint."""
+    """Returns the span without its context, ready to be pinned again. Its offsets remain as a hint."""
     return span.model_copy(update={"context": None})
 
 

@@ -21,7 +21,7 @@ _RESTORE = "Restore it from git. `goldspan lock` writes releases, and `goldspan 
 
 
 def read_releases(project: Project, testset: str) -> tuple[list[Release], list[Finding]]:
-    """The sound releases, oldest first, and a finding for every other."""
+    """Reads the sound releases, oldest first, and gives a finding for every other."""
     releases: list[Release] = []
     findings: list[Finding] = []
     for name in project.files.under(testset_file(testset, "releases")):
@@ -47,6 +47,7 @@ def _read(project: Project, testset: str, version: str) -> Release:
 
 
 def load_releases(project: Project, testset: str) -> list[Release]:
+    """Loads a testset's releases, oldest first, and raises if any is faulty."""
     releases, findings = read_releases(project, testset)
     if findings:
         raise InputError(findings)
@@ -54,7 +55,7 @@ def load_releases(project: Project, testset: str) -> list[Release]:
 
 
 def find_release(project: Project, testset: str, version: str | None = None) -> Release:
-    """Without a version, the newest that is enforced, or else the newest."""
+    """Finds a release by version. Without one, it takes the newest that is enforced, or else the newest."""
     releases = load_releases(project, testset)
     named = [one for one in releases if one.id == version] if version else enforced(releases) or releases
     if not named:
@@ -66,18 +67,19 @@ def find_release(project: Project, testset: str, version: str | None = None) -> 
 
 
 def matching_release(project: Project, testset: str, entries: Iterable[Entry]) -> Release | None:
-    """The release whose items are the holdout among `entries`: active before dev before deprecated."""
-    held = holdout_digests(entries)
-    newest_first = [one for one in reversed(load_releases(project, testset)) if one.items == held]
+    """Finds the release whose items are the holdout among `entries`: active before dev before deprecated."""
+    holdout = holdout_digests(entries)
+    newest_first = [one for one in reversed(load_releases(project, testset)) if one.items == holdout]
     return min(newest_first, key=lambda one: ("active", "dev", "deprecated").index(one.status), default=None)
 
 
 def release_text(release: Release) -> str:
+    """Returns the text of a release's file."""
     return json.dumps(release.model_dump(mode="json"), ensure_ascii=False, indent=2) + "\n"
 
 
 def document_digests(project: Project, progress: Progress = no_progress) -> dict[str, str]:
-    """What a release's `documents` would be now; `corpus_digest` of it equals the manifest's."""
+    """Digests each document as a release would. `corpus_digest` of the result equals the manifest's."""
     corpus, digests = project.corpus, dict[str, str]()
     for doc_id in corpus.doc_ids:
         digests[doc_id] = text_digest(corpus.text(doc_id))
@@ -93,7 +95,7 @@ def chunking_settings(project: Project) -> dict[str, object]:
 
 
 def chunking_digest(project: Project) -> str:
-    """What a release's `digests.chunking` would be now. Editing a document leaves it as it is."""
+    """Digests the chunking as a release would. Editing a document leaves the digest as it is."""
     external = project.settings(ChunkingSettings).strategy == "external"
     names = [name for name in project.files.under("chunks") if not name.startswith(".")] if external else []
     own = {name: (project.files.read(f"chunks/{name}") or b"").replace(b"\r\n", b"\n") for name in names}

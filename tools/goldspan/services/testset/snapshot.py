@@ -15,6 +15,8 @@ from goldspan.services.testset.files import read_entries, testset_file
 
 @dataclass(frozen=True)
 class Snapshot:
+    """One revision's testset, read as it is needed and without raising on faulty lines."""
+
     project: Project
     name: str
     like: "Snapshot | None" = None
@@ -22,10 +24,12 @@ class Snapshot:
 
     @cached_property
     def contents(self) -> dict[Split, bytes]:
+        """The bytes of each split's file."""
         return {s: self.project.files.read(testset_file(self.name, f"{s}.jsonl")) or b"" for s in SPLITS}
 
     @cached_property
     def lines(self) -> dict[Split, list[str]]:
+        """The lines of each split's file. A file that cannot be decoded has none."""
         lines: dict[Split, list[str]] = {split: [] for split in SPLITS}
         for split, content in self.contents.items():
             with suppress(InputError):  # It is among the faults.
@@ -33,10 +37,12 @@ class Snapshot:
         return lines
 
     def line_of(self, entry: Entry) -> str:
+        """Returns the line that an entry was read from."""
         return self.lines[entry.split][(entry.line or 1) - 1]
 
     @cached_property
     def entries(self) -> dict[str, Entry]:
+        """The sound items, by id."""
         if self.like is None:
             return {entry.item.id: entry for entry in self._read[0]}
         known = {self.like.line_of(entry): entry.item for entry in self.like.entries.values()}
@@ -48,6 +54,7 @@ class Snapshot:
 
     @property
     def faults(self) -> list[Finding]:
+        """A finding for every faulty line and repeated id."""
         return self._read[1]
 
     @cached_property

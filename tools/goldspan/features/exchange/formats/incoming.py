@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import generated_id
-from goldspan.services.repository.document_names import marked
+from goldspan.services.repository.document_names import with_name_suffix
 from goldspan.services.tables.reader import Columns, Row, read_rows
 
 Match = Literal["all", "any"]
@@ -102,7 +102,7 @@ class Batch:
         """Adds a document and returns its name, which gets a hash if another text has that name."""
         text = clean(text)
         if self.documents.setdefault(name, text) != text:
-            self.documents[name := marked(name, generated_id(text)[:8])] = text
+            self.documents[name := with_name_suffix(name, generated_id(text)[:8])] = text
         return name
 
     def keep(self, rows: Iterable[Row], wanted: Callable[[Row], bool], otherwise: str) -> list[Row]:
