@@ -9,12 +9,16 @@ from goldspan.core.model.record import Record
 
 
 class Candidate(Record):
+    """A passage that is proposed as evidence for an item."""
+
     span: Span = Field(description="Pinned; `proposed_by` names the retrievers that found it.")
     score: float | None = Field(None, description="The judge's score from 0 to 1, if there was a judge.")
     accepted: bool = Field(False, description="Whether it became model-labelled evidence.")
 
 
 class Prelabel(Record):
+    """The passages proposed for one item, and why a person must look at them."""
+
     item_id: str
     reason: Literal["doubtful", "unjudged", "spot_check"] = Field(
         description="`spot_check`: a confident label, drawn at random to measure the judge's precision."

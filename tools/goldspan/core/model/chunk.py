@@ -41,6 +41,8 @@ class Place(NamedTuple):
 
 
 class Chunk(NamedTuple):
+    """A piece of a document that a retriever can return, with the headings above it as `clause`."""
+
     chunk_id: str
     doc_id: str
     start_char: int
@@ -49,6 +51,7 @@ class Chunk(NamedTuple):
 
     @property
     def place(self) -> Place:
+        """The chunk's document and range."""
         return Place(self.doc_id, self.start_char, self.end_char)
 
 
@@ -60,5 +63,6 @@ class DocumentChunks:
         self._furthest = list(accumulate(ends, max))
 
     def overlapping(self, start: int, end: int) -> list[Chunk]:
+        """The chunks that overlap this range, in order."""
         near = range(bisect_right(self._furthest, start), bisect_left(self._starts, end))
         return [self._chunk_at(position) for position in near if self._ends[position] > start]

@@ -1,16 +1,17 @@
 """Whether a text states a key point or a forbidden claim, with amounts and dates compared as values."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
 from goldspan.core.model.item import AmountClaim, AnyOfClaim, Claim, DateClaim
-from goldspan.core.text.normalize import HAN, fold_typography
-from goldspan.core.text.quantities import Amount, Day, canonical_unit, find_amounts, find_dates
+from goldspan.core.text.normalize import WORD, fold_typography
+from goldspan.core.text.quantities import Amount, Day, canonical_unit, split_at_quantities
 from goldspan.core.text.units import in_base_unit
 
-_WORD = re.compile(rf"[^\W_{HAN}\u3040-\u30ff]+|[^\W_]|[+#]")
+_WORD_OR_SIGN = re.compile(rf"{WORD.pattern}|[+#]")  # C, C++ and C# differ.
 # Only a denial that stands right before the claim; one further off needs a judge.
 _DENIAL = re.compile(
     r"(?:(?:\b(?:can)?not|\bnever|n['’]t|\bno longer)(?: be)?"
@@ -40,7 +41,7 @@ def states(text: str, claim: Claim) -> bool:
     bare = len(tokens) == 1
     return any(
         not tokens[start].denied
-        and all(_serves(tokens[start + n], token, bare=bare) for n, token in enumerate(wanted))
+        and all(_matches(tokens[start + n], token, bare=bare) for n, token in enumerate(wanted))
         for start in range(len(tokens) - len(wanted) + 1)
     )
 
@@ -54,7 +55,7 @@ def missing_quantities(text: str, claim: Claim) -> list[str]:
         for wanted in _wanted(claim)
         if not isinstance(wanted.value, str)
         and not any(
-            _serves(token, wanted, bare=True)
+            _matches(token, wanted, bare=True)
             for token in _tokens(text, True)
             if wanted.denied or not token.denied
         )
@@ -74,31 +75,28 @@ def _wanted(claim: str | AmountClaim | DateClaim) -> tuple[_Token, ...]:
 
 @lru_cache(maxsize=256)  # An answer is read once for all of its item's claims.
 def _tokens(text: str, with_quantities: bool) -> tuple[_Token, ...]:
-    quantities: list[Amount | Day] = [*find_amounts(text), *find_dates(text)] if with_quantities else []
     tokens: list[_Token] = []
-    position = 0
-    for found in sorted(quantities, key=lambda found: found.start):
-        tokens += _words(text[position : found.start])
-        tokens.append(_Token(found, text[found.start : found.end], _denied(text, found.start)))
-        position = found.end
-    return (*tokens, *_words(text[position:]))
+    for part in split_at_quantities(text) if with_quantities else [text]:
+        if isinstance(part, str):
+            tokens += _words(part)
+        else:
+            tokens.append(_Token(part, text[part.start : part.end], _denied(text, part.start)))
+    return tuple(tokens)
 
 
-def _words(text: str) -> list[_Token]:
+def _words(text: str) -> Iterator[_Token]:
+    """Only a plural's "s" is dropped: with the stemmer, "refunded" would state "refundable"."""
     text = fold_typography(text).casefold()
-    return [
-        _Token(
-            word[0].removesuffix("s") if len(word[0]) > 3 else word[0], word[0], _denied(text, word.start())
-        )
-        for word in _WORD.finditer(text)
-    ]
+    for word in _WORD_OR_SIGN.finditer(text):
+        singular = word[0].removesuffix("s") if len(word[0]) > 3 else word[0]
+        yield _Token(singular, word[0], _denied(text, word.start()))
 
 
 def _denied(text: str, start: int) -> bool:
     return bool(_DENIAL.search(text, max(start - _DENIAL_REACH, 0), start))
 
 
-def _serves(token: _Token, wanted: _Token, *, bare: bool) -> bool:
+def _matches(token: _Token, wanted: _Token, *, bare: bool) -> bool:
     match token.value, wanted.value:
         case Amount(value, unit), Amount(wanted_value, wanted_unit):
             if not wanted_unit or (bare and not unit):

@@ -10,6 +10,8 @@ _MOST_FINDINGS = 20
 
 @dataclass(frozen=True)
 class Finding:
+    """One fault or warning: what is wrong, where, and what to do about it."""
+
     code: str
     message: str
     remedy: str
@@ -35,7 +37,10 @@ class FieldFinding(Finding):
 
 
 def first_findings(findings: Sequence[Finding]) -> Sequence[Finding]:
-    """For a file that a program wrote, in which one fault tends to repeat on every line."""
+    """Keeps the first findings and counts the rest.
+
+    For a file that a program wrote, in which one fault tends to repeat on every line.
+    """
     if len(findings) <= _MOST_FINDINGS:
         return findings
     last, more = findings[-1], len(findings) - _MOST_FINDINGS
@@ -61,6 +66,7 @@ class InputError(Exception):
         line: int | None = None,
         item_id: str | None = None,
     ) -> Self:
+        """An error with a single finding."""
         return cls([Finding(code, message, remedy, None if file is None else str(file), line, item_id)])
 
     def __str__(self) -> str:

@@ -29,6 +29,7 @@ Offset = Annotated[int, Field(ge=0)]
 
 
 def quote_digest(quote: str) -> str:
+    """A short digest of a quote, by which an edit of it is noticed."""
     return digest_of(quote)[:8]
 
 
@@ -66,6 +67,7 @@ class Span(Record):
 
     @property
     def edited_by_hand(self) -> bool:
+        """Whether the quote was changed after it was pinned."""
         return self.context is not None and self.context.quote_digest != quote_digest(self.quote)
 
 
@@ -82,4 +84,5 @@ class Evidence(Span):
 
     @classmethod
     def of(cls, first: Span, *alternatives: Span) -> Self:
+        """An entry made of one span and its alternatives."""
         return cls(**{name: getattr(first, name) for name in Span.model_fields}, alternatives=alternatives)

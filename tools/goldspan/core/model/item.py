@@ -161,7 +161,7 @@ class Item(Record):
 
     @property
     def digest(self) -> str:
-        """Covers the item's meaning: not paths, offsets, pinned context or notes."""
+        """A digest of the item's meaning, which leaves out paths, offsets, pinned context and notes."""
         meaning = self.model_dump(mode="json", exclude_defaults=True, exclude={"notes", "evidence"})
         quotes = [[(" ".join(s.quote.split()), s.coarse) for s in entry.spans] for entry in self.evidence]
         return digest_of([meaning, quotes])
@@ -176,11 +176,15 @@ class Item(Record):
         return self.model_validate({**dict(self), **changes})
 
     def with_spans(self, change: Callable[[Span], Span]) -> Self:
+        """A copy in which every span, alternatives included, has been put through `change`."""
         return self.but(evidence=[Evidence.of(*map(change, entry.spans)) for entry in self.evidence])
 
 
 def generated_id(*identity: object) -> str:
-    """A hash, so that additions on two branches land in different places of a file and merge."""
+    """Makes an id of twelve letters from these values.
+
+    A hash, so that additions on two branches land in different places of a file and merge.
+    """
     # Letters, not hex: ids that start with a digit would all sort into one gap above those that people typed.
     number = int(digest_of(identity), 16)
     return "".join(chr(ord("a") + number // 26**place % 26) for place in range(12))

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, NoReturn
 
 from goldspan.core.model import limits
@@ -50,7 +50,7 @@ def parse_json(text: str, file: object, line: int | None = None) -> Any:
 
 
 def check_nesting(value: object) -> None:
-    """Raises RecursionError past the limit."""
+    """Raises RecursionError if the value is nested deeper than the limit."""
     level = [value]
     for _ in range(limits.NESTING + 1):
         containers = (v.values() if isinstance(v, dict) else v for v in level if isinstance(v, dict | list))
@@ -60,6 +60,7 @@ def check_nesting(value: object) -> None:
 
 
 def parse_line(text: str, file: object, line: int) -> Any:
+    """The JSON value of one line of a JSONL file. Refuses an overlong line and a merge marker."""
     if len(text) > limits.LINE_BYTES:
         raise limits.line_too_long(file, line, limits.LINE_BYTES)
     if _MERGE_MARKER.match(text):
@@ -69,6 +70,7 @@ def parse_line(text: str, file: object, line: int) -> Any:
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, each with its number from 1."""
     # Not splitlines(): U+2028 may stand inside a JSON string.
     return ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
 
@@ -89,8 +91,7 @@ def parse_records(model: type[R], data: bytes, file: object) -> tuple[list[tuple
     return records, findings
 
 
-def _no_repeated_keys(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    pairs = list(pairs)
+def _no_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     value = dict(pairs)
     if len(value) < len(pairs):
         raise ValueError(f"the key `{Counter(key for key, _ in pairs).most_common(1)[0][0]}` stands twice")

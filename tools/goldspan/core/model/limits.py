@@ -19,9 +19,11 @@ NESTING = 64
 
 
 def file_too_large(file: object, limit: int, remedy: str = "Split it into smaller files.") -> InputError:
+    """The error for a file of more than `limit` bytes."""
     return InputError.of("too-large", f"is larger than {limit // MEGABYTE} MB", remedy, file=file)
 
 
 def line_too_long(file: object, line: int, limit: int) -> InputError:
+    """The error for a line of more than `limit` bytes."""
     cause = f"the line is longer than {limit // MEGABYTE} MB"
     return InputError.of("too-large", cause, "Put one record on each line.", file=file, line=line)

@@ -13,10 +13,12 @@ from goldspan.core.model.errors import FieldFinding, InputError
 
 
 class Record(BaseModel):
+    """An immutable model that refuses unknown fields."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
 
     def stored(self) -> dict[str, Any]:
-        """As it is written to a file: fixed key order, defaults left out."""
+        """The record as it is written to a file: fixed key order, defaults left out."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
 
@@ -24,6 +26,7 @@ R = TypeVar("R", bound=BaseModel)
 
 
 def json_line(value: object) -> str:
+    """The value as one line of a JSONL file, with its line end."""
     return json.dumps(value, ensure_ascii=False, allow_nan=False) + "\n"
 
 
@@ -50,6 +53,7 @@ def validate(
 
 
 def did_you_mean(name: str, known: Sequence[str]) -> str:
+    """A sentence that suggests the closest known name; empty if none is close."""
     close = get_close_matches(name.casefold(), known, n=1)
     close = close or [option for option in known if name and name.casefold() in option]
     return f"Did you mean `{close[0]}`? " if close else ""

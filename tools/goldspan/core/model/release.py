@@ -64,11 +64,14 @@ class Release(Record):
 
 
 class ReleaseDifference(NamedTuple):
+    """An item or document that was added, removed or changed."""
+
     name: str
     kind: Literal["added", "removed", "changed"]
 
 
 def differences(old: Mapping[str, object], new: Mapping[str, object]) -> list[ReleaseDifference]:
+    """The keys that were added, removed or changed between two mappings, in order."""
     return [
         ReleaseDifference(name, "added" if name not in old else "changed" if name in new else "removed")
         for name in sorted(old.keys() | new.keys())
@@ -90,4 +93,5 @@ def enforced(releases: Collection[Release]) -> list[Release]:
 
 
 def release_path(testset: str, version: str) -> str:
+    """The path of a release's file, from the repository's root."""
     return f"testsets/{testset}/releases/{version}.json"

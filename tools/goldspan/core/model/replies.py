@@ -20,6 +20,8 @@ CAUSES: dict[Cause, str] = {
 
 
 class Prompt(NamedTuple):
+    """The two messages of one request to an LLM."""
+
     system: str
     """The instructions."""
     user: str

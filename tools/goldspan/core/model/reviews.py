@@ -43,10 +43,12 @@ class ReviewedFields(Record):
 
     @classmethod
     def of(cls, item: Item) -> Self:
+        """These fields as the item has them."""
         return cls(**{name: getattr(item, name) for name in cls.model_fields})
 
     @property
     def digest(self) -> str:
+        """A short digest of what the fields mean, by the rules of `Item.digest`."""
         return Item.model_construct(id="", question="", **dict(self)).digest[:16]
 
 
@@ -78,6 +80,7 @@ class Review(Record):
 
     @property
     def is_judgment(self) -> bool:
+        """Whether the row is a person's answer, and not a step that followed from answers."""
         return self.event in get_args(Layer)
 
     @model_validator(mode="after")

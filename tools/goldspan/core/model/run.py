@@ -40,6 +40,7 @@ class Passage(_FromSystem):
 
     @property
     def span(self) -> Place | None:
+        """The document and range that the system gave, if it gave them."""
         if self.doc_id is None or self.start_char is None or self.end_char is None:
             return None
         return Place(self.doc_id, self.start_char, self.end_char)
@@ -81,6 +82,8 @@ class Reply(_FromSystem):
 
 @dataclass(frozen=True)
 class Run:
+    """A system's replies by item id, and the file that they were read from."""
+
     file: str
     system: str
     replies: dict[str, Reply]
@@ -100,8 +103,10 @@ class Retrieved:
 
     @classmethod
     def at(cls, place: Place) -> Self:
+        """The passage that covers exactly this place."""
         return cls(*place, place.end_char - place.start_char)
 
     @property
     def place(self) -> Place | None:
+        """The passage's document and range; None if it is not in the corpus."""
         return None if self.doc_id is None else Place(self.doc_id, self.start_char, self.end_char)

@@ -11,5 +11,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Settings(Record):
+    """The base of the model for one section of `params.yaml`."""
+
     section: ClassVar[str]
     """The top-level key in `params.yaml`."""

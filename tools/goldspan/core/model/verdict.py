@@ -47,6 +47,7 @@ class Anchor:
 
     @property
     def holds(self) -> bool:
+        """Whether the span is still valid evidence, with no need for a review."""
         return self.verdict in HOLDING
 
 
@@ -77,11 +78,13 @@ class Judged:
 
     @property
     def state(self) -> State:
+        """`review` if an item that is not retired has stale evidence or an access problem; else `ok`."""
         in_question = self.access_problem or self.stale
         return "review" if in_question and self.entry.item.status != "retired" else "ok"
 
     @property
     def reasons(self) -> list[str]:
+        """Why the item needs a review: a reason for each stale entry, then any access problem."""
         return [reason for reason in (*(a.reason for _, a in self.stale), self.access_problem) if reason]
 
     @property
@@ -90,11 +93,5 @@ class Judged:
         if self.state == "review" or self.entry.item.status == "retired":
             return []
         barred = frozenset() if self.entry.item.expected_behavior == "refuse" else self.unreadable
-        return [
-            [
-                anchor
-                for anchor in anchors
-                if anchor.holds and anchor.place and anchor.place.doc_id not in barred
-            ]
-            for anchors in self.anchors
-        ]
+        holding = ([anchor for anchor in anchors if anchor.holds] for anchors in self.anchors)
+        return [[a for a in anchors if a.place and a.place.doc_id not in barred] for anchors in holding]

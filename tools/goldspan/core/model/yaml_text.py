@@ -33,6 +33,7 @@ class _Loader(yaml.SafeLoader):
 
 
 def parse_yaml_mapping(data: bytes, file: str) -> dict[str, Any]:
+    """The mapping that a YAML file holds. An empty file gives an empty mapping."""
     if len(data) > limits.SETTINGS_BYTES:
         raise limits.file_too_large(file, limits.SETTINGS_BYTES, "Keep only settings in it.")
     try:

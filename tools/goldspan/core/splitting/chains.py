@@ -8,7 +8,7 @@ from goldspan.core.splitting.groups import Groups
 _SHORTEST = 20
 
 
-def seam(
+def cut_of_chain(
     pairs: Iterable[tuple[str, str]], declared: Groups[str], members: list[str], share: float
 ) -> set[str]:
     """The members without which the chain falls into two parts, one of them of about this share.
@@ -22,9 +22,9 @@ def seam(
         if one in units and other in units:
             neighbours[one].add(other)
             neighbours[other].add(one)
-    end = min(_rings(min(units), neighbours)[-1])
+    end = min(_by_distance(min(units), neighbours)[-1])
     inside = 0
-    for ring in _rings(end, neighbours):
+    for ring in _by_distance(end, neighbours):
         keys = {key for unit in ring for key in units[unit]}
         if inside >= share * len(members):
             return keys if 2 * len(keys) <= min(inside, len(members) - inside - len(keys)) else set()
@@ -32,8 +32,8 @@ def seam(
     return set()
 
 
-def _rings(start: str, neighbours: Mapping[str, set[str]]) -> list[set[str]]:
-    """By distance from the start."""
+def _by_distance(start: str, neighbours: Mapping[str, set[str]]) -> list[set[str]]:
+    """The start, its neighbours, their neighbours, and so on, as a set for each distance."""
     rings, seen = [{start}], {start}
     while ring := {other for unit in rings[-1] for other in neighbours[unit]} - seen:
         rings.append(ring)

@@ -11,22 +11,29 @@ T = TypeVar("T", bound=Hashable)
 
 
 class Groups(Generic[T]):
-    """Union-find. scipy has one, but takes longer to import than `check` may take in all."""
+    """Disjoint sets whose members are joined pair by pair.
+
+    Union-find. scipy has one, but takes longer to import than `check` may take in all.
+    """
 
     def __init__(self) -> None:
         self._parents: dict[T, T] = {}
 
     def root(self, member: T) -> T:
+        """The member that represents this member's set."""
         parents = self._parents
         while (parent := parents.get(member, member)) != member:
-            parents[member] = member = parents.get(parent, parent)
+            grandparent = parents.get(parent, parent)
+            parents[member] = grandparent  # Shortens the path for the next look-up.
+            member = grandparent
         return member
 
     def join(self, one: T, other: T) -> None:
-        """The root of `one` becomes the root of both."""
+        """Merges two sets. The root of `one` becomes the root of both."""
         self._parents[self.root(other)] = self.root(one)
 
     def sets(self, members: Iterable[T]) -> dict[T, list[T]]:
+        """These members, grouped under their roots."""
         found: defaultdict[T, list[T]] = defaultdict(list)
         for member in members:
             found[self.root(member)].append(member)
@@ -34,7 +41,7 @@ class Groups(Generic[T]):
 
 
 def lineages(items: Iterable[Item]) -> Groups[str]:
-    """Variants of one item belong together even where that item is gone."""
+    """Groups each item with its variants, even where the original item is gone."""
     groups = Groups[str]()
     for item in items:
         for parent in item.derived_from:
@@ -43,6 +50,7 @@ def lineages(items: Iterable[Item]) -> Groups[str]:
 
 
 def cited_documents(item: Item) -> set[str]:
+    """The documents of the item's evidence, alternatives included."""
     return {span.doc_id for entry in item.evidence for span in (entry, *entry.alternatives)}
 
 
@@ -54,4 +62,5 @@ def truly_distinct(one: Item, other: Item) -> bool:
 
 
 def _asked_before(item: Item) -> list[str]:
+    """Not by `question_key`, which treats placeholders differently and so would change splits."""
     return [letters_and_numbers(turn.content) for turn in item.history if turn.role == "user"]

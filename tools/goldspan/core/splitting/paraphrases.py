@@ -17,6 +17,8 @@ _ABOUT_AS_CLOSE = 0.02
 
 
 class Link(NamedTuple):
+    """A new item and another whose question resembles its own, with the cosine of the two."""
+
     new: str
     other: str
     score: float
@@ -24,12 +26,15 @@ class Link(NamedTuple):
 
 
 class Paraphrases:
+    """Finds and remembers the links between the questions of a set of items."""
+
     def __init__(self, items: Mapping[str, Item]) -> None:
         self._items = items
         self._found: dict[str, list[Link]] = {}
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
+        """How rare each word is among these items' questions."""
         return Vocabulary(item.question for item in self._items.values())
 
     @cached_property
@@ -37,13 +42,12 @@ class Paraphrases:
         return QuestionIndex(((key, item.question) for key, item in self._items.items()), self.vocabulary)
 
     def links(self, ids: Collection[str]) -> list[Link]:
-        """From these items to any other, closest first."""
+        """The links from these items to any other, closest first."""
         for key in ids:
             if key not in self._found:
                 self._found[key] = self._links(self._items[key])
-        return sorted(
-            (link for key in ids for link in self._found[key]), key=lambda link: (-link.score, link)
-        )
+        links = [link for key in ids for link in self._found[key]]
+        return sorted(links, key=lambda link: (-link.score, link))
 
     def _links(self, item: Item) -> list[Link]:
         others = (match for match in self._index.similar(item.question) if match.id != item.id)
@@ -59,10 +63,8 @@ class Paraphrases:
         ids = {side: [key for key in self._items if sides.get(key) == side] for side in ("dev", "holdout")}
         added = {side: [key for key in keys if key in new] for side, keys in ids.items()}
         learned = False
-        for side, asking in (
-            ("dev", added["holdout"]),
-            ("holdout", ids["dev"] if added["holdout"] else added["dev"]),
-        ):
+        from_dev = ids["dev"] if added["holdout"] else added["dev"]
+        for side, asking in (("dev", added["holdout"]), ("holdout", from_dev)):
             for link in self._near_equal(asking, ids[side]) if asking else ():
                 if link.new not in new:
                     link = link._replace(new=link.other, other=link.new)
@@ -80,6 +82,7 @@ class Paraphrases:
                     yield Link(key, *match)
 
     def similarity(self, one: str, other: str) -> float:
+        """The cosine of two items' questions, given their ids."""
         return self.vocabulary.similarity(self._items[one].question, self._items[other].question)
 
 

@@ -1,4 +1,18 @@
-"""Where the ready items of the inbox go. A pure function of the items, whatever their order."""
+"""Where the ready items of the inbox go. A pure function of the items, whatever their order.
+
+The aim is that no question in the holdout has a relative in dev. An item that has a split never moves.
+
+1. Join the items that must not be parted: variants of one item, a declared `group`, near-equal questions
+   and, if the rules ask for it, items that cite one document (`_inseparable`). If a chain of near-equal
+   questions takes in most of the set, cut it at a narrow place.
+2. Find what ties each group to a side: a member that is there already, or one that may only be in dev
+   (`_ties`). A new item whose group is tied to both sides is a *bridge*, and stays in the inbox.
+3. Join groups that are only worded alike, as long as they stay small (`_join_similar`).
+4. Give each group its side. A group with no tie goes where it best evens out the shares (`_assign`).
+5. Look across the two sides as `check` would. If that finds a leak, add its link and start again.
+
+Items bound for a locked holdout wait in the inbox.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -7,7 +21,7 @@ from dataclasses import dataclass, field
 from goldspan.core.model.entry import Entry
 from goldspan.core.model.item import Split
 from goldspan.core.model.record import digest_of
-from goldspan.core.splitting.chains import seam
+from goldspan.core.splitting.chains import cut_of_chain
 from goldspan.core.splitting.groups import Groups, cited_documents, lineages
 from goldspan.core.splitting.paraphrases import CLOSE, Link, Paraphrases
 from goldspan.core.splitting.strata import Balance
@@ -22,6 +36,8 @@ Ties = dict[Split, str]
 
 @dataclass(frozen=True)
 class Rules:
+    """What a split must respect. `share` is the holdout's share of the ready items."""
+
     share: float
     locked: bool = False
     separate_documents: bool = False
@@ -31,6 +47,8 @@ class Rules:
 
 @dataclass(frozen=True)
 class Bridge:
+    """A new item that is tied to both sides, and so stays in the inbox."""
+
     id: str
     dev: str
     holdout: str
@@ -39,6 +57,8 @@ class Bridge:
 
 @dataclass(frozen=True)
 class Plan:
+    """The ids that go to each side, and the items that stay in the inbox."""
+
     dev: list[str]
     holdout: list[str]
     waiting: list[str]
@@ -47,11 +67,12 @@ class Plan:
 
 
 def plan_split(entries: Iterable[Entry], rules: Rules) -> Plan:
+    """Decides a side for each ready item of the inbox. Changes nothing."""
     planner = _Planner(entries, rules)
     placed: dict[Split, list[str]] = {"dev": [], "holdout": []}
     # What is left in the inbox is planned again, so that a second `split` has nothing more to do.
     while True:
-        bound, bridges = planner.round()
+        bound, bridges = planner.plan_round()
         waiting = [key for key, side in bound.items() if side == "holdout" and rules.locked]
         if len(waiting) == len(bound):
             return Plan(sorted(placed["dev"]), sorted(placed["holdout"]), sorted(waiting), bridges)
@@ -61,18 +82,22 @@ def plan_split(entries: Iterable[Entry], rules: Rules) -> Plan:
                 planner.sides[key] = side
 
 
+def sides_of(entries: Iterable[Entry]) -> dict[str, Split]:
+    """The split of each item that has left the inbox, by id."""
+    return {entry.item.id: entry.split for entry in entries if entry.split != "inbox"}
+
+
 class _Planner:
     def __init__(self, entries: Iterable[Entry], rules: Rules) -> None:
         entries = sorted(entries, key=lambda entry: entry.item.id)
         self._rules = rules
         self._items = {entry.item.id: entry.item for entry in entries}
         self._live = {key: item for key, item in self._items.items() if item.status != "retired"}
-        self.sides: dict[str, Split] = {
-            entry.item.id: entry.split for entry in entries if entry.split != "inbox"
-        }
+        self.sides = sides_of(entries)
         self._paraphrases = Paraphrases(self._live)
 
-    def round(self) -> tuple[dict[str, Split], list[Bridge]]:
+    def plan_round(self) -> tuple[dict[str, Split], list[Bridge]]:
+        """A side for each new item, and the bridges. Tries again until no leak is left."""
         new = [key for key, item in self._live.items() if item.status == "ready" and key not in self.sides]
         while new:
             bound, bridges = self._attempt(new)
@@ -87,17 +112,16 @@ class _Planner:
         root, largest = max(groups.sets(new).items(), key=lambda group: len(group[1]))
         if not ties[root] and 2 * len(largest) > len(self._live):
             pairs = ((link.new, link.other) for link in links if link.near_equal)
-            # The seam is left for the next round, which finds that it bridges the two parts.
-            left = seam(pairs, self._inseparable([]), largest, self._rules.share)
+            # The cut is left for the next round, which finds that it bridges the two parts.
+            left = cut_of_chain(pairs, self._inseparable([]), largest, self._rules.share)
             new = [key for key in new if key not in left]
             links = [link for link in links if left.isdisjoint((link.new, link.other))]
             groups = self._inseparable(links)
             ties = self._ties(groups, links)
-        bridges = [
-            Bridge(key, *_both(ties[groups.root(key)])) for key in new if len(ties[groups.root(key)]) > 1
-        ]
-        free = [key for key in new if len(ties[groups.root(key)]) < 2]
-        self._gather(groups, ties, links, free)
+        tied = {key: ties[groups.root(key)] for key in new}
+        bridges = [Bridge(key, to["dev"], to["holdout"]) for key, to in tied.items() if len(to) > 1]
+        free = [key for key in new if len(tied[key]) < 2]
+        self._join_similar(groups, ties, links, free)
         return self._assign(groups.sets(free), ties), bridges
 
     def _inseparable(self, links: list[Link]) -> Groups[str]:
@@ -138,7 +162,7 @@ class _Planner:
             if len(pair) > 1 and self._paraphrases.similarity(*pair.values()) < CLOSE:
                 yield key, {side: f"`{other}`" for side, other in pair.items()}
 
-    def _gather(
+    def _join_similar(
         self, groups: Groups[str], ties: defaultdict[str, Ties], links: list[Link], new: list[str]
     ) -> None:
         """Joins groups that are worded alike, closest first, while they stay small and on one side."""
@@ -168,7 +192,3 @@ class _Planner:
             balance.record(items, chosen)
             bound |= dict.fromkeys(groups[root], chosen)
         return bound
-
-
-def _both(ties: Ties) -> tuple[str, str]:
-    return ties["dev"], ties["holdout"]

@@ -24,6 +24,8 @@ _SHORTEST_WITH_A_TYPO = 20
 
 
 class Match(NamedTuple):
+    """A question that resembles the one that was looked up."""
+
     id: str
     score: float
     """The cosine, from 0 to 1."""
@@ -43,6 +45,7 @@ class Vocabulary:
         self._vectors: dict[str, _Vector] = {}
 
     def vector(self, question: str) -> "_Vector":
+        """The question's features, weighted by their rarity."""
         if question not in self._read:
             return _Vector(read_wording(question), self)
         if question not in self._vectors:
@@ -50,6 +53,7 @@ class Vocabulary:
         return self._vectors[question]
 
     def similarity(self, one: str, other: str) -> float:
+        """The cosine of two questions, from 0 to 1."""
         return self.vector(one).cosine(self.vector(other))
 
 
@@ -75,23 +79,24 @@ class _Vector:
 
 
 class QuestionIndex:
-    """`QuestionIndex({id: question}.items()).near_equal(question)` finds duplicates; `add` grows it."""
+    """An index of (id, question) pairs, in which to look up similar questions and duplicates."""
 
     def __init__(self, questions: Iterable[tuple[str, str]], vocabulary: Vocabulary | None = None) -> None:
         questions = list(questions)
         self._vocabulary = vocabulary or Vocabulary(question for _, question in questions)
         self._ids: dict[str, list[str]] = {}
         self._vectors: list[_Vector] = []
-        self._holders: defaultdict[str, list[int]] = defaultdict(list)
+        self._questions_with: defaultdict[str, list[int]] = defaultdict(list)
         for item_id, question in questions:
             self.add(item_id, question)
 
     def add(self, item_id: str, question: str) -> None:
+        """Puts one more question in the index."""
         vector = self._vocabulary.vector(question)
         if vector.wording.key not in self._ids:
             number = len(self._vectors)
             for feature in vector.wording.features:
-                self._holders[feature].append(number)
+                self._questions_with[feature].append(number)
             self._vectors.append(vector)
         self._ids.setdefault(vector.wording.key, []).append(item_id)
 
@@ -111,11 +116,11 @@ class QuestionIndex:
 
     def _candidates(self, asked: _Vector) -> list[_Vector]:
         votes: list[int] = []
-        weights = asked.weights
-        for holders in sorted((self._holders[name] for name in weights if name in self._holders), key=len):
-            if len(votes) + len(holders) > _ENTRIES_READ and len(votes) > _SCORED:
+        index = self._questions_with
+        for numbers in sorted((index[name] for name in asked.weights if name in index), key=len):
+            if len(votes) + len(numbers) > _ENTRIES_READ and len(votes) > _SCORED:
                 break
-            votes += holders[:_ENTRIES_READ]
+            votes += numbers[:_ENTRIES_READ]
         return [self._vectors[number] for number, _ in Counter(votes).most_common(_SCORED + 1)]
 
 

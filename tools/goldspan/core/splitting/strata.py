@@ -1,7 +1,7 @@
 """Choosing sides so that the holdout has its share of the whole and of every kind of item."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from goldspan.core.model.item import Item, Split
 from goldspan.core.text.normalize import has_han
@@ -18,13 +18,14 @@ class Balance:
     def __init__(self, share: float) -> None:
         self._share = share
         self._seen: Counter[object] = Counter()
-        self._held: Counter[object] = Counter()
+        self._in_holdout: Counter[object] = Counter()
 
     def record(self, items: Iterable[Item], side: Split) -> None:
+        """Counts these items as placed on this side."""
         kinds = _kinds(items)
         self._seen.update(kinds)
         if side == "holdout":
-            self._held.update(kinds)
+            self._in_holdout.update(kinds)
 
     def better_side(self, items: Sequence[Item]) -> Split:
         """The side that leaves the smaller sum of squared errors."""
@@ -32,15 +33,15 @@ class Balance:
             return "holdout" if self._share else "dev"
         cost = 0.0
         for kind, count in _kinds(items).items():
-            surplus = self._held[kind] - self._share * (self._seen[kind] + count)
+            surplus = self._in_holdout[kind] - self._share * (self._seen[kind] + count)
             cost += (_WEIGHT_OF_ALL if kind == _ALL else 1) * count * (2 * surplus + count)
         return "holdout" if cost < 0 else "dev"
 
 
 def _kinds(items: Iterable[Item]) -> Counter[object]:
-    return Counter(kind for item in items for kind in _kinds_of(item))
-
-
-def _kinds_of(item: Item) -> Iterator[object]:
-    traits = (*((field, getattr(item, field)) for field in DIMENSIONS), has_han(item.question))
-    yield from (_ALL, traits, *traits)
+    """Counts the items in all, by each trait, and by their combination of traits."""
+    kinds: Counter[object] = Counter()
+    for item in items:
+        traits = (*((field, getattr(item, field)) for field in DIMENSIONS), has_han(item.question))
+        kinds.update((_ALL, traits, *traits))
+    return kinds

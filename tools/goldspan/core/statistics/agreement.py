@@ -11,6 +11,8 @@ Unit = Mapping[str, Hashable]
 
 @dataclass(frozen=True)
 class Pair:
+    """How well two people agree on the units that both judged."""
+
     people: tuple[str, str]
     units: int
     observed: float
@@ -20,6 +22,8 @@ class Pair:
 
 @dataclass(frozen=True)
 class Agreement:
+    """How well people agree, overall and pair by pair."""
+
     units: int
     """Those that two or more people judged."""
     alpha: float | None
@@ -27,14 +31,14 @@ class Agreement:
 
 
 def agreement(units: Iterable[Unit]) -> Agreement:
+    """Measures agreement on the units that two or more people judged."""
     shared = [unit for unit in units if len(unit) > 1]
     answers: defaultdict[tuple[str, str], list[tuple[Hashable, Hashable]]] = defaultdict(list)
     for unit in shared:
         for one, other in combinations(sorted(unit), 2):
             answers[one, other].append((unit[one], unit[other]))
-    return Agreement(
-        len(shared), _alpha(shared), [_pair(people, answers[people]) for people in sorted(answers)]
-    )
+    pairs = [_pair(people, answers[people]) for people in sorted(answers)]
+    return Agreement(len(shared), _alpha(shared), pairs)
 
 
 def _pair(people: tuple[str, str], answers: Sequence[tuple[Hashable, Hashable]]) -> Pair:

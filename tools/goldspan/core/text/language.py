@@ -2,11 +2,11 @@
 
 import re
 
-from goldspan.core.text.normalize import HAN
+from goldspan.core.text.normalize import HAN, HAN_CHARACTER
 
-_HAN = re.compile(f"[{HAN}]")
 _OTHER_WORD = re.compile(rf"[^\W\d_{HAN}]+")
 
 
 def is_chinese(text: str) -> bool:
-    return not text.isascii() and len(_HAN.findall(text)) > len(_OTHER_WORD.findall(text))
+    """Whether the text has more Han characters than words in other scripts."""
+    return not text.isascii() and len(HAN_CHARACTER.findall(text)) > len(_OTHER_WORD.findall(text))

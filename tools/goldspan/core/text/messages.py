@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
+    """A number with its noun: "1 item", "1,200 items"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def first_few(names: Sequence[str], limit: int = 5) -> str:
+    """The first names, and how many more there are."""
     return ", ".join(names[:limit]) + (f" and {len(names) - limit:,} more" if len(names) > limit else "")
 
 

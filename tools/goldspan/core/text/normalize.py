@@ -1,4 +1,4 @@
-"""The one normaliser: typography is folded, and facts such as signs and decimal points are kept."""
+"""Normal forms and tokenisers. Typography is folded, and facts such as signs and decimal points are kept."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ from goldspan.core.text.markup import STRIKE, without_emphasis
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 # Scripts written without spaces, in which each character is a token.
-_UNSPACED = HAN + "\u3040-\u30ff"
+UNSPACED = HAN + "\u3040-\u30ff"
 
 # Not all of NFKC: it would turn 10² into 102.
 _WIDTH_FORMS = [
@@ -37,10 +37,11 @@ _NUMBER = r"""
     (?:(?:\.|\s*[-,:/~]\s*)\d+)*
     (?:\s*[%‰‱°℃€]|\+)?
 """
-_WORD = rf"[^\W\d_{_UNSPACED}]+"
-_TOKEN = re.compile(rf"{_WORD}(?:'{_WORD})*|{_NUMBER}|{STRIKE}|\S", re.VERBOSE)
-_GIST = re.compile(rf"([^\W\d_]+|{STRIKE})|({_NUMBER})", re.VERBOSE)
-_TERM = re.compile(rf"([{_UNSPACED}]+)|[^\W_{_UNSPACED}]+")
+_LETTERS = rf"[^\W\d_{UNSPACED}]+"
+_TOKEN = re.compile(rf"{_LETTERS}(?:'{_LETTERS})*|{_NUMBER}|{STRIKE}|\S", re.VERBOSE)
+_LETTERS_OR_NUMBER = re.compile(rf"([^\W\d_]+|{STRIKE})|({_NUMBER})", re.VERBOSE)
+WORD = re.compile(rf"[^\W_{UNSPACED}]+|(?P<unspaced>[^\W_])")
+_TERM = re.compile(rf"([{UNSPACED}]+)|[^\W_{UNSPACED}]+")
 _DASHES = re.compile(r"(?<=\w)--+(?=\w)|\s--+\s|(?: - ){2,}")
 _ELLIPSIS = re.compile(r"\.{4,}")
 # After a digit, a quotation mark may be feet or inches.
@@ -48,7 +49,7 @@ _QUOTE_PAIR = re.compile(r"""(?<![A-Za-z0-9])(["'])([^"']{1,200})\1""")
 _QUOTE_MARK = re.compile(r"""(?<!\d)"|(?<![A-Za-z0-9])'|(?<!\d)'(?![A-Za-z])""")
 _LINE_END_HYPHEN = re.compile(r"[a-z]-[ \t]*\n\s*[a-z]")
 _WORD_HYPHEN = re.compile(r"(?<=[A-Za-z])-\s*(?=[a-z])")
-_HAN = re.compile(f"[{HAN}]")
+HAN_CHARACTER = re.compile(f"[{HAN}]")
 
 
 def fold_typography(text: str) -> str:
@@ -59,7 +60,8 @@ def fold_typography(text: str) -> str:
 
 
 def has_han(text: str) -> bool:
-    return _HAN.search(text) is not None
+    """Whether the text has any Han character."""
+    return HAN_CHARACTER.search(text) is not None
 
 
 def token_spans(text: str) -> list[tuple[int, int]]:
@@ -75,6 +77,7 @@ def _wording_tokens(text: str) -> tuple[str, ...]:
 
 
 def same_wording(one: str, other: str) -> bool:
+    """Whether two texts differ only in spacing, emphasis, typography or hyphens at line ends."""
     if one == other or _wording_tokens(one) == _wording_tokens(other):
         return True
     # A hyphen at the end of a line may or may not belong to the word.
@@ -85,8 +88,13 @@ def same_wording(one: str, other: str) -> bool:
 
 def letters_and_numbers(text: str) -> str:
     """Letters and numbers alone, in lower case. Punctuation survives only as part of a number."""
-    parts = _GIST.findall(fold_typography(text).casefold())
+    parts = _LETTERS_OR_NUMBER.findall(fold_typography(text).casefold())
     return "".join([letters or f"({''.join(number.split())})" for letters, number in parts])
+
+
+def words(text: str) -> list[str]:
+    """The words and numbers in lower case, with each Han character as a word."""
+    return [word[0] for word in WORD.finditer(fold_typography(text).casefold())]
 
 
 def terms(text: str) -> list[str]:

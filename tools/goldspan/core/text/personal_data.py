@@ -41,6 +41,8 @@ _CUE_REACH = 40
 
 @dataclass(frozen=True, slots=True)
 class Hit:
+    """One piece of personal data: its kind, and where it is in the text."""
+
     kind: str
     start: int
     end: int
@@ -131,9 +133,8 @@ def _ip_addresses(text: str) -> Spans:
         except ValueError:
             continue
         # Without a long group, a::b and [1::2] are code.
-        if ("." in written or re.search(r"(?=\w{0,3}\d)\w{4}", written)) and not _follows(
-            _NUMBERING_CUE, match
-        ):
+        plausible = "." in written or re.search(r"(?=\w{0,3}\d)\w{4}", written)
+        if plausible and not _follows(_NUMBERING_CUE, match):
             yield match.start(), match.start() + len(written)
 
 

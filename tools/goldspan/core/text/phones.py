@@ -47,11 +47,8 @@ def find_phones(text: str) -> Iterator[tuple[int, int]]:
     for run in _RUN.finditer(text):
         start, end = run.span()
         before = text[max(start - 40, 0) : start]
-        if (
-            _OTHER_NUMBER.search(before)
-            or _AMOUNT_AFTER.match(text, end)
-            or _NO_PHONE.fullmatch(run["number"])
-        ):
+        other_number = _OTHER_NUMBER.search(before) or _AMOUNT_AFTER.match(text, end)
+        if other_number or _NO_PHONE.fullmatch(run["number"]):
             continue
         cued = _CUE_BEFORE.search(before) or _CUE_AFTER.match(text, end)
         if sum(map(str.isdigit, run["number"])) in _DIGITS and (cued or _evident(run["number"])):
@@ -61,9 +58,8 @@ def find_phones(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _within_digits(text: str, start: int, end: int) -> bool:
-    return bool(
-        re.search(r"\d[.-]$", text[max(start - 2, 0) : start]) or re.match(r"-\d", text[end : end + 2])
-    )
+    before, after = text[max(start - 2, 0) : start], text[end : end + 2]
+    return bool(re.search(r"\d[.-]$", before) or re.match(r"-\d", after))
 
 
 def _evident_parts(run: re.Match[str], cued: bool) -> Iterator[tuple[int, int]]:

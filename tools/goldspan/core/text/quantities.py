@@ -1,6 +1,7 @@
 """Amounts and dates in English and Chinese text as values, so that 五百元 equals ¥500."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache
@@ -17,7 +18,7 @@ from goldspan.core.text.numerals import (
 )
 from goldspan.core.text.units import UNIT_AFTER, UNIT_BEFORE, canonical_unit
 
-__all__ = ["Amount", "Day", "canonical_unit", "find_amounts", "find_dates"]
+__all__ = ["Amount", "Day", "canonical_unit", "find_amounts", "find_dates", "split_at_quantities"]
 
 _MINUS = r"(?<![a-z\d%‰)元天-])-|\bminus\s|负|零下"
 _AMOUNT = rf"""
@@ -61,6 +62,16 @@ def find_amounts(text: str) -> list[Amount]:
             amounts[-1] = _range_start(amounts[-1], amount, match["number"])
         amounts.append(amount)
     return amounts
+
+
+def split_at_quantities(text: str) -> Iterator[str | Amount | Day]:
+    """The text in order, as its amounts and dates and the stretches between them."""
+    quantities: list[Amount | Day] = [*find_amounts(text), *find_dates(text)]
+    position = 0
+    for found in sorted(quantities, key=lambda found: found.start):
+        yield from (text[position : found.start], found)
+        position = found.end
+    yield text[position:]
 
 
 @cache

@@ -15,7 +15,10 @@ _PHONE_DIGITS = 9
 
 
 class Redactor:
-    """Numbers values in the order met. A hash would not do: anyone can hash all phone numbers."""
+    """Replaces personal data with numbered placeholders.
+
+    Numbers values in the order met. A hash would not do: anyone can hash all phone numbers.
+    """
 
     def __init__(self, patterns: Mapping[str, str], names: Finder | None = None) -> None:
         # With re.ASCII, \b holds beside Han characters; without it, \w matches them. Both are tried.
@@ -36,25 +39,23 @@ class Redactor:
         return _substitute(text, self._hits(text), lambda kind, value: 0)
 
     def redact(self, texts: Sequence[str], *, names: bool = True) -> list[str]:
-        """Texts that belong together. A value that its wording gave away in one is replaced in all."""
-        found = [self._hits(text) for text in texts]
+        """Replaces the personal data in several texts.
+
+        Texts that belong together. A value that its wording gave away in one is replaced in all.
+        """
+        found = [(text, self._hits(text)) for text in texts]
         if names and self._names:
-            found = [
-                [*hits, *_outside(self._names(text), hits)] for text, hits in zip(texts, found, strict=True)
-            ]
-        known = {text[h.start : h.end]: h.kind for text, hits in zip(texts, found, strict=True) for h in hits}
-        return [
-            _substitute(text, [*hits, *_repeats(text, known)], self._number)
-            for text, hits in zip(texts, found, strict=True)
-        ]
+            found = [(text, [*hits, *_outside(self._names(text), hits)]) for text, hits in found]
+        known = {text[hit.start : hit.end]: hit.kind for text, hits in found for hit in hits}
+        return [_substitute(text, [*hits, *_repeats(text, known)], self._number) for text, hits in found]
 
     def reference(self, ticket: str) -> str:
-        """A ticket's reference stays readable, unless it is personal data or holds an email."""
-        hits = [
-            hit
-            for hit in find_personal_data(ticket)
-            if hit.kind == "email" or hit.end - hit.start == len(ticket)
-        ]
+        """Redacts a ticket's reference.
+
+        A ticket's reference stays readable, unless it is personal data or holds an email.
+        """
+        found = find_personal_data(ticket)
+        hits = [hit for hit in found if hit.kind == "email" or hit.end - hit.start == len(ticket)]
         return _substitute(ticket, hits, self._number)
 
     def _hits(self, text: str) -> list[Hit]:
@@ -103,9 +104,7 @@ def _substitute(text: str, hits: list[Hit], number: Callable[[str, str], int]) -
             merged.append(hit)
     parts, position = [], 0
     for hit in merged:
-        parts += [
-            text[position : hit.start],
-            f"[{hit.kind.upper()}_{number(hit.kind, text[hit.start : hit.end])}]",
-        ]
+        placeholder = f"[{hit.kind.upper()}_{number(hit.kind, text[hit.start : hit.end])}]"
+        parts += [text[position : hit.start], placeholder]
         position = hit.end
     return "".join(parts) + text[position:]

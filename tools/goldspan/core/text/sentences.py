@@ -30,3 +30,8 @@ def sentence_spans(text: str, start: int = 0, end: int | None = None) -> list[tu
     cuts = [start, *(found.end() for found in _SENTENCE_END.finditer(text, start, end)), end]
     spans = (trim(text, left, right) for left, right in pairwise(cuts))
     return [(left, right) for left, right in spans if left < right]
+
+
+def sentences(text: str) -> list[str]:
+    """The text of each sentence, list item and table row, in order."""
+    return [text[start:end] for start, end in sentence_spans(text)]

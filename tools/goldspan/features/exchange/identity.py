@@ -17,6 +17,8 @@ from goldspan.services.testset.files import Testset
 
 
 class IncomingItem(NamedTuple):
+    """A question of the imported file, and the item that it becomes."""
+
     question: Question
     item: Item
     """With no evidence yet."""
@@ -82,9 +84,8 @@ def _validated(questions: Sequence[Question]) -> list[Item]:
     findings: list[Finding] = []
     for question in questions:
         try:
-            items.append(
-                validate(Item, {"id": "new"} | question.fields, file=question.file, line=question.line)
-            )
+            fields = {"id": "new"} | question.fields
+            items.append(validate(Item, fields, file=question.file, line=question.line))
         except InputError as error:
             findings += (replace(fault, item_id=question.fields.get("id")) for fault in error.findings)
     if findings:
@@ -93,5 +94,6 @@ def _validated(questions: Sequence[Question]) -> list[Item]:
 
 
 def _asked(item: Item) -> str:
+    """A hash of who asks what, after which turns. Stored ids derive from it, so it is not `question_key`."""
     turns = [(turn.role, turn.content) for turn in item.history]
     return generated_id(item.question.split(), turns, item.asker and item.asker.stored())

@@ -21,6 +21,8 @@ from goldspan.services.testset.pin import pin_items
 
 @dataclass
 class Recorded:
+    """What `badcase` read, added and updated."""
+
     account: RowCounts
     added: list[str] = field(default_factory=list)
     drafts: list[str] = field(default_factory=list)
@@ -33,7 +35,10 @@ class Recorded:
 
 
 def record_feedback(project: Project, testset: str, file: LogFile, bad: Sequence[str] = ()) -> Recorded:
-    """All new items are drafts, since nobody has read what the redaction left."""
+    """Records the bad cases of a feedback file as regression items.
+
+    All new items are drafts, since nobody has read what the redaction left.
+    """
     account, cases = RowCounts(), []
     for case, reason in read_feedback(file, bad):
         account.rows += 1
@@ -45,7 +50,10 @@ def record_feedback(project: Project, testset: str, file: LogFile, bad: Sequence
 
 
 def record_bad_case(project: Project, testset: str, case: BadCase) -> Recorded:
-    """With a right answer and its evidence the item is ready; otherwise a draft."""
+    """Records one bad case as a regression item.
+
+    With a right answer and its evidence the item is ready; otherwise a draft.
+    """
     if fault := case.exchange.fault:
         raise InputError.of("usage", f"--question: {fault}", "Give the question as the user asked it.")
     return _record(project, testset, [case], RowCounts(rows=1), None)
@@ -88,13 +96,8 @@ def _record(
 
 def _redacted(case: BadCase, redactor: Redactor) -> BadCase:
     exchange, (right_answer, comment) = redacted(case.exchange, redactor, case.right_answer, case.comment)
-    return replace(
-        case,
-        exchange=exchange,
-        right_answer=right_answer,
-        comment=comment,
-        ticket=redactor.reference(exchange.ticket),
-    )
+    ticket = redactor.reference(exchange.ticket)
+    return replace(case, exchange=exchange, right_answer=right_answer, comment=comment, ticket=ticket)
 
 
 def _items(

@@ -95,9 +95,8 @@ def badcase(
     elif texts["question"] and not (bad or mapping):
         given = {name: text.strip() for name, text in texts.items()}
         exchange = Exchange(given["question"], given["wrong_answer"], ticket=given["ticket"])
-        case = BadCase(
-            exchange, given["ticket"], given["answer"], given["comment"], tuple(filter(str.strip, quotes))
-        )
+        quotes = tuple(filter(str.strip, quotes))
+        case = BadCase(exchange, given["ticket"], given["answer"], given["comment"], quotes)
         recorded = record_bad_case(Project.open(), testset, case)
     else:
         raise click.UsageError("Give a feedback FILE, or --question. --bad and --column go with a FILE.")

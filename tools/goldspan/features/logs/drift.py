@@ -9,7 +9,7 @@ from goldspan.features.logs.query_logs import LogFile
 from goldspan.features.logs.rules.strata import EntityCounter, Stratum, facet_shares, length_of
 from goldspan.features.logs.rules.topics import Topic, missing_topics
 from goldspan.features.logs.settings import LogsSettings
-from goldspan.features.logs.survey import RowCounts, fetch, redactor_of, surveyed
+from goldspan.features.logs.survey import RowCounts, fetch_rows, redactor_of, surveyed
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.files import load_testset
 
@@ -19,6 +19,8 @@ _TOPICS = 15
 
 @dataclass(frozen=True)
 class Drift:
+    """How a log's traffic differs from the testset, by topic and by stratum."""
+
     account: RowCounts
     questions: int
     compared: float
@@ -33,13 +35,13 @@ class Drift:
 
 
 def log_drift(project: Project, testset: str, log: LogFile, progress: Progress = no_progress) -> Drift:
+    """Compares the log's most asked questions with the testset's ready items. Writes nothing."""
     items = [entry.item for entry in load_testset(project, testset) if entry.item.status == "ready"]
     redactor = redactor_of(project)
     with surveyed(project, log, progress) as (tally, account):
-        sizes = tally.sizes()
         counts = {question.first: question.traffic for question in tally.most_asked(QUESTIONS_COMPARED)}
     asked: Counter[str] = Counter()
-    for done, (number, row) in enumerate(fetch(log, counts).items()):
+    for done, (number, row) in enumerate(fetch_rows(log, counts).items()):
         progress("Redacting", done, len(counts))
         asked[redactor.redact([row.exchange.question])[0]] += counts[number]
     topics, uncovered = missing_topics(asked, [item.question for item in items], _TOPICS)
@@ -47,15 +49,14 @@ def log_drift(project: Project, testset: str, log: LogFile, progress: Progress =
     entities = EntityCounter(project.settings(LogsSettings).entities)
     testset_strata = facet_shares(Counter(_stratum(item, entities) for item in items))
     del testset_strata["frequency"]  # An item is not asked more or less often.
-    traffic = {stratum: size.traffic for stratum, size in sizes.items()}
     return Drift(
         account=account,
-        questions=sum(size.questions for size in sizes.values()),
-        compared=asked.total() / sum(traffic.values()),
+        questions=tally.distinct,
+        compared=asked.total() / sum(tally.traffic.values()),
         items=len(items),
         uncovered=uncovered,
         topics=topics,
-        log_strata=facet_shares(traffic),
+        log_strata=facet_shares(tally.traffic),
         testset_strata=testset_strata,
     )
 

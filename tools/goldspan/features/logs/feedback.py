@@ -17,23 +17,14 @@ _COLUMNS = {
     ],
     **{field: EXCHANGE_COLUMNS[field] for field in ("history", "conversation", "ticket")},
     "rating": [
-        "thumbs",
-        "thumb",
-        "thumbs_up",
-        "vote",
-        "helpful",
-        "stars",
-        "评价",
-        "评分",
-        "feedback",
-        "反馈",
-        "score",
+        *("thumbs", "thumb", "thumbs_up", "vote", "helpful", "stars"),
+        *("评价", "评分", "feedback", "反馈", "score"),
     ],
     "thumbs_down": ["downvoted", "disliked", "点踩"],
     "comment": ["comments", "reason", "note", "notes", "备注", "原因", "feedback", "反馈"],
     "quote": ["evidence", "原文", "依据"],
 }
-_SET = frozenset(("1", "true", "yes", "y", "x", "是"))
+_CHECKED = frozenset(("1", "true", "yes", "y", "x", "是"))
 _MOST_RATINGS = 50
 
 
@@ -55,9 +46,8 @@ def read_feedback(file: LogFile, bad: Sequence[str] = ()) -> Iterator[tuple[BadC
     for row in file.rows(_COLUMNS):
         exchange = exchange_of(row._replace(fields=row.fields | {"answer": row.text("wrong_answer")}))
         quotes = (row.text("quote"),) if row.text("quote") else ()
-        case = BadCase(
-            exchange, exchange.ticket, row.text("right_answer"), row.text("comment"), quotes, row.line
-        )
+        right_answer, comment = row.text("right_answer"), row.text("comment")
+        case = BadCase(exchange, exchange.ticket, right_answer, comment, quotes, row.line)
         if seen and (rating := _rating(row)) not in complaints:
             yield case, "not rated as bad" if rating else "not rated"
         else:
@@ -66,5 +56,5 @@ def read_feedback(file: LogFile, bad: Sequence[str] = ()) -> Iterator[tuple[BadC
 
 def _rating(row: Row) -> str:
     if "rating" not in row.fields and "thumbs_down" in row.fields:
-        return "down" if row.text("thumbs_down").casefold() in _SET else "none"
+        return "down" if row.text("thumbs_down").casefold() in _CHECKED else "none"
     return rating_key(row.text("rating"))

@@ -19,6 +19,8 @@ _STREET = (
 
 
 class NameFinder:
+    """Called with a text, finds its names, places and street addresses."""
+
     def __init__(self, models: Mapping[str, str], root: Path) -> None:
         require("presidio_analyzer", "presidio", "`logs.presidio_models`")
         import spacy
@@ -37,11 +39,9 @@ class NameFinder:
             except (OSError, ImportError) as error:
                 remedy = f"Install it: `python -m spacy download {model}`."
                 raise InputError.of("missing-model", f"cannot load `{model}`: {error}", remedy) from None
-        others = {label for nlp in engine.nlp.values() for label in nlp.pipe_labels.get("ner", ())} - set(
-            labels
-        )
+        known = {label for nlp in engine.nlp.values() for label in nlp.pipe_labels.get("ner", ())}
         engine.ner_model_configuration = NerModelConfiguration(
-            model_to_presidio_entity_mapping=labels, labels_to_ignore=others
+            model_to_presidio_entity_mapping=labels, labels_to_ignore=known - set(labels)
         )
         self._languages = list(models)
         # Not Presidio's default recognisers: the one for emails fetches a list of domains.

@@ -50,6 +50,8 @@ _HALF_DAY = re.compile(r"[ap]m\b|[上下]午", re.IGNORECASE)
 
 @dataclass(frozen=True, slots=True)
 class LogRow:
+    """One row of a query log: its exchange, its order in the conversation, and how often it was asked."""
+
     line: int
     exchange: Exchange
     """In a log of one message a row, a reply has an answer and no question."""
@@ -62,18 +64,21 @@ class LogRow:
 
 @dataclass(frozen=True)
 class LogFile:
+    """A query log or feedback file, and how to read it."""
+
     path: Path
     mapping: Sequence[str] = ()
     """The user's FIELD=COLUMN pairs."""
     encoding: str = "utf-8"
 
     def rows(self, columns: dict[str, list[str]] = _LOG_COLUMNS) -> Iterator[Row]:
-        return read_rows(
-            self.path, Columns(columns, required=["question"]).mapped(self.mapping), self.encoding
-        )
+        """Reads the rows from the start. `columns` gives the other names that each field may have."""
+        wanted = Columns(columns, required=["question"]).mapped(self.mapping)
+        return read_rows(self.path, wanted, self.encoding)
 
 
 def log_row(row: Row) -> LogRow:
+    """Interprets a table's row as a row of a query log."""
     # A `role` that is no speaker, such as "manager", is the asker's job.
     speaker = _ROLES.get(row.text("speaker").lower(), "user")
     # A structured response is no text to show as history, and nothing else needs it.
@@ -85,12 +90,12 @@ def log_row(row: Row) -> LogRow:
         exchange = Exchange("", reply, (), exchange.conversation, exchange.ticket)
     when = (row.text("turn") or row.text("time")) if exchange.conversation or exchange.ticket else ""
     position = _position(when) if when else None
-    return LogRow(
-        row.line, exchange, speaker == "user", position, bool(when) and position is None, _count(row)
-    )
+    time_unread = bool(when) and position is None
+    return LogRow(row.line, exchange, speaker == "user", position, time_unread, _count(row))
 
 
 def exchange_of(row: Row) -> Exchange:
+    """The row's question, answer and history. Of a list of messages, the user's last is the question."""
     threads = row.text("conversation"), row.text("ticket")
     if not isinstance(row.fields.get("question"), list):
         return Exchange(row.text("question"), row.text("answer"), _turns(row, "history"), *threads)

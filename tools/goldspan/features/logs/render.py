@@ -13,6 +13,7 @@ _EXAMPLE_WIDTH = 90
 
 
 def sampled_text(result: Sampled, testset: str) -> str:
+    """The report of `logs`: what was read, how the sample compares with the log, what was added."""
     lines = [
         *_read(result.account, result.questions),
         *_redacted(result.redacted),
@@ -29,16 +30,14 @@ def sampled_text(result: Sampled, testset: str) -> str:
 
 
 def drift_text(result: Drift) -> str:
+    """The report of `logs --drift`: the missing topics, and the strata of log and testset."""
     lines = _read(result.account, result.questions)
     if result.compared < 1:
         lines.append(f"Compared the most asked, which are {result.compared:.0%} of the traffic.")
-    lines += [
-        f"{result.uncovered:.0%} of the traffic resembles none of {counted(result.items, 'ready item')}.",
-        "",
-        "Topics that the testset lacks:"
-        if result.topics
-        else "No repeated topic is missing from the testset.",
-    ]
+    items = counted(result.items, "ready item")
+    lines += [f"{result.uncovered:.0%} of the traffic resembles none of {items}.", ""]
+    no_topics = "No repeated topic is missing from the testset."
+    lines.append("Topics that the testset lacks:" if result.topics else no_topics)
     for topic in result.topics:
         sizes = f"{counted(topic.questions, 'question')}, {counted(topic.items, 'item')}"
         lines.append(f"  {topic.name}: {topic.share:.1%} of traffic, {sizes}")
@@ -47,13 +46,10 @@ def drift_text(result: Drift) -> str:
 
 
 def recorded_text(result: Recorded, testset: str) -> str:
+    """The report of `badcase`: what was read, added and updated."""
     added = result.added[0] if len(result.added) == 1 else counted(len(result.added), "regression item")
-    lines = [
-        f"Read {counted(result.account.rows, 'case')}.",
-        *_left_out(result.account),
-        *_redacted(result.redacted),
-    ]
-    lines.append(f"Added {added} to testsets/{testset}/inbox.jsonl.")
+    lines = [f"Read {counted(result.account.rows, 'case')}.", *_left_out(result.account)]
+    lines += [*_redacted(result.redacted), f"Added {added} to testsets/{testset}/inbox.jsonl."]
     if result.updated:
         lines.append(f"Recorded with items that have the question: {', '.join(result.updated)}")
     if result.unanchored:
@@ -65,10 +61,8 @@ def recorded_text(result: Recorded, testset: str) -> str:
 
 
 def _read(account: RowCounts, questions: int) -> list[str]:
-    return [
-        f"Read {counted(account.rows, 'row')}: {counted(questions, 'distinct question')}.",
-        *_left_out(account),
-    ]
+    first = f"Read {counted(account.rows, 'row')}: {counted(questions, 'distinct question')}."
+    return [first, *_left_out(account)]
 
 
 def _left_out(account: RowCounts) -> Iterator[str]:

@@ -18,7 +18,7 @@ from goldspan.features.logs.rules.exchanges import (
 )
 from goldspan.features.logs.rules.strata import allocate, facet_shares
 from goldspan.features.logs.settings import LogsSettings
-from goldspan.features.logs.survey import RowCounts, fetch, redactor_of, surveyed
+from goldspan.features.logs.survey import RowCounts, fetch_rows, redactor_of, surveyed
 from goldspan.features.logs.tally import CountedQuestion, QuestionCounts
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.files import load_testset
@@ -27,6 +27,8 @@ from goldspan.services.testset.inbox import add_items
 
 @dataclass(frozen=True)
 class Sampled:
+    """What `logs` read and added, and how the sample compares with the log."""
+
     account: RowCounts
     questions: int
     """Distinct ones, once repeats are folded."""
@@ -44,17 +46,17 @@ class Sampled:
 def sample_log(
     project: Project, testset: str, log: LogFile, size: int, progress: Progress = no_progress
 ) -> Sampled:
-    """The sample depends on the log and the settings alone, so a second run adds nothing."""
+    """Adds a sample of the log's questions to the inbox, as redacted drafts.
+
+    The sample depends on the log and the settings alone, so a second run adds nothing.
+    """
     existing = [entry.item for entry in load_testset(project, testset, create=True)]
     redactor = redactor_of(project)
     with surveyed(project, log, progress) as (tally, account):
-        sizes = tally.sizes()
-        seats = allocate(sizes, size, project.settings(LogsSettings).tail_share)
-        chosen = sorted(
-            question for stratum, number in seats.items() for question in tally.draw(stratum, number)
-        )
+        seats = allocate(tally.sizes, size, project.settings(LogsSettings).tail_share)
+        chosen = sorted(q for stratum, number in seats.items() for q in tally.draw(stratum, number))
         earlier = {q.first: tally.rows_before(q.first, HISTORY_TURNS) for q in chosen}
-        rows = fetch(log, {*earlier, *(number for numbers in earlier.values() for number in numbers)})
+        rows = fetch_rows(log, {*earlier, *(number for numbers in earlier.values() for number in numbers)})
         threads = _threads(tally, chosen, rows)
 
     [file] = redactor.redact([log.path.name], names=False)
@@ -62,29 +64,23 @@ def sample_log(
     fresh = []
     for question, own, group in zip(chosen, threads, shared_groups(threads, existing), strict=True):
         row = rows[question.first]
-        exchange = _in_context(
-            row.exchange, [rows[number].exchange for number in earlier[question.first]], redactor
-        )
+        before = [rows[number].exchange for number in earlier[question.first]]
+        exchange = _in_context(row.exchange, before, redactor)
         if (key := identity(exchange)) in known or (key[0], "") in known:
             continue
-        source = {
-            "file": file,
-            "line": row.line,
-            "count": question.traffic,
-            "stratum": asdict(question.stratum),
-        }
-        provenance = source | ({"threads": own} if own else {})
+        source = {"file": file, "line": row.line, "count": question.traffic}
+        provenance = source | {"stratum": asdict(question.stratum)} | ({"threads": own} if own else {})
         tags = [question.stratum.frequency]
         fresh.append(draft(exchange, data_source="log", group=group, tags=tags, provenance=provenance))
-    added = add_items(project, testset, _folded(fresh)).added
+    added = add_items(project, testset, _merge_repeats(fresh)).added
     return Sampled(
         account=account,
-        questions=sum(size.questions for size in sizes.values()),
+        questions=tally.distinct,
         head_from=tally.head,
         added=added,
         known=len(chosen) - len(added),
         redacted=redactor.replaced,
-        log_strata=facet_shares({stratum: size.traffic for stratum, size in sizes.items()}),
+        log_strata=facet_shares(tally.traffic),
         sample_strata=facet_shares(seats),
     )
 
@@ -115,7 +111,7 @@ def _in_context(exchange: Exchange, earlier: Sequence[Exchange], redactor: Redac
     return redacted(replace(exchange, answer="", history=history), redactor)[0]
 
 
-def _folded(items: Sequence[Item]) -> list[Item]:
+def _merge_repeats(items: Sequence[Item]) -> list[Item]:
     """Questions that differed only in a name are one, once that is redacted."""
     counts: Counter[str] = Counter()
     first: dict[str, Item] = {}

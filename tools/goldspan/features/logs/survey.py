@@ -17,7 +17,7 @@ from goldspan.features.logs.query_logs import LogFile, LogRow, log_row
 from goldspan.features.logs.rules.exchanges import LONGEST_QUESTION, Exchange, previous_question
 from goldspan.features.logs.rules.strata import EntityCounter, length_of
 from goldspan.features.logs.settings import LogsSettings
-from goldspan.features.logs.tally import Mark, QuestionCounts, tallied
+from goldspan.features.logs.tally import KeptRow, QuestionCounts, tallied
 from goldspan.services.repository.project import Project
 
 _LINES_SHOWN = 5
@@ -37,12 +37,14 @@ class RowCounts:
     """Turns that keep the file's order, since their time is unknown or in doubt, as 01/02/2026 is."""
 
     def leave_out(self, reason: str, line: int | None) -> None:
+        """Counts a row as left out for this reason."""
         self.left_out[reason] += 1
         if line and self.left_out[reason] <= _LINES_SHOWN:
             self.first_lines.setdefault(reason, []).append(line)
 
 
 def redactor_of(project: Project) -> Redactor:
+    """A redactor with the repository's own patterns and name models."""
     settings = project.settings(LogsSettings)
     models = {str(language): model for language, model in settings.presidio_models.items()}
     return Redactor(settings.patterns, NameFinder(models, project.root) if models else None)
@@ -52,8 +54,9 @@ def redactor_of(project: Project) -> Redactor:
 def surveyed(
     project: Project, log: LogFile, progress: Progress
 ) -> Iterator[tuple[QuestionCounts, RowCounts]]:
+    """Reads the whole log, and gives the counts of its questions and of its rows."""
     settings, account = project.settings(LogsSettings), RowCounts()
-    with tallied(_marks(log, settings, account, progress), settings.head_traffic) as tally:
+    with tallied(_kept(log, settings, account, progress), settings.head_traffic) as tally:
         if account.rows == account.left_out.total():
             reasons = "".join(f"; {reason}: {count:,}" for reason, count in account.left_out.items())
             remedy = "Check the file, or name the column with --column question=NAME."
@@ -61,7 +64,8 @@ def surveyed(
         yield tally, account
 
 
-def fetch(log: LogFile, numbers: Collection[int]) -> dict[int, LogRow]:
+def fetch_rows(log: LogFile, numbers: Collection[int]) -> dict[int, LogRow]:
+    """Reads the log again for the rows with these numbers, counted from 0."""
     found: dict[int, LogRow] = {}
     for number, row in enumerate(log.rows()):
         if number in numbers:
@@ -71,19 +75,14 @@ def fetch(log: LogFile, numbers: Collection[int]) -> dict[int, LogRow]:
     raise InputError.of("changed", "shrank while it was read", "Run this on a copy.", file=log.path)
 
 
-def _marks(log: LogFile, settings: LogsSettings, account: RowCounts, progress: Progress) -> Iterator[Mark]:
+def _kept(log: LogFile, settings: LogsSettings, account: RowCounts, progress: Progress) -> Iterator[KeptRow]:
     redactor, entities = Redactor(settings.patterns), EntityCounter(settings.entities)
 
     @lru_cache(_CACHED_QUESTIONS)
     def features(question: str) -> tuple[int, str, str, str]:
         text = redactor.blur(question)
-        # One bit less, since SQLite's integers are signed.
-        return (
-            xxh3_64_intdigest(question_key(text).encode()) >> 1,
-            text,
-            length_of(text),
-            entities.level(text),
-        )
+        wording = xxh3_64_intdigest(question_key(text).encode()) >> 1  # SQLite's integers are signed.
+        return wording, text, length_of(text), entities.level(text)
 
     total = 0
     for number, row in enumerate(map(log_row, log.rows())):
@@ -98,14 +97,13 @@ def _marks(log: LogFile, settings: LogsSettings, account: RowCounts, progress: P
         if fault or not row.count:
             account.leave_out(fault or "a count of 0", row.line)
             if not row.from_user:
-                yield Mark(*place)
+                yield KeptRow(*place)
             continue
         wording, text, length, level = features(exchange.question)
-        before = (
-            features(previous_question(exchange.history)[:LONGEST_QUESTION])[0] if exchange.history else None
-        )
+        earlier = previous_question(exchange.history)[:LONGEST_QUESTION]
+        before = features(earlier)[0] if exchange.history else None
         may_follow = bool(exchange.history or exchange.conversation or exchange.ticket)
-        yield Mark(*place, wording, before, may_follow and has_topic(text), length, level, row.count)
+        yield KeptRow(*place, wording, before, may_follow and has_topic(text), length, level, row.count)
 
 
 def _thread_names(exchange: Exchange) -> tuple[str | None, str | None]:

@@ -36,8 +36,8 @@ def synth(size: int, testset: str, form: str, **choices: Any) -> None:
     from goldspan.features.synth.synth import synthesize
 
     with showing_progress() as progress:
-        harvest = synthesize(Project.open(), testset, size, progress=progress, **choices)
-    _finish(harvest, form, synth_text(harvest, testset, "question", size))
+        result = synthesize(Project.open(), testset, size, progress=progress, **choices)
+    _finish(result, form, synth_text(result, testset, "question", size))
 
 
 @click.command()
@@ -71,13 +71,13 @@ def vary(file: Path | None, no_llm: bool, encoding: str, testset: str, form: str
         raise click.UsageError("Only the kind `synonym` can be made with --no-llm.")
     project, glossary = Project.open(), read_glossary(file, encoding) if file else None
     with showing_progress() as progress:
-        harvest = workflow.vary(
+        result = workflow.vary(
             project, testset, glossary=glossary, use_llm=not no_llm, progress=progress, **choices
         )
-    _finish(harvest, form, synth_text(harvest, testset, "variant"))
+    _finish(result, form, synth_text(result, testset, "variant"))
 
 
-def _finish(harvest: SynthResult, form: str, text: str) -> None:
-    emit(harvest, form, lambda _: text)
-    if harvest.unfinished or not (harvest.added or harvest.known):
+def _finish(result: SynthResult, form: str, text: str) -> None:
+    emit(result, form, lambda _: text)
+    if result.unfinished or not (result.added or result.known):
         sys.exit(EXIT_FINDINGS)

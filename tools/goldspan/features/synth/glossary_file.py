@@ -21,16 +21,15 @@ _BETWEEN_SYNONYMS = re.compile(r"[,;|，；、\n]")
 
 
 def read_glossary(path: Path, encoding: str = "utf-8") -> dict[str, tuple[str, ...]]:
+    """Reads a glossary file as a mapping from each term to its synonyms."""
     if (mapping := _mapping(path, encoding)) is not None:
         found = validate(VarySettings, {"glossary": mapping}, file=path).glossary
     else:
         found = {}
         for row in read_rows(path, _COLUMNS, encoding):
             cell = row.fields.get("synonyms")
-            given = (
-                map(str, cell) if isinstance(cell, list) else _BETWEEN_SYNONYMS.split(row.text("synonyms"))
-            )
-            term, synonyms = row.text("term"), tuple(filter(None, map(str.strip, given)))
+            given = cell if isinstance(cell, list) else _BETWEEN_SYNONYMS.split(row.text("synonyms"))
+            term, synonyms = row.text("term"), tuple(filter(None, (str(one).strip() for one in given)))
             if not (term and synonyms):
                 raise row.error("lacks its term or its synonyms", "Fill in both, or delete the row.")
             found[term] = found.get(term, ()) + synonyms

@@ -29,6 +29,8 @@ _MAY_ANSWER = 0.5
 
 
 class SourcePassages:
+    """Finds the passages of the corpus that `synth` asks about and checks against."""
+
     def __init__(self, project: Project, settings: SynthSettings, progress: Progress) -> None:
         self._project, self._settings, self._progress = project, settings, progress
         self._corpus = project.corpus
@@ -39,7 +41,7 @@ class SourcePassages:
         return search_index(self._project, self._manifest, self._progress)
 
     def open_documents(self, named: Sequence[str]) -> list[str]:
-        """Those named, or all that may go to an LLM."""
+        """The documents to ask about: those named, or all that may go to an LLM."""
         corpus = self._corpus
         for doc_id in named:
             corpus.text(doc_id)
@@ -49,7 +51,10 @@ class SourcePassages:
         return sorted(set(named)) or [one for one in corpus.doc_ids if not corpus.is_confidential(one)]
 
     def topics(self, doc_ids: Sequence[str], items: Sequence[Item], seed: int) -> Iterator[UnitChoice]:
-        """Drafts do not count as cover, so a run that is repeated or resumed follows the same plan."""
+        """Yields the units to ask about, uncited ones first.
+
+        Drafts do not count as cover, so a run that is repeated or resumed follows the same plan.
+        """
         quoted: dict[str, list[str]] = {}
         for span in (span for item in items if item.status == "ready" for span in item.spans()):
             quoted.setdefault(span.doc_id, []).append(span.quote)
@@ -62,15 +67,11 @@ class SourcePassages:
             far = distant(unit.place, chunk.place, self._settings.distance)
             return far and not self._corpus.is_confidential(chunk.doc_id)
 
-        found = [
-            passage
-            for passage in self._passages(
-                self._index.search_among(unit.text, _PARTNERS_TRIED, allowed, POOL_REACH), unit.text
-            )
-            if statements(passage.text)
-            and letters_and_numbers(passage.text) not in letters_and_numbers(unit.text)
-        ]
-        found = [passage for passage in found if is_chinese(passage.text) == is_chinese(unit.text)]
+        own, chinese = letters_and_numbers(unit.text), is_chinese(unit.text)
+        chunks = self._index.search_among(unit.text, _PARTNERS_TRIED, allowed, POOL_REACH)
+        similar = self._passages(chunks, unit.text)
+        others = (p for p in similar if statements(p.text) and letters_and_numbers(p.text) not in own)
+        found = [passage for passage in others if is_chinese(passage.text) == chinese]
         return found[attempt % len(found)] if found else None
 
     def answerable(self, items: Sequence[Item], llm: Llm) -> dict[str, str | Failure]:

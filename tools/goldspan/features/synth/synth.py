@@ -44,16 +44,19 @@ def synthesize(
     model: str | None = None,
     progress: Progress = no_progress,
 ) -> SynthResult:
-    """Questions that an earlier run made by the same plan count towards `size`."""
+    """Has an LLM draft `size` questions, and adds those that pass verification to the inbox.
+
+    Questions that an earlier run made by the same plan count towards `size`.
+    """
     run = _Run(project, load_testset(project, name, create=True), model, seed, progress)
     slots = run.plan(size, kinds, doc_ids)
     for attempt in range(run.settings.tries):
-        if slots and not run.harvest.unfinished:
+        if slots and not run.result.unfinished:
             slots = run.attempt(slots, attempt, may_switch=not kinds)
-    landed = add_items(project, name, run.accepted)
-    run.harvest.added, run.harvest.drafts = landed.added, landed.drafts
-    run.harvest.known += landed.known
-    return run.harvest
+    saved = add_items(project, name, run.accepted)
+    run.result.added, run.result.drafts = saved.added, saved.drafts
+    run.result.known += saved.known
+    return run.result
 
 
 class _Run:
@@ -65,19 +68,17 @@ class _Run:
         self._llm = open_llm(project, model)
         self._sources = SourcePassages(project, self.settings, progress)
         self._items = [entry.item for entry in testset]
-        self._unclaimed = set(testset.entries)
+        self._earlier_ids = set(testset.entries)
         self._questions = QuestionIndex((item.id, item.question) for item in self._items)
-        shown = (
-            entry.item for entry in testset if entry.split != "holdout" and entry.item.status != "retired"
-        )
+        shown = (e.item for e in testset if e.split != "holdout" and e.item.status != "retired")
         self._logged: dict[bool, list[str]] = {True: [], False: []}
         for question in sorted(item.question for item in shown if item.data_source == "log"):
             self._logged[is_chinese(question)].append(question)
         self.accepted: list[Item] = []
-        self.harvest = SynthResult(usage=self._llm.usage)
+        self.result = SynthResult(usage=self._llm.usage)
 
     def plan(self, size: int, chosen: Sequence[Kind], named: Sequence[str]) -> list[_Slot]:
-        doc_ids, notes = self._sources.open_documents(named), self.harvest.notes
+        doc_ids, notes = self._sources.open_documents(named), self.result.notes
         found = coverage(self._items, doc_ids, self._project.settings(CheckSettings).coverage)
         missing = {(gap.field, gap.value): gap.missing for gap in found.gaps if gap.missing and not chosen}
         aims = [
@@ -104,26 +105,27 @@ class _Run:
 
     def attempt(self, slots: list[_Slot], attempt: int, *, may_switch: bool) -> list[_Slot]:
         """Has one candidate written for each slot, and returns the slots that stay open."""
-        orders = dict(self._orders(slots, attempt, may_switch))
+        requests = dict(self._requests(slots, attempt, may_switch))
         examples = self.settings.examples
-        prompts = [drafting_prompt(order, self._logged[order.chinese], examples) for order in orders.values()]
+        prompts = [drafting_prompt(one, self._logged[one.chinese], examples) for one in requests.values()]
         replies = self._llm.ask(prompts, Draft, self._progress, f"Drafting questions, try {attempt + 1}")
         made = [
-            reply if isinstance(reply, Failure) else verified(order, reply, self.settings.distance)
-            for order, reply in zip(orders.values(), replies, strict=True)
+            reply if isinstance(reply, Failure) else verified(request, reply, self.settings.distance)
+            for request, reply in zip(requests.values(), replies, strict=True)
         ]
-        new = (one for one in made if isinstance(one, Item) and one.id not in self._unclaimed)
+        new = (one for one in made if isinstance(one, Item) and one.id not in self._earlier_ids)
         answerable = self._sources.answerable([item for item in new if not item.evidence], self._llm)
         filled = set()
-        for (number, order), reply, one in zip(orders.items(), replies, made, strict=True):
-            if fault := (answerable.get(one.id) or self._take(one)) if isinstance(one, Item) else one:
-                subject = reply.question if isinstance(reply, Draft) else order.passages[0].place.doc_id
-                self.harvest.leave_out(fault, order.kind, subject)
+        for (number, request), reply, one in zip(requests.items(), replies, made, strict=True):
+            fault = (answerable.get(one.id) or self._take(one)) if isinstance(one, Item) else one
+            if fault:
+                subject = reply.question if isinstance(reply, Draft) else request.passages[0].place.doc_id
+                self.result.leave_out(fault, request.kind, subject)
             else:
                 filled.add(number)
         return [slot for slot in slots if slot.number not in filled]
 
-    def _orders(
+    def _requests(
         self, slots: list[_Slot], attempt: int, may_switch: bool
     ) -> Iterator[tuple[int, DraftRequest]]:
         personas = self.settings.personas
@@ -135,7 +137,7 @@ class _Run:
                 elif may_switch:
                     kind = "reasoning"
                 else:
-                    self.harvest.leave_out("no_distant_passage", kind, passages[0].place.doc_id)
+                    self.result.leave_out("no_distant_passage", kind, passages[0].place.doc_id)
                     continue
             persona = personas[(self._seed + number + attempt) % len(personas)]
             yield number, DraftRequest(kind, tuple(passages), persona, f"{self._seed}.{number}.{attempt}")
@@ -144,9 +146,9 @@ class _Run:
         """Accepts the item, or names its fault."""
         if any(copies(item.question, entry.quote) for entry in item.evidence):
             return "copies_quote"
-        if item.id in self._unclaimed:
-            self._unclaimed.remove(item.id)
-            self.harvest.known.append(item.id)
+        if item.id in self._earlier_ids:
+            self._earlier_ids.remove(item.id)
+            self.result.known.append(item.id)
             return None
         if self._questions.near_equal(item.question):
             return "duplicate"

@@ -11,10 +11,10 @@ from goldspan.core.model.item import Item, Split
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.record import digest_of
 from goldspan.core.splitting.groups import lineages
-from goldspan.core.splitting.plan import Rules, plan_split
+from goldspan.core.splitting.plan import Rules, plan_split, sides_of
 from goldspan.core.splitting.similar import QuestionIndex
+from goldspan.core.text.keywords import question_key
 from goldspan.core.text.messages import counted
-from goldspan.core.text.normalize import letters_and_numbers
 from goldspan.features.check import copies
 from goldspan.features.synth.rules.glossary import Glossary
 from goldspan.features.synth.rules.outcome import SynthResult
@@ -59,30 +59,26 @@ def vary(
         for parent, swap in swaps:
             run.take(swapped(parent, swap), VariantRequest("synonym", (parent,)))
         if not swaps:
-            run.harvest.notes.append(
-                f"No term of the glossary is in the {counted(len(parents), 'question')}."
-            )
+            run.result.notes.append(f"No term of the glossary is in the {counted(len(parents), 'question')}.")
         if use_llm and set(kinds) <= {"synonym"} and not os.environ.get("OPENAI_BASE_URL"):
-            run.harvest.notes.append("OPENAI_BASE_URL is not set, so only the glossary was used.")
+            run.result.notes.append("OPENAI_BASE_URL is not set, so only the glossary was used.")
             use_llm = False
     elif not use_llm:
         remedy = "Give --glossary, or set `vary.glossary` in params.yaml."
         raise InputError.of("empty-glossary", "without an LLM, variants need a glossary", remedy)
     if use_llm:
         run.ask(list(run.jobs(parents, list(dict.fromkeys(kinds)) or get_args(Variation))), model)
-    landed = add_items(project, name, run.accepted)
-    run.harvest.added, run.harvest.drafts = landed.added, landed.drafts
-    run.harvest.known += landed.known
-    return run.harvest
+    saved = add_items(project, name, run.accepted)
+    run.result.added, run.result.drafts = saved.added, saved.drafts
+    run.result.known += saved.known
+    return run.result
 
 
 def _sides(testset: Testset) -> dict[str, Split]:
     """Where each item stands or is bound to go. With no share to fill, only its ties lead to the holdout."""
     plan = plan_split(testset, Rules(share=0))
-    sides: dict[str, Split] = {entry.item.id: entry.split for entry in testset if entry.split != "inbox"}
-    sides.update((key, "dev") for key in plan.dev)
-    sides.update((key, "holdout") for key in plan.holdout)
-    return sides
+    planned: list[tuple[Split, list[str]]] = [("dev", plan.dev), ("holdout", plan.holdout)]
+    return sides_of(testset) | {key: side for side, keys in planned for key in keys}
 
 
 class _Run:
@@ -95,7 +91,7 @@ class _Run:
         self._asked = {_identity(item) for item in items}
         self._places: dict[str, list[Place]] = {}
         self.accepted: list[Item] = []
-        self.harvest = SynthResult()
+        self.result = SynthResult()
 
     def parents(self, item_ids: Sequence[str], size: int | None, holdout: bool) -> list[Item]:
         named = [self._testset.entry(item_id) for item_id in dict.fromkeys(item_ids)]
@@ -104,21 +100,21 @@ class _Run:
         for judged in judge_items(self._project, entries, self._progress):
             item = judged.entry.item
             if item.status != "ready" or judged.state == "review" or item.id not in self._sides:
-                self.harvest.leave_out("not_ready", "any", item.id)
+                self.result.leave_out("not_ready", "any", item.id)
             elif self._sides[item.id] == "holdout" and not (holdout or named):
-                self.harvest.leave_out("holdout", "any", item.id)
+                self.result.leave_out("holdout", "any", item.id)
             else:
                 self._places[item.id] = [a.place for anchors in judged.anchors for a in anchors if a.place]
                 fit.append(item)
         return sorted(fit, key=lambda item: digest_of(item.id))[:size]
 
     def jobs(self, parents: Sequence[Item], kinds: Sequence[Variation]) -> Iterator[VariantRequest]:
-        open_ = [parent for parent in parents if not self._confidential(parent)]
-        attackable = [item for item in open_ if item.expected_behavior == "answer" and item.evidence]
-        self._leave_out(parents, open_, "confidential", "any")
+        allowed = [parent for parent in parents if not self._confidential(parent)]
+        attackable = [item for item in allowed if item.expected_behavior == "answer" and item.evidence]
+        self._leave_out(parents, allowed, "confidential", "any")
         for kind in kinds:
-            fit = open_ if kind in KEEPS_MEANING else attackable
-            self._leave_out(open_, fit, "nothing_to_attack", kind)
+            fit = allowed if kind in KEEPS_MEANING else attackable
+            self._leave_out(allowed, fit, "nothing_to_attack", kind)
             if kind == "multi_hop":
                 distance = self._project.settings(SynthSettings).distance
                 paired = list(pairs(fit, self._sides, self._places, distance))
@@ -129,31 +125,30 @@ class _Run:
 
     def ask(self, jobs: Sequence[VariantRequest], model: str | None) -> None:
         llm = open_llm(self._project, model)
-        self.harvest.usage = llm.usage
-        self.harvest.known += [key for key in map(job_id, jobs) if key in self._testset.entries]
+        self.result.usage = llm.usage
+        self.result.known += [key for key in map(job_id, jobs) if key in self._testset.entries]
         new = [job for job in jobs if job_id(job) not in self._testset.entries]
-        same, other = (
-            [job for job in new if (job.kind in KEEPS_MEANING) == keeps] for keeps in (True, False)
-        )
+        same = [job for job in new if job.kind in KEEPS_MEANING]
+        other = [job for job in new if job.kind not in KEEPS_MEANING]
         replies: list[Reworded | Attacked | Failure] = [
             *llm.ask(list(map(variant_prompt, same)), Reworded, self._progress, "Rewording"),
             *llm.ask(list(map(variant_prompt, other)), Attacked, self._progress, "Writing attacks"),
         ]
         for job, reply in zip([*same, *other], replies, strict=True):
             if isinstance(reply, Failure):
-                self.harvest.leave_out(reply, job.kind, job.parents[0].id)
+                self.result.leave_out(reply, job.kind, job.parents[0].id)
             elif isinstance(made := varied(job, reply, llm.model), str):
-                self.harvest.leave_out(made, job.kind, reply.question)
+                self.result.leave_out(made, job.kind, reply.question)
             else:
                 self.take(made, job)
 
     def take(self, variant: Item, job: VariantRequest) -> None:
         if variant.id in self._testset.entries:
-            self.harvest.known.append(variant.id)
-        elif _identity(variant) in self._asked or self._like_a_stranger(variant, job.parents):
-            self.harvest.leave_out("duplicate", job.kind, variant.question)
+            self.result.known.append(variant.id)
+        elif _identity(variant) in self._asked or self._resembles_unrelated(variant, job.parents):
+            self.result.leave_out("duplicate", job.kind, variant.question)
         elif any(copies(variant.question, span.quote) for span in variant.spans()):
-            self.harvest.leave_out("copies_quote", job.kind, variant.question)
+            self.result.leave_out("copies_quote", job.kind, variant.question)
         else:
             self._asked.add(_identity(variant))
             self._questions.add(variant.id, variant.question)
@@ -161,11 +156,11 @@ class _Run:
                 self._families.join(parent.id, variant.id)
             self.accepted.append(variant.but(created_at=datetime.date.today().isoformat()))
 
-    def _like_a_stranger(self, variant: Item, parents: Sequence[Item]) -> bool:
+    def _resembles_unrelated(self, variant: Item, parents: Sequence[Item]) -> bool:
         """A variant is meant to resemble its family. Resembling others could tie it to the wrong side."""
         root, near = self._families.root, self._questions.near_equal
-        kin = {root(key) for parent in parents for key in (parent.id, *near(parent.question))}
-        return any(root(key) not in kin for key in near(variant.question))
+        related = {root(key) for parent in parents for key in (parent.id, *near(parent.question))}
+        return any(root(key) not in related for key in near(variant.question))
 
     def _confidential(self, item: Item) -> bool:
         """Both where its evidence was pinned and where it stands today count."""
@@ -176,8 +171,8 @@ class _Run:
         ids = {item.id for item in kept}
         for item in items:
             if item.id not in ids:
-                self.harvest.leave_out(reason, kind, item.id)
+                self.result.leave_out(reason, kind, item.id)
 
 
 def _identity(item: Item) -> tuple[object, ...]:
-    return letters_and_numbers(item.question), item.history, item.asker
+    return question_key(item.question), item.history, item.asker

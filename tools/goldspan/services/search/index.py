@@ -7,23 +7,20 @@ from pathlib import Path
 import tantivy
 
 from goldspan.core.model.chunk import Chunk
+from goldspan.core.text.keywords import stemmer
 from goldspan.core.text.normalize import terms
 
 _WRITER_BYTES = 200_000_000
 _MOST_QUERY_TERMS = 512
 
 
-def _analyzer() -> tantivy.TextAnalyzer:
-    builder = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.whitespace())
-    return builder.filter(tantivy.Filter.stemmer("english")).build()
-
-
 def write_index(folder: Path, chunks: Iterable[tuple[Chunk, str]]) -> None:
+    """Builds an index of these chunks, each given with its text, in an existing folder."""
     schema = tantivy.SchemaBuilder()
     schema.add_text_field("terms", tokenizer_name="stems", index_option="freq")
     schema.add_bytes_field("chunk", stored=True, indexed=False)
     index = tantivy.Index(schema.build(), str(folder))
-    index.register_tokenizer("stems", _analyzer())
+    index.register_tokenizer("stems", stemmer())
     # One thread keeps the chunks in order, so that ties rank the same on every build.
     writer = index.writer(_WRITER_BYTES, 1)
     for chunk, text in chunks:
@@ -40,20 +37,20 @@ POOL_REACH = 512
 
 
 class SearchIndex:
+    """Searches an index that `write_index` built."""
+
     def __init__(self, folder: Path) -> None:
         self._index = tantivy.Index.open(str(folder))
         self._searcher = self._index.searcher()
 
     def search(self, query: str, limit: int) -> list[Chunk]:
-        """Best first. The query is only ever words: it has no syntax."""
-        stems = _analyzer().analyze(" ".join(terms(query)[:_MOST_QUERY_TERMS]))
-        schema = self._index.schema
-        clauses = [
-            (tantivy.Occur.Should, tantivy.Query.term_query(schema, "terms", s, "freq")) for s in stems
-        ]
-        if not clauses or limit < 1:
+        """The chunks that best match the query, best first. The query is only words: it has no syntax."""
+        stems = stemmer().analyze(" ".join(terms(query)[:_MOST_QUERY_TERMS]))
+        matches = [tantivy.Query.term_query(self._index.schema, "terms", stem, "freq") for stem in stems]
+        if not matches or limit < 1:
             return []
-        found = self._searcher.search(tantivy.Query.boolean_query(clauses), limit, count=False).hits
+        any_term = tantivy.Query.boolean_query([(tantivy.Occur.Should, match) for match in matches])
+        found = self._searcher.search(any_term, limit, count=False).hits
         return [_chunk(self._searcher.doc(address)["chunk"][0]) for _, address in found]
 
     def search_among(

@@ -5,24 +5,25 @@ from collections import Counter
 from typing import NamedTuple
 
 from goldspan.core.model.claims import missing_quantities
-from goldspan.core.text.normalize import HAN, fold_typography
-from goldspan.core.text.quantities import Amount, Day, find_amounts, find_dates
+from goldspan.core.text.normalize import fold_typography, words
+from goldspan.core.text.quantities import Amount, Day, split_at_quantities
 from goldspan.core.text.units import in_base_unit
 
-_TOKEN = re.compile(rf"[^\W_{HAN}\u3040-\u30ff]+|[^\W_]")
 _APOSTROPHE = re.compile(r"(?<=\w)'(?=\w)")
 _ARTICLES = frozenset({"a", "an", "the"})
 _CITATION_MARK = re.compile(r"[\[【]\^?\d{1,3}(?:\s?[-,，]\s?\d{1,3})*[\]】]")
 
 
 class Overlap(NamedTuple):
+    """How an answer's words compare with the reference's: equal or not, their F1 and their recall."""
+
     exact: bool
     f1: float
     recall: float
 
 
 def without_citation_marks(answer: str) -> str:
-    """The 2 of "[2]" is no amount and no word of the answer."""
+    """The answer without marks such as "[2]", whose 2 is no amount and no word of it."""
     return _CITATION_MARK.sub("", answer)
 
 
@@ -43,26 +44,14 @@ def quantities_stated(answer: str, reference: str) -> tuple[float | None, list[s
 
 
 def _tokens(text: str) -> list[str]:
-    quantities: list[Amount | Day] = [*find_amounts(text), *find_dates(text)]
-    tokens, position = [], 0
-    for found in sorted(quantities, key=lambda found: found.start):
-        tokens += [*_words(text[position : found.start]), *_value(found, text)]
-        position = found.end
-    return [*tokens, *_words(text[position:])]
+    return [token for part in split_at_quantities(text) for token in _tokens_of_part(part, text)]
 
 
-def _value(found: Amount | Day, text: str) -> list[str]:
-    if isinstance(found, Amount):
-        value, unit = in_base_unit(found.value, found.unit)
+def _tokens_of_part(part: str | Amount | Day, text: str) -> list[str]:
+    if isinstance(part, Amount):
+        value, unit = in_base_unit(part.value, part.unit)
         return [f"{value.normalize():f}", *unit.casefold().split()]
-    if found.month is None:
-        return _words(text[found.start : found.end].removesuffix("年"))
-    return [str(part) for part in (found.year, found.month, found.day) if part is not None]
-
-
-def _words(text: str) -> list[str]:
-    return [
-        word
-        for word in _TOKEN.findall(_APOSTROPHE.sub("", fold_typography(text).casefold()))
-        if word not in _ARTICLES
-    ]
+    if isinstance(part, Day) and part.month is not None:
+        return [str(number) for number in (part.year, part.month, part.day) if number is not None]
+    written = part if isinstance(part, str) else text[part.start : part.end].removesuffix("年")
+    return [word for word in words(_APOSTROPHE.sub("", fold_typography(written))) if word not in _ARTICLES]

@@ -29,6 +29,8 @@ _FEWEST_TERMS = 3
 
 @dataclass(frozen=True)
 class BadCase:
+    """A wrong answer that a user got, with what is known of the right one."""
+
     exchange: Exchange
     """Its answer is the wrong one."""
     ticket: str = ""
@@ -40,10 +42,10 @@ class BadCase:
 
 
 def rating_key(rating: str) -> str:
-    key = "-".join(fold_typography(rating).casefold().replace("_", " ").split()).replace(
-        "thumbsd", "thumbs-d"
-    )
-    return key.replace("thumbsu", "thumbs-u").removeprefix("+").removesuffix(".0").rstrip("\ufe0f🏻🏼🏽🏾🏿")
+    """One spelling for a rating: "Thumbs Down" and "thumbs_down" give `thumbs-down`."""
+    key = "-".join(fold_typography(rating).casefold().replace("_", " ").split())
+    key = key.replace("thumbsd", "thumbs-d").replace("thumbsu", "thumbs-u")
+    return key.removeprefix("+").removesuffix(".0").rstrip("\ufe0f🏻🏼🏽🏾🏿")
 
 
 def bad_ratings(seen: Collection[str]) -> set[str] | None:
@@ -61,7 +63,10 @@ def bad_ratings(seen: Collection[str]) -> set[str] | None:
 
 
 def completed(old: Item, new: Item) -> Item:
-    """A draft takes the answer and the evidence that it lacks from a new case with its question."""
+    """Fills in a draft from a new case.
+
+    A draft takes the answer and the evidence that it lacks from a new case with its question.
+    """
     if old.status != "draft":
         return old
     return old.but(
@@ -77,16 +82,13 @@ def with_incident(item: Item, case: BadCase, file: str | None) -> Item:
     incident: dict[str, JsonValue] = {"wrong_answer": wrong, "ticket": case.ticket, "comment": case.comment}
     incidents = _listed(item, "incidents")
     for old in incidents:
-        if isinstance(old, dict) and all(
-            _same(old.get(key), incident[key]) for key in ("wrong_answer", "ticket")
-        ):
+        if isinstance(old, dict) and _incident_key(old) == _incident_key(incident):
             return item
     if case.right_answer != item.ground_truth_answer:
         incident["right_answer"] = case.right_answer
     incident |= {"file": file, "line": case.line}
-    provenance: dict[str, object] = dict(item.provenance) | {
-        "incidents": [*incidents, {k: v for k, v in incident.items() if v}]
-    }
+    filled = {key: value for key, value in incident.items() if value}
+    provenance: dict[str, object] = {**item.provenance, "incidents": [*incidents, filled]}
     if threads := sorted({*map(str, _listed(item, "threads")), *case.exchange.threads}):
         provenance["threads"] = threads
     forbidden = [wrong] if _can_forbid(item, wrong) and wrong not in item.forbidden_claims else []
@@ -102,9 +104,9 @@ def _listed(item: Item, key: str) -> list[JsonValue]:
     return value if isinstance(value, list) else []
 
 
-def _same(old: JsonValue, new: JsonValue) -> bool:
-    """Placeholders are numbered anew in each run."""
-    return PLACEHOLDER.sub(r"\1", str(old or "")) == PLACEHOLDER.sub(r"\1", str(new or ""))
+def _incident_key(incident: dict[str, JsonValue]) -> list[str]:
+    """Without the numbers of placeholders, which start anew in each run."""
+    return [PLACEHOLDER.sub(r"\1", str(incident.get(key) or "")) for key in ("wrong_answer", "ticket")]
 
 
 def _can_forbid(item: Item, wrong: str) -> bool:

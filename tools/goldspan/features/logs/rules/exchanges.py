@@ -19,6 +19,8 @@ _OPEN_THREADS = 10_000
 
 @dataclass(frozen=True, slots=True)
 class Exchange:
+    """A user's question, with the system's answer and the conversation that it belongs to."""
+
     question: str
     answer: str = ""
     history: tuple[Turn, ...] = ()
@@ -32,6 +34,7 @@ class Exchange:
 
     @property
     def fault(self) -> str | None:
+        """Why the question cannot become an item; None if it can."""
         if len(self.question) > LONGEST_QUESTION:
             return f"longer than {LONGEST_QUESTION:,} characters"
         return None if any(map(str.isalnum, self.question)) else "no question"
@@ -43,16 +46,17 @@ def _thread(name: str) -> str:
 
 
 def previous_question(history: Sequence[Turn]) -> str:
+    """The user's last turn in a history; empty if there is none."""
     return next((turn.content for turn in reversed(history) if turn.role == "user"), "")
 
 
 def identity(asked: Exchange | Item) -> tuple[str, str]:
-    """A follow-up is the same question only after the same question."""
+    """The keys of the question and of the one before it, which tell follow-ups apart."""
     return question_key(asked.question), question_key(previous_question(asked.history))
 
 
 def redacted(exchange: Exchange, redactor: Redactor, *more: str) -> tuple[Exchange, list[str]]:
-    """The exchange, and further texts that go with it."""
+    """Redacts an exchange together with further texts that go with it, and returns both."""
     history = exchange.history[-HISTORY_TURNS:]
     texts = redactor.redact([*(turn.content for turn in history), exchange.question, exchange.answer, *more])
     turns = tuple(Turn(role=turn.role, content=text) for turn, text in zip(history, texts, strict=False))

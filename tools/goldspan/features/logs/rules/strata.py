@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from goldspan.core.text.normalize import HAN
+from goldspan.core.text.normalize import WORD
 from goldspan.core.text.numerals import half_width
 from goldspan.core.text.redaction import PLACEHOLDER
 
@@ -16,7 +16,6 @@ FACETS = {
     "turns": ("single", "multi"),
     "frequency": ("head", "tail"),
 }
-_WORD = re.compile(rf"([{HAN}\u3040-\u30ff])|[^\W{HAN}\u3040-\u30ff]+")
 _HAN_PER_WORD = 1.7
 # Keywords, one plain question, and more than that.
 _SHORT_WORDS, _MEDIUM_WORDS = 3, 12
@@ -30,6 +29,8 @@ _ENTITY = (
 
 @dataclass(frozen=True, order=True, slots=True)
 class Stratum:
+    """A class of questions: one level of each of the FACETS."""
+
     length: str
     entities: str
     turns: str
@@ -38,12 +39,16 @@ class Stratum:
 
 @dataclass(frozen=True, slots=True)
 class Size:
+    """A stratum's number of distinct questions, and how often they were asked in all."""
+
     questions: int
     traffic: int
 
 
 def length_of(question: str) -> str:
-    words = sum(1 / _HAN_PER_WORD if han else 1 for han in _WORD.findall(question))
+    """Whether the question is `short`, `medium` or `long`, by its words."""
+    found = WORD.finditer(question.replace("_", "x"))  # A placeholder such as [PHONE_1] is one word.
+    words = sum(1 / _HAN_PER_WORD if word["unspaced"] else 1 for word in found)
     return FACETS["length"][(words > _SHORT_WORDS) + (words > _MEDIUM_WORDS)]
 
 
@@ -56,6 +61,7 @@ class EntityCounter:
         self._pattern = re.compile("|".join([*whole, _ENTITY]))
 
     def level(self, question: str) -> str:
+        """Whether the question names `none`, `one` or `several` entities."""
         return FACETS["entities"][min(len(self._pattern.findall(half_width(question))), 2)]
 
 
@@ -72,7 +78,9 @@ def head_threshold(traffic_by_count: Mapping[int, int], head_traffic: float) -> 
 
 
 def allocate(sizes: Mapping[Stratum, Size], total: int, tail_share: float) -> Counter[Stratum]:
-    """Seats are given one by one, so a larger sample holds every smaller one.
+    """Shares the seats of a sample among the strata.
+
+    Seats are given one by one, so a larger sample holds every smaller one.
 
     Head and tail get their shares while both have questions left. Within each, every stratum gets a seat
     before any gets two, and then seats follow the square root of traffic, which favours small strata.
@@ -96,9 +104,8 @@ def allocate(sizes: Mapping[Stratum, Size], total: int, tail_share: float) -> Co
 def facet_shares(counts: Mapping[Stratum, int]) -> dict[str, dict[str, float]]:
     """For each facet, the share of the counts at each of its levels."""
     total = sum(counts.values()) or 1
-    return {
-        facet: {
-            level: sum(n for s, n in counts.items() if getattr(s, facet) == level) / total for level in levels
-        }
-        for facet, levels in FACETS.items()
-    }
+
+    def share(facet: str, level: str) -> float:
+        return sum(count for stratum, count in counts.items() if getattr(stratum, facet) == level) / total
+
+    return {facet: {level: share(facet, level) for level in levels} for facet, levels in FACETS.items()}

@@ -11,9 +11,9 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
 from goldspan.core.text.keywords import FILLER_WORDS, keywords, stem, without_filler
-from goldspan.core.text.normalize import HAN, has_han
+from goldspan.core.text.normalize import HAN, WORD, has_han
 
-_UNIT = re.compile(rf"[{HAN}]|[^\W_{HAN}]+|\S")
+_WORD_OR_MARK = re.compile(rf"{WORD.pattern}|\S")
 # One item must hold this much of a question's words, by weight, to stand for it.
 _COVERING_WEIGHT = 0.6
 # A word names a gap when the log uses it this many times as often as the testset does.
@@ -29,6 +29,8 @@ _COMMON_WORDS = 200
 
 @dataclass(frozen=True)
 class Topic:
+    """A subject that users ask about far more often than the testset does."""
+
     name: str
     traffic: int
     share: float
@@ -135,7 +137,8 @@ def _name(word: str, questions: list[str]) -> str:
     """The word, grown by the neighbours that it nearly always has: 新冠 becomes 新冠疫苗."""
     seed = list(word) if has_han(word) else [word]
     places = []
-    for units in (_UNIT.findall(without_filler(question)) for question in questions):
+    for question in questions:
+        units = [found[0] for found in _WORD_OR_MARK.finditer(without_filler(question))]
         stems = list(map(stem, units))
         start = next((n for n in range(len(units)) if stems[n : n + len(seed)] == seed), None)
         places += [] if start is None else [(units, start)]

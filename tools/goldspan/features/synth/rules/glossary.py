@@ -14,12 +14,16 @@ _ARTICLE = re.compile(r"\b([Aa])n? $")
 
 
 class Swap(NamedTuple):
+    """A question in which a term was replaced by one of its synonyms."""
+
     term: str
     synonym: str
     question: str
 
 
 class Glossary:
+    """Finds a team's terms in questions, and replaces them with their synonyms."""
+
     def __init__(self, synonyms: Mapping[str, Sequence[str]]) -> None:
         self._entries = [(term.strip(), [one.strip() for one in others]) for term, others in synonyms.items()]
         self._finder = AhoCorasick([_lower(term) for term, _ in self._entries])

@@ -10,6 +10,8 @@ Kind = Literal["factual", "reasoning", "conditional", "multi_hop", "unanswerable
 
 
 class Recipe(NamedTuple):
+    """The labels that one kind of question gets, and the task that the LLM is given for it."""
+
     query_type: QueryType
     difficulty: Difficulty
     behavior: Behavior
@@ -71,7 +73,10 @@ def kinds_for(field: str, value: str) -> list[Kind]:
 
 
 def plan_kinds(size: int, missing: Mapping[tuple[str, str], int], chosen: Sequence[Kind] = ()) -> list[Kind]:
-    """`missing` counts the items that each gap lacks. The gaps take turns, and then comes the usual mix."""
+    """Chooses a kind for each of `size` questions.
+
+    `missing` counts the items that each gap lacks. The gaps take turns, and then comes the usual mix.
+    """
     if chosen:
         return list(islice(cycle(chosen), size))
     wanted = [list(islice(cycle(kinds_for(*gap)), min(count, size))) for gap, count in missing.items()]

@@ -31,6 +31,8 @@ REASONS: dict[str, str] = {
 
 @dataclass(frozen=True)
 class Rejected:
+    """A candidate or an item that was left out, and why."""
+
     reason: str
     """A key of REASONS."""
     kind: str
@@ -41,6 +43,8 @@ class Rejected:
 
 @dataclass
 class SynthResult:
+    """What a run of `synth` or `vary` added and left out."""
+
     added: list[str] = field(default_factory=list)
     drafts: list[str] = field(default_factory=list)
     known: list[str] = field(default_factory=list)
@@ -53,6 +57,7 @@ class SynthResult:
     usage: Usage | None = None
 
     def leave_out(self, why: str | Failure, kind: str, subject: str) -> None:
+        """Records that something was left out, for a key of REASONS or for a failure of the LLM."""
         reason, detail = (why.cause, why.detail) if isinstance(why, Failure) else (why, "")
         self.unfinished |= isinstance(why, Failure) and why.passing
         self.reasons[reason] = self.reasons.get(reason, 0) + 1

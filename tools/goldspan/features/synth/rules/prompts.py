@@ -1,4 +1,7 @@
-"""What an LLM is told when it drafts a question, and what it sends back."""
+"""What an LLM is told when it drafts a question, and what it sends back.
+
+`Draft` has no docstring, since that would enter the JSON Schema that the LLM is sent, and the cache's keys.
+"""
 
 import json
 import random
@@ -46,20 +49,21 @@ class DraftRequest:
 
     @property
     def chinese(self) -> bool:
+        """Whether the question is to be in Chinese, as its first passage is."""
         return is_chinese(self.passages[0].text)
 
 
-def drafting_prompt(order: DraftRequest, logged: Sequence[str], examples: int) -> Prompt:
-    """`logged` holds real users' questions in the order's language."""
-    chance = random.Random(order.serial)
+def drafting_prompt(request: DraftRequest, logged: Sequence[str], examples: int) -> Prompt:
+    """The prompt for one candidate. `logged` holds real users' questions in its language."""
+    chance = random.Random(request.serial)
     material = {
-        "serial": order.serial,
+        "serial": request.serial,
         "examples": chance.sample(logged, min(examples, len(logged))),
-        "passages": [{"section": passage.clause, "text": passage.text} for passage in order.passages],
-        "focus": chance.choice(leading_statements(order.passages[0].text)),
+        "passages": [{"section": passage.clause, "text": passage.text} for passage in request.passages],
+        "focus": chance.choice(leading_statements(request.passages[0].text)),
     }
-    language = "Chinese" if order.chinese else "the language of the first passage"
+    language = "Chinese" if request.chinese else "the language of the first passage"
     return Prompt(
-        _INSTRUCTIONS.format(task=RECIPES[order.kind].task, persona=order.persona, language=language),
+        _INSTRUCTIONS.format(task=RECIPES[request.kind].task, persona=request.persona, language=language),
         json.dumps({name: value for name, value in material.items() if value}, ensure_ascii=False),
     )

@@ -13,7 +13,7 @@ from goldspan.core.chunking.settings import ChunkingSettings
 from goldspan.core.chunking.strategies import cut_document
 from goldspan.core.model.chunk import Place
 from goldspan.core.text.normalize import terms
-from goldspan.core.text.sentences import sentence_spans
+from goldspan.core.text.sentences import sentences
 
 # A statement has at least so many words, or pairs of Han characters.
 _FEWEST_TERMS = 4
@@ -29,24 +29,25 @@ class UnitChoice:
     first: int
 
     def unit(self, attempt: int) -> PooledPassage:
+        """The unit to ask about on this try, counted from 0."""
         return self.units[(self.first + attempt) % len(self.units)]
 
 
 def statements(text: str) -> list[str]:
     """The sentences that could be asked about."""
-    sentences = (text[start:end] for start, end in sentence_spans(text))
-    bodies = (s.partition("\n")[2].strip() if s.startswith("#") else s for s in sentences)
+    bodies = (s.partition("\n")[2].strip() if s.startswith("#") else s for s in sentences(text))
     return [sentence for sentence in bodies if len(terms(sentence)) >= _FEWEST_TERMS]
 
 
 def leading_statements(text: str) -> list[str]:
-    """Without those far shorter than the longest, which are captions such as "第三条 线上申请。"."""
+    """The statements, without those far shorter than the longest, which are mostly captions."""
     found = statements(text)
     least = _CAPTION_SHARE * max(map(len, found))
     return [sentence for sentence in found if len(sentence) >= least]
 
 
 def topic_units(doc_id: str, text: str, size: int) -> list[PooledPassage]:
+    """Cuts a document into passages of at most `size` characters, and keeps those with a statement."""
     cuts = cut_document(doc_id, doc_id, text, ChunkingSettings(size=size))
     parts = zip(cuts.starts, cuts.ends, cuts.texts, cuts.clauses, strict=True)
     return [
@@ -66,7 +67,10 @@ class AskableDocuments:
     seed: int
 
     def topics(self) -> Iterator[UnitChoice]:
-        """Without end: one unit of each document in turn, uncited ones first. Reads only what it reaches."""
+        """Yields the units to ask about.
+
+        Without end: one unit of each document in turn, uncited ones first. Reads only what it reaches.
+        """
         waiting = deque(map(self._of_document, self._order))
         given = []
         while waiting:

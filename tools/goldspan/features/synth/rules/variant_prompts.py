@@ -1,4 +1,8 @@
-"""What an LLM is told when it varies a question, and what it sends back."""
+"""What an LLM is told when it varies a question, and what it sends back.
+
+`Reworded` and `Attacked` are the replies. A docstring of theirs would enter the JSON Schema that the LLM is
+sent, and the cache's keys, so they have none.
+"""
 
 import json
 from typing import Literal, NamedTuple
@@ -44,11 +48,14 @@ class Attacked(BaseModel):
 
 
 class VariantRequest(NamedTuple):
+    """One variant to be made: its kind, and the item or pair of items that it comes from."""
+
     kind: Variation
     parents: tuple[Item, ...]
 
 
 def variant_prompt(job: VariantRequest) -> Prompt:
+    """The prompt for one variant. Only an attack is shown the answer and the evidence."""
     originals = []
     for parent in job.parents:
         shown: dict[str, object] = {"earlier_turns": [turn.stored() for turn in parent.history]}

@@ -14,7 +14,7 @@ from goldspan.core.text.keywords import keywords
 from goldspan.core.text.language import is_chinese
 from goldspan.features.synth.rules.glossary import Swap
 from goldspan.features.synth.rules.variant_prompts import Attacked, Reworded, VariantRequest
-from goldspan.features.synth.rules.verification import distant, wording_fault
+from goldspan.features.synth.rules.verification import distant, needs_both, wording_fault
 
 # 能不能 and "or not" ask yes or no, and 非常 is "very": none of them denies anything.
 _ONLY_LOOKS_NEGATIVE = re.compile(r"(?i)(.)[不没]\1|[是能可]否|非常|无论|不管|未来|\bor not\b")
@@ -23,11 +23,12 @@ _NEIGHBOURS_TRIED = 20
 
 
 def job_id(job: VariantRequest) -> str:
-    """Known before the LLM is asked, so that a second run asks nothing."""
+    """The variant's id. It is known before the LLM is asked, so that a second run asks nothing."""
     return generated_id("vary", job.kind, [parent.id for parent in job.parents])
 
 
 def swapped(parent: Item, swap: Swap) -> Item:
+    """The variant that a glossary's synonym makes of an item."""
     provenance = {"command": "vary", "kind": "glossary", "term": swap.term, "synonym": swap.synonym}
     variant = _child(VariantRequest("synonym", (parent,)), swap.question)
     return variant.but(id=generated_id("vary", parent.id, swap.term, swap.synonym), provenance=provenance)
@@ -82,11 +83,9 @@ def _attack_fault(job: VariantRequest, reply: Attacked) -> str | None:
         claim = reply.false_claim.strip()
         true = not claim or any(states(entry.quote, claim) for entry in job.parents[0].evidence)
         return "premise_not_false" if true else None
-    said = keywords(f"{reply.question}\n{reply.answer}")
-    first, second = (keywords(f"{p.question}\n{p.ground_truth_answer or ''}") & said for p in job.parents)
-    return (
-        None if reply.expected_behavior == "answer" and first - second and second - first else "not_multi_hop"
-    )
+    one, other = (f"{parent.question}\n{parent.ground_truth_answer or ''}" for parent in job.parents)
+    joins_both = needs_both(f"{reply.question}\n{reply.answer}", one, other)
+    return None if reply.expected_behavior == "answer" and joins_both else "not_multi_hop"
 
 
 def _with_own_gold(variant: Item, parents: Sequence[Item], reply: Attacked) -> Item:

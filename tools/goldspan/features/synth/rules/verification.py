@@ -29,34 +29,33 @@ def wording_fault(question: str, chinese: bool) -> str | None:
     """What is wrong with any generated question, whatever it is about."""
     if len(terms(question)) < _FEWEST_TERMS or len(question) > _LONGEST_QUESTION:
         return "not_a_question"
-    if not has_han(question) if chinese else is_chinese(question):
+    in_its_language = has_han(question) if chinese else not is_chinese(question)
+    if not in_its_language:
         return "wrong_language"
     return "mentions_passage" if _POINTS_AT_THE_TEXT.search(question) else None
 
 
 def distant(one: Place, other: Place, distance: int) -> bool:
+    """Whether two places are in different documents, or at least `distance` characters apart."""
     gap = max(one.start_char, other.start_char) - min(one.end_char, other.end_char)
     return one.doc_id != other.doc_id or gap >= distance
 
 
-def verified(order: DraftRequest, draft: Draft, distance: int) -> Item | str:
+def verified(request: DraftRequest, draft: Draft, distance: int) -> Item | str:
     """The item that a draft makes, or the name of its first fault."""
-    recipe, question, answer = RECIPES[order.kind], draft.question.strip(), draft.answer.strip()
-    if fault := wording_fault(question, order.chinese):
+    recipe, question, answer = RECIPES[request.kind], draft.question.strip(), draft.answer.strip()
+    if fault := wording_fault(question, request.chinese):
         return fault
     evidence: list[Evidence] = []
     if recipe.behavior != "abstain":
-        located = [_located(quote, order.passages) for quote in draft.quotes if quote.strip()]
+        located = [_located(quote, request.passages) for quote in draft.quotes if quote.strip()]
         # Small models quote the heading too. It is pinned as context, and no chunk need be found for it.
-        titles = {
-            letters_and_numbers(title) for passage in order.passages for title in passage.clause.split(" > ")
-        }
-        evidence = [
-            one for one in dict.fromkeys(located) if one and letters_and_numbers(one.quote) not in titles
-        ]
+        titles = {letters_and_numbers(t) for p in request.passages for t in p.clause.split(" > ")}
+        found = dict.fromkeys(filter(None, located))
+        evidence = [one for one in found if letters_and_numbers(one.quote) not in titles]
         if not all(located):
             return "quote_not_verbatim"
-        if fault := _support_fault(order, question, answer, evidence, distance):
+        if fault := _support_fault(request, question, answer, evidence, distance):
             return fault
     return Item(
         id=generated_id("synth", letters_and_numbers(question)),
@@ -70,9 +69,9 @@ def verified(order: DraftRequest, draft: Draft, distance: int) -> Item | str:
         status="draft",
         provenance={
             "command": "synth",
-            "kind": order.kind,
-            "persona": order.persona,
-            "documents": list(dict.fromkeys(passage.place.doc_id for passage in order.passages)),
+            "kind": request.kind,
+            "persona": request.persona,
+            "documents": list(dict.fromkeys(passage.place.doc_id for passage in request.passages)),
         },
     )
 
@@ -85,25 +84,27 @@ def _located(quote: str, passages: Sequence[PooledPassage]) -> Evidence | None:
 
 
 def _support_fault(
-    order: DraftRequest, question: str, answer: str, evidence: list[Evidence], distance: int
+    request: DraftRequest, question: str, answer: str, evidence: list[Evidence], distance: int
 ) -> str | None:
     if not evidence or any(len(terms(entry.quote)) < _FEWEST_TERMS for entry in evidence):
         return "no_quote"
     if not answer:
         return "no_answer"
     # Other kinds may rightly work a number out, or take it from the question.
-    if order.kind == "factual" and missing_quantities(f"{order.passages[0].titled}\n{question}", answer):
+    if request.kind == "factual" and missing_quantities(f"{request.passages[0].titled}\n{question}", answer):
         return "answer_unsupported"
-    said = keywords(f"{question}\n{answer}")
-    if order.kind == "multi_hop" and not any(
-        _hop(*pair, said, distance) for pair in combinations(evidence, 2)
-    ):
-        return "not_multi_hop"
-    return None
+    if request.kind != "multi_hop":
+        return None
+    said = f"{question}\n{answer}"
+    far = (pair for pair in combinations(evidence, 2) if distant(_place(pair[0]), _place(pair[1]), distance))
+    return None if any(needs_both(said, one.quote, other.quote) for one, other in far) else "not_multi_hop"
 
 
-def _hop(one: Evidence, other: Evidence, said: frozenset[str], distance: int) -> bool:
-    """Far apart, and each gives the question or the answer something that the other lacks."""
-    places = [Place(entry.doc_id, entry.start_char or 0, entry.end_char or 0) for entry in (one, other)]
-    first, second = (keywords(entry.quote) & said for entry in (one, other))
-    return distant(places[0], places[1], distance) and bool(first - second and second - first)
+def needs_both(said: str, one: str, other: str) -> bool:
+    """Whether each of two texts gives what is said a keyword that the other lacks."""
+    first, second = (keywords(text) & keywords(said) for text in (one, other))
+    return bool(first - second and second - first)
+
+
+def _place(entry: Evidence) -> Place:
+    return Place(entry.doc_id, entry.start_char or 0, entry.end_char or 0)
