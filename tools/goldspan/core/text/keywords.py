@@ -2,11 +2,13 @@
 
 import re
 from functools import cache, lru_cache
-
-import tantivy
+from typing import TYPE_CHECKING
 
 from goldspan.core.text.normalize import fold_typography, letters_and_numbers, terms
 from goldspan.core.text.redaction import PLACEHOLDER
+
+if TYPE_CHECKING:
+    import tantivy
 
 _ASKING = """a about am an and any are as at be been by can could d did do does for from get has have
 how i if in is it its kindly know ll m may me much my of on or our please re s shall should so some tell that
@@ -35,8 +37,10 @@ def without_filler(question: str) -> str:
 
 
 @cache
-def stemmer() -> tantivy.TextAnalyzer:
+def stemmer() -> "tantivy.TextAnalyzer":
     """Snowball's English stemmer, for lower-case words with spaces between them."""
+    import tantivy
+
     builder = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.whitespace())
     return builder.filter(tantivy.Filter.stemmer("english")).build()
 
