@@ -20,6 +20,7 @@ encoding_option = click.option(
 
 
 def format_option(*more: str) -> Callable[[Command], Command]:
+    """Makes the `--format` option, with `text`, `json` and any further choices."""
     choices = click.Choice(["text", "json", *more])
     return click.option("--format", "form", type=choices, default="text", help="How to print the result.")
 

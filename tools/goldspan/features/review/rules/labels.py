@@ -107,12 +107,12 @@ def agree(task: Task, one: Label, other: Label) -> bool:
 
 def among(place: Place, others: Sequence[Place]) -> bool:
     """Whether one of the others is the same passage, give or take its edges."""
-    return any(2 * _shared(place, other) > min(_length(place), _length(other)) for other in others)
+    return any(2 * place.overlap(other) > min(place.length, other.length) for other in others)
 
 
 def tightest(task: Task, labels: Sequence[Label]) -> Label:
     """Of labels that agree, the one that narrowed the evidence most."""
-    return min(labels, key=lambda label: sum(map(_length, places_of(task, label))))
+    return min(labels, key=lambda label: sum(place.length for place in places_of(task, label)))
 
 
 def _answer(task: Task, label: Label) -> object:
@@ -121,12 +121,3 @@ def _answer(task: Task, label: Label) -> object:
     return letters_and_numbers(
         answer or ""
     ), task.item.key_points if label.key_points is None else label.key_points
-
-
-def _shared(one: Place, other: Place) -> int:
-    overlap = min(one.end_char, other.end_char) - max(one.start_char, other.start_char)
-    return max(overlap, 0) if one.doc_id == other.doc_id else 0
-
-
-def _length(place: Place) -> int:
-    return place.end_char - place.start_char
