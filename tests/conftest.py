@@ -15,7 +15,7 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-# What starts DVC, a server, a browser or many processes, or reads large data. Single tests carry the mark.
+# What runs DVC pipelines, servers, browsers or many processes, or takes long. Single tests carry the mark.
 SLOW_PATHS = (
     "faults",
     "features/exchange/test_other_tools.py",

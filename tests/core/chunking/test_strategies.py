@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goldspan.core.chunking.cover import held, smallest_cover
+from goldspan.core.chunking.cover import smallest_cover, span_coverage
 from goldspan.core.chunking.ids import chunk_uuid, id_stems
 from goldspan.core.chunking.settings import ChunkingSettings
 from goldspan.core.chunking.strategies import cut_document
@@ -105,7 +105,7 @@ def test_the_cover_holds_the_evidence_and_no_smaller_set_does(text, extra, entri
 
     def option(start, end):
         near = [chunk for chunk in chunks if chunk.start_char < end and start < chunk.end_char]
-        return held(Place("d", start, end), text[start:end], near)
+        return span_coverage(Place("d", start, end), text[start:end], near)
 
     cover = smallest_cover([[option(*span) for span in entry] for entry in entries])
     assert holds(cover)

@@ -24,7 +24,7 @@ class SpanCoverage(NamedTuple):
     """How much of the span's text that is."""
 
 
-def held(place: Place, text: str, chunks: Sequence[Chunk]) -> SpanCoverage:
+def span_coverage(place: Place, text: str, chunks: Sequence[Chunk]) -> SpanCoverage:
     """Works out how much of a span lies in chunks.
 
     `text` is the span's own, and `chunks` are those that overlap it, by start.

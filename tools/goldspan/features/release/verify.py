@@ -11,7 +11,7 @@ from goldspan.features.check import item_change
 from goldspan.services.repository.project import Project
 from goldspan.services.repository.pulled import require_whole_corpus
 from goldspan.services.testset.files import Testset, load_testset
-from goldspan.services.testset.history import with_holdout_of
+from goldspan.services.testset.history import revisions_with_holdout
 from goldspan.services.testset.releases import (
     chunking_digest,
     chunking_settings,
@@ -69,7 +69,9 @@ def _items(project: Project, testset: Testset, release: Release) -> list[Differi
     old: dict[str, Entry] = {}
     with suppress(InputError, StopIteration):
         if any(kind == "changed" for _, kind in found):
-            old = load_testset(next(with_holdout_of(project, testset.name, release)), testset.name).entries
+            old = load_testset(
+                next(revisions_with_holdout(project, testset.name, release)), testset.name
+            ).entries
     return [
         Differing(key, kind, _detail(old.get(key), testset.entries.get(key), kind)) for key, kind in found
     ]

@@ -19,7 +19,7 @@ S = TypeVar("S", bound=Settings)
 
 
 class Project:
-    """Reads through `files`, which is the working tree unless a revision's files are given."""
+    """A testset repository, read from the working tree unless a revision's `files` are given."""
 
     def __init__(self, root: Path, files: Files | None = None, *, params_from: Files | None = None) -> None:
         self.tree = WorkingFiles(root)
@@ -30,7 +30,7 @@ class Project:
 
     @classmethod
     def open(cls, start: Path | str = ".") -> Self:
-        """The repository at or above `start`."""
+        """Opens the repository at or above `start`, and finishes any change that was interrupted."""
         start = Path(start).resolve()
         root = next((folder for folder in (start, *start.parents) if (folder / PARAMS).is_file()), None)
         if root is None:
@@ -43,6 +43,7 @@ class Project:
 
     @cached_property
     def params(self) -> dict[str, Any]:
+        """The content of `params.yaml`. A format that is newer than this goldspan is refused."""
         params = parse_yaml_mapping(self._params_from.read(PARAMS) or b"", PARAMS)
         version = params.get("format_version", 1)
         if str(version) not in map(str, range(1, FORMAT_VERSION + 1)):
@@ -51,6 +52,7 @@ class Project:
         return params
 
     def settings(self, kind: type[S]) -> S:
+        """Reads and validates one section of `params.yaml`."""
         if kind.section not in self._settings:
             value = self.params.get(kind.section) or {}
             try:
@@ -60,7 +62,7 @@ class Project:
         return cast(S, self._settings[kind.section])
 
     def line_of_setting(self, name: str) -> int | None:
-        """The line of `params.yaml` that has a dotted name, or else its nearest parent."""
+        """Finds the line of `params.yaml` that has a dotted name, or else its nearest parent."""
         return line_of(self.files.read(PARAMS) or b"", name.split("."))
 
     def _with_line(self, finding: Finding) -> Finding:
@@ -69,14 +71,15 @@ class Project:
 
     @cached_property
     def corpus(self) -> Corpus:
+        """The documents under `corpus/`."""
         return Corpus(self.files, self.settings(CorpusSettings), self.settings(AccessSettings), self.cache)
 
     def cache(self, name: str) -> Path:
-        """A folder for what can be derived again."""
+        """Returns a folder for what can be derived again."""
         return _made(ignored_folder(self.tree.locate("manifests/.cache")) / name)
 
     def state(self, name: str) -> Path:
-        """A folder, outside git, for what is costly to lose: LLM replies, unfinished runs."""
+        """Returns a folder, outside git, for what is costly to lose: LLM replies, unfinished runs."""
         return _made(ignored_folder(self.tree.locate(".goldspan")) / name)
 
 

@@ -25,7 +25,7 @@ def tag_name(testset: str, version: str) -> str:
     return version if testset == DEFAULT_TESTSET else f"{testset}/{version}"
 
 
-def with_holdout_of(project: Project, testset: str, release: Release) -> Iterator[Project]:
+def revisions_with_holdout(project: Project, testset: str, release: Release) -> Iterator[Project]:
     """Yields the revisions whose holdout is the release's.
 
     It tries the release's tag, then the commits that touch its file, then the working tree.
@@ -43,7 +43,7 @@ def with_holdout_of(project: Project, testset: str, release: Release) -> Iterato
 def as_released(project: Project, testset: str, release: Release) -> Released:
     """Finds the revision that has the release's holdout, and its documents or the nearest to them."""
     nearest: list[Released] = []
-    for revision in with_holdout_of(project, testset, release):
+    for revision in revisions_with_holdout(project, testset, release):
         nearest.append(Released(revision, differences(release.documents, document_digests(revision))))
         if not nearest[-1].documents:
             return nearest[-1]

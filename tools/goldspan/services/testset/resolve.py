@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from goldspan.core.anchoring.verdicts import anchor_spans
-from goldspan.core.chunking.cover import SpanCoverage, held, smallest_cover
+from goldspan.core.chunking.cover import SpanCoverage, smallest_cover, span_coverage
 from goldspan.core.model.chunk import Chunk, Place
 from goldspan.core.model.entry import Entry
 from goldspan.core.model.errors import InputError
@@ -21,6 +21,8 @@ from goldspan.services.repository.project import Project
 
 @dataclass(frozen=True)
 class Resolved:
+    """An item with its verdicts, and the chunks that hold its evidence."""
+
     judged: Judged
     chunks: dict[Place, list[Chunk]]
     """The chunks that overlap each span's place or proposal."""
@@ -28,7 +30,7 @@ class Resolved:
     """A smallest set that holds every entry; empty while the item is under review."""
 
     def row(self) -> dict[str, Any]:
-        """The item's line of `resolved/<name>.jsonl`."""
+        """Returns the item's line of `resolved/<name>.jsonl`."""
         judged = self.judged
         gold = [anchor for entry in judged.gold for anchor in entry]
         row = judged.entry.item.model_dump(mode="json", exclude={"evidence"})
@@ -58,7 +60,7 @@ class Resolved:
 
 
 def judge_items(project: Project, entries: Iterable[Entry], progress: Progress = no_progress) -> list[Judged]:
-    """Verdicts, in order. Needs no manifest, and works on any revision's files."""
+    """Gives every item its verdicts, in order. It needs no manifest, and works on any revision's files."""
     entries, corpus = list(entries), project.corpus
     spans = [span for entry in entries for span in entry.item.spans()]
     if not corpus.doc_ids and any(span.context for span in spans):
@@ -76,7 +78,10 @@ def judge_items(project: Project, entries: Iterable[Entry], progress: Progress =
 
 
 def attach_chunks(judged: Sequence[Judged], chunks_of: ChunksOf) -> list[Resolved]:
-    """`chunks_of` is `Manifest.chunks_of`, or `live_chunks(project)` where there is no manifest."""
+    """Finds the chunks of each item's evidence, and marks as `uncovered` what the chunks leave out.
+
+    `chunks_of` is `Manifest.chunks_of`, or `live_chunks(project)` where there is no manifest.
+    """
     texts: defaultdict[str, dict[Place, str]] = defaultdict(dict)
     for anchor in (anchor for one in judged for anchors in one.anchors for anchor in anchors):
         if anchor.place:
@@ -85,7 +90,7 @@ def attach_chunks(judged: Sequence[Judged], chunks_of: ChunksOf) -> list[Resolve
     for doc_id in sorted(texts):
         chunks = chunks_of(doc_id)
         for place, text in texts[doc_id].items():
-            spans[place] = held(place, text, chunks.overlapping(place.start_char, place.end_char))
+            spans[place] = span_coverage(place, text, chunks.overlapping(place.start_char, place.end_char))
     return [_resolved(one, spans) for one in judged]
 
 
@@ -126,14 +131,14 @@ def _access(item: Item, anchors: Sequence[Sequence[Anchor]], corpus: Corpus) -> 
 
 
 class Verdicts:
-    """`judge_items` for one revision. Each version of an item is judged once."""
+    """Judges items against one revision. Each version of an item is judged once."""
 
     def __init__(self, project: Project, progress: Progress) -> None:
         self.project, self._progress = project, progress
         self._versions: dict[str, list[Judged]] = {}
 
     def of(self, entries: Iterable[Entry]) -> list[Judged]:
-        """The entries' verdicts, in order."""
+        """Returns the entries' verdicts, in order."""
         entries = list(entries)
         if unknown := [entry for entry in entries if not self._known(entry)]:
             for one in judge_items(self.project, unknown, self._progress):
