@@ -6,14 +6,9 @@ from dataclasses import dataclass
 from goldspan.core.model.release import Release, differences
 from goldspan.core.model.verdict import Judged
 from goldspan.core.text.normalize import letters_and_numbers
+from goldspan.core.text.sentences import sentences
 from goldspan.features.check.comparison import Revisions, TestsetChange, unless_broken
-from goldspan.features.check.rules.answered import (
-    NewPassage,
-    OpenQuestions,
-    new_passages,
-    paragraphs,
-    sentences,
-)
+from goldspan.features.check.rules.answered import NewPassage, OpenQuestions, new_passages, paragraphs
 from goldspan.features.check.rules.changes import ItemChange, Shift, item_change, shifts, shown
 from goldspan.features.check.rules.effects import Effect, effect
 from goldspan.features.check.withheld import WithheldItems

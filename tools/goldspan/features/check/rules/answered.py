@@ -31,11 +31,6 @@ def paragraphs(text: str) -> set[str]:
     return set(map(str.strip, text.split("\n\n")))
 
 
-def sentences(paragraph: str) -> Iterator[str]:
-    """The sentences of a paragraph, in order."""
-    return (paragraph[start:end] for start, end in sentence_spans(paragraph))
-
-
 def new_passages(
     text: str, old_paragraphs: Collection[str], old_gists: Collection[str]
 ) -> Iterator[NewPassage]:

@@ -10,7 +10,7 @@ from goldspan.core.model.entry import Entry
 from goldspan.core.splitting.groups import cited_documents, lineages, truly_distinct
 from goldspan.core.splitting.similar import QuestionIndex, Vocabulary
 from goldspan.core.text.messages import first_few
-from goldspan.core.text.sentences import sentence_spans
+from goldspan.core.text.sentences import sentences
 from goldspan.features.check.rules.problem import Problem
 
 _ONE_SIDE = "Put them on one side or retire one; leave new items in the inbox for `goldspan split` to place."
@@ -100,7 +100,7 @@ def seen_in_training(
 def _pieces(text: str) -> set[str]:
     """A prompt may hold the question as a line or a sentence, perhaps after a label such as `User:`."""
     lines = text.splitlines()
-    pieces = {*lines, *(line[start:end] for line in lines for start, end in sentence_spans(line))}
+    pieces = {*lines, *(sentence for line in lines for sentence in sentences(line))}
     return {text, *pieces, *(piece.replace("：", ":").partition(":")[2] for piece in pieces)} - {""}
 
 

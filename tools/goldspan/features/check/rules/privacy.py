@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from goldspan.core.model.entry import Entry
 from goldspan.core.model.item import Item
-from goldspan.core.text.normalize import fold_typography
+from goldspan.core.text.normalize import words
 from goldspan.core.text.personal_data import find_personal_data
 from goldspan.features.check.rules.problem import Problem
 
@@ -21,9 +21,10 @@ _REMEDY = "Replace it with a placeholder; if it is public, list it under `check.
 
 def personal_data(entry: Entry, allowed: Collection[str]) -> Iterator[Problem]:
     """Finds personal data in an item's own words, other than the allowed values."""
+    public = {"".join(words(value)) for value in allowed}
     for field, text in _own_words(entry.item):
         for hit in find_personal_data(text, _KINDS):
-            if (value := _alphanumeric(text[hit.start : hit.end])) not in map(_alphanumeric, allowed):
+            if (value := "".join(words(text[hit.start : hit.end]))) not in public:
                 cause = f"`{field}` holds {_KINDS[hit.kind]} at character {hit.start + 1}"
                 yield Problem(entry.finding("personal-data", cause, _REMEDY), value)
 
@@ -34,7 +35,3 @@ def _own_words(item: Item) -> Iterator[tuple[str, str]]:
     yield from (("history", turn.content) for turn in item.history)
     for field in ("key_points", "forbidden_claims"):
         yield from ((field, str(claim)) for claim in getattr(item, field) if not hasattr(claim, "amount"))
-
-
-def _alphanumeric(value: str) -> str:
-    return "".join(filter(str.isalnum, fold_typography(value).casefold()))

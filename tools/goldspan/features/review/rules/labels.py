@@ -118,6 +118,5 @@ def tightest(task: Task, labels: Sequence[Label]) -> Label:
 def _answer(task: Task, label: Label) -> object:
     kept = label.answer_holds and label.expected_behavior == task.item.expected_behavior
     answer = label.answer or (task.item.ground_truth_answer if kept else None)
-    return letters_and_numbers(
-        answer or ""
-    ), task.item.key_points if label.key_points is None else label.key_points
+    key_points = task.item.key_points if label.key_points is None else label.key_points
+    return letters_and_numbers(answer or ""), key_points
