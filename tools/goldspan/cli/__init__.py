@@ -1,7 +1,9 @@
 """The command line. A command's module is imported only when it runs, which keeps `--help` quick."""
 
 import sys
+from contextlib import chdir
 from importlib import import_module
+from typing import Any
 
 import click
 
@@ -10,6 +12,7 @@ from goldspan.core.model.errors import InputError
 from goldspan.services.terminal.console import error_boundary
 from goldspan.version import __version__
 
+_EXIT_INTERRUPTED = 130
 _MODULES = {name: target for group in COMMANDS.values() for name, (target, _) in group.items()}
 
 
@@ -24,6 +27,22 @@ class _LazyGroup(click.Group):
         command: click.Command = getattr(import_module(f"goldspan.features.{module}"), name or cmd_name)
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _MODULES and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from goldspan.core.model.record import did_you_mean
+
+            ctx.fail(f"No such command {args[0]!r}. {did_you_mean(args[0], list(_MODULES))}".strip())
+        return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (KeyboardInterrupt, click.Abort):
+            # click would exit 1, which means findings.
+            ctx.exit(_EXIT_INTERRUPTED)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, group in COMMANDS.items():
             with formatter.section(title):
@@ -32,11 +51,21 @@ class _LazyGroup(click.Group):
 
 @click.group("goldspan", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, message="%(prog)s %(version)s")
-def goldspan() -> None:
+@click.option(
+    "-C",
+    "folder",
+    metavar="DIR",
+    type=click.Path(exists=True, file_okay=False),
+    help="Run as if started in DIR, as in `goldspan -C eval status`. Other paths are read from there.",
+)
+@click.pass_context
+def goldspan(context: click.Context, folder: str | None) -> None:
     """Keep a RAG testset true while its documents and chunking change.
 
-    Exit codes: 0 fine, 1 findings or a failed gate, 2 bad input or set-up, 3 a bug.
+    Exit codes: 0 fine, 1 findings or a failed gate, 2 bad input or set-up, 3 a bug, 130 stopped by Ctrl-C.
     """
+    if folder:
+        context.with_resource(chdir(folder))
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -74,8 +74,10 @@ class ScoringSet:
     def item(self, item_id: str) -> Item:
         return self.testset.entries[item_id].item
 
-    def cases(self, run: Run) -> list[AnsweredItem]:
-        replies = {item_id: run.replies[item_id] for item_id in self.gold if item_id in run.replies}
+    def cases(self, run: Run, ids: Sequence[str] | None = None) -> list[AnsweredItem]:
+        """Matches the run's replies with every item that is not under review, or only with `ids`."""
+        gold = self.gold if ids is None else {item_id: self.gold[item_id] for item_id in ids}
+        replies = {item_id: run.replies[item_id] for item_id in gold if item_id in run.replies}
         corpus = self.project.corpus
         placed = place_run(Run(run.file, run.system, replies, run.lines), corpus, self.manifest, self._choose)
         cited = self._citations(replies, placed)
@@ -83,7 +85,7 @@ class ScoringSet:
         documents = {passage.doc_id for passages in placed.values() for passage in passages}
         guarded = {doc_id for doc_id in documents if doc_id and corpus.scopes(doc_id)}
         cases = []
-        for item_id, entries in self.gold.items():
+        for item_id, entries in gold.items():
             item, retrieved = self.item(item_id), placed.get(item_id, [])
             reply = replies.get(item_id) or Reply(id=item_id, retrieved=[])
             restricted = (

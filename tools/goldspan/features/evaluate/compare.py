@@ -21,13 +21,14 @@ class ResultLoader:
     """Takes a result as it was saved, and scores a run. Only a run without qrels needs the repository."""
 
     def __init__(
-        self, testset: str, split: Split, qrels: Path | None = None, progress: Progress = no_progress
+        self, testset: str, split: Split, qrels: Path | None = None, progress: Progress = no_progress, root: Path | str = "."
     ) -> None:
+        self._root = root
         self._testset, self._split, self._qrels, self._progress = testset, split, qrels, progress
 
     @cached_property
     def bench(self) -> ScoringSet:
-        return open_scoring_set(Project.open(), self._testset, self._split, self._progress)
+        return open_scoring_set(Project.open(self._root), self._testset, self._split, self._progress)
 
     def result(
         self, path: Path, command: str, ranks: Sequence[int] = (), judges: Sequence[str] | None = None
@@ -39,9 +40,10 @@ class ResultLoader:
         return score_file(self.bench, path, scoring_settings(self.bench.project, ranks, judges), command)
 
 
-def project_if_any() -> Project | None:
+def project_if_any(start: Path | str = ".") -> Project | None:
+    """Opens the repository at or above `start`, if there is one."""
     try:
-        return Project.open()
+        return Project.open(start)
     except InputError as error:
         if error.findings[0].code != "no-repository":
             raise
@@ -56,9 +58,21 @@ def compare(
     shared: bool,
     judges: Sequence[str] | None,
 ) -> Comparison:
-    ranks = [int(metric.partition("@")[2])] if metric and "@" in metric else []
-    a, b = (sources.result(path, "compare", ranks, judges) for path in (first, second))
+    """Compares two files, each a saved result or a run."""
+    a, b = (sources.result(path, "compare", ranks_of(metric), judges) for path in (first, second))
+    return compare_scored(a, b, (str(first), str(second)), metric, shared)
+
+
+def ranks_of(metric: str | None) -> list[int]:
+    """Gives the rank that a run must be scored at to have this metric, if any."""
+    return [int(metric.partition("@")[2])] if metric and "@" in metric else []
+
+
+def compare_scored(
+    a: Result, b: Result, labels: tuple[str, str], metric: str | None, shared: bool, root: Path | str = "."
+) -> Comparison:
+    """Compares two results under the gates of the repository at `root`. Namesakes are told by `labels`."""
     if a.system == b.system:
-        a, b = (one.model_copy(update={"system": str(path)}) for one, path in ((a, first), (b, second)))
-    project = project_if_any() if b.split else None
+        a, b = (one.model_copy(update={"system": label}) for one, label in zip((a, b), labels, strict=True))
+    project = project_if_any(root) if b.split else None
     return compare_results(a, b, metric, shared, project.settings(GateSettings).regression if project else {})

@@ -10,6 +10,7 @@ from goldspan.core.model.jsonl import decode, parse_json
 from goldspan.core.model.record import validate
 from goldspan.features.evaluate.rules.result import RESULT_FORMAT, Result
 from goldspan.services.repository.files import read_whole, write_atomically
+from goldspan.services.repository.project import Project
 
 RUNS = "manifests/runs"
 RESULTS = "manifests/results"
@@ -21,8 +22,21 @@ def result_json(result: Result, indent: int | None = None) -> str:
     return result.model_dump_json(indent=indent)
 
 
+def result_path(project: Project, stem: str) -> Path:
+    """Gives the place of a saved result, where `report` looks for it."""
+    return project.tree.locate(f"{RESULTS}/{stem}.json")
+
+
 def save_result(path: Path, result: Result) -> None:
     write_atomically(path, result_json(result) + "\n")
+
+
+def keep_inputs(output: Path | None, *inputs: Path | None) -> None:
+    """Refuses an output that is one of the inputs."""
+    if output and output.exists() and any(path and output.samefile(path) for path in inputs):
+        raise InputError.of(
+            "usage", "is an input, and would be overwritten", "Choose another --output.", file=output
+        )
 
 
 def saved_result(path: Path) -> Result | None:

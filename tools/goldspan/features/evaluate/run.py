@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from goldspan.features.evaluate.cases import ScoringSet, ready_entries
 from goldspan.features.evaluate.results import RUNS
 from goldspan.features.evaluate.score import scoring_settings
 from goldspan.features.evaluate.settings import RunSettings
-from goldspan.features.evaluate.systems import address_of, http_system, is_endpoint, python_system
+from goldspan.features.evaluate.systems import System, address_of, http_system, is_endpoint, python_system, reporting_failures
 from goldspan.services.repository.files import write_atomically
 from goldspan.services.repository.journal import exclusive
 from goldspan.services.repository.project import PARAMS
@@ -33,32 +34,45 @@ class RunOutcome:
     failures: dict[str, str]
 
 
+@dataclass(frozen=True)
+class NamedSystem:
+    """A system that the caller holds already, where the command line has only its name."""
+
+    name: str
+    ask: System
+
+
 def run_system(
-    bench: ScoringSet, system: str | None = None, output: Path | None = None, fresh: bool = False
+    bench: ScoringSet,
+    system: str | NamedSystem | None = None,
+    output: Path | None = None,
+    fresh: bool = False,
+    concurrency: int | None = None,
 ) -> RunOutcome:
+    """Asks the system every ready question of the split, and writes the run file."""
     project, settings = bench.project, bench.project.settings(RunSettings)
     if "://" in settings.system:
         remedy = "Write `system: http`, and put the address in GOLDSPAN_SYSTEM_URL."
         raise InputError.of("schema", "`run.system` is an address", remedy, file=PARAMS)
     system = system or settings.system
-    name = "http" if is_endpoint(system) else system
+    settings = settings.model_copy(update={"concurrency": concurrency or settings.concurrency})
+    if isinstance(system, NamedSystem):
+        name, address = system.name, f"function {system.name}"
+    else:
+        name, address = "http" if is_endpoint(system) else system, address_of(system)
     items = [entry.item for entry in ready_entries(bench.testset, bench.split)]
-    path = output or project.tree.locate(f"{RUNS}/{_file_stem(bench, name)}.jsonl")
+    path = output or project.tree.locate(f"{RUNS}/{file_stem(bench, name)}.jsonl")
     if system == bm25.NAME:
         _write(bench, path, name, bm25_replies(bench, items).values())
         return RunOutcome(str(path), name, len(items), 0, {})
-    key = digest_of([address_of(system), bench.testset.name, bench.split, bench.manifest.digest])[:24]
+    key = digest_of([address, bench.testset.name, bench.split, bench.manifest.digest])[:24]
     journal = project.state("runs") / f"{key}.jsonl"
     with exclusive(journal.with_suffix(".lock")):
         if fresh:
             journal.unlink(missing_ok=True)
         kept = kept_replies(journal, items)
         waiting = [item for item in items if item.id not in kept]
-        with (
-            http_system(system, settings)
-            if is_endpoint(system)
-            else python_system(system, project.root) as ask
-        ):
+        with _connected(system, settings, project.root) as ask:
             new, failures = ask_all(ask, waiting, journal, settings.concurrency, bench.progress)
         if not (replies := kept | new):
             item_id = min(failures, key=lambda item_id: failures[item_id].startswith("not asked"))
@@ -73,6 +87,12 @@ def run_system(
     return RunOutcome(str(path), name, len(replies), len(kept), failures)
 
 
+def _connected(system: str | NamedSystem, settings: RunSettings, root: Path) -> AbstractContextManager[System]:
+    if isinstance(system, NamedSystem):
+        return nullcontext(reporting_failures(system.ask))
+    return http_system(system, settings) if is_endpoint(system) else python_system(system, root)
+
+
 def bm25_replies(bench: ScoringSet, items: Sequence[Item]) -> dict[str, Reply]:
     depth = max(scoring_settings(bench.project).ranks)
     found = bm25.retrieve(bench.project, bench.manifest, items, depth, bench.progress)
@@ -82,7 +102,8 @@ def bm25_replies(bench: ScoringSet, items: Sequence[Item]) -> dict[str, Reply]:
     }
 
 
-def _file_stem(bench: ScoringSet, system: str) -> str:
+def file_stem(bench: ScoringSet, system: str) -> str:
+    """Names the files of a system's run and result on this split."""
     parts = [re.sub(r"\W+", "-", system).strip("-"), bench.testset.name, bench.split]
     return "-".join(parts)
 

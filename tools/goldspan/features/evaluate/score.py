@@ -12,10 +12,11 @@ from goldspan.core.model.run import Run
 from goldspan.features.evaluate.cases import ScoringSet, ready_entries, require_items
 from goldspan.features.evaluate.holdout import holdout_of, log_use, require_release
 from goldspan.features.evaluate.judges import Panel, ask_judges
+from goldspan.features.evaluate.results import keep_inputs, result_path, save_result
 from goldspan.features.evaluate.rules.cautions import caution, circular
 from goldspan.features.evaluate.rules.gates import gated_ranks, gates_of
 from goldspan.features.evaluate.rules.items import AnsweredItem, score_case
-from goldspan.features.evaluate.rules.result import CorpusCoverage, Result, StaleItem, Versions
+from goldspan.features.evaluate.rules.result import CorpusCoverage, ItemScore, Result, StaleItem, Versions
 from goldspan.features.evaluate.rules.summary import summary
 from goldspan.features.evaluate.settings import GateSettings, ScoringSettings
 from goldspan.services.manifest.build import current_manifest
@@ -54,12 +55,28 @@ def scoring_settings(
 
 
 def score_file(bench: ScoringSet, path: Path, settings: ScoringSettings, command: str = "score") -> Result:
-    run = read_run(path)
+    """Reads a run and scores it, with the guards of `score_guarded`."""
+    return score_guarded(bench, read_run(path), settings, command)
+
+
+def score_guarded(bench: ScoringSet, run: Run, settings: ScoringSettings, command: str = "score") -> Result:
+    """Scores a user's run. One of another split is refused, and a use of the holdout is logged."""
     require_overlap(bench, run)
     result = score_run(bench, run, settings)
     if bench.split == "holdout":
         log_use(bench.project, result, command)
     return result
+
+
+def score_and_save(
+    bench: ScoringSet, run: Run, settings: ScoringSettings, output: Path | None = None
+) -> tuple[Result, Path]:
+    """Scores a user's run and saves the result, by default where `report` looks for it."""
+    output = output or result_path(bench.project, Path(run.file).stem)
+    keep_inputs(output, Path(run.file))
+    result = score_guarded(bench, run, settings)
+    save_result(output, result)
+    return result, output
 
 
 def require_overlap(bench: ScoringSet, run: Run) -> None:
@@ -76,14 +93,23 @@ def require_overlap(bench: ScoringSet, run: Run) -> None:
         raise InputError.of("unknown-item", cause, remedy, file=run.file)
 
 
-def score_run(bench: ScoringSet, run: Run, settings: ScoringSettings) -> Result:
-    cases, manifest = bench.cases(run), bench.manifest
+def score_cases(
+    bench: ScoringSet, run: Run, cases: list[AnsweredItem], settings: ScoringSettings
+) -> tuple[list[ItemScore], Panel]:
+    """Scores each case, with the opinions of the judges if there are any."""
     panel = ask_judges(bench, run, cases, settings) if settings.judges else Panel({}, {}, [])
     generates = any(reply.answer is not None or reply.behavior for reply in run.replies.values())
     items = []
     for case in cases:
         items.append(score_case(case, settings, generates, panel.opinions.get(case.item.id, ())))
         bench.progress("Scoring", len(items), len(cases))
+    return items, panel
+
+
+def score_run(bench: ScoringSet, run: Run, settings: ScoringSettings) -> Result:
+    """Scores a run on the whole split, and writes nothing."""
+    cases, manifest = bench.cases(run), bench.manifest
+    items, panel = score_cases(bench, run, cases, settings)
     stale = _stale(bench)
     digests = {item.id: item.digest for item in items} | {
         one.id: bench.item(one.id).digest[:16] for one in stale

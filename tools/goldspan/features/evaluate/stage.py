@@ -7,7 +7,7 @@ from pathlib import Path
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.run import Run
-from goldspan.core.text.messages import counted
+from goldspan.features.evaluate.render.stage import stage_text
 from goldspan.features.evaluate import bm25
 from goldspan.features.evaluate.cases import ScoringSet, ready_entries
 from goldspan.features.evaluate.results import STAGE_RESULTS, save_result
@@ -26,7 +26,8 @@ class DevScores:
     testsets: dict[str, Result]
 
     def __str__(self) -> str:
-        return "\n".join(f"{name}: {_line(result)}" for name, result in self.testsets.items())
+        # `run_stage`, which teams' stage scripts call, prints a result through `str`.
+        return stage_text(self.testsets)
 
 
 def score_dev(root: Path | str = ".", progress: Progress = no_progress) -> DevScores:
@@ -58,14 +59,3 @@ def _metrics(result: Result) -> dict[str, float]:
     names = (name for name in result.metrics if name.endswith(f"@{result.k}") or name in ("mrr", "map"))
     means = {name: round(result.metrics[name].mean, 4) for name in names}
     return {"items": len(result.items), "stale": len(result.stale), **means}
-
-
-def _line(result: Result) -> str:
-    if not (result.items or result.stale):
-        return "no dev items to score"
-    parts = [f"{counted(len(result.items), 'dev item')} scored with BM25"]
-    parts += [f"{len(result.stale):,} set aside as stale"] if result.stale else []
-    names = (name for name in (f"recall@{result.k}", "mrr") if name in result.metrics)
-    parts += [f"{name} {result.metrics[name].mean:.3f}" for name in names]
-    failed = ", ".join(gate.name for gate in result.gates if not gate.passed)
-    return ", ".join(parts) + (f"; `goldspan score` would fail these gates: {failed}" if failed else "")

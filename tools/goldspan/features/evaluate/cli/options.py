@@ -42,10 +42,3 @@ def warn(warnings: Iterable[Finding]) -> None:
 def shown(path: Path | str) -> str:
     """As short as it can be typed here."""
     return str(Path(path).relative_to(Path.cwd())) if Path(path).is_relative_to(Path.cwd()) else str(path)
-
-
-def keep_inputs(output: Path | None, *inputs: Path | None) -> None:
-    if output and output.exists() and any(path and output.samefile(path) for path in inputs):
-        raise InputError.of(
-            "usage", "is an input, and would be overwritten", "Choose another --output.", file=output
-        )

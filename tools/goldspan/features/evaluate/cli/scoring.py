@@ -85,27 +85,27 @@ def score(
 ) -> None:
     """Score RUN, a JSONL or TREC file, and assign each failure to a layer. Exits 1 if a gate fails."""
     from goldspan.features.evaluate.render.scores import result_text
-    from goldspan.features.evaluate.results import RESULTS, result_json, save_result
+    from goldspan.features.evaluate.results import keep_inputs, result_json, save_result
 
     if (judges and qrels) or (relevant and not qrels):
         raise click.UsageError("--relevant goes with --qrels, and --judge without it.")
     if qrels:
         from goldspan.features.evaluate.qrels import score_qrels
 
-        options.keep_inputs(output, run_path, qrels)
+        keep_inputs(output, run_path, qrels)
         result = score_qrels(run_path, qrels, ranks, relevant or 1)
+        if output:
+            save_result(output, result)
     else:
-        from goldspan.features.evaluate.score import open_scoring_set, score_file, scoring_settings
+        from goldspan.features.evaluate.score import open_scoring_set, score_and_save, scoring_settings
         from goldspan.services.repository.project import Project
+        from goldspan.services.search.passages import read_run
 
         project = Project.open()
-        output = output or project.tree.locate(f"{RESULTS}/{run_path.stem}.json")
-        options.keep_inputs(output, run_path)
         settings = scoring_settings(project, ranks, judges or None)
         with showing_progress() as progress:
-            result = score_file(open_scoring_set(project, testset, split, progress), run_path, settings)
-    if output:
-        save_result(output, result)
+            scoring_set = open_scoring_set(project, testset, split, progress)
+            result, output = score_and_save(scoring_set, read_run(run_path), settings, output)
     options.warn(result.warnings)
     say(result_json(result, indent=2) if form == "json" else result_text(result, form == "markdown"))
     if result.holdout:
@@ -129,9 +129,10 @@ def report(source: Path | None, output: Path | None, testset: str, split: Split,
     """
     from goldspan.features.evaluate.render.report import report_html
     from goldspan.features.evaluate.report import prepare_report
+    from goldspan.features.evaluate.results import keep_inputs
     from goldspan.services.repository.files import write_atomically
 
-    options.keep_inputs(output, source)
+    keep_inputs(output, source)
     with showing_progress() as progress:
         prepared = prepare_report(source, testset, split, progress)
     path = output or prepared.default_path
