@@ -1,6 +1,7 @@
-"""Installs goldspan outside the checkout, from a wheel and from a git URL, and takes the first steps."""
+"""Installs goldspan outside the checkout, from a wheel and from a git URL, and runs the first examples."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -51,6 +52,25 @@ def first_steps(scripts: Path, repository: Path, source: str) -> None:
     print(f"goldspan works when installed from {source}")
 
 
+def python_examples(python: Path | str, folder: Path) -> str:
+    """Runs the examples of docs/python.md in a folder that has the example repository as `eval`.
+
+    A block that starts with a file's name is saved as that file. The others run in order as one script, and
+    must print what the comment after each `print` shows. Returns what pytest said of the saved tests.
+    """
+    script = ""
+    for block in re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8")):
+        if named := re.match(r"# (\w+\.py)\n", block):
+            (folder / named[1]).write_text(block, "utf-8")
+        else:
+            script += block
+    (folder / "examples.py").write_text(script, "utf-8")
+    printed = run(folder, python, "examples.py").splitlines()
+    shown = re.findall(r"(?m)^ *print\(.*\)  # (.*)", script)
+    expect(all(line in printed for line in shown), f"the examples to print {shown}, and not {printed}")
+    return run(folder, python, "-m", "pytest", "-v")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary).resolve()
@@ -60,6 +80,12 @@ def main() -> None:
         install = (scripts / "python", "-m", "pip", "install", "--quiet")
         run(folder, *install, wheel)
         first_steps(scripts, folder / "from-wheel", wheel.as_uri())
+        run(folder, *install, "pytest")
+        (folder / "python").mkdir()
+        run(folder / "python", scripts / "goldspan", "init", "eval", "--example")
+        said = python_examples(scripts / "python", folder / "python")
+        expect(" passed" in said, f"the plug-in to run items as tests, but pytest said:\n{said}")
+        print("the examples of docs/python.md work when installed from the wheel")
         run(folder, *install, "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")
         first_steps(scripts, folder / "from-git", f"git+{ROOT.as_uri()}@")
 

@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -54,14 +54,29 @@ def commands(command: click.Command, context: click.Context) -> Iterator[str]:
                 yield from commands(inner, click.Context(inner, context, name, terminal_width=100))
 
 
+def call_of(function: Callable[..., object]) -> str:
+    parameters = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
+    spelled = [
+        f"**{p.name}" if p.kind is p.VAR_KEYWORD else p.name if p.default is p.empty else f"{p.name}=..."
+        for p in parameters
+    ]
+    if named := [number for number, p in enumerate(parameters) if p.kind is p.KEYWORD_ONLY]:
+        spelled.insert(named[0], "*")
+    return f"({', '.join(spelled)})"
+
+
 def api() -> Iterator[str]:
-    yield "`import goldspan` gives these names, and they are kept in later releases. All else is internal."
+    yield (
+        "`import goldspan` gives these names, and they are kept in later releases. All else is internal. "
+        "[Python and pytest](../python.md) has examples."
+    )
     for name in sorted(set(goldspan.__all__) - {"__version__"}, key=str.lower):
         thing = getattr(goldspan, name)
-        parameters = inspect.signature(thing).parameters.values() if inspect.isfunction(thing) else ()
-        spelled = [p.name if p.default is p.empty else f"{p.name}=..." for p in parameters]
-        call = f"({', '.join(spelled)})" if spelled else ""
-        yield f"## `{name}{call}`\n\n{inspect.getdoc(thing)}"
+        yield f"## `{name}{call_of(thing) if inspect.isfunction(thing) else ''}`\n\n{inspect.getdoc(thing)}"
+        if inspect.isclass(thing) and thing.__module__.startswith("goldspan.api."):
+            for method, function in vars(thing).items():
+                if inspect.isfunction(function) and not method.startswith("_"):
+                    yield f"### `{name}.{method}{call_of(function)}`\n\n{inspect.getdoc(function)}"
 
 
 def pages() -> dict[Path, str]:

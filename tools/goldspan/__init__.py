@@ -6,26 +6,19 @@ from typing import TYPE_CHECKING
 from goldspan.version import __version__
 
 if TYPE_CHECKING:
-    from goldspan.api.results import CheckReport
+    from goldspan.api.item_tests import ItemTest
+    from goldspan.api.items import ResolvedEvidence, ResolvedItem
+    from goldspan.api.repository import Repository, open
+    from goldspan.api.results import CheckReport, ScoreComparison, Scores, compare
+    from goldspan.api.spans import SpanVerdict, pin, verdict
+    from goldspan.api.views import Rows
     from goldspan.core.model.errors import InputError
     from goldspan.core.model.item import Item
-    from goldspan.api.item_tests import ItemTest
-    from goldspan.api.repository import Repository
-    from goldspan.api.items import ResolvedEvidence
-    from goldspan.api.items import ResolvedItem
-    from goldspan.api.views import Rows
-    from goldspan.api.results import ScoreComparison
-    from goldspan.api.results import Scores
-    from goldspan.api.spans import SpanVerdict
-    from goldspan.services.manifest.build import build_manifest
-    from goldspan.api.results import compare
-    from goldspan.api.repository import open
-    from goldspan.api.spans import pin
-    from goldspan.features.review.push import push_review
-    from goldspan.features.pipeline.remap import remap
-    from goldspan.services.terminal.console import run_stage
     from goldspan.features.evaluate.stage import score_dev
-    from goldspan.api.spans import verdict
+    from goldspan.features.pipeline.remap import remap
+    from goldspan.features.review.push import push_review
+    from goldspan.services.manifest.build import build_manifest
+    from goldspan.services.terminal.console import run_stage
 
 __all__ = [
     "CheckReport",

@@ -26,7 +26,7 @@ _SCORERS = pytest.StashKey[dict[tuple[Path, str, Split], ItemScorer]]()
 
 
 class ItemTest:
-    """The pytest fixture `goldspan_item`: the resolved `item`, and the `request` that a system gets for it."""
+    """The pytest fixture `goldspan_item`: the resolved `item`, and the `request` that a system gets."""
 
     def __init__(self, item: ResolvedItem, scorer: ItemScorer) -> None:
         self.item: ResolvedItem = item
@@ -84,7 +84,9 @@ def item_parameters(metafunc: pytest.Metafunc) -> list[Any]:
     """Makes a parameter for each item that both the test's marker and the command line select."""
     config, mark = metafunc.config, metafunc.definition.get_closest_marker("goldspan")
     if mark and mark.args:
-        raise InputError.of("usage", "the marker takes only named arguments", 'Write `split="dev"`, and so on.')
+        raise InputError.of(
+            "usage", "the marker takes only named arguments", 'Write `split="dev"`, and so on.'
+        )
     marker = validate(_Marker, mark.kwargs if mark else {})
     options = {name: config.getoption(f"goldspan_{name}") for name in ("split", "tag", "risk")}
     asked = validate(ItemFilter, options)
@@ -96,7 +98,9 @@ def item_parameters(metafunc: pytest.Metafunc) -> list[Any]:
     testset = scorer.scoring_set.testset
     marked = chosen_entries(testset, ItemFilter(split=(split,), tag=marker.tag, risk=marker.risk))
     if not marked:
-        raise InputError.of("no-items", f"the marker selects no item of {split}", "Change its `tag` or `risk`.")
+        raise InputError.of(
+            "no-items", f"the marker selects no item of {split}", "Change its `tag` or `risk`."
+        )
     ids = {entry.item.id for entry in marked} & {entry.item.id for entry in chosen_entries(testset, asked)}
     items = (resolved_item(one) for one in scorer.scoring_set.resolved if one.judged.entry.item.id in ids)
     return [pytest.param(ItemTest(item, scorer), id=item.id, marks=_marks(item)) for item in items]

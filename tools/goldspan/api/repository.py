@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
 
 
 class Repository:
-    """One testset of a repository, as `goldspan.open` gives it. Each call reads the files as they are then."""
+    """One testset of a repository, as `goldspan.open` gives it. Each call reads the files again."""
 
     def __init__(self, root: Path, testset: str = DEFAULT_TESTSET) -> None:
         self.root, self.testset = root, testset
@@ -55,9 +56,12 @@ class Repository:
     ) -> Rows[ResolvedItem]:
         """Lists the items with their state and chunks today, in order of id.
 
-        Each argument is one value, a list of which any may match, or None for all.
+        Each argument is one value, a list of which any may match, or None for all. As in `goldspan export`,
+        the holdout is left out unless it is named.
         """
-        wanted = validate(ItemFilter, {"split": split, "tag": tag, "risk": risk, "status": status})
+        wanted = validate(
+            ItemFilter, {"split": split or ("inbox", "dev"), "tag": tag, "risk": risk, "status": status}
+        )
         project = Project.open(self.root)
         judged = judge_items(project, chosen_entries(load_testset(project, self.testset), wanted))
         return item_rows(attach_chunks(judged, current_manifest(project).chunks_of))
@@ -83,7 +87,9 @@ class Repository:
         given = {"split": split, "k": k, "judges": judges, "name": name, "concurrency": concurrency}
         options = validate(ScoringArguments, given)
         system = (
-            ask if ask is None or isinstance(ask, str) else NamedSystem(name or function_name(ask), calling(ask))
+            ask
+            if ask is None or isinstance(ask, str)
+            else NamedSystem(name or function_name(ask), calling(ask))
         )
         scoring_set, settings = self._prepared(options)
         outcome = run_system(scoring_set, system, fresh=not resume, concurrency=options.concurrency)
@@ -92,7 +98,17 @@ class Repository:
     async def evaluate_async(self, ask: Callable[..., object], **options: Any) -> Scores:
         """Does what `evaluate` does, with a coroutine function run on the caller's own event loop."""
         options["name"] = options.get("name") or function_name(ask)
-        return await asyncio.to_thread(self.evaluate, calling(ask, asyncio.get_running_loop()), **options)
+        call, ended = calling(ask, asyncio.get_running_loop()), threading.Event()
+
+        def ask_until_cancelled(request: dict[str, Any]) -> object:
+            if ended.is_set():
+                raise asyncio.CancelledError  # A thread cannot be cancelled from outside.
+            return call(request)
+
+        try:
+            return await asyncio.to_thread(self.evaluate, ask_until_cancelled, **options)
+        finally:
+            ended.set()
 
     @file_errors()
     def score(
@@ -155,7 +171,9 @@ class Repository:
         if not isinstance(base, str | None):
             raise arguments.wrong_type("base", base, "a git revision as a string")
         found = check(Project.open(self.root), base, reveal=reveal or base is None)
-        return CheckReport(found.passed, found.items, finding_rows(found.findings), finding_rows(found.on_base))
+        return CheckReport(
+            found.passed, found.items, finding_rows(found.findings), finding_rows(found.on_base)
+        )
 
     def _prepared(self, options: ScoringArguments) -> tuple[ScoringSet, ScoringSettings]:
         project = Project.open(self.root)
@@ -163,7 +181,12 @@ class Repository:
         return open_scoring_set(project, self.testset, options.split), settings
 
     def _scored(
-        self, scoring_set: ScoringSet, run: Run, settings: ScoringSettings, name: str | None, failures: dict[str, str]
+        self,
+        scoring_set: ScoringSet,
+        run: Run,
+        settings: ScoringSettings,
+        name: str | None,
+        failures: dict[str, str],
     ) -> Scores:
         output = result_path(scoring_set.project, file_stem(scoring_set, name)) if name else None
         result, path = score_and_save(scoring_set, replace(run, system=name or run.system), settings, output)

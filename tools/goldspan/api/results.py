@@ -141,7 +141,9 @@ def compare(
     root = next((one._root for one in (after, before) if isinstance(one, Scores)), Path())
     files = ResultLoader(DEFAULT_TESTSET, "dev", root=root)
     a, b = (
-        one._result if isinstance(one, Scores) else files.result(path_of(name, one), "compare", ranks_of(metric))
+        one._result
+        if isinstance(one, Scores)
+        else files.result(path_of(name, one), "compare", ranks_of(metric))
         for name, one in (("before", before), ("after", after))
     )
     return ScoreComparison(compare_scored(a, b, ("before", "after"), metric, shared, root))

@@ -21,7 +21,12 @@ class ResultLoader:
     """Takes a result as it was saved, and scores a run. Only a run without qrels needs the repository."""
 
     def __init__(
-        self, testset: str, split: Split, qrels: Path | None = None, progress: Progress = no_progress, root: Path | str = "."
+        self,
+        testset: str,
+        split: Split,
+        qrels: Path | None = None,
+        progress: Progress = no_progress,
+        root: Path | str = ".",
     ) -> None:
         self._root = root
         self._testset, self._split, self._qrels, self._progress = testset, split, qrels, progress

@@ -18,7 +18,14 @@ from goldspan.features.evaluate.cases import ScoringSet, ready_entries
 from goldspan.features.evaluate.results import RUNS
 from goldspan.features.evaluate.score import scoring_settings
 from goldspan.features.evaluate.settings import RunSettings
-from goldspan.features.evaluate.systems import System, address_of, http_system, is_endpoint, python_system, reporting_failures
+from goldspan.features.evaluate.systems import (
+    System,
+    address_of,
+    http_system,
+    is_endpoint,
+    python_system,
+    reporting_failures,
+)
 from goldspan.services.repository.files import write_atomically
 from goldspan.services.repository.journal import exclusive
 from goldspan.services.repository.project import PARAMS
@@ -87,7 +94,9 @@ def run_system(
     return RunOutcome(str(path), name, len(replies), len(kept), failures)
 
 
-def _connected(system: str | NamedSystem, settings: RunSettings, root: Path) -> AbstractContextManager[System]:
+def _connected(
+    system: str | NamedSystem, settings: RunSettings, root: Path
+) -> AbstractContextManager[System]:
     if isinstance(system, NamedSystem):
         return nullcontext(reporting_failures(system.ask))
     return http_system(system, settings) if is_endpoint(system) else python_system(system, root)

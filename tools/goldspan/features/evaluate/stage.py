@@ -7,9 +7,9 @@ from pathlib import Path
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.run import Run
-from goldspan.features.evaluate.render.stage import stage_text
 from goldspan.features.evaluate import bm25
 from goldspan.features.evaluate.cases import ScoringSet, ready_entries
+from goldspan.features.evaluate.render.stage import stage_text
 from goldspan.features.evaluate.results import STAGE_RESULTS, save_result
 from goldspan.features.evaluate.rules.result import Result
 from goldspan.features.evaluate.run import bm25_replies

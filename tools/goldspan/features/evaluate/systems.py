@@ -1,12 +1,10 @@
 """The team's own system: a Python function or an HTTP endpoint. Both take and give the same JSON object."""
 
-import asyncio
 import importlib
 import inspect
 import os
 import re
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
@@ -16,6 +14,7 @@ from goldspan.core.model import limits
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.jsonl import decode, parse_json
 from goldspan.core.model.retry import Attempts
+from goldspan.features.evaluate.functions import calling
 from goldspan.features.evaluate.settings import RunSettings
 
 System = Callable[[dict[str, Any]], object]
@@ -38,58 +37,46 @@ def address_of(system: str) -> str:
     return os.environ.get(_URL, "").strip() if system == "http" else system
 
 
-@contextmanager
-def python_system(target: str, root: Path) -> Iterator[System]:
-    """Loads `MODULE:FUNCTION` as a system.
-
-    Modules are sought in the repository and its tools/. A coroutine function runs on one shared loop.
-    """
-    if not (named := re.fullmatch(r"([\w./\\-]+?)(?:\.py)?:(\w+)", target)):
-        raise InputError.of("no-system", f"`{target}` names no system", _FORMS)
-    loop, searched = asyncio.new_event_loop(), sys.path[:]
-    threading.Thread(target=loop.run_forever, daemon=True).start()
-    sys.path[:0] = [str(root), str(root / "tools")]
-    function: System
+def reporting_failures(system: System) -> System:
+    """Makes whatever a team's function raises the failure of that one question."""
 
     def ask(request: dict[str, Any]) -> object:
         try:
-            reply = function(request)
-            return (
-                asyncio.run_coroutine_threadsafe(reply, loop).result()
-                if inspect.iscoroutine(reply)
-                else reply
-            )
+            return system(request)
         except (Exception, SystemExit) as error:
             raise SystemFailure(f"{type(error).__name__}: {error}") from error
 
+    return ask
+
+
+@contextmanager
+def python_system(target: str, root: Path) -> Iterator[System]:
+    """Loads `MODULE:FUNCTION`. Modules are sought in the repository and its tools/."""
+    if not (named := re.fullmatch(r"([\w./\\-]+?)(?:\.py)?:(\w+)", target)):
+        raise InputError.of("no-system", f"`{target}` names no system", _FORMS)
+    searched = sys.path[:]
+    sys.path[:0] = [str(root), str(root / "tools")]
     try:
         # Standard output is for our result.
         with redirect_stdout(sys.stderr):
             function = _imported(re.sub(r"[/\\]", ".", named[1]).lstrip("."), named[2])
-            yield ask
+            yield reporting_failures(calling(function))
     finally:
         sys.path[:] = searched
-        loop.call_soon_threadsafe(loop.stop)
 
 
-def _imported(module: str, name: str) -> System:
-    """A function that has a parameter `question` gets the request's fields by name."""
+def _imported(module: str, name: str) -> Callable[..., object]:
     importlib.invalidate_caches()
     try:
         function: Callable[..., object] = getattr(importlib.import_module(module), name)
-        parameters = inspect.signature(function).parameters
+        inspect.signature(function)
     except (Exception, SystemExit) as error:
         cause = f"cannot load `{module}:{name}`: {type(error).__name__}: {error}"
         remedy = (
             "Put the module in the repository or its tools/, and install what it imports beside goldspan."
         )
         raise InputError.of("no-system", cause, remedy) from None
-    if "question" not in parameters:
-        return function
-    takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
-    return lambda request: function(
-        **{key: request[key] for key in request if takes_all or key in parameters}
-    )
+    return function
 
 
 @contextmanager

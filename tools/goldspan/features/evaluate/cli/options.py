@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from goldspan.core.model.errors import Finding, InputError
+from goldspan.core.model.errors import Finding
 from goldspan.core.model.item import SPLITS
 from goldspan.features.evaluate.rules.metrics import checked_metric
 from goldspan.services.terminal.console import say
