@@ -14,12 +14,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 
 
-def run(folder: Path, *command: object, path: str = os.environ["PATH"]) -> str:
+def run(folder: Path, *command: object, path: str = os.environ["PATH"], code: int = 0) -> str:
     arguments = [str(part) for part in command]
     done = subprocess.run(
         arguments, cwd=folder, env=os.environ | {"PATH": path}, capture_output=True, text=True
     )
-    if done.returncode:
+    if done.returncode != code:
         sys.exit(f"{' '.join(arguments)} exited {done.returncode}:\n{done.stdout}{done.stderr}")
     return done.stdout
 
@@ -68,7 +68,10 @@ def python_examples(python: Path | str, folder: Path) -> str:
     printed = run(folder, python, "examples.py").splitlines()
     shown = re.findall(r"(?m)^ *print\(.*\)  # (.*)", script)
     expect(all(line in printed for line in shown), f"the examples to print {shown}, and not {printed}")
-    return run(folder, python, "-m", "pytest", "-v")
+    said = run(folder, python, "-m", "pytest", "-v", code=1)
+    outcomes = ("] PASSED", "] FAILED", "missing evidence: ")
+    expect(all(one in said for one in outcomes), f"items to pass and to fail, but pytest said:\n{said}")
+    return said
 
 
 def main() -> None:
@@ -83,8 +86,7 @@ def main() -> None:
         run(folder, *install, "pytest")
         (folder / "python").mkdir()
         run(folder / "python", scripts / "goldspan", "init", "eval", "--example")
-        said = python_examples(scripts / "python", folder / "python")
-        expect(" passed" in said, f"the plug-in to run items as tests, but pytest said:\n{said}")
+        python_examples(scripts / "python", folder / "python")
         print("the examples of docs/python.md work when installed from the wheel")
         run(folder, *install, "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")
         first_steps(scripts, folder / "from-git", f"git+{ROOT.as_uri()}@")

@@ -76,4 +76,4 @@ def test_the_holdout_needs_a_release_and_its_use_is_logged(desk):
 def test_the_examples_in_the_docs_run(example_repository, tmp_path):
     shutil.copytree(example_repository, tmp_path / "eval")
     script = runpy.run_path(str(Path(__file__).parents[2] / "scripts/installed_run.py"))
-    assert "test_rag[advance] PASSED" in script["python_examples"](sys.executable, tmp_path)
+    assert "test_rag[advance] FAILED" in script["python_examples"](sys.executable, tmp_path)

@@ -33,7 +33,11 @@ def save_result(path: Path, result: Result) -> None:
 
 def keep_inputs(output: Path | None, *inputs: Path | None) -> None:
     """Refuses an output that is one of the inputs."""
-    if output and output.exists() and any(path and output.samefile(path) for path in inputs):
+    if (
+        output
+        and output.exists()
+        and any(path and path.exists() and output.samefile(path) for path in inputs)
+    ):
         raise InputError.of(
             "usage", "is an input, and would be overwritten", "Choose another --output.", file=output
         )
