@@ -69,6 +69,7 @@ def goldspan(context: click.Context, folder: str | None) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    """Runs the command line, and turns errors into messages and exit codes."""
     with error_boundary():
         for argument in sys.argv[1:] if arguments is None else arguments:
             if any("\udc80" <= char <= "\udcff" for char in argument):

@@ -21,11 +21,13 @@ from goldspan.services.testset.resolve import Resolved, attach_chunks, judge_ite
 
 
 def ready_entries(testset: Testset, split: Split) -> list[Entry]:
+    """Lists the ready items of a split, in order of id."""
     ready = (entry for entry in testset if entry.split == split and entry.item.status == "ready")
     return sorted(ready, key=lambda entry: entry.item.id)
 
 
 def require_items(testset: Testset, split: Split) -> None:
+    """Refuses a split that has no ready item."""
     if not ready_entries(testset, split):
         waiting = ready_entries(testset, "inbox")
         remedy = (
@@ -48,17 +50,18 @@ class ScoringSet:
 
     @cached_property
     def resolved(self) -> list[Resolved]:
+        """Resolves the split's ready items against today's corpus and chunks."""
         judged = judge_items(self.project, ready_entries(self.testset, self.split), self.progress)
         return attach_chunks(judged, self.manifest.chunks_of)
 
     @cached_property
     def gold(self) -> dict[str, Entries]:
-        """By id, for the items that are not under review."""
+        """Gives the evidence to retrieve, by id, for the items that are not under review."""
         return {one.judged.entry.item.id: _gold(one) for one in self.resolved if one.judged.state == "ok"}
 
     @cached_property
     def groups(self) -> dict[str, str]:
-        """A name for each item's family, whether that is declared or follows from `derived_from`."""
+        """Names each item's family, whether that is declared or follows from `derived_from`."""
         items = [entry.item for entry in self.testset]
         families, first = lineages(items), dict[str, str]()
         for item in items:
@@ -72,6 +75,7 @@ class ScoringSet:
         return named
 
     def item(self, item_id: str) -> Item:
+        """Returns the item with this id."""
         return self.testset.entries[item_id].item
 
     def cases(self, run: Run, ids: Sequence[str] | None = None) -> list[AnsweredItem]:

@@ -32,17 +32,21 @@ class ResultLoader:
         self._testset, self._split, self._qrels, self._progress = testset, split, qrels, progress
 
     @cached_property
-    def bench(self) -> ScoringSet:
+    def scoring_set(self) -> ScoringSet:
+        """Opens the split, once a run needs it."""
         return open_scoring_set(Project.open(self._root), self._testset, self._split, self._progress)
 
     def result(
         self, path: Path, command: str, ranks: Sequence[int] = (), judges: Sequence[str] | None = None
     ) -> Result:
+        """Reads a saved result, or scores a run. `command` is what a use of the holdout is logged as."""
         if saved := saved_result(path):
             return saved
         if self._qrels:
             return score_qrels(path, self._qrels, ranks)
-        return score_file(self.bench, path, scoring_settings(self.bench.project, ranks, judges), command)
+        return score_file(
+            self.scoring_set, path, scoring_settings(self.scoring_set.project, ranks, judges), command
+        )
 
 
 def project_if_any(start: Path | str = ".") -> Project | None:

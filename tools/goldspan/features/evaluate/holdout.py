@@ -17,6 +17,7 @@ from goldspan.services.testset.files import Testset, testset_file
 
 
 def require_release(project: Project, testset: Testset) -> Release:
+    """Returns the release that the holdout matches, and raises if there is none."""
     if release := releases.matching_release(project, testset.name, testset):
         return release
     file = testset_file(testset.name, "holdout.jsonl")
@@ -33,9 +34,10 @@ def require_release(project: Project, testset: Testset) -> Release:
     )
 
 
-def holdout_of(bench: ScoringSet) -> Holdout:
-    project, release = bench.project, require_release(bench.project, bench.testset)
-    changes = differences(release.documents, bench.manifest.text_digests)
+def holdout_of(scoring_set: ScoringSet) -> Holdout:
+    """Names the holdout's release, and says how the corpus and the chunking differ from it."""
+    project, release = scoring_set.project, require_release(scoring_set.project, scoring_set.testset)
+    changes = differences(release.documents, scoring_set.manifest.text_digests)
     found = [f"corpus/{name} was {kind}" for name, kind in changes]
     old, new = release.chunking, releases.chunking_settings(project)
     settings = [
@@ -55,7 +57,7 @@ def _who(project: Project) -> str | None:
 
 
 def log_use(project: Project, result: Result, purpose: str) -> None:
-    """A file for each use, so that uses on two branches merge."""
+    """Records a score of the holdout in a file of its own, so that uses on two branches merge."""
     now = datetime.datetime.now(datetime.UTC)
     use = {
         "at": now.isoformat(timespec="seconds"),

@@ -64,7 +64,7 @@ def prepare_report(
     elif latest := _latest(Project.open(), testset, split):
         name, result = latest
     elif split == "dev":
-        name, result = "a run made just now", score_bm25(sources.bench)
+        name, result = "a run made just now", score_bm25(sources.scoring_set)
     else:
         raise InputError.of(
             "no-result", f"{split} has not been scored", f"Run `goldspan score RUN --split {split}`."

@@ -19,6 +19,7 @@ _FORMAT = re.compile(rb'"result_format"\s*:\s*(\d{1,9})')
 
 
 def result_json(result: Result, indent: int | None = None) -> str:
+    """Gives a result as it is saved."""
     return result.model_dump_json(indent=indent)
 
 
@@ -28,6 +29,7 @@ def result_path(project: Project, stem: str) -> Path:
 
 
 def save_result(path: Path, result: Result) -> None:
+    """Writes a result, whole or not at all."""
     write_atomically(path, result_json(result) + "\n")
 
 
@@ -44,7 +46,7 @@ def keep_inputs(output: Path | None, *inputs: Path | None) -> None:
 
 
 def saved_result(path: Path) -> Result | None:
-    """None for any other kind of file."""
+    """Reads a saved result, or returns None for any other kind of file."""
     data = read_whole(path)
     if not (found := _FORMAT.search(data)):
         return None

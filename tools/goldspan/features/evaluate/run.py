@@ -33,6 +33,8 @@ from goldspan.services.repository.project import PARAMS
 
 @dataclass(frozen=True)
 class RunOutcome:
+    """Where a run was written, and which questions got no reply."""
+
     path: str
     system: str
     replies: int
@@ -50,14 +52,14 @@ class NamedSystem:
 
 
 def run_system(
-    bench: ScoringSet,
+    scoring_set: ScoringSet,
     system: str | NamedSystem | None = None,
     output: Path | None = None,
     fresh: bool = False,
     concurrency: int | None = None,
 ) -> RunOutcome:
     """Asks the system every ready question of the split, and writes the run file."""
-    project, settings = bench.project, bench.project.settings(RunSettings)
+    project, settings = scoring_set.project, scoring_set.project.settings(RunSettings)
     if "://" in settings.system:
         remedy = "Write `system: http`, and put the address in GOLDSPAN_SYSTEM_URL."
         raise InputError.of("schema", "`run.system` is an address", remedy, file=PARAMS)
@@ -67,12 +69,12 @@ def run_system(
         name, address = system.name, f"function {system.name}"
     else:
         name, address = "http" if is_endpoint(system) else system, address_of(system)
-    items = [entry.item for entry in ready_entries(bench.testset, bench.split)]
-    path = output or project.tree.locate(f"{RUNS}/{file_stem(bench, name)}.jsonl")
+    items = [entry.item for entry in ready_entries(scoring_set.testset, scoring_set.split)]
+    path = output or project.tree.locate(f"{RUNS}/{file_stem(scoring_set, name)}.jsonl")
     if system == bm25.NAME:
-        _write(bench, path, name, bm25_replies(bench, items).values())
+        _write(scoring_set, path, name, bm25_replies(scoring_set, items).values())
         return RunOutcome(str(path), name, len(items), 0, {})
-    key = digest_of([address, bench.testset.name, bench.split, bench.manifest.digest])[:24]
+    key = digest_of([address, scoring_set.testset.name, scoring_set.split, scoring_set.manifest.digest])[:24]
     journal = project.state("runs") / f"{key}.jsonl"
     with exclusive(journal.with_suffix(".lock")):
         if fresh:
@@ -80,7 +82,7 @@ def run_system(
         kept = kept_replies(journal, items)
         waiting = [item for item in items if item.id not in kept]
         with _connected(system, settings, project.root) as ask:
-            new, failures = ask_all(ask, waiting, journal, settings.concurrency, bench.progress)
+            new, failures = ask_all(ask, waiting, journal, settings.concurrency, scoring_set.progress)
         if not (replies := kept | new):
             item_id = min(failures, key=lambda item_id: failures[item_id].startswith("not asked"))
             remedy = (
@@ -88,7 +90,7 @@ def run_system(
                 "and `asker`, and returns one with `retrieved`."
             )
             raise InputError.of("system-failed", failures[item_id], remedy, item_id=item_id)
-        _write(bench, path, name, replies.values())
+        _write(scoring_set, path, name, replies.values())
         if not failures:
             journal.unlink()
     return RunOutcome(str(path), name, len(replies), len(kept), failures)
@@ -102,29 +104,31 @@ def _connected(
     return http_system(system, settings) if is_endpoint(system) else python_system(system, root)
 
 
-def bm25_replies(bench: ScoringSet, items: Sequence[Item]) -> dict[str, Reply]:
-    depth = max(scoring_settings(bench.project).ranks)
-    found = bm25.retrieve(bench.project, bench.manifest, items, depth, bench.progress)
+def bm25_replies(scoring_set: ScoringSet, items: Sequence[Item]) -> dict[str, Reply]:
+    """Asks the built-in search, as deep as the highest rank that is scored."""
+    depth = max(scoring_settings(scoring_set.project).ranks)
+    found = bm25.retrieve(scoring_set.project, scoring_set.manifest, items, depth, scoring_set.progress)
     return {
         item_id: Reply(id=item_id, retrieved=[chunk.chunk_id for chunk in chunks])
         for item_id, chunks in found.items()
     }
 
 
-def file_stem(bench: ScoringSet, system: str) -> str:
+def file_stem(scoring_set: ScoringSet, system: str) -> str:
     """Names the files of a system's run and result on this split."""
-    parts = [re.sub(r"\W+", "-", system).strip("-"), bench.testset.name, bench.split]
+    parts = [re.sub(r"\W+", "-", system).strip("-"), scoring_set.testset.name, scoring_set.split]
     return "-".join(parts)
 
 
-def _write(bench: ScoringSet, path: Path, system: str, replies: Iterable[Reply]) -> None:
+def _write(scoring_set: ScoringSet, path: Path, system: str, replies: Iterable[Reply]) -> None:
     """Bare ids get their spans, so that the run still means the same once the chunking has changed."""
     replies = sorted(replies, key=lambda reply: reply.id)
     passages = {given for reply in replies for given in (*reply.retrieved, *(reply.citations or ()))}
     names = {given: name for given in passages if (name := _bare_id(given))}
-    chunks = bench.manifest.lookup(set(names.values()))
+    chunks = scoring_set.manifest.lookup(set(names.values()))
     spans = {
-        name: _spelled(bench, chunk) for name, chunk in sorted(chunks.items(), key=lambda one: one[1].place)
+        name: _spelled(scoring_set, chunk)
+        for name, chunk in sorted(chunks.items(), key=lambda one: one[1].place)
     }
 
     def row(reply: Reply) -> dict[str, object]:
@@ -145,6 +149,6 @@ def _bare_id(given: Given) -> str | None:
     return given
 
 
-def _spelled(bench: ScoringSet, chunk: Chunk) -> dict[str, object]:
-    text = bench.project.corpus.text(chunk.doc_id)[chunk.start_char : chunk.end_char]
+def _spelled(scoring_set: ScoringSet, chunk: Chunk) -> dict[str, object]:
+    text = scoring_set.project.corpus.text(chunk.doc_id)[chunk.start_char : chunk.end_char]
     return {"chunk_id": chunk.chunk_id, **chunk.place._asdict(), "text_digest": quote_digest(text)}

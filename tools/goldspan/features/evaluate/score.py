@@ -32,6 +32,7 @@ DOCUMENT_DIGEST_LENGTH = 12
 def open_scoring_set(
     project: Project, testset: str, split: Split, progress: Progress = no_progress
 ) -> ScoringSet:
+    """Loads a split for scoring. It must have ready items, and a holdout must match a release."""
     loaded = load_testset(project, testset)
     require_items(loaded, split)
     if split == "holdout":
@@ -42,7 +43,7 @@ def open_scoring_set(
 def scoring_settings(
     project: Project, ranks: Sequence[int] = (), judges: Sequence[str] | None = None
 ) -> ScoringSettings:
-    """Those of params.yaml, with the ranks that gates need and what the command line adds."""
+    """Reads the settings of params.yaml, with the ranks that gates need and what the caller adds."""
     settings = project.settings(ScoringSettings)
     cutoffs = {*settings.ranks, *ranks, *gated_ranks(project.settings(GateSettings))}
     return settings.model_copy(
@@ -54,39 +55,45 @@ def scoring_settings(
     )
 
 
-def score_file(bench: ScoringSet, path: Path, settings: ScoringSettings, command: str = "score") -> Result:
+def score_file(
+    scoring_set: ScoringSet, path: Path, settings: ScoringSettings, command: str = "score"
+) -> Result:
     """Reads a run and scores it, with the guards of `score_guarded`."""
-    return score_guarded(bench, read_run(path), settings, command)
+    return score_guarded(scoring_set, read_run(path), settings, command)
 
 
-def score_guarded(bench: ScoringSet, run: Run, settings: ScoringSettings, command: str = "score") -> Result:
+def score_guarded(
+    scoring_set: ScoringSet, run: Run, settings: ScoringSettings, command: str = "score"
+) -> Result:
     """Scores a user's run. One of another split is refused, and a use of the holdout is logged."""
-    require_overlap(bench, run)
-    result = score_run(bench, run, settings)
-    if bench.split == "holdout":
-        log_use(bench.project, result, command)
+    require_overlap(scoring_set, run)
+    result = score_run(scoring_set, run, settings)
+    if scoring_set.split == "holdout":
+        log_use(scoring_set.project, result, command)
     return result
 
 
 def score_and_save(
-    bench: ScoringSet, run: Run, settings: ScoringSettings, output: Path | None = None
+    scoring_set: ScoringSet, run: Run, settings: ScoringSettings, output: Path | None = None
 ) -> tuple[Result, Path]:
     """Scores a user's run and saves the result, by default where `report` looks for it."""
-    output = output or result_path(bench.project, Path(run.file).stem)
+    output = output or result_path(scoring_set.project, Path(run.file).stem)
     keep_inputs(output, Path(run.file))
-    result = score_guarded(bench, run, settings)
+    result = score_guarded(scoring_set, run, settings)
     save_result(output, result)
     return result, output
 
 
-def require_overlap(bench: ScoringSet, run: Run) -> None:
+def require_overlap(scoring_set: ScoringSet, run: Run) -> None:
+    """Refuses a run that has no item of the split, and names the split that it may be of."""
     splits = [
-        s for s in get_args(Split) if any(e.item.id in run.replies for e in ready_entries(bench.testset, s))
+        s
+        for s in get_args(Split)
+        if any(e.item.id in run.replies for e in ready_entries(scoring_set.testset, s))
     ]
-    if bench.split not in splits:
-        cause = (
-            f"has no item of {bench.testset.name}/{bench.split}; it starts with `{next(iter(run.replies))}`"
-        )
+    if scoring_set.split not in splits:
+        where = f"{scoring_set.testset.name}/{scoring_set.split}"
+        cause = f"has no item of {where}; it starts with `{next(iter(run.replies))}`"
         remedy = (
             f"Pass `--split {splits[0]}`." if splits else "Name the right `--testset`, or pass `--qrels`."
         )
@@ -94,25 +101,25 @@ def require_overlap(bench: ScoringSet, run: Run) -> None:
 
 
 def score_cases(
-    bench: ScoringSet, run: Run, cases: list[AnsweredItem], settings: ScoringSettings
+    scoring_set: ScoringSet, run: Run, cases: list[AnsweredItem], settings: ScoringSettings
 ) -> tuple[list[ItemScore], Panel]:
     """Scores each case, with the opinions of the judges if there are any."""
-    panel = ask_judges(bench, run, cases, settings) if settings.judges else Panel({}, {}, [])
+    panel = ask_judges(scoring_set, run, cases, settings) if settings.judges else Panel({}, {}, [])
     generates = any(reply.answer is not None or reply.behavior for reply in run.replies.values())
     items = []
     for case in cases:
         items.append(score_case(case, settings, generates, panel.opinions.get(case.item.id, ())))
-        bench.progress("Scoring", len(items), len(cases))
+        scoring_set.progress("Scoring", len(items), len(cases))
     return items, panel
 
 
-def score_run(bench: ScoringSet, run: Run, settings: ScoringSettings) -> Result:
+def score_run(scoring_set: ScoringSet, run: Run, settings: ScoringSettings) -> Result:
     """Scores a run on the whole split, and writes nothing."""
-    cases, manifest = bench.cases(run), bench.manifest
-    items, panel = score_cases(bench, run, cases, settings)
-    stale = _stale(bench)
+    cases, manifest = scoring_set.cases(run), scoring_set.manifest
+    items, panel = score_cases(scoring_set, run, cases, settings)
+    stale = _stale(scoring_set)
     digests = {item.id: item.digest for item in items} | {
-        one.id: bench.item(one.id).digest[:16] for one in stale
+        one.id: scoring_set.item(one.id).digest[:16] for one in stale
     }
     touched = {
         passage.doc_id for item in items for spans in (item.retrieved, *item.evidence) for passage in spans
@@ -120,35 +127,35 @@ def score_run(bench: ScoringSet, run: Run, settings: ScoringSettings) -> Result:
     result = Result(
         result_format=1,
         system=run.system,
-        testset=bench.testset.name,
-        split=bench.split,
+        testset=scoring_set.testset.name,
+        split=scoring_set.split,
         k=settings.k,
         versions=Versions(
             testset=digest_of(digests),
             corpus=manifest.corpus_digest,
             manifest=manifest.digest,
-            chunking=chunking_settings(bench.project),
+            chunking=chunking_settings(scoring_set.project),
             goldspan=__version__,
         ),
-        holdout=holdout_of(bench) if bench.split == "holdout" else None,
+        holdout=holdout_of(scoring_set) if scoring_set.split == "holdout" else None,
         judged=panel.measured,
         omitted=tuple(case.item.id for case in cases if case.omitted),
         stale=stale,
         warnings=(
-            *_warnings(bench, run, cases),
+            *_warnings(scoring_set, run, cases),
             *circular([case.item for case in cases], run.system, settings.judges),
             *panel.warnings,
         ),
-        coverage=_coverage(bench),
+        coverage=_coverage(scoring_set),
         documents={
             d: manifest.text_digests[d][:DOCUMENT_DIGEST_LENGTH] for d in sorted(filter(None, touched))
         },
         **summary(items),
     )
-    return result.model_copy(update={"gates": gates_of(result, bench.project.settings(GateSettings))})
+    return result.model_copy(update={"gates": gates_of(result, scoring_set.project.settings(GateSettings))})
 
 
-def _stale(bench: ScoringSet) -> tuple[StaleItem, ...]:
+def _stale(scoring_set: ScoringSet) -> tuple[StaleItem, ...]:
     return tuple(
         StaleItem(
             id=(item := one.judged.entry.item).id,
@@ -156,31 +163,33 @@ def _stale(bench: ScoringSet) -> tuple[StaleItem, ...]:
             high_risk=item.hallucination_risk == "high",
             reasons=tuple(one.judged.reasons),
         )
-        for one in bench.resolved
+        for one in scoring_set.resolved
         if one.judged.state == "review"
     )
 
 
-def _coverage(bench: ScoringSet) -> CorpusCoverage:
-    scored = [one for one in bench.resolved if one.judged.state == "ok"]
+def _coverage(scoring_set: ScoringSet) -> CorpusCoverage:
+    scored = [one for one in scoring_set.resolved if one.judged.state == "ok"]
     return CorpusCoverage(
-        documents=len(bench.manifest.text_digests),
+        documents=len(scoring_set.manifest.text_digests),
         cited_documents=len({place.doc_id for one in scored for place in one.chunks}),
-        chunks=len(bench.manifest),
+        chunks=len(scoring_set.manifest),
         cited_chunks=len({chunk for one in scored for chunks in one.chunks.values() for chunk in chunks}),
         model_labelled=sum(bool(one.judged.entry.item.labelled_by) for one in scored),
     )
 
 
-def _warnings(bench: ScoringSet, run: Run, cases: Sequence[AnsweredItem]) -> Iterator[Finding]:
+def _warnings(scoring_set: ScoringSet, run: Run, cases: Sequence[AnsweredItem]) -> Iterator[Finding]:
     omitted = [case.item.id for case in cases if case.omitted]
     yield from caution("omitted", "omitted by the run", omitted, "They score zero.")
-    entries = bench.testset.entries
+    entries = scoring_set.testset.entries
     unknown = [item_id for item_id in run.replies if item_id not in entries]
     yield from caution("unknown-item", "not in the testset", unknown, "Their lines are left out.")
-    own = {one.judged.entry.item.id for one in bench.resolved}
+    own = {one.judged.entry.item.id for one in scoring_set.resolved}
     others = [item_id for item_id in run.replies if item_id in entries and item_id not in own]
-    yield from caution("other-split", f"not ready in {bench.split}", others, "Their lines are left out.")
+    yield from caution(
+        "other-split", f"not ready in {scoring_set.split}", others, "Their lines are left out."
+    )
     unplaced = [
         case.item.id
         for case in cases

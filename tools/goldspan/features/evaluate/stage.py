@@ -23,6 +23,8 @@ from goldspan.services.testset.releases import document_digests
 
 @dataclass(frozen=True)
 class DevScores:
+    """The result of each testset's dev split."""
+
     testsets: dict[str, Result]
 
     def __str__(self) -> str:
@@ -48,10 +50,11 @@ def score_dev(root: Path | str = ".", progress: Progress = no_progress) -> DevSc
     return DevScores(results)
 
 
-def score_bm25(bench: ScoringSet) -> Result:
-    replies = bm25_replies(bench, [bench.item(item_id) for item_id in bench.gold])
+def score_bm25(scoring_set: ScoringSet) -> Result:
+    """Scores the built-in search on a split, with no judges."""
+    replies = bm25_replies(scoring_set, [scoring_set.item(item_id) for item_id in scoring_set.gold])
     return score_run(
-        bench, Run(bm25.NAME, bm25.NAME, replies, {}), scoring_settings(bench.project, judges=())
+        scoring_set, Run(bm25.NAME, bm25.NAME, replies, {}), scoring_settings(scoring_set.project, judges=())
     )
 
 

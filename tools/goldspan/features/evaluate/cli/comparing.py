@@ -55,7 +55,7 @@ def compare(
         if rank:
             from goldspan.features.evaluate.rank import rank_systems
 
-            ranking = rank_systems(sources.bench, paths, judges)
+            ranking = rank_systems(sources.scoring_set, paths, judges)
         else:
             found = workflow.compare(sources, paths[0], paths[1], metric, shared, judges or None)
     if rank:

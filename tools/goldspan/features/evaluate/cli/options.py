@@ -29,6 +29,7 @@ judge_option = click.option(
 
 
 def metric_name(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
+    """Checks the value of a --metric option."""
     try:
         return checked_metric(name) if name else None
     except ValueError as error:
@@ -36,9 +37,10 @@ def metric_name(context: click.Context, option: click.Parameter, name: str | Non
 
 
 def warn(warnings: Iterable[Finding]) -> None:
+    """Prints warnings to standard error."""
     say("\n".join(map(str, warnings)), err=True)
 
 
 def shown(path: Path | str) -> str:
-    """As short as it can be typed here."""
+    """Spells a path as short as it can be typed here."""
     return str(Path(path).relative_to(Path.cwd())) if Path(path).is_relative_to(Path.cwd()) else str(path)
