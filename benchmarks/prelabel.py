@@ -20,9 +20,8 @@ from scipy.stats import binomtest
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.item import Item
 from goldspan.core.model.progress import no_progress
-from goldspan.features.prelabel.candidates import by_meaning, pools
+from goldspan.features.prelabel.candidates import by_meaning, open_embedder, pools
 from goldspan.features.prelabel.prelabel import prelabel
-from goldspan.features.prelabel.raters import open_embedder
 from goldspan.features.prelabel.settings import PrelabelSettings
 from goldspan.services.manifest.build import current_manifest
 from goldspan.services.repository.project import Project

@@ -46,26 +46,19 @@ __all__ = [
 
 # Imported on first use, so that `goldspan --help` does not pay for them.
 _HOMES = {
-    "CheckReport": "api.results",
-    "InputError": "core.model.errors",
-    "Item": "core.model.item",
-    "ItemTest": "api.item_tests",
-    "Repository": "api.repository",
-    "ResolvedEvidence": "api.items",
-    "ResolvedItem": "api.items",
-    "Rows": "api.views",
-    "ScoreComparison": "api.results",
-    "Scores": "api.results",
-    "SpanVerdict": "api.spans",
-    "build_manifest": "services.manifest.build",
-    "compare": "api.results",
-    "open": "api.repository",
-    "pin": "api.spans",
-    "push_review": "features.review.push",
-    "remap": "features.pipeline.remap",
-    "run_stage": "services.terminal.console",
-    "score_dev": "features.evaluate.stage",
-    "verdict": "api.spans",
+    "api.item_tests": ["ItemTest"],
+    "api.items": ["ResolvedEvidence", "ResolvedItem"],
+    "api.repository": ["Repository", "open"],
+    "api.results": ["CheckReport", "ScoreComparison", "Scores", "compare"],
+    "api.spans": ["SpanVerdict", "pin", "verdict"],
+    "api.views": ["Rows"],
+    "core.model.errors": ["InputError"],
+    "core.model.item": ["Item"],
+    "features.evaluate.stage": ["score_dev"],
+    "features.pipeline.remap": ["remap"],
+    "features.review.push": ["push_review"],
+    "services.manifest.build": ["build_manifest"],
+    "services.terminal.console": ["run_stage"],
 }
 
 
@@ -74,6 +67,7 @@ def __dir__() -> list[str]:
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'goldspan' has no attribute {name!r}")
-    return getattr(import_module(f"goldspan.{_HOMES[name]}"), name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"goldspan.{home}"), name)
+    raise AttributeError(f"module 'goldspan' has no attribute {name!r}")

@@ -3,9 +3,8 @@ from pathlib import Path
 import pytest
 
 from goldspan.core.model.item import Item
-from goldspan.features.evaluate.rules.answers import overlap
 from goldspan.features.evaluate.rules.behavior import behavior_of, fits
-from goldspan.features.evaluate.rules.generation import mark_behavior, mark_content
+from goldspan.features.evaluate.rules.generation import mark_behavior, mark_content, overlap
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goldspan.features.exchange.formats.cells import structured
-from goldspan.features.exchange.formats.offsets import verified_start
+from goldspan.features.exchange.formats.incoming import verified_start
 from tests.features.exchange import samples
 from tests.features.exchange.samples import POLICY, write
 from tests.repository import item

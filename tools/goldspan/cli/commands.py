@@ -17,8 +17,8 @@ COMMANDS = {
     "Pull request": {
         "check": ("check.cli", "Check the working tree, as CI does."),
         "diff": ("check.cli", "Show what changed between two revisions or releases."),
-        "split": ("author.cli_split", "Move ready items from the inbox to dev or holdout."),
-        "merge-driver": ("author.cli_split:merge_driver", "Merge a testset file by id; git calls this."),
+        "split": ("author.cli", "Move ready items from the inbox to dev or holdout."),
+        "merge-driver": ("author.cli:merge_driver", "Merge a testset file by id; git calls this."),
     },
     "Release": {
         "lock": ("release.cli", "Lock the holdout as a release."),
@@ -36,10 +36,10 @@ COMMANDS = {
         "vary": ("synth.cli", "Make paraphrases and adversarial variants of items."),
     },
     "Evaluate": {
-        "run": ("evaluate.cli", "Ask a system every question."),
-        "score": ("evaluate.cli", "Score a run's retrieval and generation."),
-        "compare": ("evaluate.cli", "Say whether two runs really differ."),
-        "calibrate": ("evaluate.cli", "Compare a judge with people's labels."),
-        "report": ("evaluate.cli", "Write the scores as one HTML page."),
+        "run": ("evaluate.cli.scoring", "Ask a system every question."),
+        "score": ("evaluate.cli.scoring", "Score a run's retrieval and generation."),
+        "compare": ("evaluate.cli.comparing", "Say whether two runs really differ."),
+        "calibrate": ("evaluate.cli.comparing", "Compare a judge with people's labels."),
+        "report": ("evaluate.cli.scoring", "Write the scores as one HTML page."),
     },
 }

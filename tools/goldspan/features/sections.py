@@ -6,7 +6,7 @@ from pathlib import Path
 
 from goldspan.core.chunking.settings import ChunkingSettings
 from goldspan.core.model.corpus_settings import AccessSettings, CorpusSettings
-from goldspan.core.model.errors import Finding, InputError
+from goldspan.core.model.errors import Finding, InputError, raise_if_any
 from goldspan.core.model.release_settings import ReleaseSettings
 from goldspan.core.model.settings import Settings
 from goldspan.core.splitting.settings import SplitSettings
@@ -37,5 +37,4 @@ def require_sound_settings(project: Project) -> None:
         elif close := get_close_matches(name.lower(), sections, n=1, cutoff=0.8):
             cause, remedy = f"unknown section `{name}`", f"Did you mean `{close[0]}`?"
             findings.append(Finding("schema", cause, remedy, PARAMS, project.line_of_setting(name)))
-    if findings:
-        raise InputError(findings)
+    raise_if_any(findings)

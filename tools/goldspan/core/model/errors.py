@@ -71,3 +71,9 @@ class InputError(Exception):
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.findings))
+
+
+def raise_if_any(findings: Sequence[Finding]) -> None:
+    """Raises the findings as one `InputError`, unless there are none."""
+    if findings:
+        raise InputError(findings)

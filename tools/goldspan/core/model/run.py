@@ -52,7 +52,7 @@ def _form(value: object) -> str | None:
     return "Name" if value is None or type(value) in (str, int) else None
 
 
-Given = Annotated[
+PassageReference = Annotated[
     Annotated[str | None, Tag("Name")] | Annotated[Passage, Tag("Passage")],
     Discriminator(
         _form,
@@ -71,12 +71,14 @@ class Reply(_FromSystem):
     """One line of a run."""
 
     id: Text
-    retrieved: Annotated[list[Given], BeforeValidator(lambda value: [] if value is None else value)]
+    retrieved: Annotated[
+        list[PassageReference], BeforeValidator(lambda value: [] if value is None else value)
+    ]
     answer: str | None = None
     behavior: Annotated[Behavior | None, AnyCase, BeforeValidator(lambda value: value or None)] = Field(
         None, validation_alias=AliasChoices("behavior", "behaviour")
     )
-    citations: list[Annotated[Given, BeforeValidator(_cited)]] | None = None
+    citations: list[Annotated[PassageReference, BeforeValidator(_cited)]] | None = None
     system: str | None = Field(None, description="The system's name. By default, the file's.")
 
 

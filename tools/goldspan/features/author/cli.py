@@ -1,5 +1,7 @@
-"""`find`, `add`, `show` and `fmt`."""
+"""`find`, `add`, `show`, `fmt`, `split` and the merge driver."""
 
+import sys
+from pathlib import Path
 from typing import get_args
 
 import click
@@ -8,11 +10,19 @@ from goldspan.core.model import item
 from goldspan.core.text.messages import counted
 from goldspan.features.author import fmt as fmt_workflow
 from goldspan.features.author import show as show_workflow
+from goldspan.features.author import split as split_workflow
 from goldspan.features.author.add import add_item
+from goldspan.features.author.merge import merge_files
 from goldspan.features.author.render import item_text
+from goldspan.features.author.render_split import split_text
 from goldspan.services.repository.project import Project
-from goldspan.services.terminal.console import as_json, say, showing_progress
-from goldspan.services.terminal.options import emit, format_option, testset_option
+from goldspan.services.terminal.console import EXIT_FINDINGS, as_json, say, with_progress
+from goldspan.services.terminal.options import (
+    EXISTING_FILE,
+    emit,
+    format_option,
+    testset_and_format,
+)
 
 
 @click.command()
@@ -23,8 +33,7 @@ def find(words: tuple[str, ...], limit: int, form: str) -> None:
     """Show the passages that hold WORDS, and then those most like them."""
     from goldspan.services.search import find as workflow
 
-    with showing_progress() as progress:
-        found = workflow.find(Project.open(), " ".join(words), limit, progress)
+    found = with_progress(workflow.find, Project.open(), " ".join(words), limit)
     shown = (f"{p.doc_id}:{p.line}  {p.start_char}-{p.end_char}  {p.headings}\n  {p.text}" for p in found)
     emit(found, form, lambda _: "\n\n".join(shown) or "No passage matches.")
 
@@ -55,8 +64,7 @@ def find(words: tuple[str, ...], limit: int, form: str) -> None:
 @click.option("--scope", "scopes", multiple=True, help="A scope that the asker has.")
 @click.option("--group", help="Items of one group share a split.")
 @click.option("--tag", "tags", multiple=True, help="A tag to slice scores by.")
-@testset_option
-@format_option()
+@testset_and_format
 def add(
     quotes: tuple[str, ...],
     doc_ids: tuple[str, ...],
@@ -75,8 +83,7 @@ def add(
 
 @click.command()
 @click.argument("item_id", metavar="ID")
-@testset_option
-@format_option()
+@testset_and_format
 def show(item_id: str, testset: str, form: str) -> None:
     """Show an item with its evidence in context, and the chunks that hold it today."""
     shown = show_workflow.show(Project.open(), testset, item_id)
@@ -91,8 +98,7 @@ def show(item_id: str, testset: str, form: str) -> None:
 @format_option()
 def fmt(check: bool, repin: tuple[str, ...], form: str) -> None:
     """Pin evidence that is not pinned yet, and write every testset in canonical form."""
-    with showing_progress() as progress:
-        result = fmt_workflow.fmt(Project.open(), repin, write=not check, progress=progress)
+    result = with_progress(fmt_workflow.fmt, Project.open(), repin, write=not check)
     say("\n".join(map(str, result.warnings)), err=True)
     lines = [f"{'would change' if check else 'wrote'} {path}" for path in result.changed]
     lines += (
@@ -104,3 +110,30 @@ def fmt(check: bool, repin: tuple[str, ...], form: str) -> None:
         lambda _: "\n".join(lines) or "Nothing to change.",
         failed=bool(check and result.changed),
     )
+
+
+@click.command()
+@click.option("--next-release", is_flag=True, help="Fill a locked holdout too. Run `lock` after it.")
+@click.option("--dry-run", is_flag=True, help="Write nothing.")
+@testset_and_format
+def split(next_release: bool, dry_run: bool, testset: str, form: str) -> None:
+    """Move the inbox's ready items to dev or the holdout, keeping groups, variants and paraphrases whole.
+
+    An item that has a split never moves. One that bridges the two sides stays in the inbox, with exit code 1.
+    """
+    result = split_workflow.split(Project.open(), testset, next_release=next_release, write=not dry_run)
+    emit(result, form, lambda _: split_text(result, dry_run=dry_run), failed=bool(result.findings))
+
+
+@click.command("merge-driver")
+@click.argument("base", type=EXISTING_FILE)
+@click.argument("ours", type=EXISTING_FILE)
+@click.argument("theirs", type=EXISTING_FILE)
+@click.argument("name", default="")
+def merge_driver(base: Path, ours: Path, theirs: Path, name: str) -> None:
+    """Merge a testset's file by id and by field, writing over OURS. NAME is its path in the repository.
+
+    Git calls this, once `goldspan init` has been run in the clone. Exits 1 where it leaves conflict markers.
+    """
+    if not merge_files(base, ours, theirs, name):
+        sys.exit(EXIT_FINDINGS)

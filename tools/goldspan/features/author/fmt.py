@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from goldspan.core.model.entry import Entry
-from goldspan.core.model.errors import Finding, InputError, Severity
+from goldspan.core.model.errors import Finding, InputError, Severity, raise_if_any
 from goldspan.core.model.item import SPLITS, Item
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.features.check import edited_quote
@@ -39,8 +39,7 @@ def fmt(
         items = [_unpin_edited(one.item) if one.item.id in repin else one.item for one in entries]
         results = pin_items(project, items, progress)
         findings = [found for pair in zip(entries, results, strict=True) for found in _findings(*pair)]
-        if errors := [finding for finding in findings if finding.severity == "error"]:
-            raise InputError(errors)
+        raise_if_any([finding for finding in findings if finding.severity == "error"])
         for entry, result in zip(entries, results, strict=True):
             testsets[entry.testset].put(result.item)
         changed = []

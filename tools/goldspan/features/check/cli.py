@@ -11,7 +11,7 @@ from goldspan.features.check.render import check_github, check_markdown, check_t
 from goldspan.features.check.render_changes import change_sections
 from goldspan.services.repository import git
 from goldspan.services.repository.project import Project
-from goldspan.services.terminal.console import showing_progress
+from goldspan.services.terminal.console import with_progress
 from goldspan.services.terminal.options import emit, format_option
 from goldspan.services.terminal.sections import as_markdown, as_text
 
@@ -36,8 +36,7 @@ def check(base: str | None, reveal: bool, form: str) -> None:
     """
     project = Project.open()
     for_own_eyes = base is None and form in ("text", "json")
-    with showing_progress() as progress:
-        result = check_workflow.check(project, base, reveal=reveal or for_own_eyes, progress=progress)
+    result = with_progress(check_workflow.check, project, base, reveal=reveal or for_own_eyes)
     text: Callable[[check_workflow.CheckResult], str] = check_markdown if form == "markdown" else check_text
     if form == "github":
         text = partial(check_github, prefix=git.prefix(project.root))
@@ -57,7 +56,6 @@ def diff(old: str, new: str | None, testset: str | None, reveal: bool, form: str
 
     Each is a release or a git revision. A is HEAD and B the working tree, unless given.
     """
-    with showing_progress() as progress:
-        found = diff_workflow.diff(Project.open(), old, new, testset, reveal=reveal, progress=progress)
+    found = with_progress(diff_workflow.diff, Project.open(), old, new, testset, reveal=reveal)
     show = as_markdown if form == "markdown" else as_text
     emit(found, form, lambda _: show(list(change_sections(found))) or "No difference.")

@@ -1,6 +1,6 @@
 """`diff`: the summary of a change, between any two revisions or releases."""
 
-from goldspan.core.model.errors import InputError
+from goldspan.core.model.errors import InputError, raise_if_any
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.features.check.comparison import Revisions
 from goldspan.features.check.policy import Policy
@@ -40,8 +40,7 @@ def diff(
         )
     for name in [testset] if testset else known:
         comparison = revisions.testset(name)
-        if comparison.new.faults:
-            raise InputError(comparison.new.faults)
+        raise_if_any(comparison.new.faults)
         withheld = WithheldItems(
             [comparison.old, comparison.new], revisions.new, Policy(sides[1]), reveal=reveal
         )

@@ -14,9 +14,9 @@ from goldspan.core.model.release import enforced
 from goldspan.core.model.reviews import Review
 from goldspan.core.model.verdict import Judged
 from goldspan.features.check.policy import Policy
-from goldspan.features.check.rules import balance, leakage
+from goldspan.features.check.rules import leakage
 from goldspan.features.check.rules.contradictions import contradictions, is_multi_hop, may_fit_one_chunk
-from goldspan.features.check.rules.coverage import coverage
+from goldspan.features.check.rules.coverage import coverage, coverage_problems, holdout_share, ready_in_inbox
 from goldspan.features.check.rules.evidence import evidence_problems
 from goldspan.features.check.rules.form import unformatted_file, unformatted_line
 from goldspan.features.check.rules.locks import holdout_changes
@@ -158,15 +158,15 @@ class Inspection:
         """Checks the inbox, the holdout's share and the coverage targets."""
         name, entries = self.snapshot.name, self.snapshot.entries.values()
         locked = bool(enforced(read_releases(self.snapshot.project, name)[0]))
-        yield from balance.ready_in_inbox(entries, locked=locked)
-        yield from balance.holdout_share(name, entries, self.policy.split)
+        yield from ready_in_inbox(entries, locked=locked)
+        yield from holdout_share(name, entries, self.policy.split)
         corpus, targets = self.snapshot.project.corpus, self.policy.check.coverage
         spans = ((entry, span) for entry in entries for span in entry.item.evidence)
         moved = {entry.item.id: entry for entry, span in spans if span.doc_id not in corpus}
         anchors = (a for one in self.verdicts.of(moved.values()) for entry in one.gold for a in entry)
         cited = {anchor.place.doc_id for anchor in anchors if anchor.place}
         found = coverage((entry.item for entry in entries), corpus.doc_ids, targets, cited)
-        yield from balance.coverage_problems(name, found, len(corpus.doc_ids), targets.documents)
+        yield from coverage_problems(name, found, len(corpus.doc_ids), targets.documents)
 
 
 Family = Callable[[Inspection], Iterator[Problem]]

@@ -39,10 +39,8 @@ def _sections(summary: Summary) -> Iterator[ReportSection]:
         )
     counts = Counter(change.kind for change in summary.items)
     for kind in (kind for kind in get_args(Kind) if counts[kind]):
-        title, changes = (
-            f"{counted(counts[kind], 'item')} {kind}",
-            [c for c in summary.items if c.kind == kind],
-        )
+        title = f"{counted(counts[kind], 'item')} {kind}"
+        changes = [c for c in summary.items if c.kind == kind]
         if kind in ("added", "removed"):
             yield ReportSection(
                 title, ["item", "question", "answer", "evidence", "other fields"], list(map(_whole, changes))

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from goldspan.core.model.evidence import Text
 from goldspan.core.model.item import AnyCase, Behavior, DataSource, Difficulty, IsoDate, QueryType, Risk
 from goldspan.core.model.record import Record, did_you_mean
-from goldspan.core.model.settings import Settings
+from goldspan.core.model.settings import Settings, Share
 from goldspan.features.check.rules.codes import CODES
 
 # YAML reads a bare `off` as false, and a bare date as a date.
@@ -21,8 +21,8 @@ YamlDate = Annotated[IsoDate, BeforeValidator(lambda v: str(v) if isinstance(v, 
 class Target(Record):
     """A share of the ready items. A bare number is `min`, and a list of two is `min` and `max`."""
 
-    min: float = Field(0, ge=0, le=1, description="The least share.")
-    max: float = Field(1, ge=0, le=1, description="The greatest share.")
+    min: Share = Field(0, description="The least share.")
+    max: Share = Field(1, description="The greatest share.")
 
     @model_validator(mode="before")
     @classmethod
@@ -50,7 +50,7 @@ class CoverageTargets(Record):
         Target.model_construct(min=0.1, max=0.2),
         description="Items of `adversarial` difficulty, or with an `attack`.",
     )
-    documents: float = Field(1, ge=0, le=1, description="The least share of documents that some item cites.")
+    documents: Share = Field(1, description="The least share of documents that some item cites.")
 
 
 class LeakageSettings(Record):

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from goldspan.core.model.chunk import Place
-from goldspan.core.model.entry import Entry
+from goldspan.core.model.entry import Entry, split_path
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import Item, Split
 from goldspan.core.model.progress import Progress, no_progress
-from goldspan.core.model.run import Given, Reply, Retrieved, Run
+from goldspan.core.model.run import PassageReference, Reply, Retrieved, Run
 from goldspan.core.splitting.groups import lineages
 from goldspan.features.evaluate.rules.evidence import Entries, GoldSpan, is_relevant
 from goldspan.features.evaluate.rules.items import AnsweredItem
@@ -33,9 +33,7 @@ def require_items(testset: Testset, split: Split) -> None:
         remedy = (
             "Run `goldspan split`, or pass `--split inbox`." if waiting else "Add some with `goldspan add`."
         )
-        raise InputError.of(
-            "no-items", "has no ready item", remedy, file=f"testsets/{testset.name}/{split}.jsonl"
-        )
+        raise InputError.of("no-items", "has no ready item", remedy, file=split_path(testset.name, split))
 
 
 @dataclass(frozen=True)
@@ -92,22 +90,14 @@ class ScoringSet:
         for item_id, entries in gold.items():
             item, retrieved = self.item(item_id), placed.get(item_id, [])
             reply = replies.get(item_id) or Reply(id=item_id, retrieved=[])
-            restricted = (
-                passage
-                for passage in dict.fromkeys(retrieved if guarded else ())
-                if passage.doc_id in guarded
-            )
+            restricted = (one for one in dict.fromkeys(retrieved if guarded else ()) if one.doc_id in guarded)
             cases.append(
                 AnsweredItem(
                     item,
                     self.groups.get(item_id),
                     entries,
                     retrieved,
-                    [
-                        passage
-                        for passage in restricted
-                        if not corpus.may_read(item.asker, passage.doc_id or "")
-                    ],
+                    [one for one in restricted if not corpus.may_read(item.asker, one.doc_id or "")],
                     reply.answer or "" if answers else None,
                     reply.behavior,
                     None if cited is None else cited.get(item_id, []),
@@ -138,7 +128,7 @@ class ScoringSet:
             (c for reply in replies.values() for c in reply.citations or ()), corpus, self.manifest
         )
 
-        def meant(given: Given, item_id: str) -> list[Retrieved]:
+        def meant(given: PassageReference, item_id: str) -> list[Retrieved]:
             retrieved, own = placed[item_id], replies[item_id].retrieved
             if given in own:
                 return [retrieved[own.index(given)]]

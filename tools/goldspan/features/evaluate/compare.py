@@ -1,6 +1,7 @@
 """`compare`: two saved results or runs."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -12,29 +13,26 @@ from goldspan.features.evaluate.qrels import score_qrels
 from goldspan.features.evaluate.results import saved_result
 from goldspan.features.evaluate.rules.comparison import Comparison, compare_results
 from goldspan.features.evaluate.rules.result import Result
-from goldspan.features.evaluate.score import open_scoring_set, score_file, scoring_settings
+from goldspan.features.evaluate.score import open_scoring_set, score_guarded, scoring_settings
 from goldspan.features.evaluate.settings import GateSettings
 from goldspan.services.repository.project import Project
+from goldspan.services.search.passages import read_run
 
 
+@dataclass(frozen=True)
 class ResultLoader:
     """Takes a result as it was saved, and scores a run. Only a run without qrels needs the repository."""
 
-    def __init__(
-        self,
-        testset: str,
-        split: Split,
-        qrels: Path | None = None,
-        progress: Progress = no_progress,
-        root: Path | str = ".",
-    ) -> None:
-        self._root = root
-        self._testset, self._split, self._qrels, self._progress = testset, split, qrels, progress
+    testset: str
+    split: Split
+    qrels: Path | None = None
+    progress: Progress = no_progress
+    root: Path | str = "."
 
     @cached_property
     def scoring_set(self) -> ScoringSet:
         """Opens the split, once a run needs it."""
-        return open_scoring_set(Project.open(self._root), self._testset, self._split, self._progress)
+        return open_scoring_set(Project.open(self.root), self.testset, self.split, self.progress)
 
     def result(
         self, path: Path, command: str, ranks: Sequence[int] = (), judges: Sequence[str] | None = None
@@ -42,11 +40,10 @@ class ResultLoader:
         """Reads a saved result, or scores a run. `command` is what a use of the holdout is logged as."""
         if saved := saved_result(path):
             return saved
-        if self._qrels:
-            return score_qrels(path, self._qrels, ranks)
-        return score_file(
-            self.scoring_set, path, scoring_settings(self.scoring_set.project, ranks, judges), command
-        )
+        if self.qrels:
+            return score_qrels(path, self.qrels, ranks)
+        settings = scoring_settings(self.scoring_set.project, ranks, judges)
+        return score_guarded(self.scoring_set, read_run(path), settings, command)
 
 
 def project_if_any(start: Path | str = ".") -> Project | None:

@@ -11,7 +11,7 @@ from goldspan.core.model.errors import InputError
 from goldspan.core.model.evidence import quote_digest
 from goldspan.core.model.item import Item
 from goldspan.core.model.record import digest_of, json_line
-from goldspan.core.model.run import Given, Passage, Reply
+from goldspan.core.model.run import Passage, PassageReference, Reply
 from goldspan.features.evaluate import bm25
 from goldspan.features.evaluate.asking import ask_all, kept_replies
 from goldspan.features.evaluate.cases import ScoringSet, ready_entries
@@ -116,8 +116,7 @@ def bm25_replies(scoring_set: ScoringSet, items: Sequence[Item]) -> dict[str, Re
 
 def file_stem(scoring_set: ScoringSet, system: str) -> str:
     """Names the files of a system's run and result on this split."""
-    parts = [re.sub(r"\W+", "-", system).strip("-"), scoring_set.testset.name, scoring_set.split]
-    return "-".join(parts)
+    return "-".join([re.sub(r"\W+", "-", system).strip("-"), scoring_set.testset.name, scoring_set.split])
 
 
 def _write(scoring_set: ScoringSet, path: Path, system: str, replies: Iterable[Reply]) -> None:
@@ -143,7 +142,7 @@ def _write(scoring_set: ScoringSet, path: Path, system: str, replies: Iterable[R
     write_atomically(path, "".join(json_line(row(reply)) for reply in replies))
 
 
-def _bare_id(given: Given) -> str | None:
+def _bare_id(given: PassageReference) -> str | None:
     if isinstance(given, Passage):
         return given.chunk_id if given.text is None and given.span is None else None
     return given

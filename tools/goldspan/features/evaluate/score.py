@@ -21,7 +21,6 @@ from goldspan.features.evaluate.rules.summary import summary
 from goldspan.features.evaluate.settings import GateSettings, ScoringSettings
 from goldspan.services.manifest.build import current_manifest
 from goldspan.services.repository.project import Project
-from goldspan.services.search.passages import read_run
 from goldspan.services.testset.files import load_testset
 from goldspan.services.testset.releases import chunking_settings
 from goldspan.version import __version__
@@ -53,13 +52,6 @@ def scoring_settings(
             "judges": settings.judges if judges is None else tuple(judges),
         }
     )
-
-
-def score_file(
-    scoring_set: ScoringSet, path: Path, settings: ScoringSettings, command: str = "score"
-) -> Result:
-    """Reads a run and scores it, with the guards of `score_guarded`."""
-    return score_guarded(scoring_set, read_run(path), settings, command)
 
 
 def score_guarded(

@@ -1,17 +1,20 @@
 """`import` and `export`."""
 
-import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
 from goldspan.core.model.item import SPLITS, Split
 from goldspan.features.exchange import render
 from goldspan.features.exchange.formats import READERS, WRITERS
-from goldspan.features.exchange.formats.incoming import ImportRequest, Match
+from goldspan.features.exchange.formats.incoming import ImportRequest
 from goldspan.services.repository.project import Project
-from goldspan.services.terminal.console import EXIT_FINDINGS
-from goldspan.services.terminal.options import emit, encoding_option, format_option, testset_option
+from goldspan.services.terminal.options import (
+    emit,
+    encoding_option,
+    testset_and_format,
+)
 
 _SOURCE = click.Path(exists=True, path_type=Path)
 
@@ -37,19 +40,9 @@ _SOURCE = click.Path(exists=True, path_type=Path)
     "--replace", is_flag=True, help="For `chunks`: overwrite an older dump and documents that differ."
 )
 @encoding_option
-@testset_option
-@format_option()
+@testset_and_format
 def import_(
-    kind: str,
-    path: Path,
-    split: Split,
-    columns: tuple[str, ...],
-    chunks: Path | None,
-    match: Match | None,
-    replace: bool,
-    encoding: str,
-    testset: str,
-    form: str,
+    kind: str, split: Split, chunks: Path | None, replace: bool, testset: str, form: str, **reading: Any
 ) -> None:
     """Bring in the questions at PATH, with their documents where the format has them.
 
@@ -59,7 +52,7 @@ def import_(
 
     FORMAT chunks takes your own chunks or a vector store's dump, and rebuilds the documents from them.
     """
-    project, request = Project.open(), ImportRequest(path, encoding, columns, match)
+    project, request = Project.open(), ImportRequest(**reading)
     if kind == "chunks":
         from goldspan.features.exchange.import_chunks import import_chunks
 
@@ -68,9 +61,7 @@ def import_(
     from goldspan.features.exchange.import_items import import_items
 
     result = import_items(project, testset, kind, request, split, chunks)
-    emit(result, form, render.imported_text)
-    if result.refused:
-        sys.exit(EXIT_FINDINGS)
+    emit(result, form, render.imported_text, failed=bool(result.refused))
 
 
 @click.command()
@@ -79,8 +70,7 @@ def import_(
 )
 @click.argument("path", type=click.Path(path_type=Path))
 @click.option("--holdout", is_flag=True, help="Include the holdout.")
-@testset_option
-@format_option()
+@testset_and_format
 def export(kind: str, path: Path, holdout: bool, testset: str, form: str) -> None:
     """Write the items to PATH, with today's evidence and chunk ids.
 

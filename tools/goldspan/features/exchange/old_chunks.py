@@ -20,10 +20,8 @@ def chunk_quotes(
 ) -> dict[str, Quote]:
     """A coarse quote for every id. Without `dump`, the ids are today's."""
     if dump is None:
-        found, fault = (
-            dict(_of_today(project, ids)),
-            "is no chunk of today's; give the old ones with --chunks",
-        )
+        found = dict(_of_today(project, ids))
+        fault = "is no chunk of today's; give the old ones with --chunks"
     else:
         chunks = list(read_dump(dump / CHUNKS if dump.is_dir() else dump, encoding))
         found, fault = _of_dump(project.corpus, ids, chunks), f"is not in {dump.name}"

@@ -1,6 +1,7 @@
 """`logs` and `badcase`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -12,10 +13,14 @@ from goldspan.features.logs.rules.bad_cases import BadCase
 from goldspan.features.logs.rules.exchanges import Exchange
 from goldspan.features.logs.sample import sample_log
 from goldspan.services.repository.project import Project
-from goldspan.services.terminal.console import showing_progress
-from goldspan.services.terminal.options import emit, encoding_option, format_option, testset_option
+from goldspan.services.terminal.console import with_progress
+from goldspan.services.terminal.options import (
+    EXISTING_FILE,
+    emit,
+    encoding_option,
+    testset_and_format,
+)
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _DEFAULT_SIZE = 100
 _column_option = click.option(
     "--column", "mapping", multiple=True, metavar="FIELD=COLUMN", help="A column with a name of your own."
@@ -23,24 +28,15 @@ _column_option = click.option(
 
 
 @click.command()
-@click.argument("file", type=_FILE)
+@click.argument("file", type=EXISTING_FILE)
 @click.option(
     "--size", type=click.IntRange(1, 100_000), help=f"Questions to sample.  [default: {_DEFAULT_SIZE}]"
 )
 @click.option("--drift", is_flag=True, help="Add nothing; name the log's topics that the testset lacks.")
 @_column_option
 @encoding_option
-@testset_option
-@format_option()
-def logs(
-    file: Path,
-    size: int | None,
-    drift: bool,
-    mapping: tuple[str, ...],
-    encoding: str,
-    testset: str,
-    form: str,
-) -> None:
+@testset_and_format
+def logs(file: Path, size: int | None, drift: bool, testset: str, form: str, **reading: Any) -> None:
     """Add a redacted, stratified sample of a query log to the inbox, as drafts.
 
     FILE is JSONL, CSV or another table with a `question` or `query` column. Its other fields, all
@@ -48,19 +44,16 @@ def logs(
     """
     if drift and size:
         raise click.UsageError("--drift takes no sample; leave out --size.")
-    project, log = Project.open(), LogFile(file, mapping, encoding)
+    project, log = Project.open(), LogFile(file, **reading)
     if drift:
-        with showing_progress() as progress:
-            report = log_drift(project, testset, log, progress)
-        emit(report, form, drift_text)
+        emit(with_progress(log_drift, project, testset, log), form, drift_text)
     else:
-        with showing_progress() as progress:
-            sampled = sample_log(project, testset, log, size or _DEFAULT_SIZE, progress)
+        sampled = with_progress(sample_log, project, testset, log, size or _DEFAULT_SIZE)
         emit(sampled, form, lambda result: sampled_text(result, testset))
 
 
 @click.command()
-@click.argument("file", type=_FILE, required=False)
+@click.argument("file", type=EXISTING_FILE, required=False)
 @click.option("--question", "-q", default="", help="What the user asked.")
 @click.option("--wrong-answer", "-w", default="", help="What the system answered.")
 @click.option("--ticket", default="", help="The id or address of the ticket or incident.")
@@ -70,8 +63,7 @@ def logs(
 @click.option("--bad", multiple=True, metavar="RATING", help="A rating in FILE that marks a bad case.")
 @_column_option
 @encoding_option
-@testset_option
-@format_option()
+@testset_and_format
 def badcase(
     file: Path | None,
     quotes: tuple[str, ...],

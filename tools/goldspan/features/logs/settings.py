@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field, field_validator
 
 from goldspan.core.model.evidence import Text
-from goldspan.core.model.settings import Settings
+from goldspan.core.model.settings import Settings, Share
 
 
 class LogsSettings(Settings):
@@ -28,9 +28,7 @@ class LogsSettings(Settings):
     head_traffic: float = Field(
         0.8, gt=0, le=1, description="The head is the most repeated questions, up to this share of traffic."
     )
-    tail_share: float = Field(
-        0.5, ge=0, le=1, description="The share of a sample that is drawn from the tail."
-    )
+    tail_share: Share = Field(0.5, description="The share of a sample that is drawn from the tail.")
 
     @field_validator("patterns")
     @classmethod

@@ -8,7 +8,7 @@ import click
 from goldspan.features.pipeline import init as init_workflow
 from goldspan.features.pipeline import repro as repro_workflow
 from goldspan.services.repository.project import Project
-from goldspan.services.terminal.console import EXIT_BAD_INPUT, say, showing_progress
+from goldspan.services.terminal.console import EXIT_BAD_INPUT, say, with_progress
 from goldspan.services.terminal.options import emit, format_option
 
 
@@ -39,6 +39,5 @@ def status(form: str) -> None:
     from goldspan.features.pipeline import status as workflow
     from goldspan.features.pipeline.render import status_text
 
-    with showing_progress() as progress:
-        result = workflow.status(Project.open(), progress)
+    result = with_progress(workflow.status, Project.open())
     emit(result, form, status_text)

@@ -1,20 +1,25 @@
-"""Gathering each question's candidate passages from BM25, embeddings and the team's runs."""
+"""The passages that may answer a question, and the models that find and rate them."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from goldspan.core.chunking.pooling import PooledPassage, fuse, passage_of, query_of
+from goldspan.core.chunking.pooling import PooledPassage, fuse, passage_of, query_of, word_similarity
 from goldspan.core.model.chunk import Chunk
 from goldspan.core.model.item import Asker, Item
 from goldspan.core.model.progress import Progress
+from goldspan.features.prelabel.rules.sorting import COLD_START
+from goldspan.features.prelabel.settings import PrelabelSettings
+from goldspan.services.llm.opening import open_llm
 from goldspan.services.manifest.parquet import Manifest
 from goldspan.services.repository.corpus import Corpus
 from goldspan.services.repository.project import Project
 from goldspan.services.search.cache import chunk_texts
+from goldspan.services.search.grading import LABEL, Pool, Rater, llm_judge
 from goldspan.services.search.index import POOL_REACH, SearchIndex
 from goldspan.services.search.passages import place_run, read_run
 
@@ -118,3 +123,42 @@ def _read(
             chunk, proposed_by = fused[number][rank]
             if text[chunk.start_char : chunk.end_char].strip():
                 yield (number, rank), passage_of(chunk, text, queries[number], proposed_by)
+
+
+def open_embedder(project: Project, name: str) -> "Embedder":
+    """Loads an embedding model, with its cache."""
+    from goldspan.services.search.encoders import Embedder
+
+    return Embedder(name, project.root, project.cache("models") / "embeddings.sqlite")
+
+
+def open_judge(project: Project, settings: PrelabelSettings, embedder: "Embedder | None") -> Rater:
+    """Sets up the judge that the settings name."""
+    if settings.judge == "llm":
+        return llm_judge(open_llm(project), project.corpus, settings.threshold)
+    if settings.judge == "cross_encoder":
+        from goldspan.services.search.encoders import CrossEncoder
+
+        model = CrossEncoder(settings.cross_encoder, project.root, project.cache("models") / "scores.sqlite")
+        return _pairwise(model.name, model.scores)
+    if settings.judge == "none":
+        return Rater(None, lambda queries, pools, progress: pools)
+    if embedder is None:
+        return _pairwise(f"{COLD_START}:words", word_similarity)
+
+    def cosines(query: str, texts: Sequence[str]) -> list[float]:
+        return [float(c) for c in (embedder.passages(texts) @ embedder.questions([query])[0]).clip(0, 1)]
+
+    return _pairwise(f"{COLD_START}:{embedder.name}", cosines)
+
+
+def _pairwise(name: str, scores: Callable[[str, Sequence[str]], list[float]]) -> Rater:
+    def score(queries: Sequence[str], pools: Sequence[Pool], progress: Progress) -> list[Pool]:
+        judged = []
+        for query, pool in zip(queries, pools, strict=True):
+            given = scores(query, [passage.titled for passage in pool]) if pool else []
+            judged.append([replace(passage, score=s) for passage, s in zip(pool, given, strict=True)])
+            progress(LABEL, len(judged), len(pools))
+        return judged
+
+    return Rater(name, score)

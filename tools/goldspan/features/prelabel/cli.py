@@ -8,8 +8,12 @@ from goldspan.features.prelabel import prelabel as workflow
 from goldspan.features.prelabel.render import prelabelled_text
 from goldspan.features.prelabel.settings import PrelabelSettings
 from goldspan.services.repository.project import Project
-from goldspan.services.terminal.console import showing_progress
-from goldspan.services.terminal.options import emit, format_option, testset_option
+from goldspan.services.terminal.console import with_progress
+from goldspan.services.terminal.options import (
+    EXISTING_FILE,
+    emit,
+    testset_and_format,
+)
 
 
 @click.command()
@@ -24,13 +28,12 @@ from goldspan.services.terminal.options import emit, format_option, testset_opti
     "--run",
     "runs",
     multiple=True,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=EXISTING_FILE,
     help="Pool the passages of this run too. Repeat it for more runs.",
 )
 @click.option("--threshold", type=click.FloatRange(0, 1), help="A score above this becomes evidence.")
 @click.option("--again", is_flag=True, help="Propose afresh for questions that are in the queue.")
-@testset_option
-@format_option()
+@testset_and_format
 def prelabel(
     item_ids: tuple[str, ...], runs: tuple[Path, ...], again: bool, testset: str, form: str, **given: object
 ) -> None:
@@ -41,8 +44,7 @@ def prelabel(
     """
     project = Project.open()
     settings = project.settings(PrelabelSettings).overridden(given)
-    with showing_progress() as progress:
-        result = workflow.prelabel(
-            project, testset, settings, item_ids=item_ids, runs=runs, again=again, progress=progress
-        )
+    result = with_progress(
+        workflow.prelabel, project, testset, settings, item_ids=item_ids, runs=runs, again=again
+    )
     emit(result, form, lambda _: prelabelled_text(result, testset), failed=bool(result.failed))

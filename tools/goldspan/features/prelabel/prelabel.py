@@ -14,8 +14,14 @@ from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.release import enforced
 from goldspan.core.model.replies import Failure, Usage
 from goldspan.core.model.reviews import Review
-from goldspan.features.prelabel.candidates import Rankings, by_meaning, from_runs, pools
-from goldspan.features.prelabel.raters import open_embedder, open_judge
+from goldspan.features.prelabel.candidates import (
+    Rankings,
+    by_meaning,
+    from_runs,
+    open_embedder,
+    open_judge,
+    pools,
+)
 from goldspan.features.prelabel.rules.sorting import (
     SortedPassages,
     needs_evidence,

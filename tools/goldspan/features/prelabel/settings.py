@@ -7,7 +7,7 @@ from pydantic import Field
 from goldspan.core.model.evidence import Text
 from goldspan.core.model.item import AnyCase
 from goldspan.core.model.record import validate
-from goldspan.core.model.settings import Settings
+from goldspan.core.model.settings import Settings, Share
 
 JudgeKind = Literal["none", "cross_encoder", "llm", "cold_start"]
 
@@ -28,13 +28,11 @@ class PrelabelSettings(Settings):
     )
     pool: int = Field(50, ge=1, le=1000, description="Passages that are pooled and judged for a question.")
     keep: int = Field(10, ge=1, le=1000, description="Of those, how many of the best go to people.")
-    threshold: float = Field(0.8, ge=0, le=1, description="A judge's score above this becomes evidence.")
-    doubt: float = Field(
-        0.5, ge=0, le=1, description="A score from here to `threshold` sends its question to people."
-    )
-    similarity: float = Field(0.6, ge=0, le=1, description="Takes the place of `threshold` in a cold start.")
-    spot_check: float = Field(
-        0.1, ge=0, le=1, description="The share of labelled questions that go to people all the same."
+    threshold: Share = Field(0.8, description="A judge's score above this becomes evidence.")
+    doubt: Share = Field(0.5, description="A score from here to `threshold` sends its question to people.")
+    similarity: Share = Field(0.6, description="Takes the place of `threshold` in a cold start.")
+    spot_check: Share = Field(
+        0.1, description="The share of labelled questions that go to people all the same."
     )
 
     def overridden(self, given: dict[str, object]) -> "PrelabelSettings":

@@ -1,7 +1,7 @@
 """`lock`, `verify` and `releases`."""
 
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import click
 
@@ -11,8 +11,8 @@ from goldspan.features.release import verify as verify_workflow
 from goldspan.features.release.releases import export_release, list_releases, set_status
 from goldspan.features.release.render import export_text, lock_text, releases_text, verify_text
 from goldspan.services.repository.project import Project
-from goldspan.services.terminal.console import showing_progress
-from goldspan.services.terminal.options import emit, format_option, testset_option
+from goldspan.services.terminal.console import with_progress
+from goldspan.services.terminal.options import emit, testset_and_format
 
 _STATUSES = click.Choice(get_args(ReleaseStatus))
 
@@ -27,41 +27,26 @@ _STATUSES = click.Choice(get_args(ReleaseStatus))
 @click.option(
     "--tag", is_flag=True, help="Commit the release and tag that commit. All else must be committed."
 )
-@testset_option
-@format_option()
-def lock(
-    version: str,
-    status: ReleaseStatus,
-    based_on_model: str | None,
-    notes: str | None,
-    tag: bool,
-    testset: str,
-    form: str,
-) -> None:
+@testset_and_format
+def lock(testset: str, form: str, **request: Any) -> None:
     """Lock the holdout as release VERSION, which supersedes the active one.
 
     Exits 1 while items are under review, or on model-made labels that the policy does not allow.
     """
-    request = lock_workflow.LockRequest(version, status, based_on_model, notes, tag)
-    with showing_progress() as progress:
-        result = lock_workflow.lock(Project.open(), testset, request, progress)
+    result = with_progress(lock_workflow.lock, Project.open(), testset, lock_workflow.LockRequest(**request))
     emit(result, form, lock_text, failed=bool(result.findings))
 
 
 @click.command()
 @click.argument("version", required=False)
 @click.option("--items-only", is_flag=True, help="Compare the holdout alone, not the corpus or the chunking.")
-@testset_option
-@format_option()
+@testset_and_format
 def verify(version: str | None, items_only: bool, testset: str, form: str) -> None:
     """Say which items, documents and chunking settings differ from a release, and exit 1 if any do.
 
     Without VERSION, the active release.
     """
-    with showing_progress() as progress:
-        result = verify_workflow.verify(
-            Project.open(), testset, version, items_only=items_only, progress=progress
-        )
+    result = with_progress(verify_workflow.verify, Project.open(), testset, version, items_only=items_only)
     emit(result, form, lambda _: verify_text(result, items_only=items_only), failed=not result.matches)
 
 
@@ -75,8 +60,7 @@ def verify(version: str | None, items_only: bool, testset: str, form: str) -> No
     type=click.Path(file_okay=False, path_type=Path),
     help="Write VERSION with its own corpus and settings, as a testset repository.",
 )
-@testset_option
-@format_option()
+@testset_and_format
 def releases(
     version: str | None, status: ReleaseStatus | None, folder: Path | None, testset: str, form: str
 ) -> None:

@@ -9,8 +9,7 @@ from goldspan.core.model.errors import InputError
 from goldspan.core.model.record import did_you_mean
 from goldspan.core.model.reviews import Review
 from goldspan.core.statistics.agreement import Pair, agreement
-from goldspan.features.review.rules.agreement import BatchAgreement
-from goldspan.features.review.rules.precision import JudgePrecision, judge_precision
+from goldspan.features.review.rules.agreement import BatchAgreement, JudgePrecision, judge_precision
 from goldspan.features.review.settings import ReviewSettings
 from goldspan.features.review.testset_review import open_reviews
 from goldspan.services.repository.files import read_whole

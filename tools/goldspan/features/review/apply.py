@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.reviews import ReviewedFields
+from goldspan.features.review.rules.agreement import JudgePrecision, judge_precision
 from goldspan.features.review.rules.case import Case, SettledLabel
 from goldspan.features.review.rules.labels import among, places_of
-from goldspan.features.review.rules.precision import JudgePrecision, judge_precision
 from goldspan.features.review.rules.relabel import relabel
 from goldspan.features.review.testset_review import TestsetReview, open_reviews
 from goldspan.services.repository.project import Project

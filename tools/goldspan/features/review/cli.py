@@ -1,30 +1,124 @@
-"""`review`: the group, and its commands for the queue and for single decisions."""
+"""`review`: its commands for the queue, for single decisions and for whole batches."""
 
+import re
+import sys
 from functools import partial
+from pathlib import Path
 from typing import Any, get_args
 
 import click
 
 from goldspan.core.model.item import Behavior
-from goldspan.features.review import cli_batches as review_batches
+from goldspan.features.review import agreement as agreement_workflow
+from goldspan.features.review import apply as apply_workflow
+from goldspan.features.review import audit as audit_workflow
 from goldspan.features.review import decide as workflow
-from goldspan.features.review.cli_batches import batch_option, model_labelled_option, testsets_option
+from goldspan.features.review import render as review_results
 from goldspan.features.review.cli_walk import not_blank, passage_numbers, walk
 from goldspan.features.review.listing import load_queue
 from goldspan.features.review.render import decided_text
 from goldspan.features.review.render_tasks import queue_json, queue_text
 from goldspan.features.review.shown import LastShown
 from goldspan.services.repository.project import Project
-from goldspan.services.terminal.console import as_json, say, showing_progress
-from goldspan.services.terminal.options import emit, format_option
+from goldspan.services.terminal.console import EXIT_FINDINGS, as_json, say, with_progress
+from goldspan.services.terminal.options import emit, format_option, testset_and_format
 
 ids_argument = click.argument("ids", nargs=-1, metavar="[ID]...")
 text_option = partial(click.option, type=not_blank, metavar="TEXT")
 
 
-@click.group(commands=review_batches.COMMANDS)
+def _batch_name(text: str) -> str:
+    if not re.fullmatch(r"[\w.-]{1,60}", text):
+        raise click.BadParameter("use up to 60 letters, digits, dots and hyphens")
+    return text
+
+
+testsets_option = click.option("--testset", metavar="NAME", help="Only this folder under testsets/.")
+batch_option = click.option(
+    "--batch",
+    type=_batch_name,
+    metavar="NAME",
+    help="The batch that new tasks join. By default, today's date.",
+)
+model_labelled_option = click.option(
+    "--model-labelled", is_flag=True, help="Also the ready items that no person has confirmed."
+)
+
+
+@click.group()
 def review() -> None:
     """Work through what needs a person, in the terminal or in Argilla."""
+
+
+@review.command()
+@batch_option
+@click.option("--prune", is_flag=True, help="Withdraw records that no task needs and nobody has worked on.")
+@model_labelled_option
+@testsets_option
+@format_option()
+def push(batch: str | None, prune: bool, model_labelled: bool, testset: str | None, form: str) -> None:
+    """Send what waits for people to the Argilla at ARGILLA_API_URL, with the key in ARGILLA_API_KEY."""
+    from goldspan.features.review import push as workflow
+
+    result = with_progress(
+        workflow.push, Project.open(), testset, batch, prune=prune, model_labelled=model_labelled
+    )
+    emit(result, form, str)
+
+
+@review.command()
+@testsets_option
+@format_option()
+def pull(testset: str | None, form: str) -> None:
+    """Store Argilla's submitted responses in reviews.jsonl."""
+    from goldspan.features.review import pull as workflow
+
+    result = with_progress(workflow.pull, Project.open(), testset)
+    emit(result, form, review_results.pull_text)
+
+
+@review.command()
+@testsets_option
+@format_option()
+def apply(testset: str | None, form: str) -> None:
+    """Change the items whose labels are settled."""
+    result = with_progress(apply_workflow.apply, Project.open(), testset)
+    emit(result, form, review_results.apply_text)
+
+
+@review.command()
+@click.argument("qrels", nargs=-1, type=click.Path(path_type=Path))
+@click.option("--batch", metavar="NAME", help="Only this batch.")
+@testsets_option
+@format_option()
+def agreement(qrels: tuple[Path, ...], batch: str | None, testset: str | None, form: str) -> None:
+    """Report Cohen's kappa and Krippendorff's alpha for each batch, and exit 1 if one is flagged.
+
+    Given two or more QRELS files, one for each person, compare those instead.
+    """
+    if qrels:
+        emit(agreement_workflow.qrels_agreement(qrels), form, review_results.qrels_text)
+        return
+    result = agreement_workflow.review_agreement(Project.open(), testset, batch)
+    emit(result, form, review_results.agreements_text, failed=any(one.flagged for one in result.batches))
+
+
+@review.command()
+@click.option("--batch", metavar="NAME", help="By default one under audit, or the one judged last.")
+@click.option("--size", type=click.IntRange(1), help="Tasks to draw. By default, as `review.audit` says.")
+@click.option("--seed", type=int, help="For the draw. By default, `review.audit.seed`.")
+@testset_and_format
+def audit(batch: str | None, size: int | None, seed: int | None, testset: str, form: str) -> None:
+    """Draw a sample of a batch for an expert. Run it again for the error rate.
+
+    Above the limit, the whole batch is undone and labelled again, and the exit code is 1.
+    """
+    result = with_progress(audit_workflow.audit, Project.open(), testset, batch, size, seed)
+    emit(result, form, review_results.audit_text)
+    if sent := audit_workflow.send_sample(Project.open(), result):
+        say(str(sent), err=True)
+    if result.state == "returned":
+        sys.exit(EXIT_FINDINGS)
 
 
 @review.command("list")
@@ -35,8 +129,7 @@ def review() -> None:
 def list_(ids: tuple[str, ...], model_labelled: bool, testset: str | None, form: str) -> None:
     """Show the queue, with most at stake first. With IDs, show those items' tasks in full."""
     project = Project.open()
-    with showing_progress() as progress:
-        queue = load_queue(project, testset, ids, progress, model_labelled=model_labelled)
+    queue = with_progress(load_queue, project, testset, ids, model_labelled=model_labelled)
     LastShown(project).note(queue.cases)
     say(as_json(queue_json(queue)) if form == "json" else queue_text(queue, in_full=bool(ids)))
 
@@ -49,8 +142,7 @@ def list_(ids: tuple[str, ...], model_labelled: bool, testset: str | None, form:
 def start(ids: tuple[str, ...], model_labelled: bool, batch: str | None, testset: str | None) -> None:
     """Walk through the queue, or the items named. Each decision is saved at once."""
     project = Project.open()
-    with showing_progress() as progress:
-        queue = load_queue(project, testset, ids, progress, model_labelled=model_labelled)
+    queue = with_progress(load_queue, project, testset, ids, model_labelled=model_labelled)
     walk(project, queue.cases, batch)
 
 

@@ -9,7 +9,7 @@ from goldspan.features.review.agreement import Agreements, QrelsAgreement
 from goldspan.features.review.apply import Applied, ApplyResult
 from goldspan.features.review.audit import AuditResult
 from goldspan.features.review.decide import Decided
-from goldspan.features.review.rules.precision import JudgePrecision
+from goldspan.features.review.rules.agreement import JudgePrecision
 
 if TYPE_CHECKING:
     from goldspan.features.review.pull import PullResult

@@ -1,6 +1,5 @@
 """`synth` and `vary`."""
 
-import sys
 from pathlib import Path
 from typing import Any, get_args
 
@@ -9,10 +8,15 @@ import click
 from goldspan.features.synth.render import synth_text
 from goldspan.features.synth.rules.kinds import Kind
 from goldspan.features.synth.rules.outcome import SynthResult
-from goldspan.features.synth.rules.variant_prompts import Variation
+from goldspan.features.synth.rules.prompts import Variation
 from goldspan.services.repository.project import Project
-from goldspan.services.terminal.console import EXIT_FINDINGS, showing_progress
-from goldspan.services.terminal.options import emit, encoding_option, format_option, testset_option
+from goldspan.services.terminal.console import with_progress
+from goldspan.services.terminal.options import (
+    EXISTING_FILE,
+    emit,
+    encoding_option,
+    testset_and_format,
+)
 
 _model_option = click.option("--model", help="The LLM's name, in place of `llm.model`.")
 
@@ -25,8 +29,7 @@ _model_option = click.option("--model", help="The LLM's name, in place of `llm.m
 @click.option("--doc", "doc_ids", multiple=True, metavar="DOC_ID", help="Start only from these documents.")
 @click.option("--seed", type=int, default=0, show_default=True, help="Another seed gives other questions.")
 @_model_option
-@testset_option
-@format_option()
+@testset_and_format
 def synth(size: int, testset: str, form: str, **choices: Any) -> None:
     """Have the LLM at OPENAI_BASE_URL draft questions where the testset has gaps.
 
@@ -35,9 +38,8 @@ def synth(size: int, testset: str, form: str, **choices: Any) -> None:
     """
     from goldspan.features.synth.synth import synthesize
 
-    with showing_progress() as progress:
-        result = synthesize(Project.open(), testset, size, progress=progress, **choices)
-    _finish(result, form, synth_text(result, testset, "question", size))
+    result = with_progress(synthesize, Project.open(), testset, size, **choices)
+    emit(result, form, lambda _: synth_text(result, testset, "question", size), failed=_fell_short(result))
 
 
 @click.command()
@@ -48,7 +50,7 @@ def synth(size: int, testset: str, form: str, **choices: Any) -> None:
 @click.option(
     "--glossary",
     "file",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=EXISTING_FILE,
     help="A table with `term` and `synonyms` columns, or a YAML or JSON mapping. Adds to `vary.glossary`.",
 )
 @click.option("--size", type=click.IntRange(1), help="Vary at most so many items.")
@@ -56,8 +58,7 @@ def synth(size: int, testset: str, form: str, **choices: Any) -> None:
 @click.option("--no-llm", is_flag=True, help="Use the glossary alone.")
 @_model_option
 @encoding_option
-@testset_option
-@format_option()
+@testset_and_format
 def vary(file: Path | None, no_llm: bool, encoding: str, testset: str, form: str, **choices: Any) -> None:
     """Make paraphrases and attacks of the items named, or of all ready ones.
 
@@ -70,14 +71,9 @@ def vary(file: Path | None, no_llm: bool, encoding: str, testset: str, form: str
     if no_llm and set(choices["kinds"]) - {"synonym"}:
         raise click.UsageError("Only the kind `synonym` can be made with --no-llm.")
     project, glossary = Project.open(), read_glossary(file, encoding) if file else None
-    with showing_progress() as progress:
-        result = workflow.vary(
-            project, testset, glossary=glossary, use_llm=not no_llm, progress=progress, **choices
-        )
-    _finish(result, form, synth_text(result, testset, "variant"))
+    result = with_progress(workflow.vary, project, testset, glossary=glossary, use_llm=not no_llm, **choices)
+    emit(result, form, lambda _: synth_text(result, testset, "variant"), failed=_fell_short(result))
 
 
-def _finish(result: SynthResult, form: str, text: str) -> None:
-    emit(result, form, lambda _: text)
-    if result.unfinished or not (result.added or result.known):
-        sys.exit(EXIT_FINDINGS)
+def _fell_short(result: SynthResult) -> bool:
+    return bool(result.unfinished) or not (result.added or result.known)

@@ -18,7 +18,7 @@ from goldspan.core.text.messages import counted
 from goldspan.features.check import copies
 from goldspan.features.synth.rules.glossary import Glossary
 from goldspan.features.synth.rules.outcome import SynthResult
-from goldspan.features.synth.rules.variant_prompts import (
+from goldspan.features.synth.rules.prompts import (
     KEEPS_MEANING,
     Attacked,
     Reworded,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from goldspan.core.chunking.external import OwnChunk
 from goldspan.core.chunking.ids import content_ids
-from goldspan.core.model.errors import Finding, InputError, first_findings
+from goldspan.core.model.errors import Finding, InputError, first_findings, raise_if_any
 from goldspan.services.tables.reader import Columns, Row, read_rows
 
 _WRAPPERS = ("", "payload.", "kwargs.", "properties.", "source.", "data.")
@@ -113,8 +113,7 @@ def by_document(
             cause = f"the id `{chunk.chunk_id}` is also that of another chunk, at {first.file}:{first.line}"
             remedy = "Make ids unique across all documents, or remove the older dump."
             findings.append(Finding("duplicate-chunk-id", cause, remedy, chunk.file, chunk.line))
-    if findings:
-        raise InputError(first_findings(findings))
+    raise_if_any(first_findings(findings))
     return {document: _own(document, _in_order(own)) for document, own in grouped.items()}
 
 

@@ -8,9 +8,9 @@ from uuid import UUID
 from goldspan.core.anchoring.skeleton import bare
 from goldspan.core.anchoring.texts import place_texts
 from goldspan.core.model.chunk import Chunk, Place
-from goldspan.core.model.errors import Finding, InputError, first_findings
+from goldspan.core.model.errors import Finding, first_findings, raise_if_any
 from goldspan.core.model.evidence import quote_digest
-from goldspan.core.model.run import Given, Passage, Retrieved, Run
+from goldspan.core.model.run import Passage, PassageReference, Retrieved, Run
 from goldspan.services.manifest.parquet import Manifest
 from goldspan.services.repository.corpus import Corpus
 from goldspan.services.repository.files import read_whole
@@ -47,8 +47,7 @@ def place_run(
     for reply in run.replies.values():
         if fault := next(filter(None, map(passages.faults.get, reply.retrieved)), None):
             findings.append(Finding("stale-run", *fault, run.file, run.lines.get(reply.id), reply.id))
-    if findings:
-        raise InputError(first_findings(findings))
+    raise_if_any(first_findings(findings))
     return {
         item_id: [passages.placed(given, item_id, choose) for given in reply.retrieved]
         for item_id, reply in run.replies.items()
@@ -58,12 +57,12 @@ def place_run(
 class Passages:
     """Places many passages with one look at the manifest and, if some are texts, at the corpus."""
 
-    def __init__(self, passages: Iterable[Given], corpus: Corpus, manifest: Manifest) -> None:
-        self.faults: dict[Given, tuple[str, str]] = {}
+    def __init__(self, passages: Iterable[PassageReference], corpus: Corpus, manifest: Manifest) -> None:
+        self.faults: dict[PassageReference, tuple[str, str]] = {}
         """The cause and the remedy, for each passage that cannot be of today's corpus."""
         self._corpus = corpus
-        self._placed: dict[Given, Retrieved] = {}
-        self._repeated: dict[Given, list[Place]] = {}
+        self._placed: dict[PassageReference, Retrieved] = {}
+        self._repeated: dict[PassageReference, list[Place]] = {}
         names = {given: _name(given) for given in dict.fromkeys(passages)}
         self._chunks = _lookup(manifest, {name for name in names.values() if name})
         # Among texts, one word may be a document's last chunk. Among ids, it is a stale one.
@@ -71,7 +70,7 @@ class Passages:
             isinstance(given, str) and given and not _LIKE_A_NAME.fullmatch(given) for given in names
         )
         self._unplaced = {row["chunk_id"] for row in manifest.unplaced}
-        texts: dict[Given, str] = {}
+        texts: dict[PassageReference, str] = {}
         # In order of document, since few are kept in memory.
         for given in sorted(names, key=lambda given: self._document(given, names[given])):
             if (text := self._place(given)).strip():
@@ -80,19 +79,19 @@ class Passages:
         for given, text in texts.items():
             self._place_text(given, text, places[text])
 
-    def placed(self, given: Given, item_id: str, choose: Choose) -> Retrieved:
+    def placed(self, given: PassageReference, item_id: str, choose: Choose) -> Retrieved:
         """Returns a passage's place. `choose` picks one where the text repeats."""
         found = self._placed.get(given, _NOWHERE)
         if self._repeated and given in self._repeated:
             return Retrieved(*choose(item_id, self._repeated[given]), found.characters)
         return found
 
-    def _document(self, given: Given, name: str | None) -> str:
+    def _document(self, given: PassageReference, name: str | None) -> str:
         if name in self._chunks:
             return self._chunks[name].doc_id
         return (given.doc_id or "") if isinstance(given, Passage) else ""
 
-    def _place(self, given: Given) -> str:
+    def _place(self, given: PassageReference) -> str:
         """Settles an id or a span. Of any other passage, returns the text to look for."""
         name = _name(given)
         chunk = self._chunks.get(name or "")
@@ -138,7 +137,7 @@ class Passages:
             return given.text_digest == quote_digest(text)
         return not given.text or given.text == text or bare(f"\n{given.text}") == bare(f"\n{text}")
 
-    def _place_text(self, given: Given, text: str, places: list[Place]) -> None:
+    def _place_text(self, given: PassageReference, text: str, places: list[Place]) -> None:
         if isinstance(given, Passage):
             places = [place for place in places if place.doc_id == given.doc_id] or places
         elif not places and _LIKE_A_NAME.fullmatch(text):
@@ -148,7 +147,7 @@ class Passages:
         if len(places) > 1:
             self._repeated[given] = places
 
-    def _unknown(self, given: Given, name: str) -> None:
+    def _unknown(self, given: PassageReference, name: str) -> None:
         self.faults[given] = f"the manifest has no chunk `{name[:80]}`", _STALE
 
 
@@ -161,5 +160,5 @@ def _lookup(manifest: Manifest, names: set[str]) -> dict[str, Chunk]:
     return chunks
 
 
-def _name(given: Given) -> str | None:
+def _name(given: PassageReference) -> str | None:
     return given.chunk_id if isinstance(given, Passage) else given

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from goldspan.core.model.errors import Finding, InputError, first_findings
+from goldspan.core.model.errors import Finding, InputError, first_findings, raise_if_any
 from goldspan.core.model.jsonl import parse_records
 from goldspan.core.model.run import Reply, Run
 from goldspan.services.tables.trec import parse_trec_run
@@ -44,7 +44,6 @@ def _from_jsonl(data: bytes, file: Path) -> Run:
         if (first := lines.setdefault(reply.id, line)) != line:
             cause, remedy = f"the item also stands on line {first}", "Keep one line for each item."
             findings.append(Finding("duplicate-id", cause, remedy, str(file), line, reply.id))
-    if findings:
-        raise InputError(first_findings(findings))
+    raise_if_any(first_findings(findings))
     system = next((reply.system for _, reply in records if reply.system), file.stem)
     return Run(str(file), system, {reply.id: reply for _, reply in records}, lines)

@@ -10,11 +10,13 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.progress import Progress
 
+P = ParamSpec("P")
+T = TypeVar("T")
 EXIT_FINDINGS = 1
 EXIT_BAD_INPUT = 2
 EXIT_BUG = 3
@@ -67,6 +69,13 @@ def showing_progress() -> Iterator[Progress]:
         yield report
 
 
+def with_progress(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    """Calls `work`, and shows what it reports to its `progress` parameter."""
+    with showing_progress() as progress:
+        kwargs["progress"] = progress
+        return work(*args, **kwargs)
+
+
 @contextmanager
 def error_boundary() -> Iterator[None]:
     """The one place where errors become messages and exit codes."""
@@ -101,6 +110,4 @@ def error_boundary() -> Iterator[None]:
 def run_stage(stage: Callable[..., object]) -> None:
     """Runs a stage as a script: shows its progress, prints its result, and exits 2 on bad input."""
     with error_boundary():
-        with showing_progress() as progress:
-            result = stage(progress=progress)
-        say(str(result))
+        say(str(with_progress(stage)))

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -10,6 +11,8 @@ from goldspan.services.terminal.console import EXIT_FINDINGS, as_json, say
 
 T = TypeVar("T")
 Command = TypeVar("Command", bound=Callable[..., Any])
+
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 testset_option = click.option(
     "--testset", default="main", show_default=True, metavar="NAME", help="The folder under testsets/."
@@ -23,6 +26,11 @@ def format_option(*more: str) -> Callable[[Command], Command]:
     """Makes the `--format` option, with `text`, `json` and any further choices."""
     choices = click.Choice(["text", "json", *more])
     return click.option("--format", "form", type=choices, default="text", help="How to print the result.")
+
+
+def testset_and_format(command: Command) -> Command:
+    """Adds `--testset` and the plain `--format`, with which most commands end."""
+    return testset_option(format_option()(command))
 
 
 def emit(result: T, form: str, as_text: Callable[[T], str], *, failed: bool = False) -> None:

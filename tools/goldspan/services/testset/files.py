@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from goldspan.core.model.entry import Entry, split_path
-from goldspan.core.model.errors import Finding, InputError
+from goldspan.core.model.errors import Finding, InputError, raise_if_any
 from goldspan.core.model.item import SPLITS, Item, Split
 from goldspan.core.model.jsonl import parse_records
 from goldspan.core.model.record import R, did_you_mean, json_line
@@ -98,8 +98,7 @@ def _misnamed(project: Project, name: str) -> Iterator[Finding]:
 def load_testset(project: Project, name: str = DEFAULT_TESTSET, *, create: bool = False) -> Testset:
     """Loads a testset, and raises on any fault. With `create`, an unknown name gives an empty one."""
     entries, findings = read_entries(project, name)
-    if findings:
-        raise InputError(findings)
+    raise_if_any(findings)
     if not (entries or create or name == DEFAULT_TESTSET or name in (names := testset_names(project))):
         raise InputError.of("unknown-testset", f"no testset is named `{name}`", f"Known: {', '.join(names)}.")
     return Testset(name, entries)
@@ -108,14 +107,12 @@ def load_testset(project: Project, name: str = DEFAULT_TESTSET, *, create: bool 
 def load_testsets(project: Project) -> list[Testset]:
     """Loads every testset, and raises with the faults of all at once."""
     read = {name: read_entries(project, name) for name in testset_names(project) or [DEFAULT_TESTSET]}
-    if findings := [finding for _, faults in read.values() for finding in faults]:
-        raise InputError(findings)
+    raise_if_any([finding for _, faults in read.values() for finding in faults])
     return [Testset(name, entries) for name, (entries, _) in read.items()]
 
 
 def load_records(project: Project, path: str, model: type[R]) -> list[R]:
     """Loads the rows of any other JSONL file of the repository. An absent file has none."""
     records, findings = parse_records(model, project.files.read(path) or b"", path)
-    if findings:
-        raise InputError(findings)
+    raise_if_any(findings)
     return [record for _, record in records]

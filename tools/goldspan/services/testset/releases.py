@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from goldspan.core.chunking.settings import ChunkingSettings
 from goldspan.core.model.entry import Entry
-from goldspan.core.model.errors import Finding, InputError
+from goldspan.core.model.errors import Finding, InputError, raise_if_any
 from goldspan.core.model.jsonl import decode, parse_json
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.record import digest_of, validate
@@ -49,8 +49,7 @@ def _read(project: Project, testset: str, version: str) -> Release:
 def load_releases(project: Project, testset: str) -> list[Release]:
     """Loads a testset's releases, oldest first, and raises if any is faulty."""
     releases, findings = read_releases(project, testset)
-    if findings:
-        raise InputError(findings)
+    raise_if_any(findings)
     return releases
 
 

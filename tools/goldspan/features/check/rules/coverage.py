@@ -1,13 +1,18 @@
-"""How a testset's make-up compares with its targets."""
+"""A testset's make-up against its targets: kinds of item, documents, and the holdout's share."""
 
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from goldspan.core.model.entry import Entry, split_path
+from goldspan.core.model.errors import Finding
 from goldspan.core.model.item import Item
 from goldspan.core.splitting.groups import cited_documents
+from goldspan.core.splitting.settings import SplitSettings
 from goldspan.core.splitting.strata import DIMENSIONS
+from goldspan.core.text.messages import counted, first_few
+from goldspan.features.check.rules.problem import Problem
 from goldspan.features.check.settings import CoverageTargets, Target
 
 UNSET = "unset"
@@ -76,3 +81,49 @@ def _gaps(items: list[Item], counts: dict[str, dict[str, int]], targets: Coverag
     for field, value, count, target in measured:
         if items and not target.min - _ROUNDING <= count / len(items) <= target.max + _ROUNDING:
             yield Gap(field, value, count, len(items), target)
+
+
+def ready_in_inbox(entries: Collection[Entry], *, locked: bool) -> Iterator[Problem]:
+    """Reports the ready items that have no split yet."""
+    remedy = "Run `goldspan split`."
+    if locked:
+        remedy += " Items bound for the locked holdout wait here for `goldspan split --next-release`."
+    for entry in entries:
+        if entry.split == "inbox" and entry.item.status == "ready":
+            yield Problem(entry.finding("ready-in-inbox", "is ready, and still in the inbox", remedy))
+
+
+def holdout_share(name: str, entries: Collection[Entry], settings: SplitSettings) -> Iterator[Problem]:
+    """Reports a holdout whose share is off its target."""
+    sides = [entry.split for entry in entries if entry.split != "inbox" and entry.item.status == "ready"]
+    held = sides.count("holdout")
+    # No set can be nearer to its share than one item.
+    if abs(held - settings.holdout * len(sides)) > max(1, settings.tolerance * len(sides)):
+        cause = f"holds {held:,} of {len(sides):,} items ({held / len(sides):.0%})"
+        remedy = "Add items and run `goldspan split`, which evens it out, or change `split.holdout`."
+        message = f"the holdout {cause}, and its target is {settings.holdout:.0%}"
+        yield Problem(Finding("holdout-share", message, remedy, split_path(name, "holdout"), 1))
+
+
+def coverage_problems(name: str, found: Coverage, documents: int, least: float) -> Iterator[Problem]:
+    """Reports the kinds of item that are off target, and documents with no question."""
+    file = split_path(name, "dev")
+    for gap in found.gaps:
+        yield _gap(gap, file)
+    if found.items and found.uncited and 1 - len(found.uncited) / documents < least:
+        cause = f"{counted(len(found.uncited), 'document')} with no question: {first_few(found.uncited)}"
+        remedy = (
+            "Add items that cite them (`goldspan synth` drafts some), or lower `check.coverage.documents`."
+        )
+        yield Problem(Finding("coverage-documents", cause, remedy, file, 1))
+
+
+def _gap(gap: Gap, file: str) -> Problem:
+    overall = gap.field == "adversarial"
+    kind = "adversarial items" if overall else f"items of {gap.field} `{gap.value}`"
+    target = f"{gap.target.min:.0%} to {gap.target.max:.0%}"
+    cause = f"{kind} are {gap.count:,} of {gap.total:,} ({gap.count / gap.total:.1%}); the target is {target}"
+    step = f"Add {gap.missing:,} more" if gap.missing else "Add items of other kinds"
+    remedy = f"{step}, or change `check.coverage.{gap.field}` in params.yaml."
+    finding = Finding("coverage-adversarial" if overall else "coverage", cause, remedy, file, 1)
+    return Problem(finding, (gap.field, gap.value, bool(gap.missing)))

@@ -1,24 +1,27 @@
 """`compare` and `calibrate`."""
 
-import sys
+from functools import partial
 from pathlib import Path
 
 import click
 
 from goldspan.core.model.item import Split
 from goldspan.features.evaluate.cli import options
-from goldspan.features.evaluate.cli.options import READ
-from goldspan.services.terminal.console import EXIT_FINDINGS, showing_progress
-from goldspan.services.terminal.options import emit, encoding_option, format_option, testset_option
+from goldspan.services.terminal.console import showing_progress
+from goldspan.services.terminal.options import (
+    EXISTING_FILE,
+    emit,
+    encoding_option,
+    format_option,
+    testset_option,
+)
+
+_metric_option = partial(click.option, "--metric", callback=options.metric_name)
 
 
 @click.command()
-@click.argument("paths", metavar="A B", type=READ, nargs=-1, required=True)
-@click.option(
-    "--metric",
-    callback=options.metric_name,
-    help="What decides. By default `pass`, or recall without answers.",
-)
+@click.argument("paths", metavar="A B", type=EXISTING_FILE, nargs=-1, required=True)
+@_metric_option(help="What decides. By default `pass`, or recall without answers.")
 @click.option(
     "--shared", is_flag=True, help="Across versions of testset or corpus, use the items that both have."
 )
@@ -62,19 +65,18 @@ def compare(
         emit(ranking, form, lambda _: ranking_text(ranking, form == "markdown"))
         return
     options.warn(found.warnings)
-    emit(found, form, lambda _: comparison_text(found, form == "markdown"))
-    if not all(gate.passed for gate in found.gates):
-        sys.exit(EXIT_FINDINGS)
+    emit(
+        found,
+        form,
+        lambda _: comparison_text(found, form == "markdown"),
+        failed=not all(gate.passed for gate in found.gates),
+    )
 
 
 @click.command()
-@click.argument("judge", type=READ)
-@click.argument("human", type=READ)
-@click.option(
-    "--metric",
-    callback=options.metric_name,
-    help="Of a saved result. By default `correctness`, or else `pass`.",
-)
+@click.argument("judge", type=EXISTING_FILE)
+@click.argument("human", type=EXISTING_FILE)
+@_metric_option(help="Of a saved result. By default `correctness`, or else `pass`.")
 @click.option("--relevant", type=click.IntRange(1), help="The lowest grade that counts as yes. For qrels, 1.")
 @encoding_option
 @format_option()

@@ -9,8 +9,8 @@ from goldspan.core.model.errors import Finding
 from goldspan.core.model.item import SPLITS
 from goldspan.features.evaluate.rules.metrics import checked_metric
 from goldspan.services.terminal.console import say
+from goldspan.services.terminal.options import EXISTING_FILE
 
-READ = click.Path(exists=True, dir_okay=False, path_type=Path)
 WRITTEN = click.Path(dir_okay=False, path_type=Path)
 
 split_option = click.option(
@@ -21,7 +21,7 @@ split_option = click.option(
     help="The holdout must match a release, and each score of it is logged.",
 )
 qrels_option = click.option(
-    "--qrels", type=READ, help="Score against these TREC judgments instead. Needs no repository."
+    "--qrels", type=EXISTING_FILE, help="Score against these TREC judgments instead. Needs no repository."
 )
 judge_option = click.option(
     "--judge", "judges", multiple=True, metavar="MODEL", help="An LLM judge. Repeat it for a panel."

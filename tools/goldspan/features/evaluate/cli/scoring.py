@@ -9,9 +9,9 @@ import click
 from goldspan.core.model.item import Split
 from goldspan.core.text.messages import counted
 from goldspan.features.evaluate.cli import options
-from goldspan.features.evaluate.cli.options import READ, WRITTEN, shown
-from goldspan.services.terminal.console import EXIT_FINDINGS, say, showing_progress
-from goldspan.services.terminal.options import emit, format_option, testset_option
+from goldspan.features.evaluate.cli.options import WRITTEN, shown
+from goldspan.services.terminal.console import EXIT_FINDINGS, say, showing_progress, with_progress
+from goldspan.services.terminal.options import EXISTING_FILE, emit, format_option, testset_option
 
 _FAILURES_SHOWN = 10
 
@@ -50,13 +50,11 @@ def run(system: str | None, output: Path | None, fresh: bool, testset: str, spli
         where = f" --testset {testset}" * (testset != "main") + f" --split {split}" * (split != "dev")
         notes.append(f"Next: goldspan score {outcome.path}{where}")
     say("\n".join(notes), err=True)
-    emit(outcome, form, lambda _: outcome.path)
-    if outcome.failures:
-        sys.exit(EXIT_FINDINGS)
+    emit(outcome, form, lambda _: outcome.path, failed=bool(outcome.failures))
 
 
 @click.command()
-@click.argument("run_path", metavar="RUN", type=READ)
+@click.argument("run_path", metavar="RUN", type=EXISTING_FILE)
 @options.qrels_option
 @click.option("--relevant", type=click.IntRange(1), help="With --qrels: the lowest relevant grade (1).")
 @click.option(
@@ -117,7 +115,7 @@ def score(
 
 
 @click.command()
-@click.argument("source", metavar="[RESULT]", type=READ, required=False)
+@click.argument("source", metavar="[RESULT]", type=EXISTING_FILE, required=False)
 @click.option("--output", "-o", type=WRITTEN, help="The page. By default, manifests/report.html.")
 @testset_option
 @options.split_option
@@ -133,8 +131,7 @@ def report(source: Path | None, output: Path | None, testset: str, split: Split,
     from goldspan.services.repository.files import write_atomically
 
     keep_inputs(output, source)
-    with showing_progress() as progress:
-        prepared = prepare_report(source, testset, split, progress)
+    prepared = with_progress(prepare_report, source, testset, split)
     path = output or prepared.default_path
     write_atomically(path, report_html(prepared))
     say(f"Report of {prepared.result.system}, from {shown(prepared.source)}.", err=True)

@@ -8,7 +8,7 @@ from goldspan.features.evaluate.render.parts import (
     listing,
     shortened,
 )
-from goldspan.features.evaluate.rules.result import ItemScore, Result
+from goldspan.features.evaluate.rules.result import ItemScore, Result, StaleItem
 from goldspan.services.terminal.sections import ReportSection, as_markdown, as_text
 
 
@@ -27,11 +27,8 @@ def result_text(result: Result, markdown: bool = False) -> str:
         for value, one in list(values.items())[:MOST_LISTED]
         if main in one.metrics and one.metrics[main].n < result.metrics[main].n
     ]
-    risky = [_failure_row(item) for item in result.items if item.blame and item.high_risk]
-    stale = [
-        [item.id, "high" if item.high_risk else "", shortened("; ".join(item.reasons), 90)]
-        for item in result.stale
-    ]
+    risky = [[item.id, item.blame, _why(item)] for item in result.items if item.blame and item.high_risk]
+    stale = [[item.id, "high" if item.high_risk else "", _why(item)] for item in result.stale]
     sections = [
         ReportSection(lines=[opening, *_holdout_lines(result)]),
         ReportSection(header=["metric", "mean", "95% interval", "n"], rows=_metric_rows(result)),
@@ -70,5 +67,5 @@ def _consistency_line(result: Result) -> str:
     return f"Variants pass or fail together in {groups - len(mixed):,} of {counted(groups, 'group')}{listed}"
 
 
-def _failure_row(item: ItemScore) -> list[str]:
-    return [item.id, item.blame or "", shortened("; ".join(item.reasons), 90)]
+def _why(item: ItemScore | StaleItem) -> str:
+    return shortened("; ".join(item.reasons), 90)

@@ -1,8 +1,14 @@
 """Chroma's chunking evaluation: a CSV of questions with character spans, and `corpora/` beside it."""
 
 from goldspan.features.exchange.formats.cells import Shape, shaped
-from goldspan.features.exchange.formats.incoming import UNSTATED_LABELLER, Batch, ImportRequest, only_file
-from goldspan.features.exchange.formats.offsets import quote_in, read_folder
+from goldspan.features.exchange.formats.incoming import (
+    UNSTATED_LABELLER,
+    Batch,
+    ImportRequest,
+    only_file,
+    quote_in,
+    read_folder,
+)
 from goldspan.services.repository.document_names import DocumentNames
 from goldspan.services.tables.reader import Columns
 

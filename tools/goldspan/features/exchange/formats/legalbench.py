@@ -4,8 +4,14 @@ from collections.abc import Callable
 
 from goldspan.core.model.record import validate
 from goldspan.features.exchange.formats.cells import Shape
-from goldspan.features.exchange.formats.incoming import Batch, ImportRequest, Quote, only_file
-from goldspan.features.exchange.formats.offsets import quote_in, read_folder
+from goldspan.features.exchange.formats.incoming import (
+    Batch,
+    ImportRequest,
+    Quote,
+    only_file,
+    quote_in,
+    read_folder,
+)
 from goldspan.services.repository.document_names import DocumentNames
 from goldspan.services.tables.reader import Row
 from goldspan.services.tables.text_lines import read_json

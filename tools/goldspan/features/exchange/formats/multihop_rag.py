@@ -36,10 +36,8 @@ class _Cells(Shape):
 
 def read(request: ImportRequest) -> Batch:
     """Reads the questions, and the articles if they are beside them."""
-    path, batch = (
-        only_file(request.path, "MultiHopRAG.json", _QUESTIONS, "*.json"),
-        Batch(notes=[UNSTATED_LABELLER]),
-    )
+    path = only_file(request.path, "MultiHopRAG.json", _QUESTIONS, "*.json")
+    batch = Batch(notes=[UNSTATED_LABELLER])
     path = path.with_name(_QUESTIONS) if path.name == _ANSWERS else path
     names = {}
     if (corpus := path.with_name("corpus.json")).is_file():

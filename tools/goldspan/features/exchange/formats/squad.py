@@ -2,8 +2,14 @@
 
 from goldspan.core.model.record import validate
 from goldspan.features.exchange.formats.cells import Shape
-from goldspan.features.exchange.formats.incoming import Batch, ImportRequest, Quote, clean, only_file
-from goldspan.features.exchange.formats.offsets import verified_start
+from goldspan.features.exchange.formats.incoming import (
+    Batch,
+    ImportRequest,
+    Quote,
+    clean,
+    only_file,
+    verified_start,
+)
 from goldspan.services.tables.reader import Row
 from goldspan.services.tables.text_lines import read_json
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
 import httpx
@@ -81,13 +82,11 @@ class Api:
 
     def paged(self, path: str, **params: Any) -> Iterator[Any]:
         """Fetches a long list, page by page."""
-        offset = 0
-        while True:
+        for offset in count(0, _PAGE):
             page = self.items(path, offset=offset, limit=_PAGE, **params)
             yield from page
             if len(page) < _PAGE:
                 return
-            offset += _PAGE
 
     def error(self, cause: str, remedy: str) -> ArgillaError:
         """Builds an error that names this server."""

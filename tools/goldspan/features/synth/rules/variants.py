@@ -13,7 +13,7 @@ from goldspan.core.splitting.similar import QuestionIndex
 from goldspan.core.text.keywords import keywords
 from goldspan.core.text.language import is_chinese
 from goldspan.features.synth.rules.glossary import Swap
-from goldspan.features.synth.rules.variant_prompts import Attacked, Reworded, VariantRequest
+from goldspan.features.synth.rules.prompts import Attacked, Reworded, VariantRequest
 from goldspan.features.synth.rules.verification import distant, needs_both, wording_fault
 
 # 能不能 and "or not" ask yes or no, and 非常 is "very": none of them denies anything.
