@@ -12,8 +12,11 @@ from pathlib import Path
 
 import reanchor
 
+from goldspan.core.anchoring.memory import MemoryCorpus
 from goldspan.core.anchoring.pinning import pin_spans
 from goldspan.core.anchoring.verdicts import anchor_spans
+from goldspan.core.documents.readers import read_document
+from goldspan.core.documents.source import DocumentFile
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Span
 from goldspan.core.model.verdict import Anchor
@@ -24,23 +27,12 @@ CONFIDENCES = (0.90, 0.95)
 SHORTEST_SENTENCE_BYTES = 50
 
 
-class Folder:
+class Folder(MemoryCorpus):
     def __init__(self, root: Path) -> None:
-        paths = sorted(path for path in root.rglob("*") if path.is_file())
-        self.documents = {path.relative_to(root).as_posix(): path.read_text("utf-8") for path in paths}
-        self.doc_ids = list(self.documents)
-
-    def __contains__(self, doc_id: str) -> bool:
-        return doc_id in self.documents
-
-    def text(self, doc_id: str) -> str:
-        return self.documents[doc_id]
-
-    def texts(self) -> Iterator[tuple[str, str]]:
-        return iter(self.documents.items())
-
-    def hint(self, doc_id: str) -> str:
-        return ""
+        paths = {path.relative_to(root).as_posix(): path for path in root.rglob("*") if path.is_file()}
+        super().__init__(
+            {name: read_document(DocumentFile(name, paths[name].read_bytes())) for name in paths}
+        )
 
 
 def with_goldspan(spans: list[Span], old: Folder, new: Folder) -> list[Anchor]:
@@ -77,7 +69,7 @@ def count(tally: Counter[str], case: dict, passed: bool, place: Place | None) ->
 
 def standing_sentences(old: Folder, new: Folder) -> Iterator[Span]:
     """Sentences of prose that stand once in their old document and once, word for word, in its new state."""
-    everything = "\0".join(new.documents.values())
+    everything = "\0".join(text for _, text in new.texts())
     for doc_id, text in old.texts():
         for start, end in sentence_spans(text):
             quote = text[start:end]

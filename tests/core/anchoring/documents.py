@@ -1,24 +1,30 @@
+from goldspan.core.anchoring.memory import MemoryCorpus
 from goldspan.core.anchoring.pinning import pin_spans
 from goldspan.core.anchoring.verdicts import anchor_spans
+from goldspan.core.documents.readers import read_document
+from goldspan.core.documents.source import DocumentFile
+from goldspan.core.format1.page import Format1Page
 from goldspan.core.model.evidence import Span
 
 
-class InMemory:
-    def __init__(self, documents):
-        self.documents = {"policy.md": documents} if isinstance(documents, str) else documents
-        self.doc_ids = sorted(self.documents)
+class InMemory(MemoryCorpus):
+    """From a text, or from texts or bytes by doc_id. The ending of a name says how it is read."""
 
-    def __contains__(self, doc_id):
-        return doc_id in self.documents
+    def __init__(self, files):
+        files = {"policy.md": files} if isinstance(files, str) else files
+        data = {
+            name: content.encode() if isinstance(content, str) else content for name, content in files.items()
+        }
+        super().__init__({name: read_document(DocumentFile(name, data[name])) for name in data})
 
-    def text(self, doc_id):
-        return self.documents[doc_id]
 
-    def texts(self):
-        return iter(sorted(self.documents.items()))
+class InFormat1(InMemory):
+    """The same documents under the rules of format 1."""
 
-    def hint(self, doc_id):
-        return ""
+    reading = None
+
+    def page(self, doc_id, reading):
+        return Format1Page(doc_id, self.text(doc_id))
 
 
 def anchor(old, new, quote, start=None, doc_id="policy.md"):
@@ -26,9 +32,9 @@ def anchor(old, new, quote, start=None, doc_id="policy.md"):
     return anchors(old, new, [(doc_id, quote, start)])[0]
 
 
-def anchors(old, new, quotes):
+def anchors(old, new, quotes, corpus=InMemory):
     """Does the same for many quotes at once, each given as (doc_id, quote, start)."""
     spans = [Span(doc_id=doc_id, quote=quote, start_char=start) for doc_id, quote, start in quotes]
-    pinned = pin_spans(spans, InMemory(old))
+    pinned = pin_spans(spans, corpus(old))
     assert [span for span in pinned if not isinstance(span, Span)] == []
-    return anchor_spans(pinned, InMemory(new))
+    return anchor_spans(pinned, corpus(new))

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.core.anchoring.documents import anchors
+from tests.core.anchoring.documents import InFormat1, InMemory, anchors
 
 
 def documents(folder):
@@ -21,15 +21,15 @@ def is_rightly_kept(case, anchor):
     return min(ends) - max(starts) >= 0.9 * (max(ends) - min(starts))
 
 
-@pytest.fixture(scope="module")
-def outcomes(shared_data):
+@pytest.fixture(scope="module", params=[InMemory, InFormat1])
+def outcomes(shared_data, request):
     """Every case, with its anchor in the new documents."""
     pairs = []
     for listing in sorted(shared_data.glob("drift/*/cases.jsonl")):
         cases = [json.loads(line) for line in listing.read_bytes().splitlines()]
         old, new = (documents(listing.with_name(name)) for name in ("old", "new"))
         quotes = [(case["doc_id"], case["quote"], case["start_char"]) for case in cases]
-        pairs += zip(cases, anchors(old, new, quotes), strict=True)
+        pairs += zip(cases, anchors(old, new, quotes, request.param), strict=True)
     assert len(pairs) == 2058
     return pairs
 

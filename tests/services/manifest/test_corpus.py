@@ -176,7 +176,7 @@ def test_a_link_out_of_the_repository_is_refused(repo, tmp_path):
         ("chunkng: {}\n", "Did you mean `chunking`?"),
         ("chunking: {}\nchunking: {}\n", "params.yaml:2: error: `chunking` stands twice"),
         ("chunking: [\n", "[yaml]"),
-        ("format_version: 2\n", "Upgrade goldspan."),
+        ("format_version: 3\n", "Upgrade goldspan."),
     ],
 )
 def test_bad_settings_are_named(repo, params, said):

@@ -1,13 +1,16 @@
 """Pinning a quote in one text and judging it in another, with no repository."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from goldspan.api.arguments import wrong_type
 from goldspan.api.views import Row, Viewable, clipped, data_frame
+from goldspan.core.anchoring.memory import MemoryCorpus
 from goldspan.core.anchoring.pinning import Unpinnable, pin_spans
 from goldspan.core.anchoring.verdicts import anchor_spans
+from goldspan.core.documents.numbering import with_typed_structure
+from goldspan.core.documents.readers import markdown
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.evidence import Span
 from goldspan.core.model.record import validate
@@ -23,23 +26,11 @@ _REMEDIES = {
 }
 
 
-class _OneDocument:
-    def __init__(self, doc_id: str, text: str) -> None:
-        if not isinstance(text, str):
-            raise wrong_type("text", text, "the document as a string")
-        self.doc_ids, self._text = [doc_id], text
-
-    def __contains__(self, doc_id: str) -> bool:
-        return doc_id in self.doc_ids
-
-    def text(self, doc_id: str) -> str:
-        return self._text
-
-    def texts(self) -> Iterator[tuple[str, str]]:
-        yield self.doc_ids[0], self._text
-
-    def hint(self, doc_id: str) -> str:
-        return ""
+def _one_document(doc_id: str, text: str) -> MemoryCorpus:
+    if not isinstance(text, str):
+        raise wrong_type("text", text, "the document as a string")
+    # The text is judged as it is given, so that offsets are into the caller's own string.
+    return MemoryCorpus({doc_id: with_typed_structure(markdown.parse(text))})
 
 
 @dataclass(frozen=True, repr=False)
@@ -74,7 +65,7 @@ def pin(text: str, quote: str, *, start: int | None = None) -> Span:
     Where the quote stands more than once, `start` is the offset of the one that is meant.
     """
     span = validate(Span, {"doc_id": _DOC_ID, "quote": quote, "start_char": start})
-    [pinned] = pin_spans([span], _OneDocument(_DOC_ID, text))
+    [pinned] = pin_spans([span], _one_document(_DOC_ID, text))
     if isinstance(pinned, Unpinnable):
         raise InputError.of(pinned.code, pinned.message, _REMEDIES.get(pinned.code, pinned.remedy))
     return pinned
@@ -85,7 +76,7 @@ def verdict(span: Span | Mapping[str, Any], text: str) -> SpanVerdict:
     span = validate(Span, span)
     if span.context is None:
         raise InputError.of("unpinned", "the span is not pinned", "Make it with `goldspan.pin(text, quote)`.")
-    [anchor] = anchor_spans([span], _OneDocument(span.doc_id, text))
+    [anchor] = anchor_spans([span], _one_document(span.doc_id, text))
     place = anchor.place
     found = (anchor.text, place.start_char, place.end_char) if place else (None, None, None)
     return SpanVerdict(anchor.verdict, anchor.holds, anchor.reason, *found)

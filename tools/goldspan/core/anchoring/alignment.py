@@ -6,8 +6,7 @@ from itertools import islice
 from rapidfuzz.distance import Indel
 
 from goldspan.core.anchoring.skeleton import occurrences
-
-Range = tuple[int, int]
+from goldspan.core.documents.model import Range
 
 # Alignment costs the product of both lengths, so a longer passage is aligned by its two ends.
 _LONGEST = 400

@@ -26,6 +26,7 @@ _DATE_REACH = 24
 
 
 def compare(old: str, new: str) -> Change:
+    """Marks the words in which two texts differ."""
     old_spans, old_words = _tokens(old)
     new_spans, new_words = _tokens(new)
     removed: list[tuple[int, int]] = []

@@ -1,16 +1,20 @@
-"""Following a passage into other documents: renames, moves and splits, but never copies."""
+"""Following a passage into other documents: renames, moves and splits, but never copies.
+
+While its own document exists, the same words elsewhere are only proposed. Once that document is gone, the
+passage passes in the one document that has it intact, unless that was a copy already when the span was
+pinned, or another document looks like a later version in which the passage was edited.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from goldspan.core.anchoring.explain import changed, doubtful
+from goldspan.core.anchoring.explain import changed, doubtful, holding
 from goldspan.core.anchoring.matches import holders, lookalikes, which_twin
-from goldspan.core.anchoring.page import Documents, ParsedDocument
+from goldspan.core.anchoring.page import Documents, Page
 from goldspan.core.anchoring.pinning import pages_for
 from goldspan.core.anchoring.proposals import Proposal, proposals
 from goldspan.core.anchoring.shortlist import NAMESAKES, file_name, shortlists
-from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Context, Span
 from goldspan.core.model.verdict import Anchor
 
@@ -33,7 +37,7 @@ def follow(lost: Sequence[tuple[Span, Anchor | None]], documents: Documents) -> 
         named = namesakes[file_name(span.doc_id)]
         wanted.append(sorted({*doc_ids, *(named if len(named) <= NAMESAKES else [])} - {span.doc_id}))
     seen = [_Sightings() for _ in spans]
-    for page, numbers in pages_for(wanted, documents):
+    for page, numbers in pages_for(spans, wanted, documents):
         for number in numbers:
             if context := spans[number].context:
                 _look(spans[number], context, page, seen[number])
@@ -43,19 +47,17 @@ def follow(lost: Sequence[tuple[Span, Anchor | None]], documents: Documents) -> 
     ]
 
 
-def _look(span: Span, context: Context, page: ParsedDocument, seen: _Sightings) -> None:
-    if found := holders(page, span.quote, context, split_off=True):
+def _look(span: Span, context: Context, page: Page, seen: _Sightings) -> None:
+    if found := holders(page, span.words, context, split_off=True):
         own = which_twin(found, context)
-        places = [Place(page.doc_id, *one) for one in ([own] if own else found)]
-        text = page.text[places[0].start_char : places[0].end_char]
-        if own and len(lookalikes(page, span.quote, context)) <= context.lookalikes:
-            seen.intact.append(Anchor(span, "moved" if text == span.quote else "cosmetic", places[0], text))
+        if own and len(lookalikes(page, span.words, context)) <= context.lookalikes:
+            seen.intact.append(holding(span, page, own))
         else:
-            seen.intact.append(
-                doubtful(span, "ambiguous", f"several places in {page.doc_id} fit", places, text)
-            )
+            places = [page.place(one, span.quote) for one in ([own] if own else found)]
+            reason = f"several places in {page.doc_id} fit"
+            seen.intact.append(doubtful(span, "ambiguous", reason, places, page.text_at(places[0])))
     elif ranked := proposals(page, span, context):
-        seen.altered.append((ranked[0], changed(span, context, page, ranked[0].place)))
+        seen.altered.append((ranked[0], changed(span, context, page, ranked[0].found)))
 
 
 def _proposed_only(own: Anchor, seen: _Sightings) -> Anchor:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from goldspan.core.anchoring.changes import compare
-from goldspan.core.anchoring.context import CUT, Part, Surroundings, differences, surroundings
-from goldspan.core.anchoring.page import ParsedDocument
+from goldspan.core.anchoring.page import CUT, Page, Part, Surroundings
+from goldspan.core.documents.model import Range
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Context, Span
 from goldspan.core.model.record import digest_of
@@ -13,24 +13,39 @@ from goldspan.core.text.normalize import same_wording
 
 _PARTS: dict[Part, str] = {
     "headings": "a heading above it",
-    "labels": "its lead-in, row or column",
+    "labels": "its lead-in, row or column, or a notice",
     "before": "the text before it",
     "after": "the text after it",
+    "nearby_code": "the code around it",
 }
 
 
-def changed(span: Span, context: Context, page: ParsedDocument, place: Place) -> Anchor:
-    """The verdict for a span whose best place has other words or another context."""
-    text = page.text[place.start_char : place.end_char]
+def holding(span: Span, page: Page, found: Range) -> Anchor:
+    """Builds the anchor for a range that has the span's words in its context."""
+    place = page.place(found, span.quote)
+    text = page.text_at(place)
+    return Anchor(span, "moved" if text == span.quote else "cosmetic", place, text)
+
+
+def changed(span: Span, context: Context, page: Page, found: Range) -> Anchor:
+    """Builds the anchor for a span whose best place has other words or another context."""
+    place, words = page.place(found, span.quote), page.text[found[0] : found[1]]
+    text, today = page.text_at(place), page.surroundings(*found)
     moved = f"; it now stands in {place.doc_id}" if place.doc_id != span.doc_id else ""
-    if not same_wording(span.quote, text):
-        change = compare(span.quote, text)
-        reason = f"its words differ{_among(change) or '; no number, date or negation is among them'}{moved}"
-        return Anchor(span, "edited", place, text, reason, change, cause=_cause("edited", change))
-    parts = differences(context, page, place.start_char, place.end_char)
-    today = surroundings(page, place.start_char, place.end_char)
+    same = same_wording(span.words, words)
+    parts = page.differences(context, *found) if same else []
+    if not same or "code" in parts or "links" in parts:
+        old, new = span.words, words
+        if "links" in parts:
+            old, new = "\n".join([old, *context.links]), "\n".join([new, *today.links])
+        change = compare(old, new)
+        reason = f"its words differ{_among(change) or '; no number, date or negation is among them'}"
+        reason = (
+            "a link in it has another target" if "links" in parts else "its code differs" if same else reason
+        )
+        return Anchor(span, "edited", place, text, reason + moved, change, cause=_cause("edited", change))
     change = compare(
-        _shown(context, parts, span.quote), _shown(_as_far_as(today, context), parts, span.quote)
+        _shown(context, parts, span.words), _shown(_as_far_as(today, context), parts, span.words)
     )
     reason = f"same words, but {' and '.join(_PARTS[part] for part in parts) or 'its place'} changed"
     cause = _cause(parts, change, place.doc_id)
@@ -40,7 +55,7 @@ def changed(span: Span, context: Context, page: ParsedDocument, place: Place) ->
 def doubtful(
     span: Span, verdict: Verdict, reason: str, places: Sequence[Place] = (), text: str = ""
 ) -> Anchor:
-    """`places` are the proposals, best first; `text` is the first one's."""
+    """Builds an anchor with no sure place. `places` are proposals, best first; `text` is the first one's."""
     change = compare(span.quote, text) if places else Change(f"[-{span.quote}-]", "", (span.quote,))
     text = text if places else ""
     cause = digest_of([verdict, reason, span.doc_id])[:8]
@@ -59,8 +74,9 @@ def _cause(kind: object, change: Change, doc_id: str = "") -> str:
 
 def _shown(context: Context | Surroundings, parts: list[Part], quote: str) -> str:
     lines = [" > ".join(getattr(context, part)) for part in ("headings", "labels") if part in parts]
-    body = (context.before if "before" in parts else "") + quote + (context.after if "after" in parts else "")
-    return "\n".join([*lines, body])
+    before = context.before if "before" in parts or "nearby_code" in parts else ""
+    after = context.after if "after" in parts or "nearby_code" in parts else ""
+    return "\n".join([*lines, before + quote + after])
 
 
 def _as_far_as(today: Surroundings, pinned: Context) -> Surroundings:

@@ -1,115 +1,114 @@
-"""What gives a table cell or a list item its meaning from a distance: headers, and lead-ins."""
+"""What gives a block its meaning from a distance: notices, the text that opens a list, a table's headers."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice, pairwise
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
 
-from goldspan.core.anchoring.skeleton import occurrences
-from goldspan.core.text.markup import without_markup
-from goldspan.core.text.sentences import sentence_spans, trim
+from goldspan.core.anchoring.page import ROW
+from goldspan.core.documents.notices import notice_in, without_date_lines
+from goldspan.core.documents.outline import DocumentSection, Outline
+from goldspan.core.documents.tables import DocumentTable, tables_of
+from goldspan.core.documents.view import View
+from goldspan.core.text.meaning import meaning
+from goldspan.core.text.sentences import sentence_spans
 
-ROW = "row: "
-_RULE = re.compile(r"\n(?=[^\n|]{0,200}\|)[ \t|:]{0,200}-[ \t|:-]*(?=\n|\Z)")
-_PIPE = re.compile(r"(?<!\\)\|")
-_ITEM = re.compile(r"([ \t]*)(?:[-*+•][ \t]|\d{1,2}[.)][ \t]|[(（][a-z\d一二三四五六七八九十]{1,3}[)）])")
-# How far up a list or table is followed, in characters.
-_LONGEST_LIST = 6000
-_LONGEST_TABLE = 1_000_000
-_LEAD_IN_CHARS = 300
-_ROWS_TRIED = 20
-
-
-class Cells(NamedTuple):
-    """The table cells that a span lies in."""
-
-    start: int
-    end: int
-    labels: tuple[str, ...]
+# An opening shorter than this, in bytes, such as "They are:", says too little without the sentence before it.
+_TELLING_OPENING = 40
+_UNDER = "under: "
+_LONGEST_OPENING = 2000
+_BLOCKS_ABOVE_TABLE = 3
+_TABLE_NOTE = re.compile(
+    r"(?i)[*†‡※¹²³]|(?:notes?|source|备?注\d?|说明|单位)\s*[:：]|(?:all )?(?:amounts|figures|prices)\b"
+)
 
 
-def cells_at(text: str, start: int, end: int, floor: int) -> Cells | None:
-    reach = max(floor, start - _LONGEST_LIST)
-    row_start = text.rfind("\n", reach, start) + 1
-    row_end = _line_end(text, start)
-    if not row_start or text.find("|", row_start, row_end) < 0 or "\n\n" in text[start:end]:
-        return None
-    top = max(floor, start - _LONGEST_TABLE)
-    rule = _RULE.search(text, max(top, text.rfind("\n\n", top, start)), row_start)
-    if not rule:
-        return None
-    header_start = text.rfind("\n", 0, rule.start()) + 1
-    headers = [_words(text, *cell) for cell in _cells(text, header_start, rule.start())]
-    cells = _cells(text, row_start, row_end)
-    touched = [n for n, (left, right) in enumerate(cells) if left < end and start < right]
-    if not touched:
-        return None
-    # Cells to the left that hold a number are other values, not part of the row's name.
-    names = [_words(text, *cell) for cell in cells[: touched[0]]]
-    names = [name for n, name in enumerate(names) if n == 0 or not re.search(r"\d", name)]
-    columns = headers if end > row_end else [headers[n] for n in touched if n < len(headers)]
-    labels = (
-        _last_sentence(text[max(floor, header_start - _LONGEST_LIST) : header_start].rstrip()),
-        ROW + " | ".join(names),
-        "column: " + " | ".join(columns),
-    )
-    last = cells[touched[-1]][1] if end <= row_end else _line_end(text, end)
-    return Cells(min(start, cells[touched[0]][0]), max(end, last), tuple(filter(None, labels)))
+class Labels:
+    """Works out a document's labels. A cell's row and column always come last."""
 
+    def __init__(self, view: View, outline: Outline, status: tuple[str, ...]) -> None:
+        self._view, self._outline, self._status = view, outline, status
 
-def cells_of_row(text: str, row_label: str) -> Iterator[tuple[int, int]]:
-    """The cells of the rows that have this name."""
-    name = row_label.removeprefix(ROW).split(" | ")[-1]
-    rows = ((text.rfind("\n", 0, at) + 1, _line_end(text, at)) for at in occurrences(text, name))
-    for row in islice(
-        (row for row in islice(rows, 50 * _ROWS_TRIED) if "|" in text[slice(*row)]), _ROWS_TRIED
-    ):
-        yield from (cell for edges in _cells(text, *row) if (cell := trim(text, *edges))[0] < cell[1])
+    @cached_property
+    def tables(self) -> dict[int, DocumentTable]:
+        """The document's tables."""
+        return tables_of(self._view)
 
+    def of(self, first: int, last: int) -> tuple[str, ...]:
+        """Lists the labels of the blocks from `first` to `last`."""
+        scopes = [None, *self._outline.section_of(first).with_ancestors()]
+        notices = (
+            f"notice: {words}"
+            for scope in scopes
+            for number, words in self._notices.get(scope, ())
+            if not first <= number <= last
+        )
+        mark = "" if self._view.blocks[first].kind == "item" else _UNDER
+        openings = [mark + words for n in self._outline.leaders(first) if (words := self._opening([n]))]
+        return tuple(filter(None, (*self._status, *notices, *openings, *self._of_cells(first, last))))
 
-def lead_ins(text: str, start: int, floor: int) -> tuple[str, ...]:
-    """For a span in a list: the sentence that opens the list, then the items that it is nested in."""
-    top = max(floor, start - _LONGEST_LIST)
-    lines = text[top : _line_end(text, start)].split("\n")
-    found: list[str] = []
-    depth: int | None = None
-    pending: list[str] = []  # Lines that continue an item, unless no item turns up above them.
-    gaps = 0
-    for line in reversed(lines):
-        if item := _ITEM.match(line):
-            if depth is not None and len(item[1]) < depth:
-                found.append(_last_sentence("\n".join([line, *pending])))
-            depth, pending = min(len(item[1]), depth if depth is not None else len(item[1])), []
-        elif line.strip():
-            pending.insert(0, line)
-        elif depth is None or (pending and not pending[0][0].isspace()):
-            break
-        else:
-            gaps += 1
-    if depth is None:
-        return ()
-    # Past a blank line inside the list, only a colon shows that a paragraph governs the items.
-    if (opening := _last_sentence("\n".join(pending))) and (gaps <= 1 or opening.endswith((":", "："))):
-        found.append(opening)
-    return tuple(reversed(found))
+    def hold(self, pinned: Sequence[str], today: Sequence[str], number: int) -> bool:
+        """Whether a block's labels say what they said.
 
+        People indent the later paragraphs of an item carelessly, so for those it is enough that the old
+        openings still stand above them.
+        """
+        old, new = ([meaning(one) for one in side if not one.startswith(_UNDER)] for side in (pinned, today))
+        missing = {meaning(one) for one in pinned if one.startswith(_UNDER) and one not in today}
+        for above in reversed(range(self._outline.section_of(number).first, number)) if missing else ():
+            missing.discard(meaning(_UNDER + self._opening([above])))
+            if not missing:
+                break
+        return old == new and not missing
 
-def _line_end(text: str, offset: int) -> int:
-    end = text.find("\n", offset, offset + _LONGEST_LIST)
-    return end if end >= 0 else min(len(text), offset + _LONGEST_LIST)
+    @cached_property
+    def _notices(self) -> dict[DocumentSection | None, list[tuple[int, str]]]:
+        """The notices by the section that they govern; under None, those for the whole document."""
+        found: defaultdict[DocumentSection | None, list[tuple[int, str]]] = defaultdict(list)
+        for number, block in enumerate(self._view.blocks):
+            if notice := notice_in(block):
+                scope = None if notice.whole_document else self._outline.section_of(number)
+                found[scope].append((number, notice.words))
+        return found
 
+    def _opening(self, numbers: list[int]) -> str:
+        """The last sentence of these blocks, with those before it while it is short."""
+        kept: list[str] = []
+        for number in reversed(numbers):
+            start, end = self._view.ranges[number]
+            words = " ".join(
+                without_date_lines(self._view.text[max(start, end - _LONGEST_OPENING) : end]).split()
+            )
+            for sentence in reversed(sentence_spans(words)):
+                if len(meaning("".join(kept)).encode()) < _TELLING_OPENING:
+                    kept.insert(0, words[slice(*sentence)])
+        return " ".join(kept)
 
-def _cells(text: str, start: int, end: int) -> list[tuple[int, int]]:
-    start, end = trim(text, start, end)
-    pipes = [start - 1, *(pipe.start() for pipe in _PIPE.finditer(text, start, end)), end]
-    return [(left + 1, right) for left, right in pairwise(pipes) if start < right and left < end - 1]
+    def _of_cells(self, first: int, last: int) -> list[str]:
+        if not (cell := self._view.blocks[first].cell):
+            return []
+        table = self.tables[cell.table]
+        touched = [n for n in range(first, min(last + 1, table.blocks.stop)) if n in table.cells]
+        columns = {table.cells[n].column: " > ".join(table.headers(n)) for n in touched}
+        # A column that is added to a row which was quoted whole may qualify all of it.
+        whole = " (all)" if len(columns) > 1 and set(table.rows[cell.row]) <= set(touched) else ""
+        names, namesakes = table.row_name(first)
+        row = " | ".join([f"({namesakes} rows)"] * (namesakes > 1) + names)
+        column = " | ".join(header for _, header in sorted(columns.items()))
+        return [*self._around_table(table), ROW + row, f"column: {column}{whole}"]
 
-
-def _words(text: str, start: int, end: int) -> str:
-    return without_markup(text[start:end]).strip()
-
-
-def _last_sentence(passage: str) -> str:
-    words = without_markup("\n" + passage.rpartition("\n\n")[2])
-    sentences = sentence_spans(words)
-    return words[slice(*sentences[-1])][-_LEAD_IN_CHARS:] if sentences else ""
+    def _around_table(self, table: DocumentTable) -> list[str]:
+        """A table's caption, the text that opens it, and the notes below it."""
+        blocks, body = self._view.blocks, self._outline.section_of(table.blocks.start).body
+        above: list[int] = []
+        for number in range(table.blocks.start - 1, body.start - 1, -1)[:_BLOCKS_ABOVE_TABLE]:
+            if blocks[number].kind not in ("paragraph", "caption", "note", "item"):
+                break
+            above.insert(0, number)
+        notes = []
+        for number in range(table.blocks.stop, body.stop):
+            if blocks[number].cell or not _TABLE_NOTE.match(self._view.words(number)):
+                break
+            notes.append(self._view.words(number))
+        captions = [self._view.words(above.pop())] if above and blocks[above[-1]].kind == "caption" else []
+        return [" ".join(filter(None, [self._opening(above), *captions])), *notes]

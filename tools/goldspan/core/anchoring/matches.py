@@ -1,12 +1,17 @@
-"""The places in a document that have a quote's words, its context, or both."""
+"""The ranges of a page that have a quote's words, its context, or both.
+
+The skeleton finds candidates quickly, by letters alone. `fit` then checks that a candidate has the quote's
+exact wording, and the page says whether its context is the pinned one. Ranges with the same words in the same
+context are twins; ranges with other words in the same context are lookalikes, and may be an edit of the
+quote.
+"""
 
 from collections.abc import Iterator
 from itertools import islice, product
 
-from goldspan.core.anchoring.alignment import Range
-from goldspan.core.anchoring.context import differences
-from goldspan.core.anchoring.page import ParsedDocument
-from goldspan.core.anchoring.skeleton import Skeleton, bare, occurrences
+from goldspan.core.anchoring.page import Page
+from goldspan.core.anchoring.skeleton import occurrences
+from goldspan.core.documents.model import Range
 from goldspan.core.model.evidence import Context
 from goldspan.core.text.normalize import same_wording
 
@@ -20,43 +25,43 @@ _EDGE_SLACK = 4
 _FRAME_LETTERS = 80
 
 
-def same_words(page: ParsedDocument, quote: str) -> Iterator[Range]:
-    """Where the quote stands: exactly if it does anywhere, and else with cosmetic differences."""
-    if quote in page.text:
-        return ((start, start + len(quote)) for start in occurrences(page.text, quote))
-    return _cosmetic_matches(page, quote, "", "")
+def same_words(page: Page, quote: str) -> Iterator[Range]:
+    """Finds a quote's offsets in the document: exact ones if any, else those with cosmetic differences."""
+    if quote in page.source:
+        return ((start, start + len(quote)) for start in occurrences(page.source, quote))
+    return (page.outward(*found) for found in _cosmetic_matches(page, quote, "", ""))
 
 
-def holders(page: ParsedDocument, quote: str, context: Context, *, split_off: bool = False) -> list[Range]:
+def holders(page: Page, quote: str, context: Context, *, split_off: bool = False) -> list[Range]:
     """The places with the same words in the same context, in order."""
-    tail, head = _frame(context)
+    tail, head = _frame(page, context)
     framed = _cosmetic_matches(page, quote, tail, head)
-    # A quote inside markup has no skeleton, so exact matches are tried as well.
+    # A quote without letters has no skeleton, so exact matches are tried as well.
     exact = ((start, start + len(quote)) for start in occurrences(page.text, quote))
     for places in (framed, islice(exact, _MOST_TRIED // 10)):
-        holding = (place for place in places if not differences(context, page, *place, split_off=split_off))
+        holding = (place for place in places if not page.differences(context, *place, split_off=split_off))
         if found := list(islice(holding, MANY_TWINS)):
             return found
     return []
 
 
-def lookalikes(page: ParsedDocument, quote: str, context: Context) -> list[Range]:
+def lookalikes(page: Page, quote: str, context: Context) -> list[Range]:
     """The places under the same headings where the same context frames other words."""
     gaps = (gap for gap in _other_fillings(page, quote, context) if gap[0] < gap[1])
     return [page.skeleton.span(*gap) for gap in islice(gaps, MANY_TWINS)]
 
 
-def was_cut_out(page: ParsedDocument, quote: str, context: Context) -> bool:
+def was_cut_out(page: Page, quote: str, context: Context) -> bool:
     """Whether the text that stood before the quote now runs straight into the text that stood after it."""
     return any(first == last for first, last in _other_fillings(page, quote, context))
 
 
-def _other_fillings(page: ParsedDocument, quote: str, context: Context) -> Iterator[Range]:
-    tail, head = _frame(context)
-    skeleton, words = page.skeleton, bare("\n" + quote)
+def _other_fillings(page: Page, quote: str, context: Context) -> Iterator[Range]:
+    tail, head = _frame(page, context)
+    skeleton, words = page.skeleton, page.letters("\n" + quote)
     letters, longest = skeleton.letters, 2 * len(words) + _FRAME_LETTERS
-    for section in page.sections_under(context.headings) if tail or head else []:
-        first, last = skeleton.index(section.body), skeleton.index(section.end)
+    for body in page.bodies_under(context.headings) if tail or head else []:
+        first, last = map(skeleton.index, body)
         starts = (at + len(tail) for at in occurrences(letters, tail, first, last)) if tail else [first]
         for start in islice(starts, _MOST_TRIED):
             end = letters.find(head, start, min(last, start + longest + len(head))) if head else last
@@ -64,9 +69,9 @@ def _other_fillings(page: ParsedDocument, quote: str, context: Context) -> Itera
                 yield start, end
 
 
-def fit(page: ParsedDocument, first: int, last: int, quote: str) -> Range | None:
+def fit(page: Page, first: int, last: int, quote: str) -> Range | None:
     """The span around these letters of the skeleton that has the quote's wording, if there is one."""
-    own = Skeleton(quote)
+    own = page.skeleton_of(quote)
     if not own.letters:
         return None
     lead, tail = own.span(0, len(own.letters))
@@ -89,12 +94,12 @@ def _nearest(offsets: range, expected: int) -> list[int]:
     return sorted(offsets, key=lambda offset: abs(offset - expected))
 
 
-def _frame(context: Context) -> tuple[str, str]:
-    return bare(context.before)[-_FRAME_LETTERS:], bare(context.after)[:_FRAME_LETTERS]
+def _frame(page: Page, context: Context) -> tuple[str, str]:
+    return page.letters(context.before)[-_FRAME_LETTERS:], page.letters(context.after)[:_FRAME_LETTERS]
 
 
-def _cosmetic_matches(page: ParsedDocument, quote: str, tail: str, head: str) -> Iterator[Range]:
-    words = bare("\n" + quote)
+def _cosmetic_matches(page: Page, quote: str, tail: str, head: str) -> Iterator[Range]:
+    words = page.letters("\n" + quote)
     for at in islice(occurrences(page.skeleton.letters, tail + words + head), _MOST_TRIED if words else 0):
         if place := fit(page, at + len(tail), at + len(tail) + len(words), quote):
             yield place

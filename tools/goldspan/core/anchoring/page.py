@@ -1,61 +1,143 @@
-"""A document prepared for anchoring. Each view of it is built on first use."""
+"""A document prepared for anchoring, and the corpus as anchoring needs it.
 
-from bisect import bisect_right
+A page has a text of its own, in which quotes are found and compared. Ranges are into that text; only a
+`Place` is into the document. `SeenPage` is today's page. Format 1 has another, so that its pins keep their
+meaning.
+"""
+
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
-from typing import Protocol
+from functools import cached_property
+from typing import Literal, NamedTuple, Protocol
 
-from goldspan.core.anchoring.skeleton import Skeleton
-from goldspan.core.text.markup import without_markup
-from goldspan.core.text.normalize import letters_and_numbers
-from goldspan.core.text.outline import Section, sections
+from goldspan.core.anchoring.skeleton import Skeleton, letters_of
+from goldspan.core.documents.model import Range
+from goldspan.core.model.chunk import Place
+from goldspan.core.model.evidence import Context, Reading
 
-
-class Documents(Protocol):
-    @property
-    def doc_ids(self) -> list[str]: ...
-
-    def __contains__(self, doc_id: str) -> bool: ...
-
-    def text(self, doc_id: str) -> str: ...
-
-    def texts(self) -> Iterator[tuple[str, str]]: ...
-
-    def hint(self, doc_id: str) -> str: ...
+CUT = "…"
+"""Marks where a side of the context was cut short."""
+ROW = "row: "
+"""Starts the label that names a cell's row."""
+Part = Literal["headings", "labels", "before", "after", "nearby_code", "links", "code"]
 
 
-class ParsedDocument:
-    def __init__(self, doc_id: str, text: str) -> None:
+class Surroundings(NamedTuple):
+    """What a pin records of a range today. The fields are those of `Context`."""
+
+    headings: tuple[str, ...]
+    labels: tuple[str, ...]
+    before: str
+    after: str
+    nearby_code: str = ""
+    links: tuple[str, ...] = ()
+    code: tuple[str, ...] = ()
+    numbers: tuple[str, ...] = ()
+    date_lines: tuple[str, ...] = ()
+
+
+class Page(ABC):
+    """One document under one way of reading it. Each view of it is built on first use."""
+
+    def __init__(self, doc_id: str, source: str, text: str, reading: Reading | None) -> None:
         self.doc_id = doc_id
+        self.source = source
+        """The document's text, which places point into."""
         self.text = text
+        self.reading = reading
 
     @cached_property
     def skeleton(self) -> Skeleton:
-        return Skeleton(self.text)
+        """The letters of the page's text."""
+        return self.skeleton_of(self.text)
 
-    @cached_property
-    def sections(self) -> list[Section]:
-        return sections(self.text)
+    def skeleton_of(self, text: str) -> Skeleton:
+        """Finds the letters of a text that starts a line."""
+        return Skeleton(self.blanked("\n" + text)[1:])
 
-    def section_at(self, offset: int) -> Section:
-        return self.sections[bisect_right(self.sections, offset, key=lambda section: section.start) - 1]
+    def letters(self, text: str) -> str:
+        """Returns a text's letters, as the skeleton would have them."""
+        return letters_of(self.blanked(text))
 
-    def sections_under(self, headings: Sequence[str]) -> list[Section]:
-        return self._by_headings.get(chain(headings), [])
+    def chain(self, headings: Sequence[str]) -> tuple[str, ...]:
+        """Returns headings as they are compared. A title that is given twice counts once."""
+        return tuple(dict.fromkeys(filter(None, map(self.heading_key, headings))))
 
-    @cached_property
-    def _by_headings(self) -> dict[tuple[str, ...], list[Section]]:
-        found: dict[tuple[str, ...], list[Section]] = {}
-        for section in self.sections:
-            found.setdefault(chain(section.headings), []).append(section)
-        return found
+    def same_headings(self, pinned: Sequence[str], today: Sequence[str], split_off: bool) -> bool:
+        """Compares two chains. A file that was split off may have lost the outer headings."""
+        old, new = self.chain(pinned), self.chain(today)
+        return old == new or (split_off and bool(new) and old[-len(new) :] == new)
+
+    def place(self, found: Range, quote: str = "") -> Place:
+        """Returns where a range lies in the document."""
+        return Place(self.doc_id, *self.outward(*found, quote))
+
+    def text_at(self, place: Place) -> str:
+        """Returns the document's own text at a place."""
+        return self.source[place.start_char : place.end_char]
+
+    def around(self, place: Place) -> Surroundings:
+        """Returns what stands around a place."""
+        return self.surroundings(*self.inward(place.start_char, place.end_char))
+
+    def blanked(self, text: str) -> str:
+        """Puts spaces in place of whatever in the page's text is not words."""
+        return text
+
+    def struck_out(self, words: str) -> Place | None:
+        """Finds the place where these words stand struck out, on a page that leaves such text out."""
+        return None
+
+    @abstractmethod
+    def heading_key(self, heading: str) -> str:
+        """Returns what counts of a heading."""
+
+    @abstractmethod
+    def inward(self, start: int, end: int) -> Range:
+        """Maps offsets of the document to a range of the page."""
+
+    @abstractmethod
+    def outward(self, start: int, end: int, quote: str = "") -> Range:
+        """Maps a range of the page to the document, with the edges of `quote` if that stands there."""
+
+    @abstractmethod
+    def surroundings(self, start: int, end: int) -> Surroundings:
+        """Returns what stands around a range."""
+
+    @abstractmethod
+    def differences(self, pinned: Context, start: int, end: int, *, split_off: bool = False) -> list[Part]:
+        """Lists the parts of the context that say something else today."""
+
+    @abstractmethod
+    def bodies_under(self, headings: Sequence[str]) -> list[Range]:
+        """Lists the bodies of the sections that have these headings."""
+
+    @abstractmethod
+    def cells_of_row(self, label: str) -> Iterator[Range]:
+        """Finds the cells of the rows that have this name."""
 
 
-def chain(headings: Sequence[str]) -> tuple[str, ...]:
-    """Headings as they are compared. A title that front matter and a heading both give counts once."""
-    return tuple(dict.fromkeys(filter(None, map(_heading_gist, headings))))
+class Documents(Protocol):
+    """A corpus."""
 
+    @property
+    def doc_ids(self) -> list[str]:
+        """The documents' names, sorted."""
 
-@lru_cache(4096)
-def _heading_gist(heading: str) -> str:
-    return letters_and_numbers(without_markup(heading))
+    @property
+    def reading(self) -> Reading | None:
+        """How new pins are read; None in a format 1 repository."""
+
+    def __contains__(self, doc_id: str) -> bool: ...
+
+    def text(self, doc_id: str) -> str:
+        """Returns a document's text."""
+
+    def texts(self) -> Iterator[tuple[str, str]]:
+        """Yields every document's name and text."""
+
+    def page(self, doc_id: str, reading: Reading | None) -> Page:
+        """Returns a document under one way of reading."""
+
+    def hint(self, doc_id: str) -> str:
+        """Says what to do about a name that no document has."""

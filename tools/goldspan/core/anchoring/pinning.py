@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from goldspan.core.anchoring.alignment import Range
-from goldspan.core.anchoring.context import surroundings
 from goldspan.core.anchoring.matches import MANY_TWINS, holders, lookalikes, same_words
-from goldspan.core.anchoring.page import Documents, ParsedDocument
+from goldspan.core.anchoring.page import Documents, Page
 from goldspan.core.anchoring.proposals import proposals
 from goldspan.core.anchoring.shortlist import shortlists
+from goldspan.core.documents.model import Range
 from goldspan.core.model.chunk import Place
-from goldspan.core.model.evidence import Context, Span, quote_digest
+from goldspan.core.model.evidence import Context, Reading, Span, quote_digest
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.text.messages import quoted
 
@@ -20,6 +19,8 @@ _PLACES_LISTED = 10
 
 
 class Unpinnable(NamedTuple):
+    """Why a quote has no one place."""
+
     code: str
     message: str
     remedy: str
@@ -31,10 +32,16 @@ def pin_spans(
 ) -> list[Span | Unpinnable]:
     """Pins each span afresh, in order. One call reads the whole corpus once, so pass all spans together."""
     results: dict[int, Span | Unpinnable] = {}
-    for page, numbers in pages_for([[span.doc_id] for span in spans], documents):
+    fresh = [span.model_copy(update={"context": None}) if span.context else span for span in spans]
+    for page, numbers in pages_for(fresh, [[span.doc_id] for span in spans], documents):
         for number in numbers:
             found = locate(page, spans[number])
-            results[number] = found if isinstance(found, Unpinnable) else pin(page, spans[number], *found)
+            if isinstance(found, Unpinnable):
+                results[number] = found
+            else:
+                is_seen = page.text[slice(*page.inward(*found))].strip()
+                own = page if is_seen else documents.page(page.doc_id, "source")
+                results[number] = pin(own, spans[number], *found)
         progress("Pinning evidence", len(results), len(spans))
     pinned = {number: span for number, span in results.items() if isinstance(span, Span)}
     results.update(zip(pinned, _with_relatives(list(pinned.values()), documents), strict=True))
@@ -42,30 +49,32 @@ def pin_spans(
 
 
 def pages_for(
-    wanted: Sequence[Sequence[str]], documents: Documents
-) -> Iterator[tuple[ParsedDocument, list[int]]]:
-    """Each wanted document that exists, once, with the positions in `wanted` that name it."""
-    numbers: defaultdict[str, list[int]] = defaultdict(list)
-    for number, doc_ids in enumerate(wanted):
+    spans: Sequence[Span], wanted: Sequence[Sequence[str]], documents: Documents
+) -> Iterator[tuple[Page, list[int]]]:
+    """Yields each page that the spans want, once, with their positions. A pin keeps its own reading."""
+    numbers: defaultdict[str, dict[Reading | None, list[int]]] = defaultdict(dict)
+    for number, (span, doc_ids) in enumerate(zip(spans, wanted, strict=True)):
+        reading = span.context.reading if span.context else documents.reading
         for doc_id in doc_ids:
-            numbers[doc_id].append(number)
-    for doc_id in sorted(numbers):
-        if doc_id in documents:
-            yield ParsedDocument(doc_id, documents.text(doc_id)), numbers[doc_id]
+            numbers[doc_id].setdefault(reading, []).append(number)
+    for doc_id in filter(documents.__contains__, sorted(numbers)):
+        for reading, own in numbers[doc_id].items():
+            yield documents.page(doc_id, reading), own
 
 
 def no_document(span: Span, documents: Documents) -> Unpinnable:
+    """Says that the span names a document that is not there."""
     return Unpinnable(
         "unknown-document", f"corpus/{span.doc_id} is not a document", documents.hint(span.doc_id)
     )
 
 
-def locate(page: ParsedDocument, span: Span) -> Range | Unpinnable:
+def locate(page: Page, span: Span) -> Range | Unpinnable:
     """The one place that an unpinned span means."""
     start = span.start_char
     if start is None and span.end_char is not None:
         start = span.end_char - len(span.quote)
-    if start is not None and start >= 0 and page.text.startswith(span.quote, start):
+    if start is not None and start >= 0 and page.source.startswith(span.quote, start):
         return start, start + len(span.quote)
     places = list(islice(same_words(page, span.quote), _PLACES_LISTED + 1))
     if len(places) == 1:
@@ -73,7 +82,7 @@ def locate(page: ParsedDocument, span: Span) -> Range | Unpinnable:
     if not places:
         remedy = "Copy it word for word; `goldspan find` shows the passages."
         return Unpinnable("quote-not-found", f"{quoted(span.quote)} is not in {page.doc_id}", remedy)
-    lines = [page.text.count("\n", 0, start) + 1 for start, _ in places]
+    lines = [page.source.count("\n", 0, start) + 1 for start, _ in places]
     listed = [f"{start}-{end} (line {line})" for (start, end), line in zip(places, lines, strict=True)]
     more = " and more" if len(places) > _PLACES_LISTED else ""
     return Unpinnable(
@@ -84,22 +93,29 @@ def locate(page: ParsedDocument, span: Span) -> Range | Unpinnable:
     )
 
 
-def pin(page: ParsedDocument, span: Span, start: int, end: int) -> Span:
-    quote = page.text[start:end]
-    context = Context(quote_digest=quote_digest(quote), **surroundings(page, start, end)._asdict())
-    twins = holders(page, quote, context)
-    if (start, end) in twins:
-        counts = {"twins": len(twins), "twin_index": twins.index((start, end))}
+def pin(page: Page, span: Span, start: int, end: int) -> Span:
+    """Gives the span these offsets of the document, with the text and context that stand there."""
+    quote, found = page.source[start:end], page.inward(start, end)
+    words = page.text[found[0] : found[1]]
+    context = Context(
+        quote_digest=quote_digest(quote),
+        reading=page.reading,
+        words="" if words == quote else words,
+        **page.surroundings(*found)._asdict(),
+    )
+    twins = holders(page, words, context)
+    if found in twins:
+        counts = {"twins": len(twins), "twin_index": twins.index(found)}
     else:
         counts = {"twins": MANY_TWINS if twins else 1}
-    context = context.model_copy(update={**counts, "lookalikes": len(lookalikes(page, quote, context))})
+    context = context.model_copy(update={**counts, "lookalikes": len(lookalikes(page, words, context))})
     return span.model_copy(update={"quote": quote, "start_char": start, "end_char": end, "context": context})
 
 
 def _with_relatives(spans: list[Span], documents: Documents) -> list[Span]:
     """Notes which documents have the passage or a variant already, so that none passes for a successor."""
     spans = list(spans)
-    for page, numbers in pages_for(shortlists(spans, documents), documents):
+    for page, numbers in pages_for(spans, shortlists(spans, documents), documents):
         for number in numbers:
             span = spans[number]
             if span.context and (kind := _relation(page, span, span.context)):
@@ -108,8 +124,8 @@ def _with_relatives(spans: list[Span], documents: Documents) -> list[Span]:
     return spans
 
 
-def _relation(page: ParsedDocument, span: Span, context: Context) -> str | None:
-    if holders(page, span.quote, context, split_off=True):
+def _relation(page: Page, span: Span, context: Context) -> str | None:
+    if holders(page, span.words, context, split_off=True):
         return "copies"
     best = proposals(page, span, context)[:1]
     return "siblings" if best and best[0].is_variant and not best[0].same_title else None

@@ -7,12 +7,11 @@ from typing import NamedTuple, Self
 
 from rapidfuzz.distance import Indel, Levenshtein
 
-from goldspan.core.anchoring.alignment import Range, alignments
-from goldspan.core.anchoring.context import surroundings
-from goldspan.core.anchoring.labels import ROW, cells_of_row
+from goldspan.core.anchoring.alignment import alignments
 from goldspan.core.anchoring.matches import fit, lookalikes
-from goldspan.core.anchoring.page import ParsedDocument, chain
-from goldspan.core.anchoring.skeleton import bare, occurrences
+from goldspan.core.anchoring.page import ROW, Page
+from goldspan.core.anchoring.skeleton import letters_of, occurrences
+from goldspan.core.documents.model import Range
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Context, Span
 from goldspan.core.text.normalize import same_wording, token_spans
@@ -34,7 +33,8 @@ class Proposal(NamedTuple):
     """A place, and how alike it is to the pinned one. Similarities run from 0 to 1."""
 
     place: Place
-    text: str
+    found: Range
+    """The place as a range of the page."""
     same_words: bool
     words: float
     sides: tuple[float, float]
@@ -47,6 +47,7 @@ class Proposal(NamedTuple):
 
     @property
     def framed(self) -> bool:
+        """Whether the text on its sides is much like the pinned one."""
         return min(self.sides) >= 0.8 or (max(self.sides) >= 0.8 and self.words >= 0.7)
 
     @property
@@ -63,9 +64,12 @@ class _Letters(NamedTuple):
     after: str
 
     @classmethod
-    def of(cls, span: Span, context: Context) -> Self:
-        before, after = bare(context.before)[-_SIDE_LETTERS:], bare(context.after)[:_SIDE_LETTERS]
-        return cls(before, bare("\n" + span.quote), after)
+    def of(cls, page: Page, span: Span, context: Context) -> Self:
+        before, after = (
+            page.letters(context.before)[-_SIDE_LETTERS:],
+            page.letters(context.after)[:_SIDE_LETTERS],
+        )
+        return cls(before, page.letters("\n" + span.words), after)
 
     def misfit(self, letters: str, first: int, last: int) -> int:
         behind, ahead = (
@@ -75,16 +79,16 @@ class _Letters(NamedTuple):
         return sum(map(Indel.distance, self, (behind, letters[first:last], ahead)))
 
 
-def proposals(page: ParsedDocument, span: Span, context: Context) -> list[Proposal]:
+def proposals(page: Page, span: Span, context: Context) -> list[Proposal]:
     """Plausible places that do not overlap, best first."""
-    passage = _Letters.of(span, context)
+    passage = _Letters.of(page, span, context)
     ranges: set[Range] = set()
     for rough in set(_rough(page, span, context, passage)):
         snapped = list(_snapped(page, span, context, *rough))
         snapped.sort(key=lambda one: passage.misfit(page.skeleton.letters, *map(page.skeleton.index, one)))
         ranges.update(snapped[:_SNAPS_KEPT])
     if row := next((label for label in context.labels if label.startswith(ROW)), None):
-        ranges.update(cells_of_row(page.text, row))
+        ranges.update(page.cells_of_row(row))
     rated = [one for found in ranges if _plausible(one := _rate(page, span, context, *found), span)]
     # Where the very words stand, a wider span over them is no edit of them, however well its sides fit.
     verbatim = [one.place for one in rated if one.same_words]
@@ -99,32 +103,32 @@ def proposals(page: ParsedDocument, span: Span, context: Context) -> list[Propos
 
 def _plausible(proposal: Proposal, span: Span) -> bool:
     # Unrelated texts of one language come out at 0.25 or less.
-    if len(span.quote.encode()) >= _TELLING_QUOTE and proposal.words >= 0.45:
+    if len(span.words.encode()) >= _TELLING_QUOTE and proposal.words >= 0.45:
         return True
     if proposal.same_words:
         return max(proposal.sides) >= 0.5 or proposal.headings == 1
     return min(proposal.sides) >= 0.6 or (max(proposal.sides) >= 0.8 and proposal.words >= 0.35)
 
 
-def _rough(page: ParsedDocument, span: Span, context: Context, passage: _Letters) -> Iterator[Range]:
+def _rough(page: Page, span: Span, context: Context, passage: _Letters) -> Iterator[Range]:
     """Ranges of the skeleton: repeats of the words, the gap in the old context, and best alignments."""
     skeleton, letters = page.skeleton, page.skeleton.letters
     before, words, after = passage
     repeats = ((at, at + len(words)) for at in islice(occurrences(letters, words), _REPEATS_TRIED))
     yield from sorted(repeats, key=lambda one: passage.misfit(letters, *one))[:_REPEATS_KEPT]
-    for start, end in lookalikes(page, span.quote, context):
+    for start, end in lookalikes(page, span.words, context):
         yield skeleton.index(start), skeleton.index(end)
     for left, right in dict.fromkeys([(before, after), ("", "")]) if words else []:
         yield from alignments(letters, left, words, right)
 
 
-def _snapped(page: ParsedDocument, span: Span, context: Context, first: int, last: int) -> Iterator[Range]:
+def _snapped(page: Page, span: Span, context: Context, first: int, last: int) -> Iterator[Range]:
     """Spans for a range of the skeleton: whole sentences if the quote was, else whole words."""
     text = page.text
     start, end = page.skeleton.span(first, last)
     whole_start, whole_end = _token_at(text, start)[0], _token_at(text, end - 1)[1]
-    alike = page.skeleton.letters[first:last] == bare("\n" + span.quote)
-    same = fit(page, first, last, span.quote) if alike else None
+    alike = page.skeleton.letters[first:last] == page.letters("\n" + span.words)
+    same = fit(page, first, last, span.words) if alike else None
     if same and same[0] <= whole_start and whole_end <= same[1]:
         yield same
         return
@@ -132,7 +136,7 @@ def _snapped(page: ParsedDocument, span: Span, context: Context, first: int, las
     sentences = [s for s in sentence_spans(text, base, end + _SENTENCE_REACH) if s[0] < end and s[1] > start]
     opens = not context.before.strip() or _ENDS_SENTENCE.search(context.before)
     starts = [a for a, _ in sentences[:3] if opens and (a > base or not base)] or [whole_start]
-    closes = _ENDS_SENTENCE.search(span.quote)
+    closes = _ENDS_SENTENCE.search(span.words)
     ends = [b for _, b in sentences[-3:] if closes and b < end + _SENTENCE_REACH] or [whole_end]
     yield from ((a, b) for a in starts for b in ends if a < b)
 
@@ -145,34 +149,34 @@ def _token_at(text: str, offset: int) -> Range:
 
 def _header_similarity(old: str, new: str) -> float:
     """Headers that are merely alike name another cell, and only break ties."""
-    alike = Levenshtein.normalized_similarity(bare(old), bare(new))
+    alike = Levenshtein.normalized_similarity(letters_of(old), letters_of(new))
     return alike if alike == 1 else alike / 2
 
 
-def _rate(page: ParsedDocument, span: Span, context: Context, start: int, end: int) -> Proposal:
-    text, today = page.text[start:end], surroundings(page, start, end)
+def _rate(page: Page, span: Span, context: Context, start: int, end: int) -> Proposal:
+    text, today = page.text[start:end], page.surroundings(start, end)
     similar = Levenshtein.normalized_similarity
-    words = similar(bare("\n" + span.quote), bare("\n" + text))
+    words = similar(page.letters("\n" + span.words), page.letters("\n" + text))
     sides = (
-        similar(bare(context.before)[-_SIDE_LETTERS:], bare(today.before)[-_SIDE_LETTERS:]),
-        similar(bare(context.after)[:_SIDE_LETTERS], bare(today.after)[:_SIDE_LETTERS]),
+        similar(page.letters(context.before)[-_SIDE_LETTERS:], page.letters(today.before)[-_SIDE_LETTERS:]),
+        similar(page.letters(context.after)[:_SIDE_LETTERS], page.letters(today.after)[:_SIDE_LETTERS]),
     )
     if any(label.startswith(ROW) for label in context.labels):
         # A cell has few neighbours, so its row and column stand in for its two sides.
         row, column = map(_header_similarity, context.labels[-2:], ("", "", *today.labels)[-2:])
         sides = (row * (1 + sides[0]) / 2, column * (1 + sides[1]) / 2)
-    old, new = ("/".join(chain(side.headings)) for side in (context, today))
+    old, new = ("/".join(page.chain(side.headings)) for side in (context, today))
     headings = similar(old, new)
     (old_title, _, old_rest), (title, _, rest) = (
         _NUMBERS.sub("", path).partition("/") for path in (old, new)
     )
     # The longer the quote, the more its own words tell.
-    weight = min(0.6, 0.15 + len(span.quote.encode()) / 150)
+    weight = min(0.6, 0.15 + len(span.words.encode()) / 150)
     score = weight * words + (1 - weight) * (0.4 * sum(sides) + 0.2 * headings)
-    same = words > 0.8 and same_wording(span.quote, text)
+    same = words > 0.8 and same_wording(span.words, text)
     return Proposal(
-        Place(page.doc_id, start, end),
-        text,
+        page.place((start, end), span.quote),
+        (start, end),
         same,
         words,
         sides,

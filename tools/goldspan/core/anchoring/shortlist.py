@@ -5,9 +5,10 @@ import string
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from goldspan.core.anchoring.page import Documents, chain
+from goldspan.core.anchoring.page import Documents
 from goldspan.core.model.evidence import Span
 from goldspan.core.text.markup import without_markup
+from goldspan.core.text.normalize import letters_and_numbers
 from goldspan.core.text.outline import first_heading
 
 _LOWER_CASE = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
@@ -38,10 +39,10 @@ def shortlists(spans: Sequence[Span], documents: Documents) -> list[list[str]]:
         return [[] for _ in spans]
     matcher = BytesAhoCorasick(needles, implementation=Implementation.DFA if len(needles) < _FEW else None)
     found: defaultdict[bytes, list[str]] = defaultdict(list)
-    titles = [chain(span.context.headings[:1]) if span.context else () for span in spans]
+    titles = [_title(span.context.headings[:1]) if span.context else () for span in spans]
     titled: dict[tuple[str, ...], list[str]] = {title: [] for title in titles if title}
     for doc_id, text in documents.texts():
-        if titled and (title := chain([first_heading(text[:_TITLE_REACH])])) in titled:
+        if titled and (title := _title([first_heading(text[:_TITLE_REACH])])) in titled:
             titled[title].append(doc_id)
         for index in {
             match[0] for match in matcher.find_matches_as_indexes(_squeeze(text), overlapping=True)
@@ -54,7 +55,12 @@ def shortlists(spans: Sequence[Span], documents: Documents) -> list[list[str]]:
     ]
 
 
+def _title(headings: Sequence[str]) -> tuple[str, ...]:
+    return tuple(filter(None, (letters_and_numbers(without_markup(heading)) for heading in headings)))
+
+
 def file_name(doc_id: str) -> str:
+    """Returns a document's name without its folders."""
     return doc_id.rpartition("/")[2]
 
 
@@ -84,7 +90,7 @@ def _pieces(text: str) -> list[bytes]:
 
 
 def _fragments(span: Span) -> set[bytes]:
-    own = _pieces(without_markup(span.quote))
+    own = _pieces(without_markup(span.words))
     found = own[:: len(own) // _QUOTE_FRAGMENTS + 1]
     if context := span.context:
         found += _pieces(context.before)[-_SIDE_FRAGMENTS:] + _pieces(context.after)[:_SIDE_FRAGMENTS]

@@ -27,16 +27,24 @@ _LETTERS = _LetterTable()
 
 
 @lru_cache(256)
+def letters_of(text: str) -> str:
+    """Keeps a text's letters and digits, in lower case and without accents."""
+    return text.translate(_LETTERS).replace("\0", "")
+
+
 def bare(text: str) -> str:
-    return blank_markup(text).translate(_LETTERS).replace("\0", "")
+    """Keeps the letters and digits that are not Markdown or HTML markup."""
+    return letters_of(blank_markup(text))
 
 
 class Skeleton:
+    """A text's `letters`, and where each of them stands."""
+
     def __init__(self, text: str) -> None:
         import numpy
 
         # One character in, one out, so that positions are kept until the gaps are dropped.
-        spaced = blank_markup("\n" + text)[1:].translate(_LETTERS)
+        spaced = text.translate(_LETTERS)
         self.letters = spaced.replace("\0", "")
         self._offsets = numpy.flatnonzero(numpy.frombuffer(spaced.encode("utf-32-le"), numpy.uint32))
         self._length = len(text)
@@ -56,6 +64,7 @@ class Skeleton:
 
 
 def occurrences(text: str, needle: str, start: int = 0, end: int | None = None) -> Iterator[int]:
+    """Yields each offset at which the needle stands, overlapping ones included."""
     end = len(text) if end is None else end
     while needle and (start := text.find(needle, start, end)) >= 0:
         yield start

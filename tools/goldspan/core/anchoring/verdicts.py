@@ -1,14 +1,18 @@
-"""The verdict for each span: a pure function of the span and today's documents."""
+"""The verdict for each span: a pure function of the span and today's documents.
+
+A span holds only where its words stand in its context: first at its own offsets, then anywhere in its
+document. Failing that, the most similar place is proposed, and `elsewhere` looks in other documents.
+"""
 
 from collections.abc import Sequence
 
-from goldspan.core.anchoring.context import differences
 from goldspan.core.anchoring.elsewhere import follow
-from goldspan.core.anchoring.explain import changed, doubtful
+from goldspan.core.anchoring.explain import changed, doubtful, holding
 from goldspan.core.anchoring.matches import holders, lookalikes, was_cut_out, which_twin
-from goldspan.core.anchoring.page import Documents, ParsedDocument
+from goldspan.core.anchoring.page import Documents, Page
 from goldspan.core.anchoring.pinning import Unpinnable, locate, no_document, pages_for
 from goldspan.core.anchoring.proposals import proposals
+from goldspan.core.documents.model import Range
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Context, Span
 from goldspan.core.model.progress import Progress, no_progress
@@ -26,7 +30,7 @@ def anchor_spans(
     """Reads each named document once, and the whole corpus only if some passage has left its document."""
     anchors: dict[int, Anchor] = {}
     unsure: set[int] = set()
-    for page, numbers in pages_for([[span.doc_id] for span in spans], documents):
+    for page, numbers in pages_for(spans, [[span.doc_id] for span in spans], documents):
         for number in numbers:
             anchors[number], sure = _in_own_document(spans[number], page)
             if not sure:
@@ -42,56 +46,61 @@ def anchor_spans(
     ]
 
 
-def _in_own_document(span: Span, page: ParsedDocument) -> tuple[Anchor, bool]:
+def _in_own_document(span: Span, page: Page) -> tuple[Anchor, bool]:
     """The anchor, and whether it is sure enough that other documents need no look."""
     if span.context is None or span.edited_by_hand:
         return _unpinned(span, page), True
     if anchor := _intact(span, span.context, page):
         return anchor, True
+    if struck := page.struck_out(span.words):
+        return doubtful(span, "context_changed", "it is struck out", [struck], page.text_at(struck)), True
     found = proposals(page, span, span.context)
     if not found:
         return doubtful(span, "deleted", f"nothing like it is left in {span.doc_id}"), False
-    best = found[0]
-    if not best.same_words and was_cut_out(page, span.quote, span.context):
+    best, text = found[0], page.text_at(found[0].place)
+    if not best.same_words and was_cut_out(page, span.words, span.context):
         alike = [best.place] if best.words >= 0.8 else []
-        return doubtful(span, "deleted", f"it was cut out of {span.doc_id}", alike, best.text), False
+        return doubtful(span, "deleted", f"it was cut out of {span.doc_id}", alike, text), False
     if len(tied := [one.place for one in found if best.score - one.score < _TIE]) > 1:
-        return doubtful(span, "ambiguous", f"{len(tied)} places fit equally", tied, best.text), True
+        return doubtful(span, "ambiguous", f"{len(tied)} places fit equally", tied, text), True
     # Ligatures and the like hide a match from the skeleton, though nothing has changed.
-    if best.same_words and span.context.twins == 1 and not differences(span.context, page, *best.place[1:]):
-        return Anchor(span, "cosmetic", best.place, best.text), True
-    return changed(span, span.context, page, best.place), best.words >= 0.8 or max(best.sides) >= 0.6
+    if best.same_words and span.context.twins == 1 and not page.differences(span.context, *best.found):
+        return Anchor(span, "cosmetic", best.place, text), True
+    return changed(span, span.context, page, best.found), best.words >= 0.8 or max(best.sides) >= 0.6
 
 
-def _intact(span: Span, context: Context, page: ParsedDocument) -> Anchor | None:
+def _intact(span: Span, context: Context, page: Page) -> Anchor | None:
     """The anchor, where the same words stand in the same context somewhere in the document."""
     start, end = span.start_char or 0, span.end_char or 0
-    if page.text[start:end] == span.quote and not differences(context, page, start, end):
+    if page.source[start:end] == span.quote and _holds_at(span, context, page, page.inward(start, end)):
         return Anchor(span, "unchanged", Place(page.doc_id, start, end), span.quote)
-    found = holders(page, span.quote, context)
+    found = holders(page, span.words, context)
     if not found:
         return None
-    others = lookalikes(page, span.quote, context)
+    others = lookalikes(page, span.words, context)
     own = which_twin(found, context)
     if own and len(others) <= context.lookalikes:
-        text = page.text[own[0] : own[1]]
-        return Anchor(span, "moved" if text == span.quote else "cosmetic", Place(page.doc_id, *own), text)
+        return holding(span, page, own)
     if len(others) > context.lookalikes:
-        edited = [one.place[1:] for one in proposals(page, span, context) if not one.same_words]
+        edited = [one.found for one in proposals(page, span, context) if not one.same_words]
         found = [*(edited[:1] or others), *found]
         reason = "the old words and an edited version stand in the same context"
     else:
         reason = f"it stood {context.twins} time(s) in this context, and now {len(found)} time(s)"
-    places = [Place(page.doc_id, *one) for one in found]
-    return doubtful(span, "ambiguous", reason, places, page.text[found[0][0] : found[0][1]])
+    places = [page.place(one, span.quote) for one in found]
+    return doubtful(span, "ambiguous", reason, places, page.text_at(places[0]))
 
 
-def _unpinned(span: Span, page: ParsedDocument) -> Anchor:
+def _holds_at(span: Span, context: Context, page: Page, found: Range) -> bool:
+    return page.text[found[0] : found[1]] == span.words and not page.differences(context, *found)
+
+
+def _unpinned(span: Span, page: Page) -> Anchor:
     found = locate(page, span)
     if isinstance(found, Unpinnable):
         reason = f"{EDITED_BY_HAND}, and {found.message}" if span.context else found.message
         return doubtful(span, "ambiguous" if found.places else "deleted", reason, found.places, span.quote)
-    place, text = Place(page.doc_id, *found), page.text[found[0] : found[1]]
+    place, text = Place(page.doc_id, *found), page.source[found[0] : found[1]]
     if span.context:
         return doubtful(span, "edited", f"{EDITED_BY_HAND}. {PIN_AGAIN}", [place], text)
     return Anchor(span, "unchanged" if text == span.quote else "cosmetic", place, text)

@@ -1,4 +1,4 @@
-"""The size limit for zipped formats: Word and Excel."""
+"""The size limit for zipped formats: Word, Excel and PowerPoint."""
 
 import zipfile
 from pathlib import Path

@@ -1,6 +1,6 @@
 """Evidence: spans of documents, with all that is needed to find them again."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -26,6 +26,7 @@ def _under_corpus(doc_id: str) -> str:
 Text = Annotated[str, AfterValidator(_not_blank)]
 DocId = Annotated[str, AfterValidator(_under_corpus)]
 Offset = Annotated[int, Field(ge=0)]
+Reading = Literal["seen", "source"]
 
 
 def quote_digest(quote: str) -> str:
@@ -37,10 +38,19 @@ class Context(Record):
     """What stood around a quote when it was pinned. Written by goldspan, not by people."""
 
     quote_digest: str = Field(description="Shows that the quote was edited by hand after it was pinned.")
+    reading: Reading | None = Field(
+        None, description="`seen`, or `source` for a quote that is only markup. A pin of format 1 has none."
+    )
+    words: str = Field("", description="The quote as a reader sees it, where that is not the quote itself.")
     headings: tuple[str, ...] = Field((), description="The chain of headings above the quote.")
-    labels: tuple[str, ...] = Field((), description="A list's lead-in, or a cell's row and column headers.")
+    labels: tuple[str, ...] = Field((), description="Notices, a list's opening, a cell's row and column.")
     before: str = Field("", description="The text before the quote; starts with `…` where it was cut.")
     after: str = Field("", description="The text after the quote; ends with `…` where it was cut.")
+    nearby_code: str = Field("", description="A digest of the code in `before` and `after`.")
+    links: tuple[str, ...] = Field((), description="The targets of the quote's links.")
+    code: tuple[str, ...] = Field((), description="The code in the quote, in which every character counts.")
+    numbers: tuple[str, ...] = Field((), description="The numbers of the headings and list items above it.")
+    date_lines: tuple[str, ...] = Field((), description="The document's lines such as `Effective date: ...`.")
     twins: int = Field(1, ge=1, description="Places in the document with these words in this context.")
     twin_index: Offset = Field(0, description="Which of them this is, from 0.")
     lookalikes: Offset = Field(0, description="Places in the document with other words in this context.")
@@ -64,6 +74,11 @@ class Span(Record):
         if self.context and (self.start_char is None or self.end_char is None):
             raise ValueError("has a `context` but no offsets; delete `context` and run `goldspan fmt`")
         return self
+
+    @property
+    def words(self) -> str:
+        """The quote as a reader saw it when it was pinned."""
+        return (self.context and self.context.words) or self.quote
 
     @property
     def edited_by_hand(self) -> bool:

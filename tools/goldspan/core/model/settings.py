@@ -6,7 +6,7 @@ from pydantic import Field
 
 from goldspan.core.model.record import Record
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 Share = Annotated[float, Field(ge=0, le=1)]
 
 

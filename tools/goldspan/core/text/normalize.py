@@ -32,14 +32,14 @@ _FOLDS: dict[str, str] = {
 }
 _FOLDABLE = re.compile(f"[{''.join(_FOLDS)}]")
 
-_NUMBER = r"""
+NUMBER = r"""
     (?:[<>=≤≥≠±~$€£¥]+\s*)?(?:(?<![A-Za-z0-9.])[-+]?\.?)?\d+
     (?:(?:\.|\s*[-,:/~]\s*)\d+)*
     (?:\s*[%‰‱°℃€]|\+)?
 """
 _LETTERS = rf"[^\W\d_{UNSPACED}]+"
-_TOKEN = re.compile(rf"{_LETTERS}(?:'{_LETTERS})*|{_NUMBER}|{STRIKE}|\S", re.VERBOSE)
-_LETTERS_OR_NUMBER = re.compile(rf"([^\W\d_]+|{STRIKE})|({_NUMBER})", re.VERBOSE)
+_TOKEN = re.compile(rf"{_LETTERS}(?:'{_LETTERS})*|{NUMBER}|{STRIKE}|\S", re.VERBOSE)
+_LETTERS_OR_NUMBER = re.compile(rf"([^\W\d_]+|{STRIKE})|({NUMBER})", re.VERBOSE)
 WORD = re.compile(rf"[^\W_{UNSPACED}]+|(?P<unspaced>[^\W_])")
 _TERM = re.compile(rf"([{UNSPACED}]+)|[^\W_{UNSPACED}]+")
 _DASHES = re.compile(r"(?<=\w)--+(?=\w)|\s--+\s|(?: - ){2,}")

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from goldspan.core.anchoring.context import Surroundings, surroundings
-from goldspan.core.anchoring.page import ParsedDocument
+from goldspan.core.anchoring.page import Surroundings
 from goldspan.core.model.chunk import Place
 from goldspan.services.manifest.chunker import live_chunks
 from goldspan.services.repository.project import Project
@@ -23,7 +22,6 @@ def show(project: Project, testset: str, item_id: str) -> ItemInContext:
     """Looks up an item, and places its evidence in today's corpus."""
     entry = load_testset(project, testset).entry(item_id)
     [resolved] = attach_chunks(judge_items(project, [entry]), live_chunks(project))
-    pages = {
-        place: ParsedDocument(place.doc_id, project.corpus.text(place.doc_id)) for place in resolved.chunks
-    }
-    return ItemInContext(resolved, {place: surroundings(page, *place[1:]) for place, page in pages.items()})
+    corpus = project.corpus
+    around = {place: corpus.page(place.doc_id, corpus.reading).around(place) for place in resolved.chunks}
+    return ItemInContext(resolved, around)

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from goldspan.core.chunking.external import OwnChunk, place_chunks
 from goldspan.core.chunking.rebuild import rebuild
 from goldspan.core.chunking.settings import ChunkingSettings
-from goldspan.core.documents.extractors import kind_of
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.record import json_line
 from goldspan.core.text.messages import counted
@@ -55,10 +54,10 @@ def import_chunks(project: Project, request: ImportRequest, replace: bool = Fals
         rebuilt = {}
         for name, chunks in grouped.items():
             lost = _unplaced(corpus.text(name), chunks) if name in corpus else None
-            if lost == [] or (lost and kind_of(name) == "text" and not replace):
+            if lost == [] or (lost and corpus.readers.is_own_text(name) and not replace):
                 result.kept.append(name)
                 result.unplaced += lost
-            elif lost and kind_of(name) == "text":
+            elif lost and corpus.readers.is_own_text(name):
                 edit.write(corpus.path(name), _text(chunks))
             else:
                 rebuilt[name] = _text(chunks)

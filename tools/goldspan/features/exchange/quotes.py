@@ -67,9 +67,11 @@ class QuotePlacer:
 
     def _find(self, quotes: list[Quote]) -> dict[Quote, list[Place]]:
         places: dict[Quote, list[Place]] = {quote: [] for quote in quotes}
-        for page, numbers in pages_for([[self._document(quote) or ""] for quote in quotes], self._corpus):
+        spans = [Span.model_construct(doc_id="", quote=quote.text) for quote in quotes]
+        wanted = [[self._document(quote) or ""] for quote in quotes]
+        for page, numbers in pages_for(spans, wanted, self._corpus):
             for quote in (quotes[number] for number in numbers):
-                if quote.start is not None and page.text.startswith(quote.text, quote.start):
+                if quote.start is not None and page.source.startswith(quote.text, quote.start):
                     found = [(quote.start, quote.start + len(quote.text))]
                 else:
                     found = list(islice(same_words(page, clean(quote.text).strip()), _MOST_PLACES))

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from goldspan.core.anchoring.lookup import find_quotes
+from goldspan.core.anchoring.lookup import find_quotes, snippet_page
 from goldspan.core.anchoring.matches import same_words
-from goldspan.core.anchoring.page import ParsedDocument
 from goldspan.core.anchoring.pinning import Unpinnable, pin_spans
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Span
@@ -50,7 +49,7 @@ def _nearby(quote: Quoted, corpus: Corpus) -> list[Place]:
             Place(doc_id, first + start, first + end)
             for doc_id, first, last in regions
             for start, end in islice(
-                same_words(ParsedDocument(doc_id, corpus.text(doc_id)[first:last]), quote.text), 10
+                same_words(snippet_page(doc_id, corpus.text(doc_id)[first:last]), quote.text), 10
             )
         }
         if places:

@@ -8,11 +8,9 @@ and the task of an applied label is rebuilt from the fields that its row kept.
 import datetime
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
-from goldspan.core.anchoring.context import surroundings
-from goldspan.core.anchoring.page import ParsedDocument
 from goldspan.core.anchoring.verdicts import anchor_spans
 from goldspan.core.model.candidates import Prelabel
 from goldspan.core.model.chunk import Place
@@ -39,8 +37,6 @@ from goldspan.services.testset.files import (
 )
 from goldspan.services.testset.resolve import Verdicts
 
-_PAGES_IN_MEMORY = 64
-
 
 class _Subject(NamedTuple):
     kind: Kind
@@ -60,9 +56,6 @@ class TestsetReview:
         rows = load_records(project, testset_file(name, "candidates.jsonl"), Prelabel)
         self.prelabels = {row.item_id: row for row in rows}
         self._loaded = list(self.ledger), dict(self.prelabels)
-        self._page = lru_cache(_PAGES_IN_MEMORY)(
-            lambda doc_id: ParsedDocument(doc_id, project.corpus.text(doc_id))
-        )
         self._verdicts = Verdicts(project, progress)
 
     def save(self, edit: Edit) -> None:
@@ -145,9 +138,9 @@ class TestsetReview:
 
     def excerpt(self, asker: Asker | None, place: Place) -> Excerpt:
         """Reads today's text at a place, and whether the asker may see it."""
-        page, (doc_id, start, end) = self._page(place.doc_id), place
-        readable = self.project.corpus.may_read(asker, doc_id)
-        return Excerpt(place, page.text[start:end], surroundings(page, start, end), readable)
+        corpus = self.project.corpus
+        page = corpus.page(place.doc_id, corpus.reading)
+        return Excerpt(place, page.text_at(place), page.around(place), corpus.may_read(asker, place.doc_id))
 
     def _subject(self, judged: Judged) -> _Subject:
         item = judged.entry.item

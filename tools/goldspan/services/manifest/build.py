@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -72,8 +72,10 @@ def current_manifest(project: Project, progress: Progress = no_progress) -> Mani
 def _shards(project: Project, own: OwnChunks, progress: Progress) -> Iterator[Path]:
     require_whole_corpus(project)
     chunker, sources = prepare_chunking(project, own)
-    cache, text_cache = project.cache("shards"), project.cache("text")
-    jobs = [shards.ShardJob(chunker, shard, text_cache) for shard in shards.plan(list(sources.values()))]
+    cache, readers = project.cache("shards"), replace(project.corpus.readers, folder=project.cache("text"))
+    jobs = [
+        shards.ShardJob(chunker, shard, readers) for shard in shards.plan(list(sources.values()), readers)
+    ]
     unused, done = set(cache.iterdir()), 0
     for job, path in zip(jobs, ensure_shards(jobs, project.tree, cache), strict=True):
         unused.discard(path)

@@ -24,7 +24,7 @@ class Source(NamedTuple):
     doc_id: str
     path: str
     stem: str
-    encoding: str
+    encoding: str | None
     own_chunks: tuple[OwnChunk, ...] = ()
 
 

@@ -10,13 +10,14 @@ from typing import NamedTuple
 import pyarrow as pa
 from xxhash import xxh3_64_intdigest, xxh3_128, xxh3_128_hexdigest
 
-from goldspan.core.documents.extractors import extractor_version, kind_of
+from goldspan.core.documents.source import DocumentFile
 from goldspan.core.model.errors import Finding, InputError
 from goldspan.services.engine import engine_version
 from goldspan.services.manifest.chunk_table import chunk_table
 from goldspan.services.manifest.chunker import Chunker, Source
-from goldspan.services.repository.corpus import cached_extract, read_document, text_digest
+from goldspan.services.repository.corpus import read_bytes, text_digest
 from goldspan.services.repository.files import WorkingFiles, write_atomically
+from goldspan.services.repository.reading import DocumentReaders
 
 # A shard ends after a document whose name hashes to a multiple of this, so that adding or removing a
 # document leaves the other shards as they are. Slow formats get smaller shards, to spread over the workers.
@@ -44,16 +45,16 @@ class ShardJob:
 
     chunker: Chunker
     sources: Sequence[Source]
-    text_cache: Path | None = None
+    readers: DocumentReaders
     contents: Sequence[bytes] = ()
 
 
-def plan(sources: Sequence[Source]) -> list[list[Source]]:
+def plan(sources: Sequence[Source], readers: DocumentReaders) -> list[list[Source]]:
     """Groups documents into shards, keeping their order."""
     shards: list[list[Source]] = [[]]
     for source in sources:
         shards[-1].append(source)
-        spacing = _TEXT_DOCUMENTS if kind_of(source.doc_id) == "text" else _EXTRACTED_DOCUMENTS
+        spacing = _TEXT_DOCUMENTS if readers.is_own_text(source.doc_id) else _EXTRACTED_DOCUMENTS
         if xxh3_64_intdigest(source.doc_id.encode()) % spacing == 0 or len(shards[-1]) == _MOST_DOCUMENTS:
             shards.append([])
     return [shard for shard in shards if shard]
@@ -65,7 +66,7 @@ def build(job: ShardJob) -> bytes:
     faults: list[Finding] = []
     for source, data in zip(job.sources, job.contents, strict=True):
         try:
-            text, warning = cached_extract(source.doc_id, data, source.encoding, job.text_cache)
+            text, warning = job.readers.text(DocumentFile(source.doc_id, data, source.encoding))
         except InputError as error:
             faults += error.findings
             continue
@@ -73,7 +74,13 @@ def build(job: ShardJob) -> bytes:
         chunked.append((source.doc_id, source.path, cuts))
         # Version 2 of marshal is fixed, and much quicker on long lists than JSON.
         chunks_digest = xxh3_128_hexdigest(marshal.dumps([cuts.ids, cuts.starts, cuts.ends], 2))
-        described = (text_digest(text), len(text), len(cuts.ids), chunks_digest, _extractor(source))
+        described = (
+            text_digest(text),
+            len(text),
+            len(cuts.ids),
+            chunks_digest,
+            job.readers.version(source.doc_id),
+        )
         facts.append(DocumentFacts(source.doc_id, *described, warning, unplaced))
     notes = {"documents": json.dumps(facts), "faults": json.dumps([asdict(fault) for fault in faults])}
     table, sink = chunk_table(chunked).replace_schema_metadata(notes), pa.BufferOutputStream()
@@ -86,10 +93,10 @@ def ensure(
     job: ShardJob, tree: WorkingFiles, cache: Path, builder: Callable[[ShardJob], bytes] = build
 ) -> Path:
     """Returns the path of the cached shard for these documents as they are, and builds it if need be."""
-    contents = [read_document(tree, source.path) for source in job.sources]
-    key = xxh3_128(repr((engine_version(), job.chunker.fingerprint)).encode())
+    contents = [read_bytes(tree, source.path) for source in job.sources]
+    key = xxh3_128(repr((engine_version(), job.readers.format_version, job.chunker.fingerprint)).encode())
     for source, data in zip(job.sources, contents, strict=True):
-        key.update(repr((source, _extractor(source), len(data))).encode())
+        key.update(repr((source, job.readers.version(source.doc_id), len(data))).encode())
         key.update(data)
     path = cache / f"{key.hexdigest()}.arrow"
     if not path.exists():
@@ -103,7 +110,3 @@ def load(path: Path) -> tuple[pa.Table, list[DocumentFacts], list[Finding]]:
     notes = table.schema.metadata
     facts = [DocumentFacts(*row) for row in json.loads(notes[b"documents"])]
     return table.replace_schema_metadata(), facts, [Finding(**row) for row in json.loads(notes[b"faults"])]
-
-
-def _extractor(source: Source) -> str:
-    return extractor_version(kind_of(source.doc_id) or "text")

@@ -10,7 +10,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from goldspan.core.documents.extractors import extractor_version, kind_of
 from goldspan.core.model.errors import InputError
 from goldspan.services.engine import engine_version
 from goldspan.services.manifest import shards
@@ -31,7 +30,9 @@ def ensure_shards(jobs: Sequence[shards.ShardJob], tree: WorkingFiles, cache: Pa
         with connect(address) as cluster, ThreadPoolExecutor(2 * cluster.threads) as pool:
 
             def build(job: shards.ShardJob) -> bytes:
-                return cluster.call(_build_if_alike, replace(job, text_cache=None), _versions(job))
+                return cluster.call(
+                    _build_if_alike, replace(job, readers=replace(job.readers, folder=None)), _versions(job)
+                )
 
             yield from pool.map(partial(ensure, builder=build), jobs)
     elif len(jobs) < _SHARDS_FOR_A_POOL or cores == 1:
@@ -59,8 +60,8 @@ def _end_with_parent() -> None:
 
 
 def _versions(job: shards.ShardJob) -> list[str]:
-    kinds = {kind_of(source.doc_id) or "text" for source in job.sources} - {"text"}
-    return [f"goldspan {engine_version()}", *sorted(map(extractor_version, kinds))]
+    readers = {job.readers.version(source.doc_id) for source in job.sources} - {"text"}
+    return [f"goldspan {engine_version()}", *sorted(readers)]
 
 
 def _build_if_alike(job: shards.ShardJob, expected: list[str]) -> bytes:

@@ -1,35 +1,48 @@
 """The documents under `corpus/`: which there are, their text, and who may read them."""
 
 import hashlib
-import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TypeVar
 
-from goldspan.core.documents.extractors import Extracted, extract, extractor_version, kind_of
+from goldspan.core.anchoring.page import Page
+from goldspan.core.documents.model import Document
+from goldspan.core.documents.source import DocumentFile
 from goldspan.core.model.corpus_settings import AccessSettings, CorpusSettings, Sidecar
 from goldspan.core.model.errors import InputError
+from goldspan.core.model.evidence import Reading
 from goldspan.core.model.item import Asker
 from goldspan.core.model.record import digest_of, validate
 from goldspan.core.model.yaml_text import parse_yaml_mapping
-from goldspan.services.engine import engine_version
-from goldspan.services.repository.files import Files, write_atomically
+from goldspan.services.repository.files import Files
+from goldspan.services.repository.reading import DocumentReaders
 
 _SIDECAR_SUFFIXES = (".meta.json", ".meta.yaml", ".meta.yml")
 # Hidden files, and the locks, backups and thumbnails that editors and file managers leave.
 _LITTER = re.compile(r"(?i)(^|/)(\.|~\$|~wrl|#[^/]*#$|(thumbs\.db|desktop\.ini)$)|(~|\.swp|\.dvc)$")
 _UNDECODED = re.compile(r"[\udc80-\udcff]")
 _DOCUMENTS_IN_MEMORY = 64
+_PAGES_IN_MEMORY = 16
 T = TypeVar("T")
 
 
 class Corpus:
+    """The documents of one revision. It is what anchoring knows as `Documents`."""
+
     def __init__(
-        self, files: Files, settings: CorpusSettings, access: AccessSettings, cache: Callable[[str], Path]
+        self,
+        files: Files,
+        settings: CorpusSettings,
+        access: AccessSettings,
+        cache: Callable[[str], Path],
+        format_version: int,
     ) -> None:
+        self.readers = DocumentReaders(format_version)
+        self.reading: Reading | None = None if format_version == 1 else "seen"
         self._files = files
         self._cache = cache
         self._excluded = _matcher(settings.exclude)
@@ -37,6 +50,7 @@ class Corpus:
         self._scopes = _last_match(access.scopes)
         self._confidential = frozenset(access.confidential)
         self._recent = lru_cache(_DOCUMENTS_IN_MEMORY)(self._text)
+        self._pages = lru_cache(_PAGES_IN_MEMORY)(self._page)
 
     @cached_property
     def _paths(self) -> dict[str, str]:
@@ -49,32 +63,64 @@ class Corpus:
 
     @cached_property
     def doc_ids(self) -> list[str]:
+        """The documents' names, sorted."""
         return sorted(doc_id for doc_id in self._paths if doc_id in self)
 
     @property
     def unsupported(self) -> list[str]:
         """Files of a type that has no reader."""
-        others = (name for name in self._paths if not kind_of(name) and not name.endswith(_SIDECAR_SUFFIXES))
+        others = (
+            name
+            for name in self._paths
+            if not self.readers.reader(name) and not name.endswith(_SIDECAR_SUFFIXES)
+        )
         return [name for name in others if not self._excluded(name)]
 
     def __contains__(self, doc_id: str) -> bool:
-        return doc_id in self._paths and kind_of(doc_id) is not None and not self._excluded(doc_id)
+        is_document = self.readers.reader(doc_id) is not None and not doc_id.endswith(_SIDECAR_SUFFIXES)
+        return is_document and doc_id in self._paths and not self._excluded(doc_id)
 
     def path(self, doc_id: str) -> str:
+        """Returns a document's file, as it is spelled on disk."""
         return self._paths[doc_id]
 
-    def encoding(self, doc_id: str) -> str:
-        return self._encoding(doc_id) or "utf-8"
+    def encoding(self, doc_id: str) -> str | None:
+        """Returns the encoding that params.yaml gives a document, if any."""
+        return self._encoding(doc_id)
 
     def text(self, doc_id: str) -> str:
+        """Returns the text that offsets point into."""
         return self._recent(doc_id)
 
+    def document(self, doc_id: str) -> Document:
+        """Returns a document with its blocks. In format 1, those of the text that it extracted."""
+        if self.reading is None and not self.readers.is_own_text(doc_id):
+            return self.readers.document(DocumentFile(f"{doc_id}.md", self.text(doc_id).encode()))
+        return self._readers_for(doc_id).document(self._file(doc_id))
+
+    def page(self, doc_id: str, reading: Reading | None) -> Page:
+        """Prepares a document for anchoring. `reading` is a pin's own, or else the corpus's."""
+        return self._pages(doc_id, reading)
+
+    def _page(self, doc_id: str, reading: Reading | None) -> Page:
+        from goldspan.core.anchoring.seen_page import SeenPage
+        from goldspan.core.format1.page import Format1Page
+
+        if reading is None:
+            return Format1Page(doc_id, self.text(doc_id))
+        return SeenPage(doc_id, self.document(doc_id), reading)
+
     def _text(self, doc_id: str) -> str:
+        return self._readers_for(doc_id).text(self._file(doc_id)).text
+
+    def _readers_for(self, doc_id: str) -> DocumentReaders:
+        own_text = self.readers.is_own_text(doc_id)
+        return self.readers if own_text else replace(self.readers, folder=self._cache("text"))
+
+    def _file(self, doc_id: str) -> DocumentFile:
         if doc_id not in self:
             raise InputError.of("unknown-document", f"corpus/{doc_id} is not a document", self.hint(doc_id))
-        data = read_document(self._files, self.path(doc_id))
-        cache = None if kind_of(doc_id) == "text" else self._cache("text")
-        return cached_extract(doc_id, data, self.encoding(doc_id), cache).text
+        return DocumentFile(doc_id, read_bytes(self._files, self.path(doc_id)), self.encoding(doc_id))
 
     def texts(self) -> Iterator[tuple[str, str]]:
         """Every document that can be read. The manifest stage is what reports the others."""
@@ -96,9 +142,10 @@ class Corpus:
         return (f"Did you mean `{close[0]}`? " if close else "") + "A doc_id is the path under corpus/."
 
     def sidecar(self, doc_id: str) -> Sidecar:
+        """Reads the file of metadata beside a document."""
         for suffix in _SIDECAR_SUFFIXES:
             if path := self._paths.get(doc_id + suffix):
-                data = read_document(self._files, path)
+                data = read_bytes(self._files, path)
                 # JSON may be indented with tabs, which YAML refuses.
                 fields = parse_yaml_mapping(data.replace(b"\t", b" ") if "json" in suffix else data, path)
                 return validate(Sidecar, fields, file=path)
@@ -114,6 +161,7 @@ class Corpus:
         return not self._confidential.isdisjoint(self.scopes(doc_id))
 
     def may_read(self, asker: Asker | None, doc_id: str) -> bool:
+        """Whether an asker has a scope that the document needs."""
         scopes = self.scopes(doc_id)
         return not scopes or (asker is not None and not set(scopes).isdisjoint(asker.scopes))
 
@@ -121,7 +169,8 @@ class Corpus:
 _NO_SIDECAR = Sidecar.model_construct()
 
 
-def read_document(files: Files, path: str) -> bytes:
+def read_bytes(files: Files, path: str) -> bytes:
+    """Reads a file of the corpus, which may be a link into DVC's cache."""
     data = files.read(path)
     if data is None:
         remedy = "Run `dvc pull`, or remove the link."
@@ -129,21 +178,8 @@ def read_document(files: Files, path: str) -> bytes:
     return data
 
 
-def cached_extract(doc_id: str, data: bytes, encoding: str, folder: Path | None) -> Extracted:
-    kind = kind_of(doc_id) or "text"
-    if kind == "text" or folder is None:
-        return extract(doc_id, data, encoding)
-    path = folder / digest_of(
-        [hashlib.sha256(data).hexdigest(), encoding, extractor_version(kind), engine_version()]
-    )
-    if path.exists():
-        return Extracted(*json.loads(path.read_bytes()))
-    found = extract(doc_id, data, encoding)
-    write_atomically(path, json.dumps(found))
-    return found
-
-
 def text_digest(text: str) -> str:
+    """Digests a document's text."""
     return hashlib.sha256(text.encode()).hexdigest()
 
 

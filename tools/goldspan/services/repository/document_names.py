@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from urllib.parse import unquote
 
-from goldspan.core.documents.extractors import kind_of
 from goldspan.core.text.names import is_portable_name
 
+# Imported names become doc_ids, so this list cannot grow with the readers.
+_TEXT_ENDINGS = (".md", ".markdown", ".mdx", ".txt", ".text", ".rst", ".adoc")
 _REFUSED = re.compile(r'[<>:"|?*\x00-\x1f\x7f]|^[.~# ]|[. ]$')
 _SCHEME_OR_DRIVE = re.compile(r"^([a-z][a-z0-9+]+://|[A-Za-z]:/)")
 _ABSOLUTE = re.compile(r"([A-Za-z]:)?[/\\]")
@@ -22,7 +23,7 @@ def portable_doc_id(name: str) -> str:
     """Turns a name into a path under corpus/ that every system accepts, and that is read as text."""
     parts = [_portable(part) for part in _parts(name)][-_MOST_FOLDERS - 1 :]
     doc_id = "/".join(parts[parts[0] == "corpus" and len(parts) > 1 :]) if parts else "untitled"
-    return doc_id if kind_of(doc_id) == "text" and "." in doc_id else doc_id + ".txt"
+    return doc_id if doc_id.lower().endswith(_TEXT_ENDINGS) else doc_id + ".txt"
 
 
 def without_shared_folder(names: Iterable[str]) -> dict[str, str]:

@@ -51,6 +51,11 @@ class Project:
             raise InputError.of("newer-format", cause, "Upgrade goldspan.", file=PARAMS)
         return params
 
+    @property
+    def format_version(self) -> int:
+        """The format of the repository's files."""
+        return int(self.params.get("format_version", 1))
+
     def settings(self, kind: type[S]) -> S:
         """Reads and validates one section of `params.yaml`."""
         if kind.section not in self._settings:
@@ -72,7 +77,13 @@ class Project:
     @cached_property
     def corpus(self) -> Corpus:
         """The documents under `corpus/`."""
-        return Corpus(self.files, self.settings(CorpusSettings), self.settings(AccessSettings), self.cache)
+        return Corpus(
+            self.files,
+            self.settings(CorpusSettings),
+            self.settings(AccessSettings),
+            self.cache,
+            self.format_version,
+        )
 
     def cache(self, name: str) -> Path:
         """Returns a folder for what can be derived again."""

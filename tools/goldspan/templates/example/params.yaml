@@ -1,4 +1,4 @@
-format_version: 1
+format_version: 2
 
 corpus:
   exclude: []  # patterns as in .gitignore, relative to corpus/

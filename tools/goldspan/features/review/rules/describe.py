@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from goldspan.core.anchoring.context import CUT
+from goldspan.core.anchoring.page import CUT
 from goldspan.core.model.reviews import Label
 from goldspan.features.review.rules.case import Case
 from goldspan.features.review.rules.task import Excerpt, Task

@@ -8,7 +8,7 @@ from 1, and labels cite those numbers. `Task.seen` digests what is shown, which 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from goldspan.core.anchoring.context import Surroundings
+from goldspan.core.anchoring.page import Surroundings
 from goldspan.core.model.candidates import Prelabel
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Span

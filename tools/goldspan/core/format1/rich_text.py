@@ -4,12 +4,13 @@ import io
 import re
 
 from goldspan.core.documents.archives import check_unpacked_size
-from goldspan.core.documents.extractors import Extracted
+from goldspan.core.documents.source import Extracted
 
 _UNSTYLED = ["a", "b", "code", "em", "i", "img", "strong"]
 
 
 def from_html(html: str) -> str:
+    """Converts a page to Markdown."""
     from bs4 import BeautifulSoup
     from markdownify import MarkdownConverter
 
@@ -34,6 +35,7 @@ def from_html(html: str) -> str:
 
 
 def from_word(data: bytes, file: str) -> Extracted:
+    """Converts a Word file to Markdown."""
     import mammoth
 
     check_unpacked_size(io.BytesIO(data), file)
@@ -44,6 +46,7 @@ def from_word(data: bytes, file: str) -> Extracted:
 
 
 def from_pdf(data: bytes) -> Extracted:
+    """Joins the text of a PDF's pages."""
     import pypdfium2
 
     pages, scanned = [], []

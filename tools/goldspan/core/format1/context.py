@@ -1,17 +1,17 @@
 """What stands around a span, and whether it still says what it said."""
 
 import re
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING
 
-from goldspan.core.anchoring.labels import cells_at, lead_ins
-from goldspan.core.anchoring.page import ParsedDocument, chain
+from goldspan.core.anchoring.page import CUT, Part, Surroundings
+from goldspan.core.format1.labels import cells_at, lead_ins
 from goldspan.core.model.evidence import Context
 from goldspan.core.text.markup import without_markup
 from goldspan.core.text.normalize import letters_and_numbers
 from goldspan.core.text.sentences import trim
 
-CUT = "…"
-Part = Literal["headings", "labels", "before", "after"]
+if TYPE_CHECKING:
+    from goldspan.core.format1.page import Format1Page
 
 # Reach is in UTF-8 bytes, which gives English and Chinese about the same number of words.
 # The rest of the quote's own paragraph counts up to here: an exception may come several sentences later.
@@ -30,14 +30,8 @@ _LAST_NUMBERS = re.compile(r"(\([^()]*\))+$")
 _FIRST_NUMBERS = re.compile(r"^(\([^()]*\))+")
 
 
-class Surroundings(NamedTuple):
-    headings: tuple[str, ...]
-    labels: tuple[str, ...]
-    before: str
-    after: str
-
-
-def surroundings(page: ParsedDocument, start: int, end: int) -> Surroundings:
+def surroundings(page: "Format1Page", start: int, end: int) -> Surroundings:
+    """Returns what stands around a range."""
     text = page.text
     start, end = trim(text, start, end)
     section = page.section_at(start)
@@ -59,7 +53,7 @@ def surroundings(page: ParsedDocument, start: int, end: int) -> Surroundings:
 
 
 def differences(
-    pinned: Context, page: ParsedDocument, start: int, end: int, *, split_off: bool = False
+    pinned: Context, page: "Format1Page", start: int, end: int, *, split_off: bool = False
 ) -> list[Part]:
     """The parts of the context that say something else today.
 
@@ -67,9 +61,8 @@ def differences(
     """
     today = surroundings(page, start, end)
     start, end = trim(page.text, start, end)
-    old, new = chain(pinned.headings), chain(today.headings)
     same: dict[Part, bool] = {
-        "headings": old == new or (split_off and bool(new) and old[-len(new) :] == new),
+        "headings": page.same_headings(pinned.headings, today.headings, split_off),
         "labels": pinned.labels == today.labels or _label_gists(pinned.labels) == _label_gists(today.labels),
         "before": pinned.before == today.before
         or _before_holds(pinned.before, today.before, page, start, end),
@@ -82,7 +75,7 @@ def _label_gists(labels: tuple[str, ...]) -> list[str]:
     return [letters_and_numbers(label)[-_LABEL_CHARS:] for label in labels]
 
 
-def _edges(page: ParsedDocument, start: int, end: int) -> tuple[int, int]:
+def _edges(page: "Format1Page", start: int, end: int) -> tuple[int, int]:
     return min(page.section_at(start).body, start), max(page.section_at(end - 1).end, end)
 
 
@@ -109,7 +102,7 @@ def _cut(text: str, size: int, direction: int) -> str:
 
 # Each side is compared together with the quote's nearest character, so that a sign, a digit or a percent
 # mark that now touches the quote is seen. The old words must still stand there, and nothing new within reach.
-def _before_holds(pinned: str, today: str, page: ParsedDocument, start: int, end: int) -> bool:
+def _before_holds(pinned: str, today: str, page: "Format1Page", start: int, end: int) -> bool:
     edge, floor = page.text[start], _edges(page, start, end)[0]
     wide = letters_and_numbers(
         without_markup("\n" + page.text[max(floor, start - 2 * _WINDOW) : start]) + edge
@@ -120,7 +113,7 @@ def _before_holds(pinned: str, today: str, page: ParsedDocument, start: int, end
     return wide.endswith(old) and len(letters_and_numbers(today + edge)) <= len(old)
 
 
-def _after_holds(pinned: str, today: str, page: ParsedDocument, start: int, end: int) -> bool:
+def _after_holds(pinned: str, today: str, page: "Format1Page", start: int, end: int) -> bool:
     edge, ceiling = page.text[end - 1], _edges(page, start, end)[1]
     wide = letters_and_numbers(edge + without_markup(page.text[end : min(ceiling, end + 2 * _WINDOW)]))
     old = letters_and_numbers(edge + pinned)

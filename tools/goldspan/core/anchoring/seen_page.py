@@ -1,0 +1,138 @@
+"""A document as its reader sees it, prepared for anchoring."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+
+from goldspan.core.anchoring.labels import Labels
+from goldspan.core.anchoring.page import ROW, Page, Part, Surroundings
+from goldspan.core.anchoring.sides import Sides, tidy_code
+from goldspan.core.documents.model import Document, Range
+from goldspan.core.documents.notices import date_lines
+from goldspan.core.documents.outline import Outline
+from goldspan.core.documents.readers import plain
+from goldspan.core.documents.view import View
+from goldspan.core.model.chunk import Place
+from goldspan.core.model.evidence import Context, Reading
+from goldspan.core.text.meaning import meaning
+from goldspan.core.text.sentences import trim
+
+_ROWS_TRIED = 20
+_DATE_LINES_KEPT = 3
+
+
+class SeenPage(Page):
+    """See `Page`. Under the reading `source`, markup is text too, for a quote that is nothing but markup."""
+
+    def __init__(self, doc_id: str, document: Document, reading: Reading = "seen") -> None:
+        self.document = document if reading == "seen" else plain.parse(document.text)
+        self.view = View(self.document)
+        super().__init__(doc_id, document.text, self.view.text, reading)
+
+    @cached_property
+    def outline(self) -> Outline:
+        """The sections and lists."""
+        return Outline(self.view, self.document.title)
+
+    @cached_property
+    def _labels(self) -> Labels:
+        return Labels(self.view, self.outline, self.document.status)
+
+    @cached_property
+    def _date_lines(self) -> tuple[str, ...]:
+        return tuple(date_lines(self.text)[:_DATE_LINES_KEPT])
+
+    def heading_key(self, heading: str) -> str:
+        """Keeps a heading's letters, numbers and symbols."""
+        return meaning(heading)
+
+    def inward(self, start: int, end: int) -> Range:
+        """Maps offsets of the document to the words that are seen between them."""
+        return self.view.from_document(start, end)
+
+    def outward(self, start: int, end: int, quote: str = "") -> Range:
+        """Maps a range of the page to the document, with the edges of `quote` if that stands there."""
+        left, right = self.view.to_document(start, end)
+        at = self.source.find(quote, max(0, right - len(quote)), left + len(quote)) if quote else -1
+        if at >= 0 and self.inward(at, at + len(quote)) == trim(self.text, start, end):
+            return at, at + len(quote)
+        return self.view.to_document(start, end, with_markup=True)
+
+    def surroundings(self, start: int, end: int) -> Surroundings:
+        """Returns what stands around a range."""
+        if not self.view.blocks:
+            return Surroundings((), (), "", "")
+        start, end = trim(self.text, start, end)
+        return self._surroundings(start, end, Sides(self.view, self.outline, start, end))
+
+    def _surroundings(self, start: int, end: int, sides: Sides) -> Surroundings:
+        section = self.outline.section_of(sides.first)
+        items = (self.view.blocks[n] for n in (*self.outline.leaders(sides.first), sides.first))
+        runs = self.view.runs(start, end)
+        return Surroundings(
+            section.headings,
+            self._labels.of(sides.first, sides.last),
+            sides.before,
+            sides.after,
+            sides.code_digest,
+            tuple(dict.fromkeys(run.link for run, _, _ in runs if run.link)),
+            self._code(start, end),
+            (*section.numbers, *(item.marker for item in items if item.kind == "item" and item.marker)),
+            self._date_lines,
+        )
+
+    def _code(self, start: int, end: int) -> tuple[str, ...]:
+        """The stretches of code in a range, without the white space at the ends of their lines."""
+        runs = self.view.runs(start, end)
+        marked = "".join(run.words[left:right] if run.code else "\0" for run, left, right in runs)
+        return tuple(tidy_code(stretch).strip("\n") for stretch in marked.split("\0") if stretch.strip())
+
+    def differences(self, pinned: Context, start: int, end: int, *, split_off: bool = False) -> list[Part]:
+        """Lists the parts of the context that say something else today."""
+        start, end = trim(self.text, start, end)
+        sides = Sides(self.view, self.outline, start, end)
+        today = self._surroundings(start, end, sides)
+        same: dict[Part, bool] = {
+            "headings": self.same_headings(pinned.headings, today.headings, split_off),
+            "labels": self._labels.hold(pinned.labels, today.labels, sides.first),
+            "before": sides.before_holds(pinned.before),
+            "after": sides.after_holds(pinned.after),
+            "links": pinned.links == today.links,
+            "code": _stands_in(pinned.code, self.text[start:end]),
+        }
+        same["nearby_code"] = pinned.nearby_code == today.nearby_code or not (
+            same["before"] and same["after"]
+        )
+        return [part for part, holds in same.items() if not holds]
+
+    def bodies_under(self, headings: Sequence[str]) -> list[Range]:
+        """Lists the bodies of the sections that have these headings."""
+        return self._bodies.get(self.chain(headings), [])
+
+    @cached_property
+    def _bodies(self) -> dict[tuple[str, ...], list[Range]]:
+        found: dict[tuple[str, ...], list[Range]] = {}
+        for section in self.outline.sections:
+            if section.body:
+                edges = self.view.ranges[section.body[0]][0], self.view.ranges[section.body[-1]][1]
+                found.setdefault(self.chain(section.headings), []).append(edges)
+        return found
+
+    def cells_of_row(self, label: str) -> Iterator[Range]:
+        """Finds the cells of the rows that have this name."""
+        name = label.removeprefix(ROW).split(" | ")[-1]
+        rows = (row for table in self._labels.tables.values() for row in table.rows_named(name) if name)
+        cells = (trim(self.text, *self.view.ranges[n]) for row in islice(rows, _ROWS_TRIED) for n in row)
+        return (cell for cell in cells if cell[0] < cell[1])
+
+    def struck_out(self, words: str) -> Place | None:
+        """Finds the place where these words stand struck out."""
+        letters = self.letters(words)
+        struck = (Place(self.doc_id, *one) for one in self.document.struck if letters)
+        return next((place for place in struck if letters in self.letters(self.text_at(place))), None)
+
+
+def _stands_in(code: Sequence[str], words: str) -> bool:
+    """Whether the code is there character for character. Inline code may have been wrapped."""
+    words = tidy_code(words) if code else ""
+    return all(stretch in words or stretch in words.replace("\n", " ") for stretch in code)

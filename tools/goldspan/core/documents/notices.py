@@ -1,0 +1,78 @@
+"""Text that speaks of the document itself: notices that withdraw or limit it, and date lines."""
+
+import re
+from typing import NamedTuple
+
+from goldspan.core.documents.model import Block
+from goldspan.core.text.sentences import sentence_spans
+
+_WITHDRAWN = (
+    r"\b(?:deprecated|obsolete|superseded|withdrawn|archived|repealed|revoked|rescinded|outdated|discontinued"
+    r"|out of date|expired|retired|removed in|replaced by|suspended|not (?:yet )?in (?:force|effect)"
+    r"|no longer (?:appl\w+|valid|current|in \w+|maintained|supported|available|used))\b"
+    r"|[废廢]止|作[废廢]|失效|[弃棄]用|[过過][时時期]"
+    r"|不再(?:[适適]用|有效|维护|支持|[执執]行)|[停暂][止停](?:[执執]行|使用)"
+    r"|已被?(?:取代|替代|归档|撤销|移除)"
+)
+_LIMITED = (
+    r"\b(?:(?:appl\w+|available|valid) (?:only|solely)|only (?:appl\w+|available|valid|for)"
+    r"|(?:does|do) not apply|not (?:applicable|available))\b|[仅僅只](?:[适適]用|限)|不[适適]用"
+)
+_DOCUMENT = (
+    r"\b(?:this|these) (?:page|document|policy|agreement|guide|handbook|manual|version|edition|rules|terms)\b"
+    r"|本(?:文|页|頁|办法|辦法|规定|規定|制度|政策|通知|合同|协议|手册|版)"
+)
+_SECTION = (
+    r"\b(?:this|the following) (?:section|chapter|article|part|clause)\b"
+    r"|本[节節章条條]|[以如]下(?:内容|规定|条款)"
+)
+_VERDICT = re.compile(f"(?i){_WITHDRAWN}|{_LIMITED}")
+_OF_ITSELF = re.compile(f"(?i)(?:{_DOCUMENT}|{_SECTION}).{{0,60}}?(?:{_WITHDRAWN}|{_LIMITED})")
+_WITHDRAWS_DOCUMENT = re.compile(f"(?i)(?:{_DOCUMENT}).{{0,40}}?(?:{_WITHDRAWN})")
+_LABELLED = re.compile(r"(?i)\W{0,4}(?:note|notice|warning|important|caution|注意?|警告|提示|重要)\s*[:：]")
+# Up to these sizes, a note or a paragraph needs no subject to speak of its section. A longer one mostly
+# speaks of something else, such as a flag that is deprecated.
+_BANNER_BYTES = 240
+_STAMP_BYTES = 40
+
+_DATE_LINE = re.compile(
+    r"(?im)^[ \t(（]*(?:(?:effective|revision|issue|publication)(?: date| as of| from| on)?"
+    r"|date(?: of issue)?"
+    r"|(?:last )?(?:updated|modified|revised|reviewed|published|edited)(?: on)?"
+    r"|(?:最后|最近|版本)?(?:生效|更新|发布|修订|修改|施行|实施)(?:日期|时间|于)?)[ \t]*[:：]?[ \t]*"
+    r"(?:[a-z]{3,9}\.? )?[\d ,./-]{0,7}(?:(?:st|nd|rd|th),? )?(?:[a-z]{3,9},? )?"
+    r"(?:19|20)\d\d[\d 年月日./-]{0,10}[ \t)）.。]*$"
+)
+
+
+class Notice(NamedTuple):
+    """The sentences of a block that withdraw or limit what stands around it."""
+
+    words: str
+    whole_document: bool
+
+
+def notice_in(block: Block) -> Notice | None:
+    """Finds a notice. Unless it is a short banner, its subject must be the section or document."""
+    if block.kind not in ("note", "paragraph", "heading") or not _VERDICT.search(words := block.words):
+        return None
+    words = " ".join(words.split())
+    stands_out = block.kind == "note" or block.bold or _LABELLED.match(words)
+    banner = block.kind != "heading" and len(words.encode()) <= (
+        _BANNER_BYTES if stands_out else _STAMP_BYTES
+    )
+    sentences = [words[start:end] for start, end in sentence_spans(words)]
+    if not (banner or any(map(_OF_ITSELF.search, sentences))):
+        return None
+    found = " ".join(filter(_VERDICT.search, sentences))
+    return Notice(found, any(map(_WITHDRAWS_DOCUMENT.search, sentences)))
+
+
+def date_lines(text: str) -> list[str]:
+    """Lists the lines that only say when the document was issued, changed or took effect."""
+    return [" ".join(line.split()) for line in _DATE_LINE.findall(text)]
+
+
+def without_date_lines(text: str) -> str:
+    """Drops those lines."""
+    return _DATE_LINE.sub("", text)

@@ -1,0 +1,68 @@
+"""The tree that a document's blocks form: sections under headings, and items under what opens their list."""
+
+from dataclasses import dataclass
+
+from goldspan.core.documents.view import View
+
+
+@dataclass(eq=False)
+class DocumentSection:
+    """The blocks from one heading up to the next, by their numbers."""
+
+    first: int
+    end: int
+    parent: "DocumentSection | None" = None
+    level: int = 0
+    headings: tuple[str, ...] = ()
+    numbers: tuple[str, ...] = ()
+    """The numbers of those headings that have one."""
+
+    @property
+    def body(self) -> range:
+        """Its blocks without its heading."""
+        return range(self.first + (self.parent is not None), self.end)
+
+    def with_ancestors(self) -> list["DocumentSection"]:
+        """Lists the sections that govern this one, outermost first, and then itself."""
+        return [*(self.parent.with_ancestors() if self.parent else []), self]
+
+
+class Outline:
+    """Answers, for any block, which section it is in and which blocks lead into it."""
+
+    def __init__(self, view: View, title: str = "") -> None:
+        section = DocumentSection(0, 0, headings=(title,) if title else ())
+        self.sections = [section]
+        self._section_of: list[DocumentSection] = []
+        self._leader: list[int | None] = []
+        # The last block at each depth: a paragraph at depth 0, and items below that.
+        open_blocks: list[tuple[int, int]] = []
+        for number, block in enumerate(view.blocks):
+            if block.kind == "heading":
+                while section.parent and section.level >= block.level:
+                    section = section.parent
+                headings = (*section.headings, view.words(number))
+                numbers = (*section.numbers, *filter(None, [block.marker]))
+                section = DocumentSection(number, number, section, block.level, headings, numbers)
+                self.sections.append(section)
+            depth = 0 if block.kind == "heading" else block.level
+            while open_blocks and open_blocks[-1][0] >= depth + (depth > 0 and block.kind != "item"):
+                open_blocks.pop()
+            self._leader.append(open_blocks[-1][1] if open_blocks else None)
+            if block.kind == "item" or (not depth and block.kind in ("paragraph", "note", "caption")):
+                open_blocks.append((depth, number))
+            section.end = number + 1
+            self._section_of.append(section)
+
+    def section_of(self, number: int) -> DocumentSection:
+        """Returns the section that a block is in."""
+        return self._section_of[number]
+
+    def leaders(self, number: int) -> list[int]:
+        """Lists the paragraph that opens a block's list and the items that it is nested in, in order."""
+        found = []
+        leader = self._leader[number]
+        while leader is not None:
+            found.append(leader)
+            leader = self._leader[leader]
+        return found[::-1]

@@ -1,0 +1,205 @@
+"""Markdown and MDX, from the events of pulldown-cmark, which give the range of every piece of text."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from itertools import accumulate, pairwise
+from typing import Any
+
+import pyromark
+from pyromark import Options
+
+from goldspan.core.documents.collector import Collector
+from goldspan.core.documents.front_matter import title_and_status
+from goldspan.core.documents.model import Cell, Document
+from goldspan.core.documents.readers.embedded_html import EmbeddedHtml
+from goldspan.core.documents.source import DocumentFile
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.yaml_text import parse_yaml_mapping
+
+_OPTIONS = (
+    Options.ENABLE_TABLES
+    | Options.ENABLE_FOOTNOTES
+    | Options.ENABLE_STRIKETHROUGH
+    | Options.ENABLE_TASKLISTS
+    | Options.ENABLE_GFM
+)
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[\w#\"-])(.{0,20000}?)\n\1[ \t]*(?=\n|\Z)", re.DOTALL)
+# What site generators read and no reader sees: includes, and a heading's anchor.
+_DIRECTIVE = re.compile(r"\{\{#\w*include [^{}\n]{1,300}\}\}|\{#[-\w]{1,100}\}")
+_INLINE = frozenset({"Emphasis", "Strong", "Link", "Image"})
+
+
+def read(file: DocumentFile) -> Document:
+    """Reads a Markdown file."""
+    return parse(file.text())
+
+
+def parse(text: str) -> Document:
+    """Finds the blocks of Markdown text."""
+    blocks = Collector(text)
+    fields, body = None, 0
+    if (front := _FRONT_MATTER.match(text)) and (fields := _fields(front[1], front[2])) is not None:
+        blocks.begin("front")
+        blocks.add(*front.span(2), front[2])
+        blocks.end()
+        body = front.end()
+    reader = _EventReader(blocks)
+    for event in _events(text, body):
+        reader.take(*event)
+    return blocks.document(*title_and_status(fields or {}))
+
+
+def _fields(fence: str, content: str) -> Mapping[Any, object] | None:
+    """The front matter's fields, or None where the two fences are mere rules with text between them."""
+    try:
+        return tomllib.loads(content) if fence == "+++" else parse_yaml_mapping(content.encode(), "")
+    except (InputError, tomllib.TOMLDecodeError):
+        return dict(re.findall(r"(?m)^([\w-]+):[ \t]*(.*)$", content)) or None
+
+
+def _events(text: str, body: int) -> Iterator[tuple[str, Any, int, int]]:
+    """Each event's name, value and range. The parser counts bytes, and goldspan characters."""
+    text = text[body:]
+    events: list[Any] = list(pyromark.events_with_range(text, options=_OPTIONS))
+    offsets: dict[int, int] | None = None
+    if not text.isascii():
+        data = text.encode()
+        marks = sorted({0, *(offset for _, where in events for offset in where.values())})
+        steps = (len(data[left:right].decode()) for left, right in pairwise(marks))
+        offsets = dict(zip(marks, accumulate(steps, initial=0), strict=True))
+    for event, where in events:
+        start, end = where["start"], where["end"]
+        if offsets:
+            start, end = offsets[start], offsets[end]
+        yield *_named(event), body + start, body + end
+
+
+def _named(value: str | dict[str, Any]) -> tuple[str, Any]:
+    return (value, None) if isinstance(value, str) else next(iter(value.items()))
+
+
+class _EventReader:
+    def __init__(self, blocks: Collector) -> None:
+        self._blocks = blocks
+        self._html = EmbeddedHtml(blocks)
+        self._html_lines: list[tuple[int, int]] = []
+        self._numbers: list[int | None] = []
+        self._footnote = ""
+        self._cell = Cell(0, 0, 0)
+
+    def take(self, name: str, value: Any, start: int, end: int) -> None:
+        blocks = self._blocks
+        if name == "Text":
+            self._text(value, start, end)
+        elif name in ("Start", "End"):
+            tag, detail = _named(value)
+            if tag in _INLINE:
+                self._inline(tag, detail, name == "Start", start, end)
+            elif name == "Start":
+                self._start(tag, detail, start)
+            else:
+                self._end(tag)
+        elif name in ("SoftBreak", "HardBreak"):
+            blocks.add(end - 1, end, "\n")
+        elif name == "Code":
+            self._code(value, start, end)
+        elif name == "InlineHtml":
+            self._html.take_inline(start, end)
+        elif name == "Html":
+            self._html_lines.append((start, end))
+        elif name == "FootnoteReference":
+            blocks.add(start, end, "", cites=value)
+        elif name == "TaskListMarker":
+            blocks.add(start, end, "☒ " if value else "☐ ")
+
+    def _text(self, words: str, start: int, end: int) -> None:
+        done = 0
+        for directive in _DIRECTIVE.finditer(words) if "{#" in words and len(words) == end - start else ():
+            self._blocks.add(start + done, start + directive.start(), words[done : directive.start()])
+            done = directive.end()
+        self._blocks.add(start + done, end, words[done:])
+
+    def _code(self, words: str, start: int, end: int) -> None:
+        blocks = self._blocks
+        at = blocks.text.find(words, start + 1, end)
+        blocks.markup_opens(start)
+        blocks.code += 1
+        blocks.add(*((at, at + len(words)) if at >= 0 else (start + 1, end - 1)), words)
+        blocks.code -= 1
+        blocks.markup_closes(end)
+
+    def _inline(self, tag: str, detail: Any, opens: bool, start: int, end: int) -> None:
+        blocks, text = self._blocks, self._blocks.text
+        # Between two digits a star multiplies, though CommonMark takes it for emphasis.
+        if tag == "Emphasis" and text[start - 1 : start].isdigit() and text[start + 1].isdigit():
+            blocks.add(*((start, start + 1) if opens else (end - 1, end)), text[start])
+        elif opens:
+            blocks.markup_opens(start)
+            blocks.bold += tag == "Strong"
+            if detail:
+                blocks.links.append(detail["dest_url"])
+        else:
+            if tag == "Image":
+                blocks.add(end, end, "")
+            blocks.markup_closes(end)
+            blocks.bold -= tag == "Strong"
+            if tag in ("Link", "Image") and blocks.links:
+                blocks.links.pop()
+
+    def _start(self, tag: str, detail: Any, start: int) -> None:
+        blocks = self._blocks
+        if tag == "Paragraph" and self._footnote:
+            blocks.begin("footnote", marker=self._footnote)
+        elif tag == "Paragraph" and (blocks.kind != "item" or blocks.has_words):
+            self._html.break_paragraph(start)
+        elif tag == "Heading":
+            blocks.begin("heading", int(detail["level"][1]))
+        elif tag == "CodeBlock":
+            blocks.begin("code")
+            blocks.code += 1
+        elif tag == "List":
+            self._numbers.append(detail)
+        elif tag == "Item":
+            blocks.level += 1
+            blocks.begin("item", marker=self._next_marker())
+        elif tag == "BlockQuote":
+            blocks.notes += 1
+        elif tag == "Strikethrough":
+            blocks.striking += 1
+        elif tag == "FootnoteDefinition":
+            self._footnote = detail
+        elif tag.startswith("Table"):
+            self._table_part(tag, start)
+
+    def _next_marker(self) -> str:
+        if (number := self._numbers[-1]) is None:
+            return ""
+        self._numbers[-1] = number + 1
+        return f"{number}."
+
+    def _table_part(self, tag: str, start: int) -> None:
+        if tag == "Table":
+            self._cell = Cell(start, 0, 0, header=True)
+        elif tag == "TableRow":
+            self._cell = Cell(self._cell.table, self._cell.row + 1, 0)
+        elif tag == "TableCell":
+            self._blocks.begin("cell", cell=self._cell)
+            self._cell = self._cell._replace(column=self._cell.column + 1)
+
+    def _end(self, tag: str) -> None:
+        blocks = self._blocks
+        if tag == "Strikethrough":
+            blocks.striking -= 1
+        elif tag == "HtmlBlock":
+            self._html.take_block(self._html_lines)
+            self._html_lines = []
+        elif tag != "Paragraph" or blocks.kind != "cell":
+            blocks.end()
+        blocks.code -= tag == "CodeBlock"
+        blocks.level -= tag == "Item"
+        blocks.notes -= tag == "BlockQuote"
+        if tag == "List":
+            self._numbers.pop()
+        elif tag == "FootnoteDefinition":
+            self._footnote = ""
