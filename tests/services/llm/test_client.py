@@ -91,6 +91,16 @@ def test_a_retry_mends_what_went_wrong(client):
     assert "text: Field required" in server.requests[2].body["messages"][-1]["content"]
 
 
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [('I should give {text}.\n</think>\n{"text": "ok"}', "ok"), ('{"text": "a </think> b"}', "a </think> b")],
+)
+def test_reasoning_may_have_only_its_closing_tag(client, content, text):
+    with llm_server(lambda request: content) as server:
+        assert client().ask(prompts(1), Echo) == [Echo(text=text)]
+    assert len(server.requests) == 1
+
+
 def test_it_waits_as_long_as_the_server_asks(client):
     times = []
 

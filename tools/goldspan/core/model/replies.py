@@ -1,5 +1,6 @@
 """What is asked of an LLM, and what may come back instead of a reply."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -17,6 +18,22 @@ CAUSES: dict[Cause, str] = {
     "budget": "the budget was spent; run this again to go on",
     "gave_up": "not asked, as the server kept failing; run this again to go on",
 }
+
+_REASONING_END = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
+_REASONING_START = re.compile(r"<(?:think|thinking|reasoning)>", re.IGNORECASE)
+
+
+def without_reasoning(text: str) -> str:
+    """The reply that follows a model's `<think>` block. It is empty if the block was never closed.
+
+    The opening tag may be absent, since some chat templates put it in the prompt.
+    """
+    *reasoning, reply = _REASONING_END.split(text)
+    if _REASONING_START.match(reply.lstrip()):
+        return ""
+    if reasoning and not reply.strip():  # Some applications put the block after the reply.
+        return _REASONING_START.split(text)[0].strip() if _REASONING_START.search(text) else ""
+    return reply.lstrip() if reasoning else reply
 
 
 class Prompt(NamedTuple):

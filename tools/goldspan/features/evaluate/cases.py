@@ -9,6 +9,7 @@ from goldspan.core.model.entry import Entry, split_path
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import Item, Split
 from goldspan.core.model.progress import Progress, no_progress
+from goldspan.core.model.replies import without_reasoning
 from goldspan.core.model.run import PassageReference, Reply, Retrieved, Run
 from goldspan.core.splitting.groups import lineages
 from goldspan.features.evaluate.rules.evidence import Entries, GoldSpan, is_relevant
@@ -98,7 +99,7 @@ class ScoringSet:
                     entries,
                     retrieved,
                     [one for one in restricted if not corpus.may_read(item.asker, one.doc_id or "")],
-                    reply.answer or "" if answers else None,
+                    without_reasoning(reply.answer or "") if answers else None,
                     reply.behavior,
                     None if cited is None else cited.get(item_id, []),
                     omitted=item_id not in replies,

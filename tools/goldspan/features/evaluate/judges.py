@@ -1,4 +1,4 @@
-"""Asking a panel of LLMs about a run's answers and passages."""
+"""Asking a panel of judges about a run's answers and passages."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,6 +10,7 @@ from goldspan.core.model.replies import Failure
 from goldspan.core.model.run import Passage, Run
 from goldspan.core.text.messages import counted
 from goldspan.features.evaluate.cases import ScoringSet
+from goldspan.features.evaluate.fitted_judges import ask_fitted_judges
 from goldspan.features.evaluate.rules.items import AnsweredItem
 from goldspan.features.evaluate.rules.judging import TASKS, judge_prompt, reference_of, value_of
 from goldspan.features.evaluate.rules.metrics import JudgedMetric
@@ -47,12 +48,18 @@ def is_confidential(project: Project, case: AnsweredItem) -> bool:
 def ask_judges(
     scoring_set: ScoringSet, run: Run, cases: Sequence[AnsweredItem], settings: ScoringSettings
 ) -> Panel:
-    """Asks each judge for each judged metric. Items that may be confidential are not sent."""
+    """Asks each judge for each judged metric. Items that may be confidential are not sent.
+
+    A name is that of a fitted judge if there is one, and else of an LLM.
+    """
     cases = [case for case in cases if case.item.expected_behavior == "answer"]
     withheld = {case.item.id for case in cases if is_confidential(scoring_set.project, case)}
-    passages = {case.item.id: _texts(scoring_set, run, case, settings.k) for case in cases}
+    passages = {case.item.id: passage_texts(scoring_set, run, case, settings.k) for case in cases}
     opinions: defaultdict[str, list[Opinion]] = defaultdict(list)
-    for judge in dict.fromkeys(settings.judges):
+    fitted = ask_fitted_judges(scoring_set.project, settings.judges, cases, passages)
+    for item_id, opinion in fitted.opinions:
+        opinions[item_id].append(opinion)
+    for judge in (name for name in dict.fromkeys(settings.judges) if name not in fitted.names):
         llm = open_llm(scoring_set.project, judge)
         for metric in dict.fromkeys(settings.judged):
             outcomes: dict[str, tuple[float | None, str]] = {}
@@ -74,7 +81,7 @@ def ask_judges(
                     outcomes[item_id] = value_of(metric, reply, len(passages[item_id]))
             for item_id, (value, reason) in outcomes.items():
                 opinions[item_id].append(Opinion(metric=metric, judge=judge, value=value, reason=reason))
-    return Panel(opinions, _measured(opinions), list(_failures(opinions)))
+    return Panel(opinions, _measured(opinions), [*fitted.warnings, *_failures(opinions)])
 
 
 def _applies(metric: JudgedMetric, case: AnsweredItem) -> bool:
@@ -90,8 +97,8 @@ def _lacking(metric: JudgedMetric, case: AnsweredItem, passages: Sequence[str]) 
     return "" if passages else "nothing was retrieved"
 
 
-def _texts(scoring_set: ScoringSet, run: Run, case: AnsweredItem, k: int) -> list[str]:
-    """As the system gave them, where it did."""
+def passage_texts(scoring_set: ScoringSet, run: Run, case: AnsweredItem, k: int) -> list[str]:
+    """Gives the texts of the top k passages, as the system gave them where it did."""
     texts = []
     for number, passage in enumerate(case.retrieved[:k]):
         given = run.replies[case.item.id].retrieved[number]

@@ -11,7 +11,7 @@ from goldspan.core.model.record import digest_of
 from goldspan.core.model.run import Run
 from goldspan.features.evaluate.cases import ScoringSet, ready_entries, require_items
 from goldspan.features.evaluate.holdout import holdout_of, log_use, require_release
-from goldspan.features.evaluate.judges import Panel, ask_judges
+from goldspan.features.evaluate.judges import Panel, ask_judges, passage_texts
 from goldspan.features.evaluate.results import keep_inputs, result_path, save_result
 from goldspan.features.evaluate.rules.cautions import caution, circular
 from goldspan.features.evaluate.rules.gates import gated_ranks, gates_of
@@ -100,7 +100,8 @@ def score_cases(
     generates = any(reply.answer is not None or reply.behavior for reply in run.replies.values())
     items = []
     for case in cases:
-        items.append(score_case(case, settings, generates, panel.opinions.get(case.item.id, ())))
+        passages = passage_texts(scoring_set, run, case, settings.k) if case.answer else []
+        items.append(score_case(case, settings, generates, panel.opinions.get(case.item.id, ()), passages))
         scoring_set.progress("Scoring", len(items), len(cases))
     return items, panel
 

@@ -35,11 +35,13 @@ class ScoringSettings(Settings):
     cutoffs: tuple[Rank, ...] = Field((1, 3, 5, 10, 20), description="More ranks to report metrics at.")
     min_overlap: Share = Field(
         0.5,
-        description="The share of the reference's words that a right answer has, "
+        description="The share of the reference's words, less the question's, that a right answer has, "
         "where no key point, amount, date or judge decides.",
     )
-    judges: tuple[Text, ...] = Field((), description="LLMs that `score` asks. Several form a panel.")
-    judged: tuple[JudgedMetric, ...] = Field(JUDGED, description="What the judges measure.")
+    judges: tuple[Text, ...] = Field(
+        (), description="Fitted judges or LLMs that `score` asks. Several form a panel."
+    )
+    judged: tuple[JudgedMetric, ...] = Field(JUDGED, description="What LLM judges measure.")
     min_judged: Share = Field(0.75, description="An answer fails below this correctness or faithfulness.")
 
     @property

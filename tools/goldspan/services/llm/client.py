@@ -9,6 +9,7 @@ import json
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from pydantic import BaseModel, ValidationError
 
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.record import R, digest_of
-from goldspan.core.model.replies import Failure, Prompt, Usage
+from goldspan.core.model.replies import Failure, Prompt, Usage, without_reasoning
 from goldspan.core.model.retry import Attempts, FailureStreak
 from goldspan.services.extras import require
 from goldspan.services.llm.memo import Memo, open_memo
@@ -138,8 +139,9 @@ class Llm:
 
 def _parse(content: str, reply: type[R]) -> R | Failure:
     """Models that no schema holds put their reasoning or a code fence around the object."""
-    if content.lstrip().startswith("<think>"):
-        content = content.partition("</think>")[2]
+    with suppress(ValidationError):  # The object itself may quote a reasoning tag.
+        return reply.model_validate_json(content)
+    content = without_reasoning(content)
     try:
         return reply.model_validate_json(content[max(content.find("{"), 0) : content.rfind("}") + 1])
     except ValidationError as error:

@@ -24,7 +24,11 @@ qrels_option = click.option(
     "--qrels", type=EXISTING_FILE, help="Score against these TREC judgments instead. Needs no repository."
 )
 judge_option = click.option(
-    "--judge", "judges", multiple=True, metavar="MODEL", help="An LLM judge. Repeat it for a panel."
+    "--judge",
+    "judges",
+    multiple=True,
+    metavar="NAME",
+    help="A fitted judge, or else an LLM. Repeat it for a panel.",
 )
 
 

@@ -33,12 +33,24 @@ def result_text(result: Result, markdown: bool = False) -> str:
         ReportSection(lines=[opening, *_holdout_lines(result)]),
         ReportSection(header=["metric", "mean", "95% interval", "n"], rows=_metric_rows(result)),
         ReportSection(lines=[f"Failures by layer: {blamed}" if blamed else "", _consistency_line(result)]),
+        ReportSection(lines=[overlap_line(result)]),
         ReportSection(header=["slice", main, "95% interval", "n"], rows=slices),
         listing("high-risk failures", ["layer", "why"], risky, quotes=True),
         listing("set aside as stale", ["risk", "why"], stale, quotes=True),
         gates_table(result.gates),
     ]
     return as_markdown(sections) if markdown else as_text(sections)
+
+
+def overlap_line(result: Result) -> str:
+    """Says how many passes rest on word overlap alone, and how to do better. Empty if none does."""
+    if not (weak := result.passes_by.get("word_overlap")):
+        return ""
+    passes = counted(sum(result.passes_by.values()), "pass", "passes")
+    return (
+        f"{weak:,} of {passes} {'rests' if weak == 1 else 'rest'} on word overlap alone, which is a guess. "
+        "Give those items key points, fit a judge with `goldspan judge fit`, or name an LLM with --judge."
+    )
 
 
 def _metric_rows(result: Result) -> list[list[str]]:

@@ -15,6 +15,7 @@ from goldspan.core.text.quantities import Amount, Day, split_at_quantities
 from goldspan.core.text.units import in_base_unit
 from goldspan.features.evaluate.rules.behavior import behavior_of, fits
 from goldspan.features.evaluate.rules.evidence import Entries, is_relevant, shares
+from goldspan.features.evaluate.rules.result import Basis
 
 _DOES: dict[Behavior, str] = {
     "answer": "answered",
@@ -33,6 +34,14 @@ class Marks:
 
     metrics: dict[str, float] = field(default_factory=dict)
     faults: list[str] = field(default_factory=list)
+    basis: Basis | None = None
+    """The first check that failed, or else the one on which a pass rests."""
+
+    def fail(self, basis: Basis, faults: Sequence[str]) -> None:
+        """Adds the faults that one check found, if it found any."""
+        if faults and not self.faults:
+            self.basis = basis
+        self.faults += faults
 
 
 def mark_behavior(item: Item, answer: str, declared: Behavior | None) -> Marks:
@@ -59,7 +68,7 @@ def _has_facts(item: Item, answer: str) -> bool:
     return quantities_stated(answer, item.ground_truth_answer or "")[0] == 1
 
 
-def mark_content(item: Item, answer: str, min_overlap: float) -> Marks:
+def mark_content(item: Item, answer: str, min_overlap: float | None) -> Marks:
     """Marks what the answer says.
 
     Key points decide; failing those, the reference's amounts and dates; failing those, its words.
@@ -68,13 +77,14 @@ def mark_content(item: Item, answer: str, min_overlap: float) -> Marks:
     if item.forbidden_claims:
         made = [claim for claim in item.forbidden_claims if states(answer, claim)]
         marks.metrics["no_forbidden_claim"] = float(not made)
-        marks.faults += [f"makes the forbidden claim: {claim}" for claim in made]
+        marks.fail("forbidden_claims", [f"makes the forbidden claim: {claim}" for claim in made])
     if item.expected_behavior != "answer":
         return marks
     if item.key_points:
         lacking = [point for point in item.key_points if not states(answer, point)]
         marks.metrics["key_points"] = 1 - len(lacking) / len(item.key_points)
-        marks.faults += [f"lacks the key point: {point}" for point in lacking]
+        marks.fail("key_points", [f"lacks the key point: {point}" for point in lacking])
+        marks.basis = marks.basis or "key_points"
     if not (reference := item.ground_truth_answer):
         return marks
     words, (stated, missing) = overlap(answer, reference), quantities_stated(answer, reference)
@@ -83,12 +93,27 @@ def mark_content(item: Item, answer: str, min_overlap: float) -> Marks:
         marks.metrics["quantities"] = stated
     if words.exact:
         # The reference is right even where a key point is worded otherwise.
-        marks.faults.clear()
+        marks.faults, marks.basis = [], "exact_match"
     elif not item.key_points:
-        marks.faults += [f"lacks the reference's {quantity}" for quantity in missing]
-        if stated is None and words.recall < min_overlap:
-            marks.faults.append(f"has {words.recall:.0%} of the reference's words")
+        marks.fail("amounts", [f"lacks the reference's {quantity}" for quantity in missing])
+        if stated is not None:
+            marks.basis = marks.basis or "amounts"
+        elif min_overlap is not None:
+            marks.basis = marks.basis or "word_overlap"
+            if words.recall < min_overlap:
+                marks.faults.append(f"has {words.recall:.0%} of the reference's words")
     return marks
+
+
+def mark_grounding(item: Item, answer: str, passages: Sequence[str]) -> Marks:
+    """Marks the share of the answer's amounts and dates that the passages or the question hold.
+
+    It fails no item, since a right answer may work an amount out.
+    """
+    if not passages:
+        return Marks()
+    stated = quantities_stated("\n\n".join([item.question, *passages]), without_citation_marks(answer))[0]
+    return Marks({} if stated is None else {"grounded_quantities": stated})
 
 
 def mark_citations(entries: Entries, cited: Sequence[Retrieved], retrieved: Sequence[Retrieved]) -> Marks:

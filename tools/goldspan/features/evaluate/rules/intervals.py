@@ -73,14 +73,13 @@ def estimates(scores: Table, least: float = 0) -> dict[str, Estimate]:
 
 
 def _extremes(values: Floats, groups: Floats, least: float) -> Floats:
-    """Those that are possible while the groups are few, and then ever nearer to those that were seen."""
-    lowest, highest = numpy.nanmin(values, axis=0), numpy.nanmax(values, axis=0)
-    if least < 0:
-        highest = numpy.maximum(highest, -lowest)
-        lowest = -highest
-    seen, possible = numpy.stack([lowest, highest]), numpy.array([[least], [1]])
-    doubt = numpy.where(lowest == highest, 1, numpy.minimum(_FEW_GROUPS / groups, 1))
-    return numpy.asarray(seen + doubt * (possible - seen))
+    """The ends of each metric's scale.
+
+    A metric such as precision@10 may never reach 1, so with enough groups its scale ends at the most seen.
+    """
+    most = numpy.nanmax(numpy.abs(values), axis=0)
+    most = numpy.where((groups < _FEW_GROUPS) | (most == 0), 1, most)
+    return numpy.stack([least * most, most])
 
 
 def _reweighted(columns: Floats, random: numpy.random.Generator) -> Floats:

@@ -8,9 +8,15 @@ from statistics import fmean
 from goldspan.core.model.item import Behavior, Item
 from goldspan.core.model.run import Retrieved
 from goldspan.features.evaluate.rules.evidence import Entries, retrieval_metrics, shares
-from goldspan.features.evaluate.rules.generation import Marks, mark_behavior, mark_citations, mark_content
+from goldspan.features.evaluate.rules.generation import (
+    Marks,
+    mark_behavior,
+    mark_citations,
+    mark_content,
+    mark_grounding,
+)
 from goldspan.features.evaluate.rules.metrics import SLICES
-from goldspan.features.evaluate.rules.result import Blame, ItemScore, Opinion
+from goldspan.features.evaluate.rules.result import Basis, Blame, ItemScore, Opinion
 from goldspan.features.evaluate.settings import ScoringSettings
 
 
@@ -32,19 +38,25 @@ class AnsweredItem:
 
 
 def score_case(
-    case: AnsweredItem, settings: ScoringSettings, generates: bool, opinions: Sequence[Opinion] = ()
+    case: AnsweredItem,
+    settings: ScoringSettings,
+    generates: bool,
+    opinions: Sequence[Opinion] = (),
+    passages: Sequence[str] = (),
 ) -> ItemScore:
     """Scores one item, and names the layer to blame if it fails.
 
-    `generates` says whether the run has answers or behaviours for any item.
+    `generates` says whether the run has answers or behaviours for any item. `passages` are the texts
+    of the top k.
     """
     item, judged = case.item, _panel(opinions)
     metrics = retrieval_metrics(case.entries, case.retrieved, settings.ranks) if case.entries else {}
     # In a run of behaviours alone, a line without one has the default.
     declared = case.behavior or ("answer" if case.answer is None and not case.omitted else None)
     behavior = mark_behavior(item, case.answer or "", declared) if generates else Marks()
-    content = _content(case, settings, judged)
+    content = _content(case, settings, opinions)
     metrics |= behavior.metrics | content.metrics | judged
+    metrics |= mark_grounding(item, case.answer or "", passages).metrics
     if case.omitted:
         metrics = dict.fromkeys(metrics, 0.0)
     else:
@@ -60,6 +72,7 @@ def score_case(
         slices=slices_of(item),
         metrics=metrics,
         blame=blame,
+        decided_by=_basis(case, behavior, content) if "pass" in metrics else None,
         reasons=("the run omits this item",) if case.omitted and blame else tuple(reasons),
         reference=item.ground_truth_answer,
         answer=case.answer,
@@ -84,17 +97,36 @@ def _panel(opinions: Sequence[Opinion]) -> dict[str, float]:
     return {metric: fmean(given) for metric, given in values.items()}
 
 
-def _content(case: AnsweredItem, settings: ScoringSettings, judged: dict[str, float]) -> Marks:
+def _content(case: AnsweredItem, settings: ScoringSettings, opinions: Sequence[Opinion]) -> Marks:
     if case.answer is None:
         return Marks()
+    judged = _panel(opinions)
     # Shared words are a poor sign of a right answer, and give way to a judge.
-    marks = mark_content(case.item, case.answer, 0 if "correctness" in judged else settings.min_overlap)
+    marks = mark_content(case.item, case.answer, None if "correctness" in judged else settings.min_overlap)
+    if "correctness" in judged and not marks.basis:
+        marks.basis = _kind_of_judge("correctness", opinions)
     if case.cited is not None:
         citations = mark_citations(case.entries, case.cited, case.retrieved)
-        marks = Marks(marks.metrics | citations.metrics, marks.faults + citations.faults)
-    low = (name for name in ("correctness", "faithfulness") if judged.get(name, 1) < settings.min_judged)
-    marks.faults += [f"judged {name} is {judged[name]:.2f}" for name in low]
+        marks.metrics |= citations.metrics
+        marks.fail("citations", citations.faults)
+    for name in ("correctness", "faithfulness"):
+        if judged.get(name, 1) < settings.min_judged:
+            marks.fail(_kind_of_judge(name, opinions), [f"judged {name} is {judged[name]:.2f}"])
     return marks
+
+
+def _kind_of_judge(metric: str, opinions: Sequence[Opinion]) -> Basis:
+    given = (one for one in opinions if one.metric == metric and one.value is not None)
+    return "fitted_judge" if all(one.fitted for one in given) else "llm"
+
+
+def _basis(case: AnsweredItem, behavior: Marks, content: Marks) -> Basis:
+    if case.leaks:
+        return "retrieval"
+    if behavior.faults:
+        return "behavior"
+    answers = case.item.expected_behavior == "answer"
+    return content.basis or ("behavior" if behavior.metrics and not answers else "retrieval")
 
 
 def _blame(case: AnsweredItem, k: int, behavior: Marks, content: Marks) -> tuple[Blame | None, list[str]]:

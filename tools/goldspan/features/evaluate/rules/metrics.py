@@ -27,6 +27,7 @@ BY_RULE = (
     "behavior",
     "key_points",
     "quantities",
+    "grounded_quantities",
     "no_forbidden_claim",
     "citation_precision",
     "citation_recall",

@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-from pydantic import Field
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
 
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.errors import Finding
@@ -13,6 +13,20 @@ from goldspan.features.evaluate.rules.metrics import MetricName, headline
 
 Blame = Literal["ingestion", "retrieval", "generation", "behavior", "permission"]
 BLAMES: tuple[Blame, ...] = get_args(Blame)
+Basis = Literal[
+    "key_points",
+    "exact_match",
+    "amounts",
+    "yes_or_no",
+    "word_overlap",
+    "fitted_judge",
+    "llm",
+    "behavior",
+    "forbidden_claims",
+    "citations",
+    "retrieval",
+]
+"""What decided whether an item passed."""
 RESULT_FORMAT = 1
 
 
@@ -31,6 +45,16 @@ class Opinion(Record):
     judge: str
     value: float | None
     reason: str
+    fitted: bool = False
+    """Whether the judge is one fitted to the team's labels, and not an LLM."""
+    training: Literal["cross_fitted", "trained_on"] | None = None
+    """For an item that the judge learned from: whether a model fitted without it gave the value."""
+
+    @model_serializer(mode="wrap")
+    def _without_fitting(self, serialize: SerializerFunctionWrapHandler) -> dict[str, object]:
+        """An LLM's opinion has no fields of a fitted judge."""
+        fields = serialize(self).items()
+        return {name: value for name, value in fields if self.fitted or name not in ("fitted", "training")}
 
 
 class ItemScore(Record):
@@ -44,6 +68,7 @@ class ItemScore(Record):
     metrics: dict[MetricName, float]
     blame: Blame | None = None
     """Absent where the item passed."""
+    decided_by: Basis | None = None
     reasons: tuple[str, ...] = ()
     reference: str | None = None
     answer: str | None = None
@@ -146,6 +171,8 @@ class Result(Record):
     metrics: dict[MetricName, Estimate]
     judged: dict[str, Measured] = Field(default_factory=dict)
     blame: dict[Blame, int] = Field(default_factory=dict)
+    passes_by: dict[Basis, int] = Field(default_factory=dict)
+    """How many passes rest on each kind of check."""
     high_risk_failures: tuple[str, ...] = ()
     omitted: tuple[str, ...] = ()
     stale: tuple[StaleItem, ...] = ()

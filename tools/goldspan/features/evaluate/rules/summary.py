@@ -20,6 +20,9 @@ def summary(items: Sequence[ItemScore]) -> dict[str, Any]:
         "metrics": estimates(scores),
         "slices": _slices(items, scores),
         "blame": _blame(items) if "pass" in names else {},
+        "passes_by": dict(
+            Counter(item.decided_by for item in items if item.decided_by and not item.blame).most_common()
+        ),
         "high_risk_failures": tuple(item.id for item in items if item.blame and item.high_risk),
         "consistency": _consistency(items),
     }
