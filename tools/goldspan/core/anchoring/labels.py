@@ -68,6 +68,8 @@ class Labels:
         for number, block in enumerate(self._view.blocks):
             if notice := notice_in(block):
                 scope = None if notice.whole_document else self._outline.section_of(number)
+                while scope and scope.guessed:
+                    scope = scope.parent
                 found[scope].append((number, notice.words))
         return found
 
@@ -99,10 +101,10 @@ class Labels:
 
     def _around_table(self, table: DocumentTable) -> list[str]:
         """A table's caption, the text that opens it, and the notes below it."""
-        blocks, body = self._view.blocks, self._outline.section_of(table.blocks.start).body
+        blocks, body = self._view.blocks, self._outline.neighbourhood(table.blocks.start)
         above: list[int] = []
         for number in range(table.blocks.start - 1, body.start - 1, -1)[:_BLOCKS_ABOVE_TABLE]:
-            if blocks[number].kind not in ("paragraph", "caption", "note", "item"):
+            if blocks[number].kind not in ("paragraph", "caption", "note", "item", "heading"):
                 break
             above.insert(0, number)
         notes = []

@@ -114,7 +114,8 @@ class SeenPage(Page):
         found: dict[tuple[str, ...], list[Range]] = {}
         for section in self.outline.sections:
             if section.body:
-                edges = self.view.ranges[section.body[0]][0], self.view.ranges[section.body[-1]][1]
+                body = self.outline.neighbourhood(section.body[0])
+                edges = self.view.ranges[body[0]][0], self.view.ranges[body[-1]][1]
                 found.setdefault(self.chain(section.headings), []).append(edges)
         return found
 

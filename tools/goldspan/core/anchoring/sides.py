@@ -71,14 +71,14 @@ class Sides:
     def _behind(self) -> Iterator[_Stretch]:
         edge = max(self._view.ranges[self.first][0], self._start - _WINDOW)
         yield self._stretch(self.first, edge, self._start)
-        body = self._outline.section_of(self.first).body
+        body = self._outline.neighbourhood(self.first)
         for number in self._neighbours(self.first, range(self.first - 1, body.start - 1, -1)):
             start, end = self._view.ranges[number]
             yield self._stretch(number, max(start, end - _WINDOW), end)
 
     def _ahead(self) -> Iterator[_Stretch]:
         yield self._stretch(self.last, self._end, min(self._view.ranges[self.last][1], self._end + _WINDOW))
-        body = self._outline.section_of(self.last).body
+        body = self._outline.neighbourhood(self.last)
         for number in self._neighbours(self.last, range(self.last + 1, body.stop)):
             start, end = self._view.ranges[number]
             yield self._stretch(number, start, min(end, start + _WINDOW))

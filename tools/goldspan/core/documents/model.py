@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 Range = tuple[int, int]
 BlockKind = Literal["heading", "paragraph", "code", "note", "item", "cell", "caption", "footnote", "front"]
+TYPED_LEVEL = 10
+"""Headings that people typed by hand have this level or a deeper one, below all that a file can mark."""
 
 
 class TextRun(NamedTuple):
@@ -54,6 +56,11 @@ class Block(NamedTuple):
     def words(self) -> str:
         """What a reader sees, without the marker."""
         return "".join([run.words for run in self.runs])
+
+    @property
+    def is_guessed_heading(self) -> bool:
+        """Whether it is a heading only because it stands alone or in bold."""
+        return self.kind == "heading" and self.level >= TYPED_LEVEL and not self.marker
 
 
 class Document(NamedTuple):

@@ -1,7 +1,9 @@
 """The tree that a document's blocks form: sections under headings, and items under what opens their list."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 
+from goldspan.core.documents.markers import names_a_clause
 from goldspan.core.documents.view import View
 
 
@@ -16,6 +18,8 @@ class DocumentSection:
     headings: tuple[str, ...] = ()
     numbers: tuple[str, ...] = ()
     """The numbers of those headings that have one."""
+    guessed: bool = False
+    """Its heading is only a line that stands alone, so what governs the text around it governs it too."""
 
     @property
     def body(self) -> range:
@@ -44,8 +48,11 @@ class Outline:
                 headings = (*section.headings, view.words(number))
                 numbers = (*section.numbers, *filter(None, [block.marker]))
                 section = DocumentSection(number, number, section, block.level, headings, numbers)
+                section.guessed = block.is_guessed_heading
                 self.sections.append(section)
             depth = 0 if block.kind == "heading" else block.level
+            if depth == 1 and block.kind == "item" and names_a_clause(block.marker):
+                open_blocks.clear()
             while open_blocks and open_blocks[-1][0] >= depth + (depth > 0 and block.kind != "item"):
                 open_blocks.pop()
             self._leader.append(open_blocks[-1][1] if open_blocks else None)
@@ -53,10 +60,16 @@ class Outline:
                 open_blocks.append((depth, number))
             section.end = number + 1
             self._section_of.append(section)
+        self._borders = [-1, *(one.first for one in self.sections[1:] if not one.guessed), len(view.blocks)]
 
     def section_of(self, number: int) -> DocumentSection:
         """Returns the section that a block is in."""
         return self._section_of[number]
+
+    def neighbourhood(self, number: int) -> range:
+        """Returns the blocks between the two sure headings around a block."""
+        after = bisect_right(self._borders, number)
+        return range(self._borders[after - 1] + 1, self._borders[after])
 
     def leaders(self, number: int) -> list[int]:
         """Lists the paragraph that opens a block's list and the items that it is nested in, in order."""
