@@ -50,11 +50,13 @@ class Labels:
     def hold(self, pinned: Sequence[str], today: Sequence[str], number: int) -> bool:
         """Whether a block's labels say what they said.
 
-        People indent the later paragraphs of an item carelessly, so for those it is enough that the old
-        openings still stand above them.
+        People indent the later paragraphs of an item carelessly, so where one is no longer in any item it
+        is enough that the old openings still stand above it.
         """
         old, new = ([meaning(one) for one in side if not one.startswith(_UNDER)] for side in (pinned, today))
         missing = {meaning(one) for one in pinned if one.startswith(_UNDER) and one not in today}
+        if missing and any(one.startswith(_UNDER) for one in today):
+            return old == new and missing <= set(map(meaning, today))
         for above in reversed(range(self._outline.section_of(number).first, number)) if missing else ():
             missing.discard(meaning(_UNDER + self._opening([above])))
             if not missing:

@@ -31,7 +31,8 @@ _ROMAN_VALUES = {"i": 1, "v": 5, "x": 10, "l": 50}
 _NAMES_A_CLAUSE = re.compile(f"{_CLAUSE}|第")
 # "2.5 GB" and "1.5 万元" are amounts, and "三、四线城市" names two kinds of city.
 _AMOUNT = re.compile(
-    r"\s*(?:\d+\.\d+\s*(?:(?:[A-Z]{1,3}|[KMGT]i?[bB]\w*|[KMG](?:Hz|Wh|Pa)|(?:[MB]illion|Percent|(?:Hour|Day|Year)s?))\b"
+    r"\s*(?:\d+\.\d+\s*(?:(?:[A-Z]{1,3}|[KMGT]i?[bB]\w*|[KMG](?:Hz|Wh|Pa)"
+    r"|(?:[MB]illion|Percent|(?:Hour|Day|Year)s?))\b"
     r"|[万亿千百]|[元倍天吨米克升折岁]|个|美元|欧元|公[里斤]|小时|分钟|[年月日](?![度常期]))"
     r"|一、二|二、三|三、四|四、五|五、六)"
 )
@@ -63,7 +64,7 @@ BULLET = TypedMarker("", 0, "-", 0)
 
 
 def marker_at(line: str, before: dict[str, int] | None = None) -> TypedMarker | None:
-    """Reads the mark that starts a line. `before` has the last value of each style, which tells what `i.` is."""
+    """Reads the mark that starts a line. The last value of each style, `before`, tells what `i.` is."""
     start = half_width(line[:80]).replace("\u00a0", " ")
     if not (found := _MARKER.match(start)):
         return None

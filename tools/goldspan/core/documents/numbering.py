@@ -64,7 +64,8 @@ class _Nesting:
     def _is_headings(self, series: _Series) -> bool:
         first, named = series.entries[0], series.marker.named
         above = self._entries[first - 1].block if first else None
-        if not series.marker.text or series.depth > 1:
+        # The items of a file's own lists stay items, so that it does not matter how their text is indented.
+        if not series.marker.text or series.depth >= 1:
             return False
         if not named and above and above.kind != "heading" and _OPENS_LIST.search(above.words[-200:]):
             return False
@@ -77,12 +78,7 @@ class _Nesting:
         return 2 * titles >= len(telling)
 
     def _has_body(self, number: int) -> bool:
-        if number + 1 == len(self._entries):
-            return False
-        own, below = self._entries[number].block, self._entries[number + 1].block
-        if below.kind == "heading" or self._series.get(number + 1) is self._series.get(number):
-            return False
-        return own.kind != "item" or below.level == 0
+        return self._has_text_below(number) and self._series.get(number + 1) is not self._series[number]
 
     def _inside_list(self, number: int, series: _Series) -> bool:
         """Whether a list that began within the series' last section goes on after this entry."""
@@ -112,7 +108,8 @@ class _Nesting:
         while self._items and not self._continues(self._items[-1][0], number, block):
             self._items.pop()
         if self._items:
-            self._with_paragraphs.add(self._items[-1][0])
+            if block.level < (series := self._items[-1][0]).depth:
+                self._with_paragraphs.add(series)
             return block._replace(level=max(block.level, self._items[-1][1]))
         if not self._is_lone_title(number):
             return block
@@ -135,7 +132,9 @@ class _Nesting:
             return True
         # Nothing shows where the last item ends, so it is taken to be like the others.
         like_others = series.marker.named or series.marker.dotted or series in self._with_paragraphs
-        return like_others and series.depth % 1 > 0 and not (block.bold and self._is_lone_title(number))
+        if len(series.entries) == 1 and not like_others:
+            like_others = is_title(self._entries[series.entries[0]].block, numbered=True)
+        return like_others and not (block.bold and self._is_lone_title(number))
 
     def _is_lone_title(self, number: int) -> bool:
         block = self._entries[number].block
@@ -200,5 +199,7 @@ def _cannot_hold(outer: TypedMarker, inner: TypedMarker) -> bool:
         return not inner.style.startswith(outer.style[:-1]) or inner.style == outer.style
     if not (outer.named and inner.named):
         return inner.named or (outer.dotted and inner.style == "1." and inner.value > 1)
-    ranks = [rank for one in (outer, inner) for rank, units in enumerate(_OUTER_FIRST) if one.style[-1] in units]
+    ranks = [
+        rank for one in (outer, inner) for rank, units in enumerate(_OUTER_FIRST) if one.style[-1] in units
+    ]
     return outer.style == inner.style or (len(ranks) == 2 and ranks[0] > ranks[1])

@@ -1,8 +1,8 @@
 """Cutting paragraphs at the lines that people typed as list items or titles."""
 
 import re
-from collections.abc import Iterator, Sequence
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -93,7 +93,9 @@ def is_title(block: Block, *, numbered: bool) -> bool:
         return False
     if numbered and block.bold:
         return not notice_in(block._replace(kind="heading"))
-    if _NOT_A_TITLE.search(words) or (not block.bold and re.search(r"，|[:：]$" if numbered else "[，:：]", words)):
+    if _NOT_A_TITLE.search(words) or (
+        not block.bold and re.search(r"，|[:：]$" if numbered else "[，:：]", words)
+    ):
         return numbered and not words
     if numbered:
         return not notice_in(block._replace(kind="heading"))
@@ -174,7 +176,7 @@ def _is_title_line(words: str, block: Block, lines: list[_Line]) -> bool:
 def _interrupts(
     marker: TypedMarker, above: str, title: bool, present: set[tuple[str, int]], taken: dict[str, int]
 ) -> bool:
-    """Whether a mark in the middle of a paragraph starts something, or only happens to start a wrapped line."""
+    """Whether a mark in the middle of a paragraph starts something, and not just a wrapped line."""
     if _DANGLING.search(above):
         return False
     goes_on = taken.get(marker.style) == marker.value - 1
