@@ -1,0 +1,149 @@
+"""Placing many texts in a corpus. Pass all the texts together: each call may read the whole corpus."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple, Protocol
+
+from goldspan.core.documents.model import Document
+from goldspan.core.matching.letters import Letters
+from goldspan.core.matching.match import Match, Stretch
+from goldspan.core.matching.searchable import Searchable
+from goldspan.core.matching.sieve import sift
+from goldspan.core.matching.sought import Sought
+from goldspan.core.model.chunk import Place
+
+_MISSES_COMPARED = 4
+_TEXTS_IN_MEMORY = 2000
+# What is left of a passage is sought in other documents, this many times over, if it is long enough.
+_ROUNDS = 3
+_SHORTEST_REST_BYTES = 20
+
+
+class Library(Protocol):
+    """A corpus, as the matcher needs it."""
+
+    def __contains__(self, doc_id: str) -> bool: ...
+
+    def text(self, doc_id: str) -> str:
+        """Returns a document's text."""
+
+    def texts(self) -> Iterator[tuple[str, str]]:
+        """Yields every document's name and text."""
+
+    def document(self, doc_id: str) -> Document:
+        """Returns a document with its blocks."""
+
+
+class Wanted(NamedTuple):
+    """A text to place, and the document that it is said to be from."""
+
+    text: str
+    doc_id: str | None = None
+
+
+def searchable(library: Library, doc_id: str) -> Searchable:
+    """Prepares one document of a corpus."""
+    return Searchable(doc_id, library.text(doc_id), partial(library.document, doc_id))
+
+
+def find_quotes(quotes: Sequence[str | Wanted], library: Library) -> list[Match]:
+    """Places each quote whole. One that names a document is sought there alone.
+
+    Places with the quote's own letter case and punctuation come before others, which are then left out.
+    """
+    wanted = [Wanted(quote) if isinstance(quote, str) else quote for quote in quotes]
+    tried = {one: [one.doc_id] for one in wanted if one.doc_id}
+    if anywhere := [one for one in dict.fromkeys(wanted) if not one.doc_id]:
+        sifted = sift([one.text for one in anywhere], library.texts())
+        tried |= {one: own.best + own.runners_up for one, own in zip(anywhere, sifted, strict=True)}
+    ranked: dict[Wanted, dict[tuple[bool, bool], list[Place]]] = {one: {} for one in tried}
+    for document, one, sought in _visits(tried, library):
+        for place in document.quote(sought).places:
+            rank = not document.cuts_number(place[1:]), document.is_worded(sought, place[1:])
+            ranked[one].setdefault(rank if not one.doc_id else (True, True), []).append(place)
+    found = {one: Match.whole(one.text, own[max(own)] if own else ()) for one, own in ranked.items()}
+    lost = {one: doc_ids[:_MISSES_COMPARED] for one, doc_ids in tried.items() if not ranked[one]}
+    for document, one, sought in _visits(lost, library):
+        miss, known = document.nearest(sought), found[one].miss
+        if miss and (not known or miss.likeness > known.likeness):
+            found[one] = Match(miss=miss)
+    return [found[one] for one in wanted]
+
+
+def find_passages(passages: Sequence[Wanted], library: Library) -> list[Match]:
+    """Places each passage in the documents that hold most of it, and what is left of it in others.
+
+    The document that a passage names comes before any other that holds no more of it.
+    """
+    found = _in_best_documents(list(dict.fromkeys(passages)), library)
+    growing = list(found)
+    for _ in range(_ROUNDS):
+        rests = [(one, at, Wanted(rest)) for one in growing for at, rest in _rests(one.text, found[one])]
+        placed = _in_best_documents(list(dict.fromkeys(rest for _, _, rest in rests)), library)
+        for one, at, rest in rests:
+            found[one] = _with(one.text, found[one], at, placed[rest])
+        growing = list(dict.fromkeys(one for one, _, rest in rests if placed[rest].stretches))
+    return [found[one] for one in passages]
+
+
+def _in_best_documents(passages: list[Wanted], library: Library) -> dict[Wanted, Match]:
+    found = dict.fromkeys(passages, Match())
+    for document, one, sought in _visits({one: [one.doc_id] for one in passages if one.doc_id}, library):
+        found[one] = document.passage(sought)
+    if not (unsure := [one for one in passages if found[one].share < 1]):
+        return found
+    sifted = dict(zip(unsure, sift([one.text for one in unsure], library.texts()), strict=True))
+    ranks = {one: (found[one].share, True, True, True) for one in unsure}
+    best = {one: [found[one]] for one in unsure}
+    tried = {one: own.best + own.runners_up for one, own in sifted.items()}
+    for document, one, sought in _visits(tried, library):
+        holders = sifted[one]
+        in_parts = ranks[one][0] < 1 and not (holders.has_all and document.doc_id in holders.runners_up)
+        match = document.passage(sought, in_parts=in_parts or (ranks[one][0] == 1 and len(best[one][0].stretches) > 1))
+        is_uncut = not any(document.cuts_number(place[1:]) for place in match.places)
+        rank = match.share, False, bool(match.places), is_uncut
+        if rank > ranks[one]:
+            ranks[one], best[one] = rank, [match]
+        elif rank == ranks[one]:
+            best[one].append(match)
+    return found | {one: _together(matches) for one, matches in best.items()}
+
+
+def _visits(
+    tried: Mapping[Wanted, Iterable[str]], library: Library
+) -> Iterator[tuple[Searchable, Wanted, Sought]]:
+    """Each pair of a document and a text to try in it. One document is in memory at a time."""
+    by_document: defaultdict[str, list[Wanted]] = defaultdict(list)
+    for one, doc_ids in tried.items():
+        for doc_id in doc_ids:
+            by_document[doc_id].append(one)
+    prepared = lru_cache(_TEXTS_IN_MEMORY)(Sought)
+    for doc_id in filter(library.__contains__, sorted(by_document)):
+        document = searchable(library, doc_id)
+        for one in by_document[doc_id]:
+            yield document, one, prepared(one.text)
+
+
+def _together(matches: list[Match]) -> Match:
+    """The first of some equally good matches, with the places where the others have the same stretches."""
+    places: dict[tuple[int, int], list[Place]] = {part: [] for part, _ in matches[0].stretches}
+    for part, own in (stretch for match in matches for stretch in match.stretches):
+        places.get(part, []).extend(own)
+    return Match(tuple(Stretch(part, tuple(own)) for part, own in places.items()), matches[0].share)
+
+
+def _rests(text: str, match: Match) -> Iterator[tuple[int, str]]:
+    """The parts of a partly placed text that have no place yet, each with its offset."""
+    if 0 < match.share < 1:
+        edges = [0, *(edge for stretch in match.stretches for edge in stretch.part), len(text)]
+        for start, end in zip(edges[::2], edges[1::2], strict=True):
+            if len(Letters(text[start:end]).letters.encode()) >= _SHORTEST_REST_BYTES:
+                yield start, text[start:end]
+
+
+def _with(text: str, match: Match, at: int, rest: Match) -> Match:
+    added = (Stretch((at + start, at + end), places) for (start, end), places in rest.stretches)
+    stretches, letters = sorted([*match.stretches, *added]), Letters(text)
+    placed = Place.covered(Place("", *map(letters.index, stretch.part)) for stretch in stretches)
+    return Match(tuple(stretches), placed / len(letters))

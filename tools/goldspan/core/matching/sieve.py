@@ -1,0 +1,128 @@
+"""The documents that may hold each of many texts, from one pass over the corpus and with no parsing.
+
+Each text is cut into overlapping seeds, and a document gets a vote for each seed that it has. Seeds are
+compared by their hashes, so that memory grows with the texts and not with the corpus.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from goldspan.core.matching.letters import AS_READ
+from goldspan.core.matching.sought import MARKUP, SEED_BYTES
+
+if TYPE_CHECKING:
+    from numpy import intp, uint64
+    from numpy.typing import NDArray
+
+# Unusual markup costs a document some seeds, so a few of those behind the best are tried too.
+_RUNNERS_UP = 8
+# A document with a smaller share of a text's seeds has them by chance.
+_LEAST_SHARE = 0.15
+_ODD_NUMBERS = 0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F
+_SLOTS_PER_SEED = 32
+_MOST_SLOT_BITS = 26
+
+
+class Holders(NamedTuple):
+    """The documents to try for one text."""
+
+    best: list[str]
+    """All those with the most seeds, however many they are."""
+    runners_up: list[str]
+    has_all: bool
+    """Whether the best have every seed."""
+
+
+def sift(texts: Sequence[str], corpus: Iterable[tuple[str, str]]) -> list[Holders]:
+    """Lists the documents that may hold each text. `corpus` yields each document's name and text."""
+    import numpy
+
+    keys = [_key(MARKUP.sub("", text)) for text in texts]
+    keys = [key if len(key) >= SEED_BYTES else _key(text) for key, text in zip(keys, texts, strict=True)]
+    short = {n: {keys[n], _key(MARKUP.sub("", texts[n]))} - {b""} for n in range(len(texts)) if len(keys[n]) < SEED_BYTES}
+    seeds = _Seeds(keys)
+    floors = numpy.maximum(numpy.ceil(seeds.counts * _LEAST_SHARE), 1)
+    polls = [_Poll() for _ in texts]
+    for doc_id, text in corpus:
+        plain, changes = MARKUP.subn("", text)
+        key = _key(text) + b" " + _key(plain) if changes else _key(text)
+        numbers, votes = seeds.votes(key)
+        enough = votes >= floors[numbers]
+        for number, count in zip(numbers[enough].tolist(), votes[enough].tolist(), strict=True):
+            floors[number] = max(floors[number], polls[number].add(doc_id, count))
+        for number, forms in short.items():
+            if any(form in key for form in forms) if forms else texts[number] in text:
+                polls[number].add(doc_id, 1)
+    return [poll.holders(count) for poll, count in zip(polls, seeds.counts.tolist(), strict=True)]
+
+
+class _Poll:
+    """The documents with the most votes for one text."""
+
+    def __init__(self) -> None:
+        self._most = 0
+        self._best: list[str] = []
+        self._others: list[tuple[int, str]] = []
+
+    def add(self, doc_id: str, votes: int) -> int:
+        """Counts a document in, and returns the fewest votes that are still of use."""
+        if votes > self._most:
+            self._others += [(-self._most, name) for name in self._best[:_RUNNERS_UP]]
+            self._most, self._best = votes, []
+        if votes == self._most:
+            self._best.append(doc_id)
+        else:
+            self._others.append((-votes, doc_id))
+        self._others = sorted(self._others)[:_RUNNERS_UP]
+        return max(self._most // 2, 1 - self._others[-1][0] if len(self._others) == _RUNNERS_UP else 0)
+
+    def holders(self, seeds: int) -> Holders:
+        others = [doc_id for votes, doc_id in self._others if -votes >= self._most // 2]
+        return Holders(self._best, others, self._most >= seeds)
+
+
+class _Seeds:
+    """The seeds of all the texts, sorted by hash, behind a table that turns most other hashes away."""
+
+    def __init__(self, keys: Sequence[bytes]) -> None:
+        import numpy
+
+        every = map(_hashes, keys)
+        own = [numpy.unique(numpy.append(one[:: SEED_BYTES // 2], one[-1:])) for one in every]
+        self.counts = numpy.array([len(one) for one in own])
+        hashes = numpy.concatenate(own)
+        order = hashes.argsort()
+        self._texts = numpy.arange(len(keys)).repeat(self.counts)[order]
+        self._hashes, self._firsts, self._sizes = numpy.unique(hashes[order], return_index=True, return_counts=True)
+        bits = min((_SLOTS_PER_SEED * len(hashes) + 1).bit_length(), _MOST_SLOT_BITS)
+        self._shift = numpy.uint64(64 - bits)
+        self._slots = numpy.zeros(1 << bits, bool)
+        self._slots[self._hashes >> self._shift] = True
+
+    def votes(self, key: bytes) -> tuple["NDArray[intp]", "NDArray[intp]"]:
+        """Returns the texts that have seeds in a document, and how many each has."""
+        import numpy
+
+        hashes = _hashes(key)
+        hashes = numpy.sort(hashes[self._slots.take((hashes >> self._shift).view(numpy.int64))])
+        hashes = hashes[numpy.diff(hashes, prepend=~hashes[:1]) != 0]
+        at = self._hashes.searchsorted(hashes)
+        at = at[self._hashes.take(at, mode="clip") == hashes]
+        sizes = self._sizes[at]
+        rows = (self._firsts[at] - sizes.cumsum() + sizes).repeat(sizes) + numpy.arange(sizes.sum())
+        return numpy.unique(self._texts[rows], return_counts=True)
+
+
+def _key(text: str) -> bytes:
+    return AS_READ.letters(text).encode()
+
+
+def _hashes(key: bytes) -> "NDArray[uint64]":
+    """A hash of the seed that starts at each byte, made from the two eight-byte words that cover it."""
+    import numpy
+
+    if len(key) < SEED_BYTES:
+        return numpy.zeros(0, numpy.uint64)
+    words: NDArray[uint64] = numpy.ndarray((len(key) - 7,), numpy.uint64, key, strides=(1,))
+    head, tail = words[: 8 - SEED_BYTES], words[SEED_BYTES - 8 :]
+    return head * numpy.uint64(_ODD_NUMBERS[0]) + tail * numpy.uint64(_ODD_NUMBERS[1])

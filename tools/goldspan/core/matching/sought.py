@@ -1,0 +1,69 @@
+"""A text from outside, prepared for matching."""
+
+import re
+from functools import cached_property
+
+from goldspan.core.documents.model import Range
+from goldspan.core.matching.letters import AS_READ, Letters
+from goldspan.core.text.normalize import UNSPACED
+
+SEED_BYTES = 12
+"""The length of the pieces by which a text is first found: two or three words, or four Han characters."""
+# Nobody knows an outside text's format, so this is what looks like markup in any. It is only ever stepped
+# over where the document does not have it. Repeats are bounded, so that no scan becomes quadratic.
+MARKUP = re.compile(
+    r"""[\]<\[&:{\n](?:
+        (?<=\])(?: \((?:[^()\n]|\([^()\n]{0,200}\)){0,1000}\) | \[[^\[\]\n]{0,100}\] )
+      | (?<=<)(?: !--(?:[^<]|<(?!!--)){0,4000}?--> | [/A-Za-z][^<>]{0,1000}> )
+      | (?<=\[)(?: \^[^\]\s]{1,40} | \d{1,3} | [xX] )\](?!\()
+      | (?<=&)\#?\w{2,8};
+      | (?<=:)[a-z:]{2,20}:(?=`)
+      | (?<=\{)\#[-\w]{1,100}\}
+      | (?<=\n)[ \t>\#]{0,40}(?: \(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)](?=[ \t]) | o(?=\t) | ```\w{1,20} )
+    )""",
+    re.VERBOSE,
+)
+_WORD = re.compile(rf"[^\W\d_{UNSPACED}]+|\d+|\S")
+_LINE = re.compile(r"[^\n\f]+")
+_DIGITS = re.compile(r"\d+")
+
+
+class Sought(Letters):
+    """A quote or passage: its letters, its words, and the parts of it that may be no words at all."""
+
+    @cached_property
+    def seed(self) -> int:
+        """How many of its letters make a seed."""
+        return max(SEED_BYTES * len(self) // max(len(self.letters.encode()), 1), 1)
+
+    @cached_property
+    def word_edges(self) -> list[int]:
+        """The letters at which a word starts, and the end."""
+        starts = self.offsets.searchsorted([word.start() for word in _WORD.finditer(self.text)])
+        return sorted({0, *starts.tolist(), len(self)})
+
+    @cached_property
+    def markup(self) -> list[Range]:
+        """The ranges of letters that look like markup, a link's target or a list's marker."""
+        found = (mark.span() for mark in MARKUP.finditer("\n" + self.text))
+        return [(self.index(start - 1), self.index(end - 1)) for start, end in found]
+
+    def lines_among(self, furniture: frozenset[str]) -> list[Range]:
+        """Lists the ranges of letters of the lines that are page headers, page numbers and the like."""
+        lines = _LINE.finditer(self.text) if furniture else ()
+        found = (line.span() for line in lines if furniture_key(line[0]) in furniture)
+        return [(self.index(start), self.index(end)) for start, end in found]
+
+    def word(self, first: int, last: int) -> str:
+        """Returns some of its letters, as `words_of` spells them."""
+        return AS_READ.letters(self.text[slice(*self.span(first, last))])
+
+
+def words_of(text: str) -> set[str]:
+    """Returns the letters of each word, number and Han character of a text."""
+    return {AS_READ.letters(word) for word in set(_WORD.findall(text)) if word.isalnum() or word in "%$"}
+
+
+def furniture_key(line: str) -> str:
+    """Returns what a running header has in common on all its pages."""
+    return _DIGITS.sub("0", AS_READ.letters(line))
