@@ -5,8 +5,8 @@ from itertools import islice
 
 from rapidfuzz.distance import Indel
 
-from goldspan.core.anchoring.skeleton import occurrences
 from goldspan.core.documents.model import Range
+from goldspan.core.matching.letters import occurrences
 
 # Alignment costs the product of both lengths, so a longer passage is aligned by its two ends.
 _LONGEST = 400

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from itertools import islice, product
 
 from goldspan.core.anchoring.page import Page
-from goldspan.core.anchoring.skeleton import occurrences
 from goldspan.core.documents.model import Range
+from goldspan.core.matching.letters import occurrences
 from goldspan.core.model.evidence import Context
 from goldspan.core.text.normalize import same_wording
 
@@ -25,17 +25,10 @@ _EDGE_SLACK = 4
 _FRAME_LETTERS = 80
 
 
-def same_words(page: Page, quote: str) -> Iterator[Range]:
-    """Finds a quote's offsets in the document: exact ones if any, else those with cosmetic differences."""
-    if quote in page.source:
-        return ((start, start + len(quote)) for start in occurrences(page.source, quote))
-    return (page.outward(*found) for found in _cosmetic_matches(page, quote, "", ""))
-
-
 def holders(page: Page, quote: str, context: Context, *, split_off: bool = False) -> list[Range]:
     """The places with the same words in the same context, in order."""
     tail, head = _frame(page, context)
-    framed = _cosmetic_matches(page, quote, tail, head)
+    framed = cosmetic_matches(page, quote, tail, head)
     # A quote without letters has no skeleton, so exact matches are tried as well.
     exact = ((start, start + len(quote)) for start in occurrences(page.text, quote))
     for places in (framed, islice(exact, _MOST_TRIED // 10)):
@@ -98,7 +91,8 @@ def _frame(page: Page, context: Context) -> tuple[str, str]:
     return page.letters(context.before)[-_FRAME_LETTERS:], page.letters(context.after)[:_FRAME_LETTERS]
 
 
-def _cosmetic_matches(page: Page, quote: str, tail: str, head: str) -> Iterator[Range]:
+def cosmetic_matches(page: Page, quote: str, tail: str, head: str) -> Iterator[Range]:
+    """Finds the quote's wording between the letters `tail` and `head`."""
     words = page.letters("\n" + quote)
     for at in islice(occurrences(page.skeleton.letters, tail + words + head), _MOST_TRIED if words else 0):
         if place := fit(page, at + len(tail), at + len(tail) + len(words), quote):

@@ -27,6 +27,10 @@ class MemoryCorpus:
         """Yields every document's name and text."""
         return ((doc_id, self.text(doc_id)) for doc_id in self.doc_ids)
 
+    def document(self, doc_id: str) -> Document:
+        """Returns a document with its blocks."""
+        return self.documents[doc_id]
+
     def page(self, doc_id: str, reading: Reading | None) -> Page:
         """Returns a document under one way of reading."""
         return SeenPage(doc_id, self.documents[doc_id], reading or "seen")

@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from goldspan.core.anchoring.skeleton import Skeleton, letters_of
 from goldspan.core.documents.model import Range
+from goldspan.core.matching.search import Library
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Context, Reading
 
@@ -89,6 +90,10 @@ class Page(ABC):
         return None
 
     @abstractmethod
+    def places_of(self, quote: str) -> list[Range]:
+        """Finds the offsets in the document of a quote that is not pinned."""
+
+    @abstractmethod
     def heading_key(self, heading: str) -> str:
         """Returns what counts of a heading."""
 
@@ -117,7 +122,7 @@ class Page(ABC):
         """Finds the cells of the rows that have this name."""
 
 
-class Documents(Protocol):
+class Documents(Library, Protocol):
     """A corpus."""
 
     @property
@@ -127,14 +132,6 @@ class Documents(Protocol):
     @property
     def reading(self) -> Reading | None:
         """How new pins are read; None in a format 1 repository."""
-
-    def __contains__(self, doc_id: str) -> bool: ...
-
-    def text(self, doc_id: str) -> str:
-        """Returns a document's text."""
-
-    def texts(self) -> Iterator[tuple[str, str]]:
-        """Yields every document's name and text."""
 
     def page(self, doc_id: str, reading: Reading | None) -> Page:
         """Returns a document under one way of reading."""

@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
-from goldspan.core.anchoring.matches import MANY_TWINS, holders, lookalikes, same_words
+from goldspan.core.anchoring.matches import MANY_TWINS, holders, lookalikes
 from goldspan.core.anchoring.page import Documents, Page
 from goldspan.core.anchoring.proposals import proposals
 from goldspan.core.anchoring.shortlist import shortlists
 from goldspan.core.documents.model import Range
+from goldspan.core.matching.match import Match
+from goldspan.core.matching.search import searchable
+from goldspan.core.matching.searchable import Searchable
+from goldspan.core.matching.sought import Sought
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Context, Reading, Span, quote_digest
 from goldspan.core.model.progress import Progress, no_progress
@@ -34,8 +37,9 @@ def pin_spans(
     results: dict[int, Span | Unpinnable] = {}
     fresh = [span.model_copy(update={"context": None}) if span.context else span for span in spans]
     for page, numbers in pages_for(fresh, [[span.doc_id] for span in spans], documents):
+        document = searchable(documents, page.doc_id)
         for number in numbers:
-            found = locate(page, spans[number])
+            found = locate(page, spans[number], document)
             if isinstance(found, Unpinnable):
                 results[number] = found
             else:
@@ -69,19 +73,34 @@ def no_document(span: Span, documents: Documents) -> Unpinnable:
     )
 
 
-def locate(page: Page, span: Span) -> Range | Unpinnable:
-    """The one place that an unpinned span means."""
+def not_found(quote: str, match: Match, doc_id: str | None = None) -> Unpinnable:
+    """Says that a quote is not in a document, or not in any, and what comes nearest to it."""
+    message = f"{quoted(quote)} is not in {doc_id}" if doc_id else f"no document holds {quoted(quote)}"
+    remedy = "Copy it word for word; `goldspan find` shows the passages."
+    return Unpinnable("quote-not-found", match.explained(message), remedy)
+
+
+def locate(page: Page, span: Span, document: Searchable | None = None) -> Range | Unpinnable:
+    """Finds the one place that an unpinned span means.
+
+    With `document`, the matcher looks for what a format 1 page misses, and names the nearest passage.
+    """
     start = span.start_char
     if start is None and span.end_char is not None:
         start = span.end_char - len(span.quote)
     if start is not None and start >= 0 and page.source.startswith(span.quote, start):
         return start, start + len(span.quote)
-    places = list(islice(same_words(page, span.quote), _PLACES_LISTED + 1))
+    places = page.places_of(span.quote)
+    if document and not places:
+        places = [place[1:] for place in document.quote(Sought(span.quote)).places]
+    if len(places) > 1:
+        places = [place for place in places if place[0] == span.start_char] or places[: _PLACES_LISTED + 1]
     if len(places) == 1:
         return places[0]
     if not places:
-        remedy = "Copy it word for word; `goldspan find` shows the passages."
-        return Unpinnable("quote-not-found", f"{quoted(span.quote)} is not in {page.doc_id}", remedy)
+        return not_found(
+            span.quote, Match(miss=document.nearest(Sought(span.quote)) if document else None), page.doc_id
+        )
     lines = [page.source.count("\n", 0, start) + 1 for start, _ in places]
     listed = [f"{start}-{end} (line {line})" for (start, end), line in zip(places, lines, strict=True)]
     more = " and more" if len(places) > _PLACES_LISTED else ""

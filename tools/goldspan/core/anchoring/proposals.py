@@ -10,8 +10,9 @@ from rapidfuzz.distance import Indel, Levenshtein
 from goldspan.core.anchoring.alignment import alignments
 from goldspan.core.anchoring.matches import fit, lookalikes
 from goldspan.core.anchoring.page import ROW, Page
-from goldspan.core.anchoring.skeleton import letters_of, occurrences
+from goldspan.core.anchoring.skeleton import letters_of
 from goldspan.core.documents.model import Range
+from goldspan.core.matching.letters import occurrences
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Context, Span
 from goldspan.core.text.normalize import same_wording, token_spans

@@ -12,6 +12,8 @@ from goldspan.core.documents.notices import date_lines
 from goldspan.core.documents.outline import Outline
 from goldspan.core.documents.readers import plain
 from goldspan.core.documents.view import View
+from goldspan.core.matching.searchable import Searchable
+from goldspan.core.matching.sought import Sought
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Context, Reading
 from goldspan.core.text.meaning import meaning
@@ -41,6 +43,14 @@ class SeenPage(Page):
     @cached_property
     def _date_lines(self) -> tuple[str, ...]:
         return tuple(date_lines(self.text)[:_DATE_LINES_KEPT])
+
+    @cached_property
+    def _searchable(self) -> Searchable:
+        return Searchable(self.doc_id, self.source, lambda: self.document)
+
+    def places_of(self, quote: str) -> list[Range]:
+        """Finds the offsets in the document of a quote that is not pinned."""
+        return [place[1:] for place in self._searchable.quote(Sought(quote)).places]
 
     def heading_key(self, heading: str) -> str:
         """Keeps a heading's letters, numbers and symbols."""

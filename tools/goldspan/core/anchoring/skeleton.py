@@ -4,7 +4,6 @@ The skeleton only finds places. Whether a place holds is decided on the text its
 """
 
 import unicodedata
-from collections.abc import Iterator
 from functools import lru_cache
 
 from goldspan.core.text.markup import blank_markup
@@ -61,11 +60,3 @@ class Skeleton:
         """The same span with all the punctuation, markup and space on both sides of it."""
         start = int(self._offsets[first - 1]) + 1 if first else 0
         return start, int(self._offsets[last]) if last < len(self.letters) else self._length
-
-
-def occurrences(text: str, needle: str, start: int = 0, end: int | None = None) -> Iterator[int]:
-    """Yields each offset at which the needle stands, overlapping ones included."""
-    end = len(text) if end is None else end
-    while needle and (start := text.find(needle, start, end)) >= 0:
-        yield start
-        start += 1

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from goldspan.core.anchoring.lookup import find_quotes
 from goldspan.core.anchoring.page import Documents
 from goldspan.core.anchoring.skeleton import bare
+from goldspan.core.matching.search import find_quotes
 from goldspan.core.model.chunk import Place
 from goldspan.core.text.sentences import sentence_spans
 
@@ -23,7 +23,7 @@ def place_texts(texts: Sequence[str], documents: Documents) -> dict[str, list[Pl
         for text, own in parts.items():
             parts[text] = [piece for part in own for piece in ([part] if places.get(part) else cut(part))]
         if wanted := sorted({part for own in parts.values() for part in own} - places.keys()):
-            places |= zip(wanted, find_quotes(wanted, documents), strict=True)
+            places |= zip(wanted, [list(m.places) for m in find_quotes(wanted, documents)], strict=True)
     return {
         text: places[text.strip()] or _stretches([places[part] for part in own], len(text), documents)
         for text, own in parts.items()

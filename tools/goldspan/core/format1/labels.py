@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from goldspan.core.anchoring.page import ROW
-from goldspan.core.anchoring.skeleton import occurrences
+from goldspan.core.matching.letters import occurrences
 from goldspan.core.text.markup import without_markup
 from goldspan.core.text.sentences import sentence_spans, trim
 

@@ -4,9 +4,11 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
+from goldspan.core.anchoring.matches import cosmetic_matches
 from goldspan.core.anchoring.page import Page, Part, Surroundings
 from goldspan.core.documents.model import Range
 from goldspan.core.format1 import context, labels
+from goldspan.core.matching.letters import occurrences
 from goldspan.core.model.evidence import Context
 from goldspan.core.text.markup import blank_markup, without_markup
 from goldspan.core.text.normalize import letters_and_numbers
@@ -22,6 +24,11 @@ class Format1Page(Page):
     def blanked(self, text: str) -> str:
         """Puts spaces in place of markup."""
         return blank_markup(text)
+
+    def places_of(self, quote: str) -> list[Range]:
+        """Finds a quote as it stands, or else with cosmetic differences. States depend on this rule."""
+        exact = [(start, start + len(quote)) for start in occurrences(self.source, quote)]
+        return exact or list(cosmetic_matches(self, quote, "", ""))
 
     def heading_key(self, heading: str) -> str:
         """Keeps a heading's letters and numbers."""

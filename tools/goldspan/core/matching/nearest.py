@@ -21,7 +21,9 @@ def nearest_miss(doc_id: str, sought: Sought, seen: SeenLetters) -> NearMiss | N
 
     text = MARKUP.sub(" ", sought.text)
     letters = Letters(text).letters
-    found = fuzz.partial_ratio_alignment(letters[:_OPENING_LETTERS], seen.letters, score_cutoff=_LEAST_LIKENESS)
+    found = fuzz.partial_ratio_alignment(
+        letters[:_OPENING_LETTERS], seen.letters, score_cutoff=_LEAST_LIKENESS
+    )
     if not found or not letters or not seen.letters:
         return None
     slack = 2 * sought.seed
@@ -33,7 +35,10 @@ def nearest_miss(doc_id: str, sought: Sought, seen: SeenLetters) -> NearMiss | N
     left = max(equal[0].dest_start - equal[0].src_start, 0)
     theirs = theirs[left : equal[-1].dest_end + len(own) - equal[-1].src_end]
     differences = [
-        (_said(text, own[step.src_start : step.src_end]), _said(seen.text, theirs[step.dest_start : step.dest_end]))
+        (
+            _said(text, own[step.src_start : step.src_end]),
+            _said(seen.text, theirs[step.dest_start : step.dest_end]),
+        )
         for step in Levenshtein.opcodes([word[0] for word in own], [word[0] for word in theirs])
         if step.tag != "equal"
     ]

@@ -100,7 +100,9 @@ def _in_best_documents(passages: list[Wanted], library: Library) -> dict[Wanted,
     for document, one, sought in _visits(tried, library):
         holders = sifted[one]
         in_parts = ranks[one][0] < 1 and not (holders.has_all and document.doc_id in holders.runners_up)
-        match = document.passage(sought, in_parts=in_parts or (ranks[one][0] == 1 and len(best[one][0].stretches) > 1))
+        match = document.passage(
+            sought, in_parts=in_parts or (ranks[one][0] == 1 and len(best[one][0].stretches) > 1)
+        )
         is_uncut = not any(document.cuts_number(place[1:]) for place in match.places)
         rank = match.share, False, bool(match.places), is_uncut
         if rank > ranks[one]:

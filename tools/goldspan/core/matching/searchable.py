@@ -49,7 +49,9 @@ class Searchable:
         exact = self._exact(sought.text.strip())
         if not exact or self._may_stand_elsewhere(sought, len(exact)):
             found = [self.seen.covered(*letters) for letters in self._whole_letters(sought)]
-            exact += [one for one in found if not any(one[0] < end and start < one[1] for start, end in exact)]
+            exact += [
+                one for one in found if not any(one[0] < end and start < one[1] for start, end in exact)
+            ]
         if (found := sorted(exact) or self._in_source(sought)) or not in_parts:
             return self._whole(sought, [one for one in found if not self.cuts_number(one)] or found)
         parts = stretches_of(sought, self.seen)
@@ -68,7 +70,9 @@ class Searchable:
         """Whether a reader sees this text in a range of the document, and nothing else."""
         if Letters(self.text[start:end]).letters == sought.letters:
             return True
-        return tuple(map(self.seen.index, self.seen.view.from_document(start, end))) in self._whole_letters(sought)
+        return tuple(map(self.seen.index, self.seen.view.from_document(start, end))) in self._whole_letters(
+            sought
+        )
 
     def is_worded(self, sought: Sought, found: Range) -> bool:
         """Whether a range has the text's letter case and punctuation too."""

@@ -39,7 +39,11 @@ def sift(texts: Sequence[str], corpus: Iterable[tuple[str, str]]) -> list[Holder
 
     keys = [_key(MARKUP.sub("", text)) for text in texts]
     keys = [key if len(key) >= SEED_BYTES else _key(text) for key, text in zip(keys, texts, strict=True)]
-    short = {n: {keys[n], _key(MARKUP.sub("", texts[n]))} - {b""} for n in range(len(texts)) if len(keys[n]) < SEED_BYTES}
+    short = {
+        n: {keys[n], _key(MARKUP.sub("", texts[n]))} - {b""}
+        for n in range(len(texts))
+        if len(keys[n]) < SEED_BYTES
+    }
     seeds = _Seeds(keys)
     floors = numpy.maximum(numpy.ceil(seeds.counts * _LEAST_SHARE), 1)
     polls = [_Poll() for _ in texts]
@@ -93,7 +97,9 @@ class _Seeds:
         hashes = numpy.concatenate(own)
         order = hashes.argsort()
         self._texts = numpy.arange(len(keys)).repeat(self.counts)[order]
-        self._hashes, self._firsts, self._sizes = numpy.unique(hashes[order], return_index=True, return_counts=True)
+        self._hashes, self._firsts, self._sizes = numpy.unique(
+            hashes[order], return_index=True, return_counts=True
+        )
         bits = min((_SLOTS_PER_SEED * len(hashes) + 1).bit_length(), _MOST_SLOT_BITS)
         self._shift = numpy.uint64(64 - bits)
         self._slots = numpy.zeros(1 << bits, bool)

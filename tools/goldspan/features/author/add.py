@@ -3,12 +3,13 @@
 import datetime
 from collections.abc import Mapping, Sequence
 
-from goldspan.core.anchoring.lookup import find_quotes
-from goldspan.core.model.chunk import Place
+from goldspan.core.anchoring.pinning import not_found
+from goldspan.core.matching.match import Match
+from goldspan.core.matching.search import find_quotes
 from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.item import Item, generated_id
 from goldspan.core.model.record import validate
-from goldspan.core.text.messages import quoted
+from goldspan.core.text.messages import first_few, quoted
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.inbox import add_items
 from goldspan.services.testset.pin import pin_items
@@ -48,13 +49,13 @@ def add_item(
     return item
 
 
-def _only_document(quote: str, places: list[Place]) -> str:
-    doc_ids = list(dict.fromkeys(place.doc_id for place in places))
+def _only_document(quote: str, match: Match) -> str:
+    doc_ids = list(dict.fromkeys(place.doc_id for place in match.places))
     if not doc_ids:
-        remedy = "Copy it word for word; `goldspan find` shows the passages."
-        raise InputError.of("quote-not-found", f"no document holds {quoted(quote)}", remedy)
+        failure = not_found(quote, match)
+        raise InputError.of(failure.code, failure.message, failure.remedy)
     if len(doc_ids) > 1:
         raise InputError.of(
-            "quote-repeats", f"{quoted(quote)} stands in {', '.join(doc_ids)}", "Choose with --doc."
+            "quote-repeats", f"{quoted(quote)} stands in {first_few(doc_ids, 10)}", "Choose with --doc."
         )
     return doc_ids[0]

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
-from goldspan.core.anchoring.lookup import find_quotes
-from goldspan.core.anchoring.matches import same_words
-from goldspan.core.anchoring.pinning import pages_for
+from goldspan.core.matching.match import Match
+from goldspan.core.matching.search import Wanted, find_quotes
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Evidence, Span
 from goldspan.core.text.messages import quoted
@@ -38,17 +36,17 @@ class QuotePlacer:
         """`doc_ids` gives the documents that came with the quotes, by the source's names."""
         self._corpus, self._doc_ids = corpus, doc_ids
         sought = [quote for quote in dict.fromkeys(quotes) if not _fault(quote)]
-        self._places = self._find(sought)
-        lost = (quote for quote in sought if not self._places[quote])
-        self._places |= self._find([line for quote in lost for line in _lines(quote)])
+        self._matches = self._find(sought)
+        lost = (quote for quote in sought if not self._places(quote))
+        self._matches |= self._find([line for quote in lost for line in _lines(quote)])
 
     def anchor(self, entries: Sequence[Sequence[Quote]]) -> Anchored:
         """Turns one question's quotes into evidence."""
         evidence, failed, whole = [], dict[str, str](), True
         for entry in entries:
-            lines = _lines(entry[0]) if len(entry) == 1 and not self._places.get(entry[0]) else []
+            lines = _lines(entry[0]) if len(entry) == 1 and not self._places(entry[0]) else []
             # People put several quotes in one cell, each on its own line.
-            if lines and all(len(self._places.get(line, ())) == 1 for line in lines):
+            if lines and all(len(self._places(line)) == 1 for line in lines):
                 evidence += [Evidence.of(*self._spans(line)) for line in lines]
                 continue
             failed |= {quote.text: reason for quote in entry if (reason := self._reason(quote))}
@@ -65,21 +63,35 @@ class QuotePlacer:
     def _document(self, quote: Quote) -> str | None:
         return (self._doc_ids.get(quote.document) or self._named(quote.document)) if quote.document else None
 
-    def _find(self, quotes: list[Quote]) -> dict[Quote, list[Place]]:
-        places: dict[Quote, list[Place]] = {quote: [] for quote in quotes}
-        spans = [Span.model_construct(doc_id="", quote=quote.text) for quote in quotes]
-        wanted = [[self._document(quote) or ""] for quote in quotes]
-        for page, numbers in pages_for(spans, wanted, self._corpus):
-            for quote in (quotes[number] for number in numbers):
-                if quote.start is not None and page.source.startswith(quote.text, quote.start):
-                    found = [(quote.start, quote.start + len(quote.text))]
-                else:
-                    found = list(islice(same_words(page, clean(quote.text).strip()), _MOST_PLACES))
-                places[quote] = [Place(page.doc_id, *place) for place in found]
+    def _places(self, quote: Quote) -> Sequence[Place]:
+        return self._matches.get(quote, Match()).places
+
+    def _find(self, quotes: list[Quote]) -> dict[Quote, Match]:
+        named = {
+            quote: doc_id for quote in quotes if (doc_id := self._document(quote)) and doc_id in self._corpus
+        }
+        found = {
+            quote: self._in_own_words(quote, named[quote]) for quote in sorted(named, key=named.__getitem__)
+        }
+        found |= self._sought({quote: doc_id for quote, doc_id in named.items() if not found[quote].places})
         # Other tools' names for documents are often paths on another machine.
-        anywhere = [quote for quote in quotes if not quote.document or (quote.coarse and not places[quote])]
-        texts = [clean(quote.text).strip() for quote in anywhere]
-        return places | dict(zip(anywhere, find_quotes(texts, self._corpus) if texts else [], strict=True))
+        lost = (quote for quote in quotes if not found.get(quote, Match()).places)
+        return found | self._sought({quote: None for quote in lost if not quote.document or quote.coarse})
+
+    def _in_own_words(self, quote: Quote, doc_id: str) -> Match:
+        """The place at the quote's offset. In format 1, also the places that it gave such a quote before."""
+        if quote.start is not None and self._corpus.text(doc_id).startswith(quote.text, quote.start):
+            return Match.whole(quote.text, [Place(doc_id, quote.start, quote.start + len(quote.text))])
+        found = (
+            []
+            if self._corpus.reading
+            else self._corpus.page(doc_id, None).places_of(clean(quote.text).strip())
+        )
+        return Match.whole(quote.text, [Place(doc_id, *one) for one in found])
+
+    def _sought(self, quotes: Mapping[Quote, str | None]) -> dict[Quote, Match]:
+        wanted = [Wanted(clean(quote.text).strip(), doc_id) for quote, doc_id in quotes.items()]
+        return dict(zip(quotes, find_quotes(wanted, self._corpus), strict=True))
 
     def _spans(self, quote: Quote) -> list[Span]:
         """Any copy of a whole passage serves as well as another."""
@@ -90,23 +102,22 @@ class QuotePlacer:
                 start_char=start,
                 coarse=quote.coarse,
             )
-            for doc_id, start, end in self._places[quote][:_MOST_PLACES]
+            for doc_id, start, end in self._places(quote)[:_MOST_PLACES]
         ]
 
     def _reason(self, quote: Quote) -> str:
         if fault := _fault(quote):
             return fault
-        places, doc_id = self._places[quote], self._document(quote)
+        places, doc_id = self._places(quote), self._document(quote)
         if len(places) > 1 and not quote.coarse:
             listed = ", ".join(f"{place.doc_id} at {place.start_char}" for place in places[:_MOST_PLACES])
             return f"stands in several places ({listed}); name the document, or quote more"
         if places:
             return ""
-        if quote.document and not quote.coarse:
-            return (
-                f"is not in {doc_id}" if doc_id else f"the corpus has no one document named {quote.document}"
-            )
-        return "no document holds it"
+        if quote.document and not quote.coarse and not doc_id:
+            return f"the corpus has no one document named {quote.document}"
+        reason = f"is not in {doc_id}" if doc_id and not quote.coarse else "no document holds it"
+        return self._matches.get(quote, Match()).explained(reason)
 
 
 def _fault(quote: Quote) -> str:

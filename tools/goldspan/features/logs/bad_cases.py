@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from goldspan.core.anchoring.lookup import find_quotes
+from goldspan.core.matching.search import find_quotes
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.evidence import Evidence, Span
 from goldspan.core.model.item import Item
@@ -124,7 +124,9 @@ def _items(
     project: Project, cases: Sequence[BadCase], redactor: Redactor, *, may_be_ready: bool
 ) -> list[Item]:
     quotes = list(dict.fromkeys(quote for case in cases for quote in case.quotes))
-    places = dict(zip(quotes, find_quotes(quotes, project.corpus), strict=True)) if quotes else {}
+    places = {
+        quote: match.places for quote, match in zip(quotes, find_quotes(quotes, project.corpus), strict=True)
+    }
     items = []
     for case in cases:
         spans = [Span(doc_id=places[q][0].doc_id, quote=q) for q in case.quotes if len(places[q]) == 1]

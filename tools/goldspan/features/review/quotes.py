@@ -1,13 +1,11 @@
 """Finding and pinning the quotes that reviewers give."""
 
 from collections.abc import Sequence
-from itertools import islice
 from typing import NamedTuple
 
-from goldspan.core.anchoring.lookup import find_quotes, snippet_page
-from goldspan.core.anchoring.matches import same_words
-from goldspan.core.anchoring.pinning import Unpinnable, pin_spans
-from goldspan.core.model.chunk import Place
+from goldspan.core.anchoring.pinning import Unpinnable, not_found, pin_spans
+from goldspan.core.matching.match import Match
+from goldspan.core.matching.search import Wanted, find_quotes
 from goldspan.core.model.evidence import Span
 from goldspan.features.review.rules.task import Task
 from goldspan.services.repository.corpus import Corpus
@@ -28,42 +26,33 @@ def pin_quotes(quotes: Sequence[Quoted], corpus: Corpus) -> list[Span | Unpinnab
 
     Seeks each in the cited passages, then in all that are shown, their documents, and the corpus.
     """
-    found = [[] if quote.doc_id else _nearby(quote, corpus) for quote in quotes]
-    lost = [number for number, quote in enumerate(quotes) if not (found[number] or quote.doc_id)]
-    for number, places in zip(
-        lost, find_quotes([quotes[n].text for n in lost], corpus) if lost else [], strict=True
-    ):
-        found[number] = places
-    located = [_span(quote, places) for quote, places in zip(quotes, found, strict=True)]
+    found = [Match() if quote.doc_id else _nearby(quote, corpus) for quote in quotes]
+    lost = [number for number, quote in enumerate(quotes) if not (found[number].places or quote.doc_id)]
+    for number, match in zip(lost, find_quotes([quotes[n].text for n in lost], corpus), strict=True):
+        found[number] = match
+    located = [_span(quote, match) for quote, match in zip(quotes, found, strict=True)]
     spans = [span for span in located if isinstance(span, Span)]
     pinned = iter(pin_spans(spans, corpus) if spans else [])
     return [next(pinned) if isinstance(span, Span) else span for span in located]
 
 
-def _nearby(quote: Quoted, corpus: Corpus) -> list[Place]:
+def _nearby(quote: Quoted, corpus: Corpus) -> Match:
     shown = [passage.excerpt.place for passage in quote.task.passages]
-    doc_ids = dict.fromkeys(place.doc_id for place in shown)
-    documents = [Place(doc_id, 0, len(corpus.text(doc_id))) for doc_id in doc_ids]
-    for regions in ([shown[number - 1] for number in quote.cited], shown, documents):
-        places = {
-            Place(doc_id, first + start, first + end)
-            for doc_id, first, last in regions
-            for start, end in islice(
-                same_words(snippet_page(doc_id, corpus.text(doc_id)[first:last]), quote.text), 10
-            )
-        }
-        if places:
-            return sorted(places)
-    return []
+    wanted = [Wanted(quote.text, doc_id) for doc_id in sorted({place.doc_id for place in shown})]
+    places = [place for match in find_quotes(wanted, corpus) for place in match.places]
+    for regions in ([shown[number - 1] for number in quote.cited], shown):
+        if inside := [one for one in places if any(one.overlap(region) == one.length for region in regions)]:
+            return Match.whole(quote.text, inside)
+    return Match.whole(quote.text, places)
 
 
-def _span(quote: Quoted, places: list[Place]) -> Span | Unpinnable:
+def _span(quote: Quoted, match: Match) -> Span | Unpinnable:
     if quote.doc_id:
         return Span.model_construct(doc_id=quote.doc_id, quote=quote.text, start_char=quote.start_char)
-    places = [place for place in places if quote.start_char in (None, place.start_char)]
+    places = [place for place in match.places if quote.start_char in (None, place.start_char)]
     if len(places) == 1:
         return Span(quote=quote.text, **places[0]._asdict())
     if not places:
-        return Unpinnable("quote-not-found", f'no document holds "{quote.text}"', "Copy it word for word.")
+        return not_found(quote.text, match)
     listed = ", ".join(f"{place.doc_id} at {place.start_char}" for place in places[:10])
     return Unpinnable("quote-repeats", f'"{quote.text}" stands in {listed}', "Quote more of it.")

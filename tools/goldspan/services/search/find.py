@@ -1,9 +1,10 @@
 """`find`: passages to quote."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
-from goldspan.core.anchoring.lookup import find_quotes
 from goldspan.core.chunking.strategies import heading_paths
+from goldspan.core.matching.search import find_quotes
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.text.normalize import terms
@@ -33,7 +34,10 @@ def find(
     project: Project, words: str, limit: int = 5, progress: Progress = no_progress
 ) -> list[FoundPassage]:
     """The sentences that hold the words as they stand, and then the best sentence of each BM25 hit."""
-    places = {_sentences_around(project, place): True for place in find_quotes([words], project.corpus)[0]}
+    [match] = find_quotes([words], project.corpus)
+    places: dict[Place, bool] = {}
+    for place in takewhile(lambda _: len(places) < limit, match.places):
+        places[_sentences_around(project, place)] = True
     if len(places) < limit:
         index = search_index(project, current_manifest(project, progress), progress)
         for chunk in index.search(words, limit):

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from pydantic import BaseModel, Field
 
-from goldspan.core.anchoring.lookup import quoted_place
 from goldspan.core.chunking.pooling import PooledPassage
+from goldspan.core.matching.searchable import quoted_place
 from goldspan.core.model.progress import Progress
 from goldspan.core.model.replies import Prompt
 from goldspan.services.llm.client import Failure, Llm, Usage

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import combinations
 
-from goldspan.core.anchoring.lookup import quoted_place
 from goldspan.core.chunking.pooling import PooledPassage
+from goldspan.core.matching.searchable import quoted_place
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.claims import missing_quantities
 from goldspan.core.model.evidence import Evidence
