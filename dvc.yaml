@@ -13,6 +13,7 @@ stages:
       # Named apart, since DVC's run cache ignores any nested key called `size` and would restore old chunks.
       - chunking.size
       - corpus
+      - format_version
     outs:
       - manifests/chunks.parquet
       - manifests/documents.parquet
@@ -28,6 +29,8 @@ stages:
       - stages/engine-version.txt
       - stages/remap.py
       - testsets
+    params:
+      - format_version
     outs:
       - manifests/resolved
       - manifests/review_queue.jsonl

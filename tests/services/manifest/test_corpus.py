@@ -79,7 +79,6 @@ def test_a_pdf_may_be_laid_out_again_but_not_edited_nor_word_text_struck(repo):
 
 def test_unreadable_files_are_all_named_and_can_be_excluded(repo):
     bad = {
-        "scan.pdf": pdf(None),
         "broken.pdf": b"%PDF-1.4 nothing",
         "broken.docx": b"PK",
         "legacy.txt": "等待期".encode("gb18030"),
@@ -95,7 +94,7 @@ def test_unreadable_files_are_all_named_and_can_be_excluded(repo):
     assert "corpus.encodings" in str(raised.value)
     assert not (repo.root / "manifests/chunks.parquet").exists()
     encodings = {"legacy.txt": "gb18030", "wide.txt": "utf-16-le"}
-    repo.configure(corpus={"exclude": ["broken.*", "scan.pdf", "lfs.pdf"], "encodings": encodings})
+    repo.configure(corpus={"exclude": ["broken.*", "lfs.pdf"], "encodings": encodings})
     result = build_manifest(repo.root)
     assert [row["text_preview"] for row in chunks(repo)] == ["等待期", QUOTE, "text"]
     assert "no text on page 2" in str(result)

@@ -5,6 +5,7 @@ COMMANDS = {
         "init": ("pipeline.cli", "Make a testset repository."),
         "repro": ("pipeline.cli", "Run the pipeline with DVC."),
         "status": ("pipeline.cli", "Show the corpus, the testsets and what waits for review."),
+        "upgrade": ("upgrade.cli", "Move the repository to the newest format."),
     },
     "Write": {
         "find": ("author.cli", "Show the passages that match some words."),

@@ -12,6 +12,7 @@ from goldspan.core.model.verdict import Anchor, Change, Verdict
 from goldspan.core.text.normalize import same_wording
 
 _PARTS: dict[Part, str] = {
+    "reading": "the part of them that a reader sees",
     "headings": "a heading above it",
     "labels": "its lead-in, row or column, or a notice",
     "before": "the text before it",

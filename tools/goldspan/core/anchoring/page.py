@@ -20,7 +20,7 @@ CUT = "…"
 """Marks where a side of the context was cut short."""
 ROW = "row: "
 """Starts the label that names a cell's row."""
-Part = Literal["headings", "labels", "before", "after", "nearby_code", "links", "code"]
+Part = Literal["reading", "headings", "labels", "before", "after", "nearby_code", "links", "code"]
 
 
 class Surroundings(NamedTuple):
@@ -84,6 +84,10 @@ class Page(ABC):
     def blanked(self, text: str) -> str:
         """Puts spaces in place of whatever in the page's text is not words."""
         return text
+
+    def shows(self, start: int, end: int) -> bool:
+        """Whether the document's text has all the words of a range, on a page that has another text."""
+        return True
 
     def struck_out(self, words: str) -> Place | None:
         """Finds the place where these words stand struck out, on a page that leaves such text out."""

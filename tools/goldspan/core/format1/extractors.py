@@ -1,7 +1,7 @@
 """A document's bytes as the text that the offsets of format 1 point into."""
 
 from goldspan.core.documents.readers import FileKind
-from goldspan.core.documents.source import OR_EXCLUDE, DocumentFile, Extracted
+from goldspan.core.documents.source import DocumentFile, Extracted
 from goldspan.core.model.errors import InputError
 
 _READERS = (
@@ -29,7 +29,4 @@ def extract(file: DocumentFile) -> Extracted:
         raise
     except Exception as error:  # The parsers raise a wide and undocumented range on broken files.
         raise file.unreadable(kind, error) from None
-    if not found.text.strip():
-        cause = "has no text; it may be a scan"
-        raise InputError.of("document-unreadable", cause, f"Run OCR on it, {OR_EXCLUDE}", file=file.path)
-    return found
+    return found if found.text.strip() else found._replace(text="")

@@ -1,11 +1,12 @@
 """A release: the lock on a holdout, and what it was locked against."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
 from typing import Annotated, Literal, NamedTuple, Self
 
-from pydantic import AfterValidator, Field, JsonValue, model_validator
+from pydantic import AfterValidator, Field, JsonValue, PrivateAttr, model_validator
 
+from goldspan.core.model.carried import Digested, DigestMap
 from goldspan.core.model.entry import Entry
 from goldspan.core.model.item import AnyCase
 from goldspan.core.model.record import Record, digest_of
@@ -28,6 +29,13 @@ def _version(name: str) -> str:
 
 
 Version = Annotated[str, AfterValidator(_version)]
+
+
+class ReleaseDifference(NamedTuple):
+    """An item or document that was added, removed or changed."""
+
+    name: str
+    kind: Literal["added", "removed", "changed"]
 
 
 class Digests(Record):
@@ -55,6 +63,10 @@ class Release(Record):
     chunking: dict[str, JsonValue] = Field(description="That section of `params.yaml`.")
     items: dict[str, str] = Field(description="The digest of every item in the holdout, by id.")
     documents: dict[str, str] = Field(description="The digest of every document's text, by doc_id.")
+    cited: dict[str, tuple[str, ...]] = Field(
+        {}, description="The document of each span of each item, by id. A release of format 1 has none."
+    )
+    _carried: DigestMap = PrivateAttr(default_factory=DigestMap)
 
     @model_validator(mode="after")
     def _digests_fit(self) -> Self:
@@ -62,12 +74,38 @@ class Release(Record):
             raise ValueError("its digests do not fit its lists of items and documents, so it was edited")
         return self
 
+    def carried_by(self, digests: DigestMap) -> Self:
+        """The same release, comparing with the help of an upgrade's map."""
+        release = self.model_copy()
+        release._carried = digests
+        return release
 
-class ReleaseDifference(NamedTuple):
-    """An item or document that was added, removed or changed."""
+    def citing_as(self, entries: Iterable[Entry]) -> Self:
+        """The same release, with the documents that its items cite in a revision that is trusted."""
+        return self.model_copy(update={"cited": {**self.cited, **holdout_documents(entries)}})
 
-    name: str
-    kind: Literal["added", "removed", "changed"]
+    def item_differences(
+        self, entries: Iterable[Entry], corpus: Container[str] = ()
+    ) -> list[ReleaseDifference]:
+        """Compares a holdout with the release. Evidence may change its document only if the first is gone."""
+        entries = list(entries)
+        held = self._as_locked("item", holdout_digests(entries), self.items)
+        for key, doc_ids in holdout_documents(entries).items():
+            pairs = zip(self.cited.get(key, ()), doc_ids, strict=False)
+            if any(locked != today and locked in corpus for locked, today in pairs):
+                held[key] = None
+        return differences(self.items, held)
+
+    def document_differences(self, digests: Mapping[str, str]) -> list[ReleaseDifference]:
+        """Compares the digests of a corpus's texts with the release."""
+        return differences(self.documents, self._as_locked("document", digests, self.documents))
+
+    def _as_locked(
+        self, kind: Digested, today: Mapping[str, str], locked: Mapping[str, str]
+    ) -> dict[str, str | None]:
+        as_stored = self._carried.as_stored
+        stored = {name: as_stored(kind, name, digest, self.id) for name, digest in today.items()}
+        return {name: digest for name, digest in stored.items() if digest or name in locked}
 
 
 def differences(old: Mapping[str, object], new: Mapping[str, object]) -> list[ReleaseDifference]:
@@ -82,6 +120,12 @@ def differences(old: Mapping[str, object], new: Mapping[str, object]) -> list[Re
 def holdout_digests(entries: Iterable[Entry]) -> dict[str, str]:
     """What a release's `items` would be now."""
     return dict(sorted((entry.item.id, entry.item.digest) for entry in entries if entry.split == "holdout"))
+
+
+def holdout_documents(entries: Iterable[Entry]) -> dict[str, tuple[str, ...]]:
+    """What a release's `cited` would be now."""
+    items = sorted((entry.item for entry in entries if entry.split == "holdout"), key=lambda item: item.id)
+    return {item.id: tuple(span.doc_id for span in item.spans()) for item in items if item.evidence}
 
 
 def enforced(releases: Collection[Release]) -> list[Release]:

@@ -11,7 +11,8 @@ from dataclasses import dataclass, field, replace
 
 from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.progress import Progress, no_progress
-from goldspan.core.model.release import enforced, holdout_digests, release_path
+from goldspan.core.model.release import enforced, release_path
+from goldspan.features.check import documents
 from goldspan.features.check.comparison import Revisions, TestsetChange, unless_broken
 from goldspan.features.check.inspection import FAMILIES, Family, Inspection
 from goldspan.features.check.policy import Policy
@@ -19,6 +20,7 @@ from goldspan.features.check.rules import locks
 from goldspan.features.check.rules.evidence import QUEUED
 from goldspan.features.check.rules.problem import Problem
 from goldspan.features.check.summary import Answered, Summary, summarise
+from goldspan.features.check.upgrading import forged_digests, in_format_of
 from goldspan.features.check.withheld import WithheldItems
 from goldspan.features.sections import require_sound_settings
 from goldspan.services.repository import git
@@ -49,6 +51,8 @@ class CheckResult:
     """Findings that the base has too. They do not fail the check."""
     not_examined: int = 0
     changes: list[Summary] = field(default_factory=list)
+    upgrades: bool = False
+    """The change raises the format, and is compared with the base as `upgrade` would leave that."""
 
 
 def check(
@@ -60,8 +64,11 @@ def check(
     result, verdicts = CheckResult(), Verdicts(project, progress)
     # A hook passes HEAD, and must work before the first commit.
     if base is None or (base == "HEAD" and git.commit_of(project.root, base) is None):
-        for name in testset_names(project):
-            _check_alone(result, Snapshot(project, name), verdicts, reveal)
+        snapshots, policy = [Snapshot(project, name) for name in testset_names(project)], Policy(project)
+        for snapshot in snapshots:
+            _check_alone(result, snapshot, verdicts, reveal)
+        withheld = WithheldItems(snapshots, verdicts, policy, reveal=reveal)
+        result.findings += _document_findings(documents.of_corpus(verdicts, snapshots), policy, withheld)
     else:
         _check_against_base(result, verdicts, git.require_commit(project.root, base), reveal, progress)
     result.findings, result.on_base = _tidied(result.findings), _tidied(result.on_base)
@@ -86,12 +93,18 @@ def _check_against_base(
     fork = Project(project.root, tip.files) if fork_point == commit else at_commit(project, fork_point)
     if not _has_corpus_settings(fork):  # The change may be the one that mends params.yaml.
         fork = Project(project.root, fork.files, params_from=project.files)
+    format_at_fork, fork = fork.format_version, in_format_of(fork, project, progress)
+    result.upgrades = fork.format_version > format_at_fork
     policy, revisions = Policy(project, tip), Revisions(Verdicts(fork, progress), verdicts)
-    for doc_id in sorted(revisions.documents):  # One that cannot be read would stop the base's pipeline.
-        if doc_id in project.corpus:
-            project.corpus.text(doc_id)
-    for name in sorted({*testset_names(project), *testset_names(fork)}):
-        comparison = revisions.testset(name)
+    comparisons = [
+        revisions.testset(name) for name in sorted({*testset_names(project), *testset_names(fork)})
+    ]
+    sides = [side for comparison in comparisons for side in (comparison.old, comparison.new)]
+    about_documents = documents.of_change(revisions, comparisons, upgrades=result.upgrades)
+    result.findings += _document_findings(
+        about_documents, policy, WithheldItems(sides, verdicts, policy, reveal=reveal)
+    )
+    for comparison in comparisons:
         withheld = WithheldItems([comparison.old, comparison.new], verdicts, policy, reveal=reveal)
         untouched = len(comparison.new.entries.keys() - comparison.touched)
         skipped = untouched if untouched > MOST_UNTOUCHED else 0
@@ -100,6 +113,7 @@ def _check_against_base(
         )
         summary = summarise(comparison, withheld)
         brought += base_locks(comparison, tip, policy)
+        brought += forged_digests(comparison, upgrades=result.upgrades)
         brought += (_answered(comparison, one) for one in summary.answered)
         result.findings += _findings(brought, policy, withheld)
         result.on_base += _findings(inherited, policy, withheld)
@@ -165,6 +179,18 @@ def _findings(problems: list[Problem], policy: Policy, withheld: WithheldItems) 
             yield finding
 
 
+def _document_findings(
+    found: Iterable[Finding], policy: Policy, withheld: WithheldItems
+) -> Iterator[Finding]:
+    for finding in found:
+        problem, secret = (
+            Problem(finding, quotes=True),
+            withheld.document((finding.file or "").removeprefix("corpus/")),
+        )
+        if graded := (problem.withheld() if secret else problem).graded(policy.check):
+            yield graded
+
+
 def _tidied(findings: Iterable[Finding]) -> list[Finding]:
     """Errors first, then by place, each once."""
     ordered = sorted(dict.fromkeys(findings), key=lambda f: (f.severity, f.file or "", f.line or 0, f.code))
@@ -191,11 +217,13 @@ def base_locks(comparison: TestsetChange, tip: Project, policy: Policy) -> Itera
     yield from locks.release_changes(name, [*at_tip, *at_fork], now)
     if not (now or at_tip):
         return
-    known, held = {release.id for release in (*at_fork, *at_tip)}, holdout_digests(new.entries.values())
-    for lock in locks.still_binding(enforced(at_tip), now, known, held):
-        already = {problem.key for problem in locks.holdout_changes(name, old.entries, lock)}
-        yield from (p for p in locks.holdout_changes(name, new.entries, lock) if p.key not in already)
-    if any(release.id not in known and release.items == held for release in now):
+    known, corpus = {release.id for release in (*at_fork, *at_tip)}, new.project.corpus
+    fitting = [r for r in now if r.id not in known and not r.item_differences(new.entries.values(), corpus)]
+    for lock in locks.still_binding(enforced(at_tip), now, fitting):
+        lock = lock.citing_as(old.entries.values())
+        already = {problem.key for problem in locks.holdout_changes(name, old.entries, lock, corpus)}
+        yield from (p for p in locks.holdout_changes(name, new.entries, lock, corpus) if p.key not in already)
+    if fitting:
         ready = (e for e in new.entries.values() if e.split == "holdout" and e.item.status == "ready")
         judged = comparison.revisions.new.of(ready)
         yield from locks.unfit_for_release(judged, allow_model_labels=policy.release.allow_model_labels)

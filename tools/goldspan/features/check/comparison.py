@@ -9,6 +9,7 @@ from goldspan.core.model.entry import Entry
 from goldspan.core.model.errors import InputError
 from goldspan.core.splitting.groups import cited_documents
 from goldspan.features.check.rules.changes import changed_ids
+from goldspan.services.repository.files import PlannedFiles
 from goldspan.services.repository.revision import RevisionFiles
 from goldspan.services.testset.resolve import Verdicts
 from goldspan.services.testset.snapshot import Snapshot
@@ -33,6 +34,7 @@ class Revisions:
     def differing_files(self, folder: str) -> set[str]:
         """The paths under a folder whose content differs."""
         old, new = self.old.project.files, self.new.project.files
+        old = old.base if isinstance(old, PlannedFiles) else old  # An upgrade changes no document or chunk.
         if isinstance(old, RevisionFiles):
             return old.differing(new, folder)
         return new.differing(old, folder) if isinstance(new, RevisionFiles) else set()

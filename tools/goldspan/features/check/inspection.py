@@ -6,6 +6,7 @@ from pathlib import Path
 
 from goldspan.core.chunking.settings import ChunkingSettings
 from goldspan.core.model.candidates import Prelabel
+from goldspan.core.model.carried import CarriedDigest
 from goldspan.core.model.entry import Entry, split_path
 from goldspan.core.model.errors import FieldFinding, Finding
 from goldspan.core.model.jsonl import parse_records
@@ -24,12 +25,17 @@ from goldspan.features.check.rules.privacy import personal_data
 from goldspan.features.check.rules.problem import Problem, problem
 from goldspan.services.manifest.chunker import live_chunks
 from goldspan.services.repository.project import PARAMS, Project
+from goldspan.services.testset.carried import CARRIED_FILE
 from goldspan.services.testset.files import testset_file
 from goldspan.services.testset.releases import read_releases
 from goldspan.services.testset.resolve import Verdicts, attach_chunks
 from goldspan.services.testset.snapshot import Snapshot
 
-_OTHER_FILES: dict[str, type[Record]] = {"candidates.jsonl": Prelabel, "reviews.jsonl": Review}
+_OTHER_FILES: dict[str, type[Record]] = {
+    "candidates.jsonl": Prelabel,
+    "reviews.jsonl": Review,
+    CARRIED_FILE: CarriedDigest,
+}
 
 
 @dataclass(frozen=True)
@@ -152,7 +158,7 @@ class Inspection:
         for fault in faults:
             yield Problem(fault, (fault.file, project.files.read(fault.file or "")))
         for lock in enforced(releases):
-            yield from holdout_changes(name, self.snapshot.entries, lock)
+            yield from holdout_changes(name, self.snapshot.entries, lock, project.corpus)
 
     def make_up(self) -> Iterator[Problem]:
         """Checks the inbox, the holdout's share and the coverage targets."""

@@ -76,6 +76,8 @@ def _verdict(result: CheckResult) -> str:
         ", ".join(counted(count, severity) for severity, count in sorted(counts.items())) or "nothing found"
     )
     notes = [f"{'Passed' if result.passed else 'Failed'}: {counted(result.items, 'item')}, {found}."]
+    if result.upgrades:
+        notes.append("This change upgrades the format, and was compared with the base as upgraded.")
     if result.on_base:
         notes.append(f"{counted(len(result.on_base), 'finding')} already on the base.")
     if result.not_examined:

@@ -5,7 +5,7 @@ import json
 
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.record import digest_of
-from goldspan.core.model.release import Release, differences, holdout_digests
+from goldspan.core.model.release import Release, differences
 from goldspan.core.text.messages import counted
 from goldspan.features.evaluate.cases import ScoringSet
 from goldspan.features.evaluate.rules.result import Holdout, Result
@@ -25,7 +25,7 @@ def require_release(project: Project, testset: Testset) -> Release:
         cause = "has no release, and the holdout is scored only as one locked it"
         raise InputError.of("holdout-unlocked", cause, "Make one with `goldspan lock VERSION`.", file=file)
     latest = releases.find_release(project, testset.name)
-    changed = counted(len(differences(latest.items, holdout_digests(testset))), "item")
+    changed = counted(len(latest.item_differences(testset, project.corpus)), "item")
     raise InputError.of(
         "holdout-unlocked",
         f"matches no release; it differs from `{latest.id}` in {changed}",
@@ -37,7 +37,7 @@ def require_release(project: Project, testset: Testset) -> Release:
 def holdout_of(scoring_set: ScoringSet) -> Holdout:
     """Names the holdout's release, and says how the corpus and the chunking differ from it."""
     project, release = scoring_set.project, require_release(scoring_set.project, scoring_set.testset)
-    changes = differences(release.documents, scoring_set.manifest.text_digests)
+    changes = release.document_differences(scoring_set.manifest.text_digests)
     found = [f"corpus/{name} was {kind}" for name, kind in changes]
     old, new = release.chunking, releases.chunking_settings(project)
     settings = [

@@ -1,19 +1,16 @@
 """`init`: a new testset repository, from the templates."""
 
-import json
 import shlex
 import sys
 from dataclasses import dataclass
-from importlib.metadata import distribution
 from pathlib import Path
 
 from goldspan.core.model.item import SPLITS
-from goldspan.features.pipeline.repro import ENGINE_FILE, engine_line
+from goldspan.core.model.settings import FORMAT_VERSION
 from goldspan.services.repository import dvc, git
 from goldspan.services.repository.files import WorkingFiles, write_atomically
-from goldspan.version import __version__
+from goldspan.services.repository.templates import ENGINE_FILE, PIN_MARK, engine_line, own_pin, template_layer
 
-_TEMPLATES = Path(__file__).parents[2] / "templates"
 _DVC_CONFIG = "[core]\n    analytics = false\n    check_update = false\n"
 
 
@@ -57,20 +54,7 @@ def template_files(*, example: bool) -> dict[str, bytes]:
     empty = ["chunks/.gitkeep", *([] if example else ["corpus/.gitkeep"]), "tools/.gitkeep"]
     files = dict.fromkeys([*empty, *(f"testsets/main/{split}.jsonl" for split in SPLITS)], b"")
     for layer in ["repository", "example"] if example else ["repository"]:
-        templates = WorkingFiles(_TEMPLATES)
-        for name in templates.under(layer):
-            if "__pycache__" not in name:
-                # Under their real names, these files would act on the package that ships them.
-                path = "/".join(part.replace("dot-", ".", 1) for part in name.removesuffix(".in").split("/"))
-                files[path] = templates.read(f"{layer}/{name}") or b""
-    pin = json.dumps(_requirement())[1:-1].encode()
-    files = {path: content.replace(b"@GOLDSPAN@", pin) for path, content in files.items()}
-    return {**files, ENGINE_FILE: engine_line().encode()}
-
-
-def _requirement() -> str:
-    """This package, pinned at the source that it was installed from."""
-    origin = json.loads(distribution("goldspan").read_text("direct_url.json") or "{}")
-    if vcs := origin.get("vcs_info"):
-        return f"goldspan @ {vcs['vcs']}+{origin['url']}@{vcs['commit_id']}"
-    return f"goldspan @ {origin['url']}" if origin else f"goldspan=={__version__}"
+        files |= template_layer(layer)
+    pin = own_pin().encode()
+    files = {path: content.replace(PIN_MARK, pin) for path, content in files.items()}
+    return {**files, ENGINE_FILE: engine_line(FORMAT_VERSION).encode()}

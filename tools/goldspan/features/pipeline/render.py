@@ -10,7 +10,7 @@ def status_text(status: Status) -> str:
     unit = "tokens" if chunking.tokenizer else "characters"
     sized = "" if chunking.strategy in ("document", "external") else f", {chunking.size} {unit}"
     counts = f"{counted(status.documents, 'document')}, {counted(status.chunks, 'chunk')}"
-    lines = [f"corpus: {counts} ({chunking.strategy}{sized})"]
+    lines = [*map(str, status.warnings), f"corpus: {counts} ({chunking.strategy}{sized})"]
     for name, testset in status.testsets.items():
         splits = ", ".join(f"{count:,} {split}" for split, count in testset.splits.items())
         lines += [
@@ -22,4 +22,7 @@ def status_text(status: Status) -> str:
     lines.append(
         "manifests/ is up to date." if status.up_to_date else "manifests/ is behind: run `goldspan repro`."
     )
+    if status.upgrade_gains:
+        lines.append(f"This repository has format {status.format_version}. With `goldspan upgrade`:")
+        lines += [f"  {gain}" for gain in status.upgrade_gains]
     return "\n".join(lines)

@@ -3,18 +3,11 @@
 from collections.abc import Sequence
 
 from goldspan.features.sections import require_sound_settings
-from goldspan.services.engine import engine_version
 from goldspan.services.repository import dvc
 from goldspan.services.repository.files import write_atomically
 from goldspan.services.repository.project import Project
 from goldspan.services.repository.pulled import require_whole_corpus
-
-ENGINE_FILE = "stages/engine-version.txt"
-
-
-def engine_line() -> str:
-    """Returns what the engine file holds for the goldspan that is running."""
-    return f"goldspan {engine_version()}\n"
+from goldspan.services.repository.templates import ENGINE_FILE, engine_line
 
 
 def repro(project: Project, arguments: Sequence[str] = ()) -> bool:
@@ -24,6 +17,7 @@ def repro(project: Project, arguments: Sequence[str] = ()) -> bool:
     if "--pull" not in arguments:
         require_whole_corpus(project)
     # Every stage depends on this file, since DVC does not notice that a library was upgraded.
-    if (project.files.read(ENGINE_FILE) or b"").split() != engine_line().encode().split():
-        write_atomically(project.tree.locate(ENGINE_FILE), engine_line())
+    line = engine_line(project.format_version)
+    if (project.files.read(ENGINE_FILE) or b"").split() != line.encode().split():
+        write_atomically(project.tree.locate(ENGINE_FILE), line)
     return dvc.run(project.root, ["repro", *arguments]) == 0

@@ -4,14 +4,16 @@ from collections import Counter
 from dataclasses import dataclass
 
 from goldspan.core.chunking.settings import ChunkingSettings
-from goldspan.core.model.errors import InputError
+from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.item import SPLITS, Split
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.features.pipeline.remap import Tally, resolved_lines, tally
 from goldspan.features.sections import require_sound_settings
+from goldspan.features.upgrade import upgrade_gains
 from goldspan.services.manifest.build import current_manifest
 from goldspan.services.manifest.parquet import Manifest
 from goldspan.services.repository.project import Project
+from goldspan.services.testset.date_lines import changed_dates
 from goldspan.services.testset.files import load_testsets
 from goldspan.services.testset.resolve import attach_chunks, judge_items
 
@@ -36,6 +38,11 @@ class Status:
     testsets: dict[str, TestsetStatus]
     up_to_date: bool
     """Whether the files under `manifests/` are what the pipeline would write now."""
+    format_version: int
+    upgrade_gains: list[str]
+    """What `goldspan upgrade` would bring."""
+    warnings: list[Finding]
+    """Documents that are empty, were read only in part, or have a new date line."""
 
 
 def status(project: Project, progress: Progress = no_progress) -> Status:
@@ -46,9 +53,10 @@ def status(project: Project, progress: Progress = no_progress) -> Status:
         up_to_date = Manifest(project.root / "manifests").digest == manifest.digest
     except InputError:
         up_to_date = False
-    testsets = {}
+    testsets, judged = {}, []
     for testset in load_testsets(project):
         resolved = attach_chunks(judge_items(project, testset, progress), manifest.chunks_of)
+        judged += [one.judged for one in resolved]
         written = project.files.read(f"manifests/resolved/{testset.name}.jsonl")
         up_to_date = up_to_date and written == resolved_lines(resolved).encode()
         splits, states = Counter(e.split for e in testset), Counter(e.item.status for e in testset)
@@ -56,4 +64,14 @@ def status(project: Project, progress: Progress = no_progress) -> Status:
         evidence = tally([one.judged for one in resolved])
         testsets[testset.name] = TestsetStatus(counts, states["draft"], states["retired"], evidence)
     chunking = project.settings(ChunkingSettings)
-    return Status(len(project.corpus.doc_ids), len(manifest), chunking, testsets, up_to_date)
+    warnings = [*manifest.warnings, *(one.finding() for one in changed_dates(project.corpus, judged))]
+    return Status(
+        len(project.corpus.doc_ids),
+        len(manifest),
+        chunking,
+        testsets,
+        up_to_date,
+        project.format_version,
+        upgrade_gains(project),
+        warnings,
+    )

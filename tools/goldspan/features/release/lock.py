@@ -13,8 +13,10 @@ from goldspan.core.model.release import (
     Digests,
     Release,
     ReleaseStatus,
+    differences,
     enforced,
     holdout_digests,
+    holdout_documents,
     is_version,
     release_path,
 )
@@ -77,8 +79,9 @@ def lock(project: Project, name: str, request: LockRequest, progress: Progress =
         # Letter case aside, since it does not tell files apart on macOS and Windows.
         existing = next((one for one in releases if one.id.casefold() == release.id.casefold()), None)
         if existing:
-            if existing != release.model_copy(
-                update={"created_at": existing.created_at, "supersedes": existing.supersedes}
+            if any(
+                field not in ("created_at", "supersedes")
+                for field, _ in differences(dict(existing), dict(release))
             ):
                 remedy = "A release never changes. Lock under a new version."
                 raise InputError.of(
@@ -131,6 +134,7 @@ def _release(
         chunking=chunking_settings(project),
         items=items,
         documents=documents,
+        cited=holdout_documents(testset) if project.format_version > 1 else {},
     )
 
 

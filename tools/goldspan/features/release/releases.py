@@ -10,7 +10,6 @@ from goldspan.core.model.release import (
     ReleaseDifference,
     ReleaseStatus,
     enforced,
-    holdout_digests,
 )
 from goldspan.features.check import CheckSettings
 from goldspan.features.pipeline import init_repository
@@ -55,13 +54,13 @@ class ExportedRelease:
 
 def list_releases(project: Project, name: str, version: str | None = None) -> list[ListedRelease]:
     """Lists a testset's releases, or the one that is named."""
-    releases, held = load_releases(project, name), holdout_digests(load_testset(project, name))
+    releases, testset = load_releases(project, name), load_testset(project, name)
     binding = {release.id for release in enforced(releases)}
     return [
         ListedRelease(
             **{field: value for field, value in release if field in ListedRelease.__annotations__},
             enforced=release.id in binding,
-            matches_holdout=release.items == held,
+            matches_holdout=not release.item_differences(testset, project.corpus),
         )
         for release in ([find_release(project, name, version)] if version else releases)
     ]

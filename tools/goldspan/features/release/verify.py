@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from goldspan.core.model.entry import Entry
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.progress import Progress, no_progress
-from goldspan.core.model.release import Release, ReleaseStatus, differences, holdout_digests
+from goldspan.core.model.release import Release, ReleaseStatus, differences
 from goldspan.features.check import item_change
 from goldspan.services.repository.project import Project
 from goldspan.services.repository.pulled import require_whole_corpus
@@ -55,7 +55,7 @@ def verify(
     if not items_only:
         require_whole_corpus(project)
         documents = [
-            Differing(*one) for one in differences(release.documents, document_digests(project, progress))
+            Differing(*one) for one in release.document_differences(document_digests(project, progress))
         ]
         chunking = _chunking(project, release)
     return Verified(
@@ -64,14 +64,16 @@ def verify(
 
 
 def _items(project: Project, testset: Testset, release: Release) -> list[Differing]:
-    found = differences(release.items, holdout_digests(testset))
-    # A release has only digests. The names of the fields come from git, where it has the history.
+    found = release.item_differences(testset, project.corpus)
+    # Git's history gives the names of the fields, and the cited documents that a release of format 1 lacks.
     old: dict[str, Entry] = {}
     with suppress(InputError, StopIteration):
-        if any(kind == "changed" for _, kind in found):
+        if not release.cited or any(kind == "changed" for _, kind in found):
             old = load_testset(
                 next(revisions_with_holdout(project, testset.name, release)), testset.name
             ).entries
+            if not release.cited:
+                found = release.citing_as(old.values()).item_differences(testset, project.corpus)
     return [
         Differing(key, kind, _detail(old.get(key), testset.entries.get(key), kind)) for key, kind in found
     ]

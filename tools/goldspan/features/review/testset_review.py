@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from goldspan.core.anchoring.verdicts import anchor_spans
 from goldspan.core.model.candidates import Prelabel
+from goldspan.core.model.carried import CarriedDigest, DigestMap
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.entry import Entry
 from goldspan.core.model.errors import InputError
@@ -27,6 +28,7 @@ from goldspan.features.review.rules.ledger import Ledger
 from goldspan.features.review.rules.task import Excerpt, build_task
 from goldspan.features.review.settings import ReviewSettings
 from goldspan.services.repository.project import Project
+from goldspan.services.testset.carried import carried_digests
 from goldspan.services.testset.edit import Edit
 from goldspan.services.testset.files import (
     DEFAULT_TESTSET,
@@ -48,13 +50,21 @@ class _Subject(NamedTuple):
 class TestsetReview:
     """A testset with its ledger and pre-labels, changed in memory until it is saved."""
 
-    def __init__(self, project: Project, name: str, progress: Progress = no_progress) -> None:
+    def __init__(
+        self,
+        project: Project,
+        name: str,
+        progress: Progress = no_progress,
+        *,
+        carried: Iterable[CarriedDigest] | None = None,
+    ) -> None:
         self.project, self.name, self._progress = project, name, progress
         self.settings = project.settings(ReviewSettings)
         self.testset = load_testset(project, name)
         self.ledger = Ledger(load_records(project, testset_file(name, "reviews.jsonl"), Review))
         rows = load_records(project, testset_file(name, "candidates.jsonl"), Prelabel)
         self.prelabels = {row.item_id: row for row in rows}
+        self._carried = DigestMap(carried_digests(project, name) if carried is None else carried)
         self._loaded = list(self.ledger), dict(self.prelabels)
         self._verdicts = Verdicts(project, progress)
 
@@ -106,15 +116,22 @@ class TestsetReview:
 
     def applied_cases(self, ids: Iterable[str]) -> list[Case]:
         """Tasks rebuilt from what applying replaced, where the result stands and the text is as it was."""
+        return [case for case in self.cases_before_applying(ids) if case.rows]
+
+    def cases_before_applying(self, ids: Iterable[str]) -> list[Case]:
+        """Tasks rebuilt from what applying replaced, where the result stands, with today's text."""
         rows = [row for item_id in ids if (row := self.in_force(item_id))]
         judged = self._verdicts.of(map(self.undone, rows))
         subjects = [_Subject(r.kind, one, r.prelabel, r.round) for r, one in zip(rows, judged, strict=True)]
-        return [case for case in self._build(subjects) if case.rows]
+        return self._build(subjects)
 
     def in_force(self, item_id: str) -> Review | None:
         """The row that last changed the item, unless somebody has changed its label since."""
         row, entry = self.ledger.outcome(item_id), self.testset.entries.get(item_id)
-        return row if row and entry and row.after == ReviewedFields.of(entry.item).digest else None
+        if not (row and entry):
+            return None
+        digest = ReviewedFields.of(entry.item).digest
+        return row if row.after in (digest, self._carried.as_stored("label", item_id, digest)) else None
 
     def undone(self, applied: Review) -> Entry:
         """The entry as it was before this row was applied."""
@@ -163,6 +180,8 @@ class TestsetReview:
         for (kind, judged, prelabel, round_), own in zip(subjects, spans, strict=True):
             excerpt = partial(self.excerpt, judged.entry.item.asker)
             task = build_task(kind, judged, prelabel, [anchors[span] for span in own], excerpt)
+            # A task keeps its digest through an upgrade, since answers here and on servers name it.
+            task = replace(task, seen=self._carried.as_stored("task", task.item.id, task.seen) or task.seen)
             cases.append(Case(task, round_, (), self.settings))
         return self.refreshed(cases)
 

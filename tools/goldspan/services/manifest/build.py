@@ -105,7 +105,8 @@ def _write(project: Project, paths: Iterator[Path], own: OwnChunks, folder: Path
             digest = digest_of([(fact.doc_id, fact.digest, fact.chunks_digest) for fact in facts])
             writer.add_key_value_metadata({"manifest": digest})
         texts = corpus_digest({fact.doc_id: fact.digest for fact in facts})
-        manifest.write_documents(documents, rows, {"manifest": digest, "corpus": texts})
+        warnings = json.dumps([warning for fact in facts for warning in fact.warnings])
+        manifest.write_documents(documents, rows, {"manifest": digest, "corpus": texts, "warnings": warnings})
     unplaced = own.unplaced_rows((name, fact.doc_id) for fact in facts for name in fact.unplaced)
     write_atomically(folder / manifest.UNPLACED, "".join(map(json_line, unplaced)))
     totals = sum(fact.chunks for fact in facts), sum(fact.characters for fact in facts)
@@ -134,10 +135,7 @@ def _document_rows(
 def _warnings(
     project: Project, facts: list[shards.DocumentFacts], unplaced: list[dict[str, str]]
 ) -> Iterator[Finding]:
-    for fact in facts:
-        if fact.warning:
-            remedy = "Run OCR on it if those pages matter."
-            yield Finding("scanned-pages", fact.warning, remedy, f"corpus/{fact.doc_id}", severity="warning")
+    yield from (Finding(**warning) for fact in facts for warning in fact.warnings)
     if skipped := project.corpus.unsupported:
         message = f"no reader for {counted(len(skipped), 'file')}: {first_few(skipped)}"
         remedy = "Convert them to text, or list them under `corpus.exclude` in params.yaml."

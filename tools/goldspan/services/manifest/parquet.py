@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from goldspan.core.model.chunk import Chunk, DocumentChunks
-from goldspan.core.model.errors import InputError
+from goldspan.core.model.errors import Finding, InputError
 from goldspan.services.manifest.chunk_table import SCHEMA, integers, strings
 
 DOCUMENTS = "documents.parquet"
@@ -31,11 +31,11 @@ def chunk_writer(path: Path) -> pq.ParquetWriter:
     )
 
 
-def write_documents(path: Path, rows: Sequence[dict[str, Any]], digests: dict[str, str]) -> None:
-    """Writes `documents.parquet`, with the digests in its metadata."""
+def write_documents(path: Path, rows: Sequence[dict[str, Any]], notes: dict[str, str]) -> None:
+    """Writes `documents.parquet`, with the digests and warnings in its metadata."""
     columns = {name: strings([row[name].encode() for row in rows]) for name in _TEXT_COLUMNS}
     columns |= {name: integers([row[name] for row in rows]) for name in _COUNT_COLUMNS}
-    pq.write_table(pa.Table.from_arrays(list(columns.values()), list(columns), metadata=digests), path)
+    pq.write_table(pa.Table.from_arrays(list(columns.values()), list(columns), metadata=notes), path)
 
 
 class Manifest:
@@ -53,6 +53,8 @@ class Manifest:
         self.digest: str = notes[b"manifest"].decode()
         """Of every document's text and every chunk's id and offsets."""
         self.corpus_digest: str = notes[b"corpus"].decode()
+        self.warnings = [Finding(**fields) for fields in json.loads(notes.get(b"warnings", b"[]"))]
+        """Of the documents that are empty, or were read only in part."""
         if self._chunks.metadata.metadata.get(b"manifest") != notes[b"manifest"]:
             raise InputError.of(
                 "no-manifest", "the manifest's files are of two builds", "Run `goldspan repro`."

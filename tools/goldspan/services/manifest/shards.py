@@ -5,7 +5,7 @@ import marshal
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 from xxhash import xxh3_64_intdigest, xxh3_128, xxh3_128_hexdigest
@@ -35,7 +35,8 @@ class DocumentFacts(NamedTuple):
     chunks: int
     chunks_digest: str
     extractor: str
-    warning: str
+    warnings: list[dict[str, Any]]
+    """The fields of each `Finding`."""
     unplaced: list[str]
 
 
@@ -66,10 +67,11 @@ def build(job: ShardJob) -> bytes:
     faults: list[Finding] = []
     for source, data in zip(job.sources, job.contents, strict=True):
         try:
-            text, warning = job.readers.text(DocumentFile(source.doc_id, data, source.encoding))
+            extracted = job.readers.text(DocumentFile(source.doc_id, data, source.encoding))
         except InputError as error:
             faults += error.findings
             continue
+        text, warnings = extracted.text, list(map(asdict, job.readers.warnings(source.doc_id, extracted)))
         cuts, unplaced = job.chunker.cut(source, text)
         chunked.append((source.doc_id, source.path, cuts))
         # Version 2 of marshal is fixed, and much quicker on long lists than JSON.
@@ -81,7 +83,7 @@ def build(job: ShardJob) -> bytes:
             chunks_digest,
             job.readers.version(source.doc_id),
         )
-        facts.append(DocumentFacts(source.doc_id, *described, warning, unplaced))
+        facts.append(DocumentFacts(source.doc_id, *described, warnings, unplaced))
     notes = {"documents": json.dumps(facts), "faults": json.dumps([asdict(fault) for fault in faults])}
     table, sink = chunk_table(chunked).replace_schema_metadata(notes), pa.BufferOutputStream()
     with pa.ipc.new_stream(sink, table.schema) as writer:

@@ -4,6 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -13,7 +14,7 @@ from goldspan.core.anchoring.page import Page
 from goldspan.core.documents.model import Document
 from goldspan.core.documents.source import DocumentFile
 from goldspan.core.model.corpus_settings import AccessSettings, CorpusSettings, Sidecar
-from goldspan.core.model.errors import InputError
+from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.evidence import Reading
 from goldspan.core.model.item import Asker
 from goldspan.core.model.record import digest_of, validate
@@ -104,11 +105,23 @@ class Corpus:
 
     def _page(self, doc_id: str, reading: Reading | None) -> Page:
         from goldspan.core.anchoring.seen_page import SeenPage
+
+        return SeenPage(doc_id, self.document(doc_id), reading) if reading else self._format_1_page(doc_id)
+
+    def _format_1_page(self, doc_id: str) -> Page:
+        from goldspan.core.format1.carried_page import CarriedPage
         from goldspan.core.format1.page import Format1Page
 
-        if reading is None:
-            return Format1Page(doc_id, self.text(doc_id))
-        return SeenPage(doc_id, self.document(doc_id), reading)
+        text, readers = self.text(doc_id), replace(self._readers_for(doc_id), format_version=1)
+        if self.reading and readers.reader(doc_id) and not readers.is_own_text(doc_id):
+            with suppress(InputError):  # Today's readers open files that those of format 1 do not.
+                if (old_text := readers.text(self._file(doc_id)).text) != text:
+                    return CarriedPage(doc_id, old_text, self.document(doc_id))
+        return Format1Page(doc_id, text)
+
+    def warnings(self, doc_id: str) -> list[Finding]:
+        """Says that a document is empty, or what its reader could not represent."""
+        return self.readers.warnings(doc_id, self._readers_for(doc_id).text(self._file(doc_id)))
 
     def _text(self, doc_id: str) -> str:
         return self._readers_for(doc_id).text(self._file(doc_id)).text

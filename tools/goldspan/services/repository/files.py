@@ -1,7 +1,7 @@
 """Reading and writing inside a repository, and never outside it."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
@@ -69,6 +69,22 @@ class WorkingFiles:
                 real = str(self.locate(f"{top}/{prefix}{name}"))
                 if real not in above:  # A link may lead back to a folder above it.
                     yield from self._walk(top, f"{prefix}{name}/", (*above, real))
+
+
+class PlannedFiles:
+    """Some `Files` as they would be with new contents, which may still grow."""
+
+    def __init__(self, base: Files, contents: Mapping[str, bytes]) -> None:
+        self.base, self._contents = base, contents
+
+    def read(self, path: str) -> bytes | None:
+        """Reads a file's new content, or else its present one."""
+        return self._contents[path] if path in self._contents else self.base.read(path)
+
+    def under(self, folder: str) -> list[str]:
+        """Lists the present and the new files below the folder, relative to it and sorted."""
+        new = (path.removeprefix(f"{folder}/") for path in self._contents if path.startswith(f"{folder}/"))
+        return sorted({*self.base.under(folder), *new})
 
 
 def read_whole(path: Path, limit: int = limits.FILE_BYTES) -> bytes:

@@ -11,8 +11,9 @@ from pydantic import TypeAdapter
 from goldspan.core.documents import readers
 from goldspan.core.documents.model import Document
 from goldspan.core.documents.readers import FileKind, read_document
-from goldspan.core.documents.source import DocumentFile, Extracted
+from goldspan.core.documents.source import OR_EXCLUDE, DocumentFile, Extracted
 from goldspan.core.format1 import extractors as format1
+from goldspan.core.model.errors import Finding
 from goldspan.core.model.record import digest_of
 from goldspan.services.engine import engine_version
 from goldspan.services.repository.files import write_atomically
@@ -66,6 +67,18 @@ class DocumentReaders:
         if path:
             write_atomically(path, _stored_document().dump_json(document))
         return document
+
+    def warnings(self, doc_id: str, extracted: Extracted) -> list[Finding]:
+        """Words what the reader said of a document, or that it found no text, as a warning."""
+        if not extracted.text or extracted.text.isspace():
+            code, remedy = "document-empty", f"Run OCR on it if it is a scan, {OR_EXCLUDE}"
+            cause = "has no text, and is skipped" + (f" ({extracted.warning})" if extracted.warning else "")
+        elif cause := extracted.warning:
+            code = "scanned-pages" if self.format_version == 1 else "document-partly-read"
+            remedy = "If that part matters, put it in the file as ordinary text. A scan needs OCR."
+        else:
+            return []
+        return [Finding(code, cause, remedy, f"corpus/{doc_id}", severity="warning")]
 
     def _cached(self, file: DocumentFile, part: str) -> Path | None:
         made_by = [self.format_version, self.version(file.doc_id), engine_version()]

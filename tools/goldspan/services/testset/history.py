@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from goldspan.core.model.errors import InputError
-from goldspan.core.model.release import Release, ReleaseDifference, differences, holdout_digests, release_path
+from goldspan.core.model.release import Release, ReleaseDifference, release_path
 from goldspan.services.repository import git
 from goldspan.services.repository.project import Project
 from goldspan.services.repository.revision import at_commit
@@ -36,7 +36,7 @@ def revisions_with_holdout(project: Project, testset: str, release: Release) -> 
         *git.commits_touching(project.root, release_path(testset, release.id)),
     ]
     for revision in (*(at_commit(project, commit) for commit in dict.fromkeys(commits)), project):
-        if holdout_digests(read_entries(revision, testset)[0]) == release.items:
+        if not release.item_differences(read_entries(revision, testset)[0]):
             yield revision
 
 
@@ -44,7 +44,7 @@ def as_released(project: Project, testset: str, release: Release) -> Released:
     """Finds the revision that has the release's holdout, and its documents or the nearest to them."""
     nearest: list[Released] = []
     for revision in revisions_with_holdout(project, testset, release):
-        nearest.append(Released(revision, differences(release.documents, document_digests(revision))))
+        nearest.append(Released(revision, release.document_differences(document_digests(revision))))
         if not nearest[-1].documents:
             return nearest[-1]
     if git.is_shallow(project.root):

@@ -5,14 +5,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from goldspan.core.chunking.settings import ChunkingSettings
+from goldspan.core.model.carried import DigestMap
 from goldspan.core.model.entry import Entry
 from goldspan.core.model.errors import Finding, InputError, raise_if_any
 from goldspan.core.model.jsonl import decode, parse_json
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.record import digest_of, validate
-from goldspan.core.model.release import Release, enforced, holdout_digests, release_path
+from goldspan.core.model.release import Release, enforced, release_path
 from goldspan.services.repository.corpus import text_digest
 from goldspan.services.repository.project import Project
+from goldspan.services.testset.carried import carried_digests
 from goldspan.services.testset.files import testset_file
 
 # Stored releases digest these with their defaults, so the set can never change.
@@ -24,10 +26,11 @@ def read_releases(project: Project, testset: str) -> tuple[list[Release], list[F
     """Reads the sound releases, oldest first, and gives a finding for every other."""
     releases: list[Release] = []
     findings: list[Finding] = []
+    carried = DigestMap(carried_digests(project, testset))
     for name in project.files.under(testset_file(testset, "releases")):
         if name.endswith(".json") and not name.startswith("."):
             try:
-                releases.append(_read(project, testset, name.removesuffix(".json")))
+                releases.append(_read(project, testset, name.removesuffix(".json")).carried_by(carried))
             except InputError as error:
                 findings += (
                     replace(
@@ -67,14 +70,16 @@ def find_release(project: Project, testset: str, version: str | None = None) -> 
 
 def matching_release(project: Project, testset: str, entries: Iterable[Entry]) -> Release | None:
     """Finds the release whose items are the holdout among `entries`: active before dev before deprecated."""
-    holdout = holdout_digests(entries)
-    newest_first = [one for one in reversed(load_releases(project, testset)) if one.items == holdout]
+    entries, releases = list(entries), reversed(load_releases(project, testset))
+    newest_first = [one for one in releases if not one.item_differences(entries, project.corpus)]
     return min(newest_first, key=lambda one: ("active", "dev", "deprecated").index(one.status), default=None)
 
 
 def release_text(release: Release) -> str:
     """Returns the text of a release's file."""
-    return json.dumps(release.model_dump(mode="json"), ensure_ascii=False, indent=2) + "\n"
+    # The goldspan of format 1 refuses a field that it does not know.
+    fields = release.model_dump(mode="json", exclude=None if release.cited else {"cited"})
+    return json.dumps(fields, ensure_ascii=False, indent=2) + "\n"
 
 
 def document_digests(project: Project, progress: Progress = no_progress) -> dict[str, str]:

@@ -53,6 +53,11 @@ CODES = {
     "release-deleted": Code("error", "a release was deleted"),
     "release-model-label": Code("error", "a new release holds a model-made label that no person confirmed"),
     "release-under-review": Code("error", "a new release holds an item that is under review"),
+    "digest-map-changed": Code("error", "the map of upgraded digests is not as `upgrade` wrote it"),
+    "document-empty": Code("warning", "a document has no text, and is skipped"),
+    "document-partly-read": Code("warning", "a part of a document could not be read"),
+    "scanned-pages": Code("warning", "pages of a PDF have no text (format 1)"),
+    "date-changed": Code("warning", "a cited document's date line has changed"),
     "policy-changed": Code("warning", "the change edits the policy, which takes effect once it is merged"),
     "check-skipped": Code("warning", "a check could not be made"),
 }

@@ -1,10 +1,10 @@
 """Whether a locked holdout, and the releases that lock it, are intact."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 
 from goldspan.core.model.entry import Entry, split_path
 from goldspan.core.model.errors import Finding
-from goldspan.core.model.release import Release, differences, holdout_digests, release_path
+from goldspan.core.model.release import Release, differences, holdout_digests, holdout_documents, release_path
 from goldspan.core.model.verdict import Judged
 from goldspan.features.check.rules.problem import Problem
 
@@ -13,11 +13,11 @@ _KEEP = "Restore the file. To replace a release, run `goldspan lock NEW_VERSION`
 
 
 def still_binding(
-    locks: Iterable[Release], releases: Collection[Release], known: Collection[str], held: Mapping[str, str]
+    locks: Iterable[Release], releases: Collection[Release], fitting: Iterable[Release]
 ) -> list[Release]:
-    """The locks, less those that a new, active release which matches the holdout supersedes."""
+    """The locks, less those that are superseded. `fitting` are the new releases that match the holdout."""
     by_id = {release.id: release for release in releases}
-    newer = [one for one in releases if one.id not in known and one.status == "active" and one.items == held]
+    newer = [one for one in fitting if one.status == "active"]
     replaced: set[str] = set()
     while newer:  # One change may lock twice.
         names = set(newer.pop().supersedes) - replaced
@@ -26,14 +26,16 @@ def still_binding(
     return [lock for lock in locks if lock.id not in replaced]
 
 
-def holdout_changes(name: str, entries: Mapping[str, Entry], lock: Release) -> Iterator[Problem]:
+def holdout_changes(
+    name: str, entries: Mapping[str, Entry], lock: Release, corpus: Container[str]
+) -> Iterator[Problem]:
     """Reports each item in which the holdout differs from a lock."""
-    held = holdout_digests(entries.values())
-    for key, kind in differences(lock.items, held):
+    held, cited = holdout_digests(entries.values()), holdout_documents(entries.values())
+    for key, kind in lock.item_differences(entries.values(), corpus):
         cause = f"was {kind}, but release {lock.id} locks the holdout"
         line = entries[key].line if key in held else 1
         finding = Finding("holdout-changed", cause, _ANEW, split_path(name, "holdout"), line, key)
-        yield Problem(finding, (lock.id, held.get(key)))
+        yield Problem(finding, (lock.id, held.get(key), cited.get(key)))
 
 
 def release_changes(name: str, old: Iterable[Release], new: Iterable[Release]) -> Iterator[Problem]:

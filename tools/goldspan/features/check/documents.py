@@ -1,0 +1,43 @@
+"""Warnings about documents: what could not be read of them, and changed date lines. Each is given once."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from goldspan.core.model.entry import Entry
+from goldspan.core.model.errors import Finding, InputError
+from goldspan.features.check.comparison import Revisions, TestsetChange, unless_broken
+from goldspan.services.testset.date_lines import changed_dates
+from goldspan.services.testset.resolve import Verdicts
+from goldspan.services.testset.snapshot import Snapshot
+
+
+def of_corpus(verdicts: Verdicts, snapshots: Sequence[Snapshot]) -> Iterator[Finding]:
+    """Looks at every document. The manifest stage is what reports one that cannot be read."""
+    corpus = verdicts.project.corpus
+    for doc_id in corpus.doc_ids:
+        with suppress(InputError):
+            yield from corpus.warnings(doc_id)
+    yield from (one.finding() for one in changed_dates(corpus, verdicts.of(_ready(snapshots))))
+
+
+def of_change(revisions: Revisions, changes: Sequence[TestsetChange], *, upgrades: bool) -> Iterator[Finding]:
+    """Looks at the documents that a change touches. Raises on one that would stop the base's pipeline."""
+    corpus = revisions.new.project.corpus
+    for doc_id in corpus.doc_ids:
+        if doc_id in revisions.documents or (upgrades and not corpus.readers.is_own_text(doc_id)):
+            yield from corpus.warnings(doc_id)
+    # The base's pins, so that pinning again in the same change does not hide the new date from its reviewer.
+    cited = list(filter(revisions.may_affect, _ready([change.old for change in changes])))
+    if not (found := changed_dates(corpus, revisions.new.of(cited))):
+        return
+    known = set()
+    with unless_broken():
+        known = {
+            (one.doc_id, one.new)
+            for one in changed_dates(revisions.old.project.corpus, revisions.old.of(cited))
+        }
+    yield from (one.finding() for one in found if (one.doc_id, one.new) not in known)
+
+
+def _ready(snapshots: Sequence[Snapshot]) -> list[Entry]:
+    return [entry for one in snapshots for entry in one.entries.values() if entry.item.status == "ready"]
