@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from goldspan.core.model.carried import CarriedDigest
-from goldspan.core.model.errors import InputError
+from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.item import Item
 from goldspan.core.model.release import Release
 from goldspan.core.model.reviews import ReviewedFields
@@ -24,7 +24,7 @@ class TextDigests(NamedTuple):
 
 def changed_texts(old: Corpus, new: Corpus) -> dict[str, TextDigests]:
     """Finds the documents to which today's readers give another text. Raises on all that they cannot read."""
-    changed, faults = {}, []
+    changed, faults = {}, list[Finding]()
     for doc_id in new.doc_ids:
         if doc_id in old and old.readers.is_own_text(doc_id):
             continue

@@ -77,7 +77,9 @@ class Corpus:
         )
         return [name for name in others if not self._excluded(name)]
 
-    def __contains__(self, doc_id: str) -> bool:
+    def __contains__(self, doc_id: object) -> bool:
+        if not isinstance(doc_id, str):
+            return False
         is_document = self.readers.reader(doc_id) is not None and not doc_id.endswith(_SIDECAR_SUFFIXES)
         return is_document and doc_id in self._paths and not self._excluded(doc_id)
 

@@ -10,7 +10,7 @@ from goldspan.services.repository.corpus import Corpus
 
 _REMEDY = (
     "Nothing waits for review. See whether the date matters to its items; "
-    "`goldspan review accept ID` confirms one under the new date."
+    "`goldspan review start ID` confirms one under the new date."
 )
 
 
