@@ -124,7 +124,7 @@ def _releases(comparison: TestsetChange) -> Iterator[str]:
     old, new = (
         {r.id: r for r in read_releases(s.project, s.name)[0]} for s in (comparison.old, comparison.new)
     )
-    for version, kind in differences(old, new):
+    for version, kind in differences(*({key: dict(r) for key, r in side.items()} for side in (old, new))):
         if kind == "added":
             yield _described(new[version])
         elif kind == "changed" and old[version].status != new[version].status:
