@@ -9,8 +9,9 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Prefix
 
-from goldspan.core.anchoring.skeleton import Skeleton, letters_of, occurrences
+from goldspan.core.anchoring.skeleton import Skeleton, letters_of
 from goldspan.core.documents.model import Range
+from goldspan.core.matching.letters import occurrences
 from goldspan.core.text.markup import blank_markup
 
 # Letters on each side, by which repeats of a passage are told apart.
