@@ -16,9 +16,19 @@ _LOOKAHEAD = 2
 
 
 def pack(
-    text: str, start: int, body: int, end: int, ruler: Ruler, starts: list[int], ends: list[int]
+    text: str,
+    start: int,
+    body: int,
+    end: int,
+    ruler: Ruler,
+    starts: list[int],
+    ends: list[int],
+    gap: str = "\n\n",
 ) -> None:
-    """Appends the chunks of `text[start:end]`. No cut falls before `body`, so a heading keeps its text."""
+    """Appends the chunks of `text[start:end]`, cut at a `gap` where one fits.
+
+    No cut falls before `body`, so a heading keeps its text.
+    """
     if not (first := _NEXT_TEXT(text, start, end)):
         return
     while text[end - 1].isspace():
@@ -29,7 +39,7 @@ def pack(
     if fresh >= reach(start):
         fresh = start
     while (limit := reach(start)) < end:
-        cut = text.rfind("\n\n", fresh, limit + 2)
+        cut = text.rfind(gap, fresh, limit + len(gap))
         if cut < 0:
             cut = _cut_inside_paragraph(text, fresh, limit)
         while text[cut - 1].isspace():

@@ -10,6 +10,7 @@ from goldspan.core.chunking import ids
 from goldspan.core.chunking.packing import pack, pack_fixed
 from goldspan.core.chunking.rulers import Ruler, Tokenize, character_ruler, token_ruler
 from goldspan.core.chunking.settings import ChunkingSettings
+from goldspan.core.documents.readers.delimited import one_line_per_row
 from goldspan.core.text.outline import CHINESE_NUMERAL, Section, sections
 from goldspan.core.text.sentences import trim
 
@@ -43,7 +44,10 @@ def cut_document(
     ruler = token_ruler(text, tokenize, size, overlap) if tokenize else character_ruler(size, overlap)
     starts: list[int] = []
     ends: list[int] = []
-    if settings.strategy == "recursive":
+    if settings.strategy in ("recursive", "clause") and doc_id.lower().endswith((".csv", ".tsv")):
+        pack(one_line_per_row(text), 0, 0, len(text), ruler, starts, ends, gap="\n")
+        clauses = [""] * len(starts)
+    elif settings.strategy == "recursive":
         clauses = _by_section(text, ruler, starts, ends)
     elif settings.strategy == "clause":
         clauses = _by_clause(text, ruler, starts, ends)

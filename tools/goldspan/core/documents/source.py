@@ -49,6 +49,11 @@ class DocumentFile(NamedTuple):
             remedy = "Run `git lfs pull`."
             raise InputError.of("corpus-incomplete", "is a Git LFS pointer", remedy, file=self.path)
 
+    def too_many_values(self) -> InputError:
+        """Makes the error for a file with more cells or values than the limit."""
+        cause = f"has more than {limits.DOCUMENT_VALUES:,} cells or values"
+        return InputError.of("too-large", cause, f"Split it, {OR_EXCLUDE}", file=self.path)
+
     def unreadable(self, kind: str, error: Exception) -> InputError:
         """Words a parser's failure as an error that a person can act on."""
         cause = f"cannot be read as {kind}: {error or type(error).__name__}"

@@ -53,10 +53,13 @@ class View:
         """Maps a range of the document's text to the view. The result is empty where nothing is seen."""
         first = bisect_right(self._furthest, start)
         last = bisect_left(self._in_file, end, key=lambda number: self._runs[number].start)
-        edges = []
+        edges, cited_until = [], 0
         for number in self._in_file[first:last]:
             run, at = self._runs[number], self._starts[number]
-            if run.words and run.end > start:
+            # A footnote may be written where it is cited, and is still seen elsewhere.
+            if run.cites and start <= run.start:
+                cited_until = run.end
+            elif run.words and run.end > max(start, cited_until):
                 size = len(run.words)
                 left = min(max(start - run.start, 0), size - 1)
                 edges += [at + left, at + (size if end >= run.end else min(end - run.start, size))]

@@ -8,6 +8,8 @@ LINE_BYTES = 16 * MEGABYTE
 """One record of a JSONL or CSV file."""
 DOCUMENT_BYTES = 256 * MEGABYTE
 """One document of the corpus."""
+DOCUMENT_VALUES = 2_000_000
+"""The cells of a CSV document, or the values of a JSON document."""
 UNPACKED_BYTES = 1024 * MEGABYTE
 """A Word or Excel file, unzipped."""
 FILE_BYTES = 2048 * MEGABYTE

@@ -24,8 +24,10 @@ class FileKind(NamedTuple):
 READERS = (
     FileKind("Markdown", "markdown", ("md", "markdown", "mdx"), own_text=True),
     FileKind("plain text", "plain", ("txt", "text"), own_text=True),
-    FileKind("reST", "plain", ("rst",), own_text=True),
-    FileKind("AsciiDoc", "plain", ("adoc",), own_text=True),
+    FileKind("reST", "rst", ("rst",), own_text=True),
+    FileKind("AsciiDoc", "asciidoc", ("adoc", "asciidoc"), own_text=True),
+    FileKind("CSV", "delimited", ("csv", "tsv"), own_text=True),
+    FileKind("JSON", "records", ("json", "jsonl", "ndjson")),
     FileKind("HTML", "converted", ("html", "htm", "xhtml"), libraries=("markdownify",)),
     FileKind("Word", "converted", ("docx",), libraries=("mammoth", "markdownify")),
     FileKind("PDF", "converted", ("pdf",), libraries=("pypdfium2",)),
