@@ -23,6 +23,8 @@ from goldspan.services.repository.files import Files
 from goldspan.services.repository.reading import DocumentReaders
 
 _SIDECAR_SUFFIXES = (".meta.json", ".meta.yaml", ".meta.yml")
+# Never documents. Those that are not sidecars, such as Amazon Bedrock's, are named as files with no reader.
+_METADATA = (*_SIDECAR_SUFFIXES, ".metadata.json")
 # Hidden files, and the locks, backups and thumbnails that editors and file managers leave.
 _LITTER = re.compile(r"(?i)(^|/)(\.|~\$|~wrl|#[^/]*#$|(thumbs\.db|desktop\.ini)$)|(~|\.swp|\.dvc)$")
 _UNDECODED = re.compile(r"[\udc80-\udcff]")
@@ -70,17 +72,13 @@ class Corpus:
     @property
     def unsupported(self) -> list[str]:
         """Files of a type that has no reader."""
-        others = (
-            name
-            for name in self._paths
-            if not self.readers.reader(name) and not name.endswith(_SIDECAR_SUFFIXES)
-        )
+        others = (name for name in self._paths if name not in self and not name.endswith(_SIDECAR_SUFFIXES))
         return [name for name in others if not self._excluded(name)]
 
     def __contains__(self, doc_id: object) -> bool:
         if not isinstance(doc_id, str):
             return False
-        is_document = self.readers.reader(doc_id) is not None and not doc_id.endswith(_SIDECAR_SUFFIXES)
+        is_document = self.readers.reader(doc_id) is not None and not doc_id.lower().endswith(_METADATA)
         return is_document and doc_id in self._paths and not self._excluded(doc_id)
 
     def path(self, doc_id: str) -> str:

@@ -51,6 +51,8 @@ class DocumentReaders:
             return Extracted(*json.loads(path.read_bytes()))
         if self.format_version == 1:
             found = format1.extract(file)
+        elif (text := readers.quick_text(file)) is not None:
+            found = Extracted(text)
         else:
             document = self.document(file)
             found = Extracted(document.text, "; ".join(document.warnings))

@@ -19,6 +19,8 @@ class FileKind(NamedTuple):
     """Offsets are into the file's own text, so the text alone needs no parser."""
     libraries: tuple[str, ...] = ()
     """The distributions whose version can change the text."""
+    quick_text: bool = False
+    """The module also has `read_text(file) -> str`, which gives the text without the blocks."""
 
 
 READERS = (
@@ -27,12 +29,18 @@ READERS = (
     FileKind("reST", "rst", ("rst",), own_text=True),
     FileKind("AsciiDoc", "asciidoc", ("adoc", "asciidoc"), own_text=True),
     FileKind("CSV", "delimited", ("csv", "tsv"), own_text=True),
-    FileKind("JSON", "records", ("json", "jsonl", "ndjson")),
+    FileKind("JSON", "records", ("json", "jsonl", "ndjson"), quick_text=True),
     FileKind("HTML", "converted", ("html", "htm", "xhtml"), libraries=("markdownify",)),
     FileKind("Word", "converted", ("docx",), libraries=("mammoth", "markdownify")),
     FileKind("PDF", "converted", ("pdf",), libraries=("pypdfium2",)),
 )
 BY_SUFFIX = {suffix: reader for reader in READERS for suffix in reader.suffixes}
+
+
+def quick_text(file: DocumentFile) -> str | None:
+    """Returns a document's text, if its reader can make that without the blocks."""
+    reader = BY_SUFFIX[file.suffix]
+    return import_module(f"{__name__}.{reader.module}").read_text(file) if reader.quick_text else None
 
 
 def read_document(file: DocumentFile) -> Document:

@@ -7,11 +7,14 @@ so these are its context, as a header and a row's name are a cell's.
 import json
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
 from typing import Any, NamedTuple
 
 from goldspan.core.documents.model import Block, Document, TextRun
-from goldspan.core.documents.source import DocumentFile
+from goldspan.core.documents.source import OR_EXCLUDE, DocumentFile
 from goldspan.core.model import limits
+from goldspan.core.model.errors import InputError
 from goldspan.core.model.jsonl import numbered_lines, parse_json, parse_line
 
 _NAME_KEY = re.compile(r"(?i)q|question|query|title|name|term|subject|status|state|问题?|标题|名称|状态")
@@ -59,17 +62,22 @@ def _text(parts: Iterable[_Part]) -> str:
 
 
 def _parts(file: DocumentFile) -> list[_Part]:
-    text = file.text()
-    if file.suffix == "json" and text.strip():
-        value = parse_json(text, file.path)
-    else:
-        value = [parse_line(line, file.path, number) for number, line in numbered_lines(text)]
-    parts: list[_Part] = []
-    for part in _walk(value, "", "", 1):
-        parts.append(part)
-        if len(parts) > 2 * limits.DOCUMENT_VALUES:
-            raise file.too_many_values()
+    most = 2 * limits.DOCUMENT_VALUES  # Most values have a key.
+    parts = list(islice(_walk(_value(file), "", "", 1), most + 1))
+    if len(parts) > most:
+        raise file.too_many_values()
     return parts
+
+
+def _value(file: DocumentFile) -> Any:
+    text = file.text()
+    try:
+        if file.suffix == "json" and text.strip():
+            return parse_json(text, file.path)
+        return [parse_line(line, file.path, number) for number, line in numbered_lines(text)]
+    except InputError as error:
+        remedy = f"Mend it (a file with one record on each line must end in .jsonl), {OR_EXCLUDE}"
+        raise InputError(replace(finding, remedy=remedy) for finding in error.findings) from None
 
 
 def _walk(value: Any, before: str, indent: str, level: int) -> Iterator[_Part]:
