@@ -72,7 +72,7 @@ def test_a_pdf_may_be_laid_out_again_but_not_edited_nor_word_text_struck(repo):
     repo.put(item("pdf", QUOTE, "a.pdf"), item("word", QUOTE, "b.docx"))
     repo.write("corpus/a.pdf", pdf(text, width=45))
     repo.write("corpus/b.docx", word(struck=True))
-    assert [row["evidence"][0]["verdict"] for row in repo.resolve().values()] == ["cosmetic", "edited"]
+    assert [row["evidence"][0]["verdict"] for row in repo.resolve().values()] == ["unchanged", "edited"]
     repo.write("corpus/a.pdf", pdf(text.replace("140", "14.0"), width=45))
     assert repo.resolve()["pdf"]["evidence"][0]["verdict"] == "edited"
 

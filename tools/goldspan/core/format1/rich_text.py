@@ -4,6 +4,7 @@ import io
 import re
 
 from goldspan.core.documents.archives import check_unpacked_size
+from goldspan.core.documents.pdfium import opened_pdf
 from goldspan.core.documents.source import Extracted
 
 _UNSTYLED = ["a", "b", "code", "em", "i", "img", "strong"]
@@ -47,10 +48,8 @@ def from_word(data: bytes, file: str) -> Extracted:
 
 def from_pdf(data: bytes) -> Extracted:
     """Joins the text of a PDF's pages."""
-    import pypdfium2
-
     pages, scanned = [], []
-    with pypdfium2.PdfDocument(data) as pdf:
+    with opened_pdf(data) as pdf:
         for number, page in enumerate(pdf, 1):
             text = page.get_textpage().get_text_range()
             # PDFium puts one of these two where a word was hyphenated at the end of a line.
@@ -59,6 +58,7 @@ def from_pdf(data: bytes) -> Extracted:
             )
             if not pages[-1] and any(page.get_objects()):
                 scanned.append(str(number))
+            page.close()
     warning = f"no text on page {', '.join(scanned)}; it may be a scan" if scanned else ""
     # Not a blank line between pages: paragraphs run on over a page break.
     return Extracted("\n".join(filter(None, pages)) + "\n", warning)

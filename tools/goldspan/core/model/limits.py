@@ -14,6 +14,12 @@ UNPACKED_BYTES = 1024 * MEGABYTE
 """A Word or Excel file, unzipped."""
 FILE_BYTES = 2048 * MEGABYTE
 """Any file that is read whole."""
+PDF_PAGES = 20_000
+"""One PDF."""
+PDF_CHARACTERS = 20_000_000
+"""The text of one PDF, which a small file can hold many times over."""
+PDF_PAGE_CHARACTERS = 200_000
+"""The text of one page of a PDF."""
 SETTINGS_BYTES = MEGABYTE
 """params.yaml, or a document's sidecar."""
 NESTING = 64

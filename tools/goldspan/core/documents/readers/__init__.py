@@ -32,7 +32,7 @@ READERS = (
     FileKind("JSON", "records", ("json", "jsonl", "ndjson"), quick_text=True),
     FileKind("HTML", "converted", ("html", "htm", "xhtml"), libraries=("markdownify",)),
     FileKind("Word", "converted", ("docx",), libraries=("mammoth", "markdownify")),
-    FileKind("PDF", "converted", ("pdf",), libraries=("pypdfium2",)),
+    FileKind("PDF", "pdf", ("pdf",), libraries=("pypdfium2",)),
 )
 BY_SUFFIX = {suffix: reader for reader in READERS for suffix in reader.suffixes}
 
