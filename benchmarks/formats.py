@@ -53,7 +53,7 @@ def left_out(text, places):
 def measure(text, pieces):
     chunks = [OwnChunk("", piece, None if start == -1 else start) for piece, start in pieces]
     began = time.process_time()
-    places = place_chunks(text, chunks)
+    places = [place and place[:2] for place in place_chunks(text, chunks)]
     seconds = time.process_time() - began
     own = [(one.start, one.start + len(one.text)) for one in chunks if one.start is not None]
     return {

@@ -116,8 +116,8 @@ def test_an_id_for_two_chunks_and_an_empty_folder_are_errors(team):
 def test_chunks_that_tile_a_repetitive_text_get_their_own_places_whatever_the_hint(pieces, hint):
     text = "".join(pieces)
     places = place_chunks(text, [OwnChunk("", piece, None if hint < 0 else hint) for piece in pieces])
-    assert [text[start:end] for start, end in places] == pieces
-    held = {at for place in places for at in range(*place)}
+    assert [text[start:end] for start, end, _ in places] == pieces
+    held = {at for place in places for at in range(place.start, place.end)}
     assert all(at in held or char.isspace() for at, char in enumerate(text))
 
 
@@ -168,3 +168,22 @@ def test_a_rebuild_that_cannot_know_the_order_says_so(repo, numbered):
     ]
     repo.write("dump.json", json.dumps(rows))
     assert ("the file's order" in repo.goldspan("import", "chunks", "dump.json").out) != numbered
+
+
+@pytest.mark.parametrize(("format_version", "placed", "in_part"), [(1, 0, 0), (2, 2, 1)])
+def test_chunks_that_lost_their_markup_are_placed_and_the_rest_reported(
+    repo, format_version, placed, in_part
+):
+    repo.replace("params.yaml", "format_version: 2", f"format_version: {format_version}")
+    repo.write(
+        "corpus/a.md", "Book in [the portal](p.md) first.\n\nKeep all your receipts. The cap is 140 EUR.\n"
+    )
+    texts = ["book in the portal first.", "Keep all your receipts. The cap is 120 EUR.", "Nothing like it."]
+    repo.write_rows(
+        "chunks/all.jsonl",
+        [{"id": f"c{n}", "document": "a.md", "text": text} for n, text in enumerate(texts)],
+    )
+    repo.configure(chunking={"strategy": "external"})
+    status = repo.goldspan("status").out
+    assert f"{placed} chunks" in status
+    assert f"{3 - placed} of your chunks could not be placed, and {in_part} only in part" in status

@@ -63,7 +63,7 @@ class ItemTest:
         yield f"given: {score.answer or '(no answer)'}"
         scoring_set = self._scorer.scoring_set
         entries = scoring_set.gold[item.id]
-        places = [place for one in score.retrieved[: self._scorer.settings.k] if (place := one.place)]
+        places = [place for one in score.retrieved[: self._scorer.settings.k] for place in one.places]
         for entry, share in zip(entries, shares(entries, places), strict=True):
             if share < 1:
                 doc_id, start, end = entry[0].place

@@ -6,7 +6,6 @@ The skeleton only finds places. Whether a place holds is decided on the text its
 import unicodedata
 from functools import lru_cache
 
-from goldspan.core.text.markup import blank_markup
 from goldspan.core.text.normalize import fold_typography
 
 
@@ -29,11 +28,6 @@ _LETTERS = _LetterTable()
 def letters_of(text: str) -> str:
     """Keeps a text's letters and digits, in lower case and without accents."""
     return text.translate(_LETTERS).replace("\0", "")
-
-
-def bare(text: str) -> str:
-    """Keeps the letters and digits that are not Markdown or HTML markup."""
-    return letters_of(blank_markup(text))
 
 
 class Skeleton:

@@ -1,4 +1,8 @@
-"""Placing a team's own chunks in a document, whatever their splitter did to white space and titles."""
+"""Placing a team's own chunks in a document.
+
+Chunks come in order, which tells repeats apart, so they are first laid along the text as it is written. That
+needs no parser, and is all that format 1 does. What is left goes to the matcher.
+"""
 
 import os
 import re
@@ -6,12 +10,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from goldspan.core.chunking.strategies import Cuts, heading_paths
+from goldspan.core.documents.model import Range
+from goldspan.core.matching.letters import AS_WRITTEN, Letters
+from goldspan.core.matching.searchable import Searchable
+from goldspan.core.matching.sought import Sought
 from goldspan.core.model.chunk import Place
 
-Range = tuple[int, int]
-
-_INVISIBLE = "\ufeff\u200b\0"
-_SPACES = [code for code in range(0x3001) if chr(code).isspace()] + list(map(ord, _INVISIBLE))
 _LONGEST_TITLE = 400
 _AFTER_TITLE = re.compile(r"\n\s*|[:\]|>] +|[：】]| [-–—] ")
 _SENTENCE_END = re.compile(r"([^\W\d]{2}|[)%])[.!?](\s|$)|\d\.\n|[。！？]")
@@ -29,25 +33,74 @@ class OwnChunk(NamedTuple):
     """A hint: splitters give -1, the wrong repeat, or an offset into another parser's text."""
 
 
-def cuts_from_own_chunks(text: str, chunks: Sequence[OwnChunk]) -> tuple[Cuts, list[str]]:
-    """Places the chunks. Returns those that have a place, by start, and the ids of the others."""
-    places = list(zip(place_chunks(text, chunks), (chunk.chunk_id for chunk in chunks), strict=True))
-    placed = sorted((*place, name) for place, name in places if place)
+class ChunkPlace(NamedTuple):
+    """A chunk's range in its document, and how much of the chunk's text that holds."""
+
+    start: int
+    end: int
+    share: float = 1.0
+
+
+def cuts_from_own_chunks(
+    text: str, chunks: Sequence[OwnChunk], document: Searchable | None
+) -> tuple[Cuts, dict[str, float]]:
+    """Returns the chunks that have a place, by start, and the share placed of those not placed whole."""
+    places = list(zip(place_chunks(text, chunks, document), (one.chunk_id for one in chunks), strict=True))
+    placed = sorted((place.start, place.end, name) for place, name in places if place)
     starts, ends = [row[0] for row in placed], [row[1] for row in placed]
     texts = [text[start:end] for start, end, _ in placed]
     cuts = Cuts([row[2] for row in placed], starts, ends, heading_paths(text, starts), texts)
-    return cuts, [name for place, name in places if not place]
+    return cuts, {
+        name: place.share if place else 0.0 for place, name in places if not place or place.share < 1
+    }
 
 
-def place_chunks(text: str, chunks: Sequence[OwnChunk]) -> list[Range | None]:
-    """Finds each chunk's range in the text, or None where it has none.
+def place_chunks(
+    text: str, chunks: Sequence[OwnChunk], document: Searchable | None = None
+) -> list[ChunkPlace | None]:
+    """Finds each chunk's place, or None where it has none. Without `document`, only as it is written."""
+    places: list[ChunkPlace | None] = []
+    previous, titled = 0, common_prefix(chunks)
+    for chunk, found in zip(chunks, _as_written(text, chunks), strict=True):
+        place = ChunkPlace(*found) if found else None
+        # What was passed over as a title may be a first line that lost its markup.
+        if document and not (found and _is_all(chunk.text, titled, text[slice(*found)])):
+            place = _as_read(document, chunk.text, titled, previous, place)
+        places.append(place)
+        previous = place.end if place else previous
+    return places
+
+
+def _is_all(own: str, titled: str, found: str) -> bool:
+    return own == found or len(AS_WRITTEN.letters(found)) >= len(AS_WRITTEN.letters(own[len(titled) :]))
+
+
+def _as_read(
+    document: Searchable, own: str, titled: str, previous: int, known: ChunkPlace | None
+) -> ChunkPlace | None:
+    """A chunk has one range, so it gets its longest stretch, in the place nearest to the chunk before it."""
+    sought = Sought(own)
+    for (start, end), places, _ in document.passage(sought).body[:1]:
+        near = known.start if known else previous
+        _, first, last = min(places, key=lambda place: abs(place.start_char - near))
+        if known and not first <= known.start < known.end <= last:
+            break
+        is_title = start <= _LONGEST_TITLE and not _SENTENCE_END.search(own, len(titled), start)
+        return ChunkPlace(
+            first, last, sought.share_of([(0 if is_title else sought.index(start), sought.index(end))])
+        )
+    return known
+
+
+def _as_written(text: str, chunks: Sequence[OwnChunk]) -> list[Range | None]:
+    """Lays the chunks along the text, whatever the splitter did to white space and titles.
 
     A hint that verifies may still be the wrong repeat, which leaves a gap. So of the ways to place the
     chunks, the first that covers the most text is taken.
     """
     if not chunks:
         return []
-    page = _Squeezed(text)
+    page = Letters(text, AS_WRITTEN)
     titled = common_prefix(chunks)
     given = list(range(len(chunks)))
     ways = [(given, True)]
@@ -59,7 +112,7 @@ def place_chunks(text: str, chunks: Sequence[OwnChunk]) -> list[Range | None]:
         found = _walk(page, {number: chunks[number] for number in order}, titled, trusting)
         if _covered(best := max(best, found, key=_covered)) == len(page.letters):
             break
-    return [page.span(*best[n], chunks[n].text) if n in best else None for n in given]
+    return [_with_own_edges(text, page.span(*best[n]), chunks[n].text) if n in best else None for n in given]
 
 
 def common_prefix(chunks: Sequence[OwnChunk]) -> str:
@@ -68,39 +121,13 @@ def common_prefix(chunks: Sequence[OwnChunk]) -> str:
     return os.path.commonprefix(texts) if len(texts) > 1 else ""  # noqa: RUF071 - these are no paths
 
 
-def squeeze(text: str) -> str:
-    """Removes all white space and invisible characters."""
-    for char in _INVISIBLE:
-        text = text.replace(char, "")
-    return "".join(text.split())
+def _with_own_edges(text: str, found: Range, own: str) -> Range:
+    """Adds the chunk's own white space at its edges, where the text has the very same."""
+    outer = found[0] - (len(own) - len(own.lstrip()))
+    return (outer, outer + len(own)) if outer >= 0 and text.startswith(own, outer) else found
 
 
-class _Squeezed:
-    """A text without its white space, with the way back to its offsets."""
-
-    def __init__(self, text: str) -> None:
-        import numpy
-
-        self._text = text
-        self.letters = squeeze(text)
-        codes = numpy.frombuffer(text.encode("utf-32-le"), numpy.uint32)
-        is_letter = numpy.ones(max(_SPACES) + 2, bool)
-        is_letter[_SPACES] = False
-        self._offsets = numpy.flatnonzero(is_letter.take(codes, mode="clip"))
-
-    def index(self, offset: int) -> int:
-        return int(self._offsets.searchsorted(min(offset, len(self._text))))
-
-    def span(self, first: int, last: int, own: str) -> Range:
-        """With the chunk's own white space at its edges, where the text has the very same."""
-        start = int(self._offsets[first])
-        outer = start - (len(own) - len(own.lstrip()))
-        if outer >= 0 and self._text.startswith(own, outer):
-            return outer, outer + len(own)
-        return start, int(self._offsets[last - 1]) + 1
-
-
-def _walk(page: _Squeezed, chunks: dict[int, OwnChunk], titled: str, trusting: bool) -> dict[int, Range]:
+def _walk(page: Letters, chunks: dict[int, OwnChunk], titled: str, trusting: bool) -> dict[int, Range]:
     found: dict[int, Range] = {}
     used: set[Range] = set()
     previous = (0, 0)
@@ -122,14 +149,14 @@ def _walk(page: _Squeezed, chunks: dict[int, OwnChunk], titled: str, trusting: b
 
 def _bodies(text: str, titled: str) -> Iterator[str]:
     """The chunk's letters, and then what is left without each thing that may be a prepended title."""
-    if whole := squeeze(text):
+    if whole := AS_WRITTEN.letters(text):
         yield whole
     cuts = {found.end() for found in _AFTER_TITLE.finditer(text, 0, _LONGEST_TITLE)}
     if titled.strip():
         cuts |= {len(titled), titled.rfind(" ") + 1}
     for cut in sorted(cuts - {0}):
         # Sentences that only this chunk has are no title: the document has changed since it was cut.
-        if not _SENTENCE_END.search(text, len(titled), cut) and (body := squeeze(text[cut:])):
+        if not _SENTENCE_END.search(text, len(titled), cut) and (body := AS_WRITTEN.letters(text[cut:])):
             yield body
 
 

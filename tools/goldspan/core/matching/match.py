@@ -1,5 +1,6 @@
 """What the matcher returns."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from goldspan.core.documents.model import Range
@@ -15,6 +16,8 @@ class Stretch(NamedTuple):
     part: Range
     """Its offsets in the text that was sought."""
     places: tuple[Place, ...]
+    is_title: bool = False
+    """It is only a heading, such as systems put before each chunk of a document."""
 
 
 class NearMiss(NamedTuple):
@@ -55,11 +58,17 @@ class Match(NamedTuple):
         """The places that hold the whole text, unbroken."""
         return self.stretches[0].places if self.share == 1 and len(self.stretches) == 1 else ()
 
+    @property
+    def body(self) -> list[Stretch]:
+        """The stretches without added titles, the longest first."""
+        kept = [stretch for stretch in self.stretches if not stretch.is_title] or self.stretches
+        return sorted(kept, key=lambda stretch: stretch.part[0] - stretch.part[1])
+
     def explained(self, message: str) -> str:
         """Adds the nearest miss, if there is one, to a message that says that the text was not found."""
         return f"{message}; {self.miss}" if self.miss else message
 
     @staticmethod
-    def whole(text: str, places: "list[Place] | tuple[Place, ...]") -> "Match":
+    def whole(text: str, places: Sequence[Place]) -> "Match":
         """Makes the match of a text that stands whole in these places, if there are any."""
         return Match((Stretch((0, len(text)), tuple(places)),), 1.0) if places else Match()

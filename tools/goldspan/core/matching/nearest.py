@@ -3,7 +3,7 @@
 from goldspan.core.matching.letters import Letters
 from goldspan.core.matching.match import NearMiss
 from goldspan.core.matching.seen import SeenLetters
-from goldspan.core.matching.sought import MARKUP, Sought
+from goldspan.core.matching.sought import Sought, without_any_markup
 from goldspan.core.model.chunk import Place
 from goldspan.core.text.normalize import token_spans
 
@@ -19,7 +19,7 @@ def nearest_miss(doc_id: str, sought: Sought, seen: SeenLetters) -> NearMiss | N
     from rapidfuzz import fuzz
     from rapidfuzz.distance import Levenshtein
 
-    text = MARKUP.sub(" ", sought.text)
+    text = without_any_markup(sought.text)
     letters = Letters(text).letters
     found = fuzz.partial_ratio_alignment(
         letters[:_OPENING_LETTERS], seen.letters, score_cutoff=_LEAST_LIKENESS
@@ -29,17 +29,23 @@ def nearest_miss(doc_id: str, sought: Sought, seen: SeenLetters) -> NearMiss | N
     slack = 2 * sought.seed
     first, last = max(found.dest_start - slack, 0), min(found.dest_start + len(letters) + slack, len(seen))
     own, theirs = _words(text, 0, len(text)), _words(seen.text, *seen.span(first, last))
-    steps = Levenshtein.opcodes([word[0] for word in own], [word[0] for word in theirs])
-    if not (equal := [step for step in steps if step.tag == "equal"]):
+    if not theirs:
         return None
-    left = max(equal[0].dest_start - equal[0].src_start, 0)
-    theirs = theirs[left : equal[-1].dest_end + len(own) - equal[-1].src_end]
+    keys, others = [word[0] for word in own], [word[0] for word in theirs]
+    # The window is wider than the passage, so it is cut where that brings the two closest.
+    margin = range(min(2 * slack, len(others)))
+    left = min(margin, key=lambda cut: (Levenshtein.distance(keys, others[cut:]), cut))
+    right = min(
+        range(max(len(others) - 4 * slack, left + 1), len(others) + 1),
+        key=lambda cut: (Levenshtein.distance(keys, others[left:cut]), -cut),
+    )
+    theirs = theirs[left:right]
     differences = [
         (
             _said(text, own[step.src_start : step.src_end]),
             _said(seen.text, theirs[step.dest_start : step.dest_end]),
         )
-        for step in Levenshtein.opcodes([word[0] for word in own], [word[0] for word in theirs])
+        for step in Levenshtein.opcodes(keys, others[left:right])
         if step.tag != "equal"
     ]
     start, end = seen.view.to_document(theirs[0][1], theirs[-1][2])

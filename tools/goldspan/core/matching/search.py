@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple, Protocol
 
-from goldspan.core.documents.model import Document
+from goldspan.core.documents.model import Document, Range
 from goldspan.core.matching.letters import Letters
-from goldspan.core.matching.match import Match, Stretch
+from goldspan.core.matching.match import Match
 from goldspan.core.matching.searchable import Searchable
 from goldspan.core.matching.sieve import sift
 from goldspan.core.matching.sought import Sought
@@ -94,22 +94,29 @@ def _in_best_documents(passages: list[Wanted], library: Library) -> dict[Wanted,
     if not (unsure := [one for one in passages if found[one].share < 1]):
         return found
     sifted = dict(zip(unsure, sift([one.text for one in unsure], library.texts()), strict=True))
-    ranks = {one: (found[one].share, True, True, True) for one in unsure}
-    best = {one: [found[one]] for one in unsure}
+    # Where the best documents lack nothing, those behind them can at most hold a copy of the whole.
     tried = {one: own.best + own.runners_up for one, own in sifted.items()}
+    best = {one: [found[one]] for one in unsure}
+    ranks = {one: _Rank(found[one].share, is_named=True) for one in unsure}
     for document, one, sought in _visits(tried, library):
-        holders = sifted[one]
-        in_parts = ranks[one][0] < 1 and not (holders.has_all and document.doc_id in holders.runners_up)
-        match = document.passage(
-            sought, in_parts=in_parts or (ranks[one][0] == 1 and len(best[one][0].stretches) > 1)
-        )
+        is_behind = sifted[one].has_all and document.doc_id in sifted[one].runners_up
+        match = document.passage(sought, in_parts=not (is_behind or ranks[one].is_unbroken))
         is_uncut = not any(document.cuts_number(place[1:]) for place in match.places)
-        rank = match.share, False, bool(match.places), is_uncut
+        rank = _Rank(match.share, False, bool(match.places), is_uncut)
         if rank > ranks[one]:
             ranks[one], best[one] = rank, [match]
         elif rank == ranks[one]:
             best[one].append(match)
     return found | {one: _together(matches) for one, matches in best.items()}
+
+
+class _Rank(NamedTuple):
+    """How well a document holds a passage. The greater is the better."""
+
+    share: float
+    is_named: bool
+    is_unbroken: bool = False
+    cuts_no_number: bool = False
 
 
 def _visits(
@@ -129,10 +136,11 @@ def _visits(
 
 def _together(matches: list[Match]) -> Match:
     """The first of some equally good matches, with the places where the others have the same stretches."""
-    places: dict[tuple[int, int], list[Place]] = {part: [] for part, _ in matches[0].stretches}
-    for part, own in (stretch for match in matches for stretch in match.stretches):
-        places.get(part, []).extend(own)
-    return Match(tuple(Stretch(part, tuple(own)) for part, own in places.items()), matches[0].share)
+    places: defaultdict[Range, list[Place]] = defaultdict(list)
+    for stretch in (stretch for match in matches for stretch in match.stretches):
+        places[stretch.part] += stretch.places
+    stretches = (stretch._replace(places=tuple(places[stretch.part])) for stretch in matches[0].stretches)
+    return Match(tuple(stretches), matches[0].share)
 
 
 def _rests(text: str, match: Match) -> Iterator[tuple[int, str]]:
@@ -145,7 +153,7 @@ def _rests(text: str, match: Match) -> Iterator[tuple[int, str]]:
 
 
 def _with(text: str, match: Match, at: int, rest: Match) -> Match:
-    added = (Stretch((at + start, at + end), places) for (start, end), places in rest.stretches)
-    stretches, letters = sorted([*match.stretches, *added]), Letters(text)
-    placed = Place.covered(Place("", *map(letters.index, stretch.part)) for stretch in stretches)
-    return Match(tuple(stretches), placed / len(letters))
+    added = (one._replace(part=(at + one.part[0], at + one.part[1])) for one in rest.stretches)
+    stretches, sought = sorted([*match.stretches, *added]), Sought(text)
+    parts = ((sought.index(one.part[0]), sought.index(one.part[1])) for one in stretches)
+    return Match(tuple(stretches), sought.share_of(parts))

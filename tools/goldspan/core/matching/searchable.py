@@ -16,6 +16,7 @@ from goldspan.core.matching.walk import Walk
 from goldspan.core.model.chunk import Place
 from goldspan.core.text.normalize import same_wording
 
+_LONGEST_HEADING = 200
 _INSIDE_NUMBER = re.compile(r"(?<=\d)[.,]?\d|(?<=\d[.,])\d")
 
 
@@ -52,15 +53,19 @@ class Searchable:
             exact += [
                 one for one in found if not any(one[0] < end and start < one[1] for start, end in exact)
             ]
-        if (found := sorted(exact) or self._in_source(sought)) or not in_parts:
-            return self._whole(sought, [one for one in found if not self.cuts_number(one)] or found)
-        parts = stretches_of(sought, self.seen)
+        if found := sorted(exact) or self._in_source(sought):
+            found = [one for one in found if not self.cuts_number(one)] or found
+            return Match((self._stretch((0, len(sought.text)), found),), 1.0)
+        parts = stretches_of(sought, self.seen) if in_parts else {}
         stretches = (
-            Stretch(sought.span(*part), tuple(Place(self.doc_id, *self.seen.covered(*one)) for one in held))
+            self._stretch(sought.span(*part), [self.seen.covered(*one) for one in held])
             for part, held in sorted(parts.items())
         )
-        placed = Place.covered(Place("", *part) for part in parts)
-        return Match(tuple(stretches), placed / len(sought)) if parts else Match()
+        return Match(tuple(stretches), sought.share_of(parts))
+
+    def _stretch(self, part: Range, found: list[Range]) -> Stretch:
+        is_title = part[1] - part[0] <= _LONGEST_HEADING and self.seen.is_heading(*found[0])
+        return Stretch(part, tuple(Place(self.doc_id, *one) for one in found), is_title)
 
     def nearest(self, sought: Sought) -> NearMiss | None:
         """Finds the passage that is most like a text."""
@@ -97,7 +102,13 @@ class Searchable:
     def _in_source(self, sought: Sought) -> list[Range]:
         """Places a text that keeps what no reader sees, such as a comment. Struck text does not serve."""
         source = self._source
-        found = [source.span(at, at + len(sought)) for at in occurrences(source.letters, sought.letters)]
+        found = [
+            source.span(at, at + len(sought))
+            for at in occurrences(source.letters, sought.letters)
+            if not (
+                sought.ends_early(0, source, at) or sought.ends_early(len(sought), source, at + len(sought))
+            )
+        ]
         struck = self.seen.document.struck if found else ()
         return [one for one in found if not any(one[0] < end and start < one[1] for start, end in struck)]
 

@@ -40,6 +40,12 @@ class SeenLetters(Letters):
             self._hidden[index] = words_of(" ".join([source, marker, *runs]))
         return self._hidden[index]
 
+    def is_heading(self, start: int, end: int) -> bool:
+        """Whether a range of the document has nothing but headings and front matter."""
+        start, end = self.view.from_document(start, end)
+        blocks = self.view.blocks[self.view.block_at(start) : self.view.block_at(end - 1) + 1]
+        return all(block.kind in ("heading", "front") for block in blocks)
+
     def is_struck(self, index: int) -> bool:
         """Whether struck text stands before a letter."""
         start, end = self._source_gap(index)

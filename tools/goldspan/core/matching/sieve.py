@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from goldspan.core.matching.letters import AS_READ
-from goldspan.core.matching.sought import MARKUP, SEED_BYTES
+from goldspan.core.matching.sought import SEED_BYTES, without_any_markup
 
 if TYPE_CHECKING:
     from numpy import intp, uint64
@@ -35,29 +35,42 @@ class Holders(NamedTuple):
 
 def sift(texts: Sequence[str], corpus: Iterable[tuple[str, str]]) -> list[Holders]:
     """Lists the documents that may hold each text. `corpus` yields each document's name and text."""
+    # A document may have a text's markup or not, so the text is sought both with and without it.
+    forms = [dict.fromkeys([_key(text), *filter(None, [_key(without_any_markup(text))])]) for text in texts]
+    keys = list(dict.fromkeys(key for own in forms for key in own if key))
+    signs = {text: _Poll() for text, own in zip(texts, forms, strict=True) if b"" in own}
+    holders = dict(zip(keys, _poll(keys, signs, corpus), strict=True))
+    return [
+        signs[text].holders(1) if text in signs else _either([holders[key] for key in own])
+        for text, own in zip(texts, forms, strict=True)
+    ]
+
+
+def _either(forms: list[Holders]) -> Holders:
+    full = [form for form in forms if form.has_all]
+    best = dict.fromkeys(doc_id for form in full or forms for doc_id in form.best)
+    behind = (doc_id for form in forms for doc_id in (*form.best[:_RUNNERS_UP], *form.runners_up))
+    return Holders(list(best), [doc_id for doc_id in dict.fromkeys(behind) if doc_id not in best], bool(full))
+
+
+def _poll(keys: list[bytes], signs: dict[str, "_Poll"], corpus: Iterable[tuple[str, str]]) -> list[Holders]:
+    """Counts the votes for each key. `signs` are texts without letters, which must stand as they are."""
     import numpy
 
-    keys = [_key(MARKUP.sub("", text)) for text in texts]
-    keys = [key if len(key) >= SEED_BYTES else _key(text) for key, text in zip(keys, texts, strict=True)]
-    short = {
-        n: {keys[n], _key(MARKUP.sub("", texts[n]))} - {b""}
-        for n in range(len(texts))
-        if len(keys[n]) < SEED_BYTES
-    }
-    seeds = _Seeds(keys)
+    seeds, polls = _Seeds(keys or [b""]), [_Poll() for _ in keys]
+    short = [(key, poll) for key, poll in zip(keys, polls, strict=True) if len(key) < SEED_BYTES]
     floors = numpy.maximum(numpy.ceil(seeds.counts * _LEAST_SHARE), 1)
-    polls = [_Poll() for _ in texts]
     for doc_id, text in corpus:
-        plain, changes = MARKUP.subn("", text)
-        key = _key(text) + b" " + _key(plain) if changes else _key(text)
-        numbers, votes = seeds.votes(key)
+        plain = without_any_markup(text)
+        letters = _key(text) if plain == text else _key(text) + b" " + _key(plain)
+        numbers, votes = seeds.votes(letters)
         enough = votes >= floors[numbers]
         for number, count in zip(numbers[enough].tolist(), votes[enough].tolist(), strict=True):
             floors[number] = max(floors[number], polls[number].add(doc_id, count))
-        for number, forms in short.items():
-            if any(form in key for form in forms) if forms else texts[number] in text:
-                polls[number].add(doc_id, 1)
-    return [poll.holders(count) for poll, count in zip(polls, seeds.counts.tolist(), strict=True)]
+        held = [poll for key, poll in short if key in letters] + [signs[own] for own in signs if own in text]
+        for poll in held:
+            poll.add(doc_id, 1)
+    return [poll.holders(count) for poll, count in zip(polls, seeds.counts.tolist(), strict=False)]
 
 
 class _Poll:

@@ -1,10 +1,13 @@
 """A text from outside, prepared for matching."""
 
+import html
 import re
+from collections.abc import Iterable
 from functools import cached_property
 
 from goldspan.core.documents.model import Range
 from goldspan.core.matching.letters import AS_READ, Letters
+from goldspan.core.model.chunk import Place
 from goldspan.core.text.normalize import UNSPACED
 
 SEED_BYTES = 12
@@ -12,10 +15,11 @@ SEED_BYTES = 12
 # Nobody knows an outside text's format, so this is what looks like markup in any. It is only ever stepped
 # over where the document does not have it. Repeats are bounded, so that no scan becomes quadratic.
 MARKUP = re.compile(
-    r"""[\]<\[&:{\n](?:
+    r"""[\]<\[&:{~\n](?:
         (?<=\])(?: \((?:[^()\n]|\([^()\n]{0,200}\)){0,1000}\) | \[[^\[\]\n]{0,100}\] )
       | (?<=<)(?: !--(?:[^<]|<(?!!--)){0,4000}?--> | [/A-Za-z][^<>]{0,1000}> )
       | (?<=\[)(?: \^[^\]\s]{1,40} | \d{1,3} | [xX] )\](?!\()
+      | (?<=~)~[^~\n]{1,300}~~
       | (?<=&)\#?\w{2,8};
       | (?<=:)[a-z:]{2,20}:(?=`)
       | (?<=\{)\#[-\w]{1,100}\}
@@ -54,9 +58,25 @@ class Sought(Letters):
         found = (line.span() for line in lines if furniture_key(line[0]) in furniture)
         return [(self.index(start), self.index(end)) for start, end in found]
 
+    def share_of(self, parts: Iterable[Range]) -> float:
+        """Returns how much of its letters these ranges of them hold. Markup need not be placed."""
+        placed, markup = ([Place("", *one) for one in ranges] for ranges in (parts, self.markup))
+        spare = Place.covered([*placed, *markup]) - Place.covered(placed)
+        return Place.covered(placed) / (len(self) - spare) if placed else 0.0
+
+    def ends_early(self, own: int, other: Letters, at: int) -> bool:
+        """Whether one of its two edges closes a number that goes on in another text, as `30.` does in 300."""
+        is_inside = other.is_digit(at - 1) and other.is_digit(at) and other.before(at) in ("", ".", ",")
+        return is_inside and bool(self.before(own).strip())
+
     def word(self, first: int, last: int) -> str:
         """Returns some of its letters, as `words_of` spells them."""
         return AS_READ.letters(self.text[slice(*self.span(first, last))])
+
+
+def without_any_markup(text: str) -> str:
+    """Guesses what a reader sees of a text, with no parser."""
+    return MARKUP.sub(lambda found: html.unescape(found[0]) if found[0][0] == "&" else " ", text)
 
 
 def words_of(text: str) -> set[str]:

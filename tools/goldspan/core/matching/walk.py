@@ -6,7 +6,7 @@ words of the document, so a changed word or amount always ends it.
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from goldspan.core.matching.letters import occurrences
@@ -65,9 +65,7 @@ class Walk:
     def whole(self) -> list[Trail]:
         """Finds every trail that holds the whole text."""
         own, seen = self._sought.letters, self._seen.letters
-        if plain := [Trail((Point(0, at), Point(len(own), at + len(own)))) for at in occurrences(seen, own)]:
-            return plain
-        for first, last in self._seeds():
+        for first, last in chain([(0, len(own))], self._seeds()):
             trails = (self._through(Point(first, at)) for at in occurrences(seen, own[first:last]))
             if found := [one for one in trails if one.length and one.end.own - one.start.own == len(own)]:
                 return found
@@ -106,6 +104,9 @@ class Walk:
         while True:
             shared = self._shared(point, way)
             stop = Point(point.own + way * shared, point.seen + way * shared)
+            if stop.own == (len(self._sought) if way == FORWARD else 0):
+                short = way if shared and self._sought.ends_early(stop.own, self._seen, stop.seen) else 0
+                return [*points, Point(stop.own - short, stop.seen - short)]
             steps = self._steps(stop, min(shared, _OVERSHOOT), way)
             reach = {step: way * step[1].own + self._shared(step[1], way) for step in steps}
             if not reach or reach[best := max(reach, key=reach.__getitem__)] <= way * stop.own:
@@ -115,8 +116,6 @@ class Walk:
 
     def _steps(self, stop: Point, slack: int, way: int) -> Iterator[tuple[Point, Point]]:
         """The ways to step over some of the text at or just before a mismatch, each with where it lands."""
-        if stop.own == (len(self._sought) if way == FORWARD else 0):
-            return
         edges, (low, high) = self._sought.word_edges, sorted((stop.own, stop.own - way * slack))
         for number in range(bisect_left(edges, low), bisect_right(edges, high)):
             here = Point(edges[number], stop.seen + edges[number] - stop.own)

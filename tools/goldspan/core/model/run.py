@@ -1,9 +1,19 @@
 """A run: what a system retrieved and answered for each item."""
 
 from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
-from pydantic import AliasChoices, BeforeValidator, ConfigDict, Discriminator, Field, Tag, model_validator
+from pydantic import (
+    AliasChoices,
+    BeforeValidator,
+    ConfigDict,
+    Discriminator,
+    Field,
+    SerializerFunctionWrapHandler,
+    Tag,
+    model_serializer,
+    model_validator,
+)
 
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import DocId, Offset, Text
@@ -95,13 +105,28 @@ class Run:
 
 @dataclass(frozen=True, slots=True)
 class Retrieved:
-    """A passage as a span. One with no place in the corpus has no `doc_id`, and earns nothing."""
+    """A passage as spans. One with no place earns nothing, but keeps a `doc_id` that it named."""
 
     doc_id: str | None = None
     start_char: int = 0
     end_char: int = 0
     characters: int = 0
     """Its length as the system gave it, which may be more than the span's."""
+    share: float = 1.0
+    """How much of its text has a place, from 0 to 1."""
+    more: tuple[Place, ...] = ()
+    """Its shorter stretches, if it does not stand in one piece."""
+    named: str | None = None
+    """The document that the system said it is from, if its text was placed in another."""
+
+    @model_serializer(mode="wrap")
+    def _without_defaults(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """A result has many passages, and most stand whole in one place."""
+        fields: dict[str, Any] = dump(self)
+        for name, default in (("share", 1), ("more", ()), ("named", None)):
+            if getattr(self, name) == default:
+                fields.pop(name, None)
+        return fields
 
     @classmethod
     def at(cls, place: Place) -> Self:
@@ -110,5 +135,15 @@ class Retrieved:
 
     @property
     def place(self) -> Place | None:
-        """The passage's document and range; None if it is not in the corpus."""
-        return None if self.doc_id is None else Place(self.doc_id, self.start_char, self.end_char)
+        """Its longest stretch; None if it is not in the corpus."""
+        return Place(self.doc_id, self.start_char, self.end_char) if self.doc_id and self.share else None
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        """All its stretches, the longest first."""
+        return (place, *self.more) if (place := self.place) else ()
+
+    @property
+    def doc_ids(self) -> set[str]:
+        """Every document that it names or has text of."""
+        return {doc_id for doc_id in (self.doc_id, self.named, *(one.doc_id for one in self.more)) if doc_id}

@@ -85,20 +85,24 @@ class ScoringSet:
         placed = place_run(Run(run.file, run.system, replies, run.lines), corpus, self.manifest, self._choose)
         cited = self._citations(replies, placed)
         answers = any(reply.answer is not None for reply in run.replies.values())
-        documents = {passage.doc_id for passages in placed.values() for passage in passages}
-        guarded = {doc_id for doc_id in documents if doc_id and corpus.scopes(doc_id)}
+        documents = {doc_id for passages in placed.values() for one in passages for doc_id in one.doc_ids}
+        guarded = {doc_id for doc_id in documents if corpus.scopes(doc_id)}
         cases = []
         for item_id, entries in gold.items():
             item, retrieved = self.item(item_id), placed.get(item_id, [])
             reply = replies.get(item_id) or Reply(id=item_id, retrieved=[])
-            restricted = (one for one in dict.fromkeys(retrieved if guarded else ()) if one.doc_id in guarded)
+            restricted = (one for one in dict.fromkeys(retrieved if guarded else ()) if one.doc_ids & guarded)
             cases.append(
                 AnsweredItem(
                     item,
                     self.groups.get(item_id),
                     entries,
                     retrieved,
-                    [one for one in restricted if not corpus.may_read(item.asker, one.doc_id or "")],
+                    [
+                        one
+                        for one in restricted
+                        if not all(corpus.may_read(item.asker, doc_id) for doc_id in one.doc_ids)
+                    ],
                     without_reasoning(reply.answer or "") if answers else None,
                     reply.behavior,
                     None if cited is None else cited.get(item_id, []),
@@ -137,9 +141,9 @@ class ScoringSet:
                 str, range(1, len(own) + 1)
             ):
                 return [retrieved[int(mark) - 1]]
-            if within := [one for one in retrieved if one.doc_id == given]:
+            if within := [one for one in retrieved if given in one.doc_ids]:
                 entries = self.gold[item_id]
-                return [one for one in within if one.place and is_relevant(entries, one.place)] or within[:1]
+                return [one for one in within if is_relevant(entries, *one.places)] or within[:1]
             return [passages.placed(given, item_id, self._choose)]
 
         return {

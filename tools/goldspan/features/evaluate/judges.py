@@ -40,8 +40,8 @@ def is_confidential(project: Project, case: AnsweredItem) -> bool:
         return False
     documents = {span.doc_id for span in case.item.spans()}
     documents |= {gold.place.doc_id for entry in case.entries for gold in entry}
-    documents |= {passage.doc_id for passage in case.retrieved if passage.doc_id}
-    unplaced = any(passage.characters and not passage.doc_id for passage in case.retrieved)
+    documents |= {doc_id for passage in case.retrieved for doc_id in passage.doc_ids}
+    unplaced = any(passage.characters and not passage.places for passage in case.retrieved)
     return unplaced or any(map(project.corpus.is_confidential, documents))
 
 
@@ -102,10 +102,10 @@ def passage_texts(scoring_set: ScoringSet, run: Run, case: AnsweredItem, k: int)
     texts = []
     for number, passage in enumerate(case.retrieved[:k]):
         given = run.replies[case.item.id].retrieved[number]
-        unplaced_text = bool(passage.characters) and not passage.doc_id
-        text = given.text if isinstance(given, Passage) else given if unplaced_text else None
-        if not text and passage.doc_id:
-            text = scoring_set.project.corpus.text(passage.doc_id)[passage.start_char : passage.end_char]
+        is_text = bool(passage.characters) and (passage.more or not passage.places)
+        text = given.text if isinstance(given, Passage) else given if is_text else None
+        if not text and (place := passage.place):
+            text = scoring_set.project.corpus.text(place.doc_id)[place.start_char : place.end_char]
         texts.append(text)
     return [text for text in dict.fromkeys(texts) if text]
 

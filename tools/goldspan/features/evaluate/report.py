@@ -117,7 +117,7 @@ class _Texts:
 
 def _failure(item: ItemScore, texts: _Texts, k: int, with_passages: bool) -> FailedItem:
     spans = (*item.retrieved, *(span for entry in item.evidence for span in entry))
-    confidential = any(map(texts.is_confidential, {span.doc_id for span in spans}))
+    confidential = any(map(texts.is_confidential, {doc_id for span in spans for doc_id in span.doc_ids}))
     if not with_passages:
         return FailedItem(item, [], [], confidential)
     gold = item.gold_places

@@ -16,6 +16,7 @@ from goldspan.features.evaluate.results import keep_inputs, result_path, save_re
 from goldspan.features.evaluate.rules.cautions import caution, circular
 from goldspan.features.evaluate.rules.gates import gated_ranks, gates_of
 from goldspan.features.evaluate.rules.items import AnsweredItem, score_case
+from goldspan.features.evaluate.rules.placement import placement, placement_warnings
 from goldspan.features.evaluate.rules.result import CorpusCoverage, ItemScore, Result, StaleItem, Versions
 from goldspan.features.evaluate.rules.summary import summary
 from goldspan.features.evaluate.settings import GateSettings, ScoringSettings
@@ -115,7 +116,11 @@ def score_run(scoring_set: ScoringSet, run: Run, settings: ScoringSettings) -> R
         one.id: scoring_set.item(one.id).digest[:16] for one in stale
     }
     touched = {
-        passage.doc_id for item in items for spans in (item.retrieved, *item.evidence) for passage in spans
+        place.doc_id
+        for item in items
+        for spans in (item.retrieved, *item.evidence)
+        for passage in spans
+        for place in passage.places
     }
     result = Result(
         result_format=1,
@@ -136,13 +141,13 @@ def score_run(scoring_set: ScoringSet, run: Run, settings: ScoringSettings) -> R
         stale=stale,
         warnings=(
             *_warnings(scoring_set, run, cases),
+            *placement_warnings(run, cases),
             *circular([case.item for case in cases], run.system, settings.judges),
             *panel.warnings,
         ),
         coverage=_coverage(scoring_set),
-        documents={
-            d: manifest.text_digests[d][:DOCUMENT_DIGEST_LENGTH] for d in sorted(filter(None, touched))
-        },
+        placement=placement(run, cases),
+        documents={d: manifest.text_digests[d][:DOCUMENT_DIGEST_LENGTH] for d in sorted(touched)},
         **summary(items),
     )
     return result.model_copy(update={"gates": gates_of(result, scoring_set.project.settings(GateSettings))})
@@ -183,16 +188,3 @@ def _warnings(scoring_set: ScoringSet, run: Run, cases: Sequence[AnsweredItem]) 
     yield from caution(
         "other-split", f"not ready in {scoring_set.split}", others, "Their lines are left out."
     )
-    unplaced = [
-        case.item.id
-        for case in cases
-        if not case.omitted
-        and any(
-            given and not one.doc_id
-            for given, one in zip(run.replies[case.item.id].retrieved, case.retrieved, strict=True)
-        )
-    ]
-    remedy = (
-        "Such a passage earns nothing. The system's index may be of an older corpus or another parser's text."
-    )
-    yield from caution("unplaced-passage", "retrieved text that the corpus does not hold", unplaced, remedy)

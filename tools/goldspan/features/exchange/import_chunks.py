@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from goldspan.core.chunking.external import OwnChunk, place_chunks
 from goldspan.core.chunking.rebuild import rebuild
 from goldspan.core.chunking.settings import ChunkingSettings
+from goldspan.core.matching.search import searchable
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.record import json_line
 from goldspan.core.text.messages import counted
@@ -13,6 +14,7 @@ from goldspan.features.exchange.documents import add_documents
 from goldspan.features.exchange.formats.incoming import ImportRequest, clean, only_file
 from goldspan.services.manifest.chunk_dumps import COLUMNS, by_document, read_dump
 from goldspan.services.manifest.own_chunks import FOLDER, chunk_document_finder
+from goldspan.services.repository.corpus import Corpus
 from goldspan.services.repository.document_names import portable_doc_id, without_shared_folder
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.edit import editing
@@ -53,7 +55,7 @@ def import_chunks(project: Project, request: ImportRequest, replace: bool = Fals
     with editing(project) as edit:
         rebuilt = {}
         for name, chunks in grouped.items():
-            lost = _unplaced(corpus.text(name), chunks) if name in corpus else None
+            lost = _unplaced(corpus, name, chunks) if name in corpus else None
             if lost == [] or (lost and corpus.readers.is_own_text(name) and not replace):
                 result.kept.append(name)
                 result.unplaced += lost
@@ -77,9 +79,10 @@ def import_chunks(project: Project, request: ImportRequest, replace: bool = Fals
     return result
 
 
-def _unplaced(text: str, chunks: Sequence[OwnChunk]) -> list[str]:
-    places = zip(chunks, place_chunks(text, chunks), strict=True)
-    return [chunk.chunk_id for chunk, place in places if not place and chunk.text.strip()]
+def _unplaced(corpus: Corpus, doc_id: str, chunks: Sequence[OwnChunk]) -> list[str]:
+    document = searchable(corpus, doc_id) if corpus.reading else None
+    places = zip(chunks, place_chunks(corpus.text(doc_id), chunks, document), strict=True)
+    return [one.chunk_id for one, place in places if (not place or place.share < 1) and one.text.strip()]
 
 
 def _text(chunks: Sequence[OwnChunk]) -> str:

@@ -4,7 +4,9 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from pathlib import Path
 
-from goldspan.core.chunking.external import place_chunks, squeeze
+from goldspan.core.chunking.external import place_chunks
+from goldspan.core.matching.letters import AS_WRITTEN
+from goldspan.core.matching.search import searchable
 from goldspan.core.model.errors import InputError
 from goldspan.features.exchange.formats.incoming import Quote
 from goldspan.services.manifest.build import current_manifest
@@ -44,9 +46,11 @@ def _of_dump(corpus: Corpus, ids: Collection[str], chunks: list[DumpedChunk]) ->
     cited = {document_of(chunk.names) for chunk in wanted} - {""}
     with_text = (chunk for chunk in chunks if chunk.text is not None and document_of(chunk.names) in cited)
     for doc_id, own in by_document(with_text, document_of).items():
-        for placed, place in zip(own, place_chunks(corpus.text(doc_id), own), strict=True):
-            if place and placed.chunk_id in quotes:
-                quotes[placed.chunk_id] = _quote(corpus, doc_id, *place)
+        for placed, place in zip(
+            own, place_chunks(corpus.text(doc_id), own, searchable(corpus, doc_id)), strict=True
+        ):
+            if place and place.share == 1 and placed.chunk_id in quotes:
+                quotes[placed.chunk_id] = _quote(corpus, doc_id, place.start, place.end)
     return quotes | {chunk.chunk_uuid: quotes[chunk.chunk_id] for chunk in wanted}
 
 
@@ -61,8 +65,8 @@ def _as_recorded(corpus: Corpus, chunk: DumpedChunk, doc_id: str) -> Quote:
     if not doc_id:
         return Quote(label, fault=f"the corpus has no one document named {' or '.join(chunk.names)}")
     quote = _quote(corpus, doc_id, chunk.start, chunk.end)
-    preview = squeeze(chunk.preview).rstrip(".…")
-    if len(quote.text) != chunk.end - chunk.start or not squeeze(quote.text).startswith(preview):
+    preview = AS_WRITTEN.letters(chunk.preview).rstrip(".…")
+    if len(quote.text) != chunk.end - chunk.start or not AS_WRITTEN.letters(quote.text).startswith(preview):
         return Quote(label, fault=f"{doc_id} has changed since the manifest was made")
     return quote
 

@@ -11,6 +11,11 @@ def status_text(status: Status) -> str:
     sized = "" if chunking.strategy in ("document", "external") else f", {chunking.size} {unit}"
     counts = f"{counted(status.documents, 'document')}, {counted(status.chunks, 'chunk')}"
     lines = [*map(str, status.warnings), f"corpus: {counts} ({chunking.strategy}{sized})"]
+    if status.unplaced_chunks or status.partly_placed_chunks:
+        lines.append(
+            f"  {status.unplaced_chunks:,} of your chunks could not be placed, and "
+            f"{status.partly_placed_chunks:,} only in part. `goldspan repro` lists them."
+        )
     for name, testset in status.testsets.items():
         splits = ", ".join(f"{count:,} {split}" for split, count in testset.splits.items())
         lines += [

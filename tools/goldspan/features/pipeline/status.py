@@ -43,6 +43,9 @@ class Status:
     """What `goldspan upgrade` would bring."""
     warnings: list[Finding]
     """Documents that are empty, were read only in part, or have a new date line."""
+    unplaced_chunks: int
+    """The team's own chunks that have no place, and so are not among `chunks`."""
+    partly_placed_chunks: int
 
 
 def status(project: Project, progress: Progress = no_progress) -> Status:
@@ -65,6 +68,7 @@ def status(project: Project, progress: Progress = no_progress) -> Status:
         testsets[testset.name] = TestsetStatus(counts, states["draft"], states["retired"], evidence)
     chunking = project.settings(ChunkingSettings)
     warnings = [*manifest.warnings, *(one.finding() for one in changed_dates(project.corpus, judged))]
+    in_part = sum("share" in row for row in manifest.unplaced)
     return Status(
         len(project.corpus.doc_ids),
         len(manifest),
@@ -74,4 +78,6 @@ def status(project: Project, progress: Progress = no_progress) -> Status:
         project.format_version,
         upgrade_gains(project),
         warnings,
+        len(manifest.unplaced) - in_part,
+        in_part,
     )

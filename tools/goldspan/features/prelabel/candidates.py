@@ -86,7 +86,7 @@ def from_runs(project: Project, manifest: Manifest, paths: Sequence[Path]) -> di
         run = read_run(path)
         name = f"run:{run.system}"
         runs[f"{name}#{len(runs) + 1}" if name in runs else name] = {
-            item_id: [Chunk("", *one.place) for one in retrieved if one.place]
+            item_id: [Chunk("", *place) for one in retrieved for place in one.places]
             for item_id, retrieved in place_run(run, project.corpus, manifest).items()
         }
     return runs

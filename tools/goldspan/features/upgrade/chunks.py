@@ -40,5 +40,5 @@ def changed_chunks(old: Project, new: Project, read_anew: Collection[str]) -> li
 
 def _texts(project: Project, chunker: Chunker, source: Source) -> dict[str, str]:
     text = project.corpus.text(source.doc_id)
-    cuts, _ = chunker.cut(source, text)
+    cuts = chunker.cut_from(project.corpus, source)
     return {name: text[start:end] for name, start, end in zip(cuts.ids, cuts.starts, cuts.ends, strict=True)}

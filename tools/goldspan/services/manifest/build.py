@@ -107,11 +107,17 @@ def _write(project: Project, paths: Iterator[Path], own: OwnChunks, folder: Path
         texts = corpus_digest({fact.doc_id: fact.digest for fact in facts})
         warnings = json.dumps([warning for fact in facts for warning in fact.warnings])
         manifest.write_documents(documents, rows, {"manifest": digest, "corpus": texts, "warnings": warnings})
-    unplaced = own.unplaced_rows((name, fact.doc_id) for fact in facts for name in fact.unplaced)
+    unplaced = own.unplaced_rows(
+        (name, fact.doc_id, share) for fact in facts for name, share in fact.unplaced.items()
+    )
     write_atomically(folder / manifest.UNPLACED, "".join(map(json_line, unplaced)))
     totals = sum(fact.chunks for fact in facts), sum(fact.characters for fact in facts)
     return ManifestResult(
-        len(facts), *totals, len(unplaced), digest, tuple(_warnings(project, facts, unplaced))
+        len(facts),
+        *totals,
+        sum("share" not in row for row in unplaced),
+        digest,
+        tuple(_warnings(project, facts, unplaced)),
     )
 
 
@@ -133,19 +139,18 @@ def _document_rows(
 
 
 def _warnings(
-    project: Project, facts: list[shards.DocumentFacts], unplaced: list[dict[str, str]]
+    project: Project, facts: list[shards.DocumentFacts], unplaced: list[dict[str, Any]]
 ) -> Iterator[Finding]:
     yield from (Finding(**warning) for fact in facts for warning in fact.warnings)
     if skipped := project.corpus.unsupported:
         message = f"no reader for {counted(len(skipped), 'file')}: {first_few(skipped)}"
         remedy = "Convert them to text, or list them under `corpus.exclude` in params.yaml."
         yield Finding("unsupported-files", message, remedy, "corpus", severity="warning")
-    if unplaced:
-        names = first_few([row["chunk_id"] for row in unplaced])
-        message = f"{counted(len(unplaced), 'chunk')} could not be placed in the documents: {names}"
-        remedy = (
-            "If your parser's text differs from goldspan's, use it as the corpus: `goldspan import chunks`."
-        )
-        yield Finding(
-            "unplaced-chunks", message, remedy, f"manifests/{manifest.UNPLACED}", severity="warning"
-        )
+    remedy = "If your parser's text differs from goldspan's, use it as the corpus: `goldspan import chunks`."
+    for code, fault, in_part in (
+        ("unplaced-chunks", "could not be placed", False),
+        ("partly-placed-chunks", "could be placed only in part", True),
+    ):
+        if names := [row["chunk_id"] for row in unplaced if ("share" in row) == in_part]:
+            message = f"{counted(len(names), 'chunk')} {fault} in the documents: {first_few(names)}"
+            yield Finding(code, message, remedy, f"manifests/{manifest.UNPLACED}", severity="warning")

@@ -2,17 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from goldspan.core.chunking.external import OwnChunk, cuts_from_own_chunks
 from goldspan.core.chunking.ids import id_stems
 from goldspan.core.chunking.settings import ChunkingSettings
 from goldspan.core.chunking.strategies import Cuts, cut_document
+from goldspan.core.documents.model import Document
+from goldspan.core.matching.searchable import Searchable
 from goldspan.core.model.chunk import Chunk, DocumentChunks
 from goldspan.core.model.record import digest_of
 from goldspan.services.manifest.own_chunks import OwnChunks, own_chunks
 from goldspan.services.manifest.tokenizer import tokenize_with, tokenizer_definition
+from goldspan.services.repository.corpus import Corpus
 from goldspan.services.repository.project import Project
 
 ChunksOf = Callable[[str], DocumentChunks]
@@ -40,12 +43,23 @@ class Chunker:
         """A digest of the settings and the tokenizer, for the keys of caches."""
         return digest_of([self.settings.model_dump(), self.tokenizer])
 
-    def cut(self, source: Source, text: str) -> tuple[Cuts, list[str]]:
-        """Cuts one document. Also returns the ids of the team's own chunks that could not be placed."""
+    def cut(
+        self, source: Source, text: str, read: Callable[[], Document] | None
+    ) -> tuple[Cuts, dict[str, float]]:
+        """Cuts one document. Also returns the share placed of each own chunk that is not placed whole.
+
+        `read` gives the document's blocks. Format 1 has none, so that its chunks stay as they are.
+        """
         if self.settings.strategy == "external":
-            return cuts_from_own_chunks(text, source.own_chunks)
+            document = Searchable(source.doc_id, text, read) if read else None
+            return cuts_from_own_chunks(text, source.own_chunks, document)
         tokenize = tokenize_with(self.tokenizer) if self.tokenizer else None
-        return cut_document(source.doc_id, source.stem, text, self.settings, tokenize), []
+        return cut_document(source.doc_id, source.stem, text, self.settings, tokenize), {}
+
+    def cut_from(self, corpus: Corpus, source: Source) -> Cuts:
+        """Reads one document of a corpus, and cuts it."""
+        read = partial(corpus.document, source.doc_id) if corpus.reading else None
+        return self.cut(source, corpus.text(source.doc_id), read)[0]
 
 
 def prepare_chunking(project: Project, own: OwnChunks | None = None) -> tuple[Chunker, dict[str, Source]]:
@@ -67,7 +81,7 @@ def live_chunks(project: Project) -> ChunksOf:
     chunker, sources = prepare_chunking(project)
 
     def chunks_of(doc_id: str) -> DocumentChunks:
-        cuts, _ = chunker.cut(sources[doc_id], project.corpus.text(doc_id))
+        cuts = chunker.cut_from(project.corpus, sources[doc_id])
         ids, starts, ends, clauses, _ = cuts
         return DocumentChunks(starts, ends, lambda n: Chunk(ids[n], doc_id, starts[n], ends[n], clauses[n]))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from goldspan.core.chunking.external import OwnChunk
 from goldspan.core.chunking.settings import ChunkingSettings
@@ -28,17 +28,15 @@ class OwnChunks:
     strays: list[tuple[str, str]]
     """The id and document of each chunk whose document the corpus lacks."""
 
-    def unplaced_rows(self, not_found: Iterable[tuple[str, str]]) -> list[dict[str, str]]:
-        """Makes the rows of `unplaced/chunks.jsonl`, given the chunks that their documents do not hold."""
-        groups = {
-            "its text is not in the document": not_found,
-            "no document of the corpus has this name, or several do": self.strays,
-        }
-        return [
-            {"chunk_id": chunk_id, "doc_id": doc_id, "reason": reason}
-            for reason, chunks in groups.items()
-            for chunk_id, doc_id in chunks
-        ]
+    def unplaced_rows(self, not_whole: Iterable[tuple[str, str, float]]) -> list[dict[str, Any]]:
+        """Makes the rows of `unplaced/chunks.jsonl`, from chunks' ids, documents and shares placed."""
+        rows: list[dict[str, Any]] = []
+        for chunk_id, doc_id, share in not_whole:
+            reason = "only a part of its text is placed" if share else "its text is not in the document"
+            rows.append({"chunk_id": chunk_id, "doc_id": doc_id, "reason": reason})
+            rows[-1] |= {"share": share} if share else {}
+        reason = "no document of the corpus has this name, or several do"
+        return rows + [{"chunk_id": name, "doc_id": doc_id, "reason": reason} for name, doc_id in self.strays]
 
 
 def own_chunks(project: Project) -> OwnChunks:

@@ -71,7 +71,7 @@ class Manifest:
 
     @cached_property
     def unplaced(self) -> list[dict[str, Any]]:
-        """The team's own chunks that have no place in any document."""
+        """The team's own chunks that have no place in any document, or only for a `share` of their text."""
         return [json.loads(line) for line in (self._folder / UNPLACED).read_bytes().splitlines()]
 
     def chunks_of(self, doc_id: str) -> DocumentChunks:

@@ -4,6 +4,7 @@ import json
 import marshal
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -37,7 +38,8 @@ class DocumentFacts(NamedTuple):
     extractor: str
     warnings: list[dict[str, Any]]
     """The fields of each `Finding`."""
-    unplaced: list[str]
+    unplaced: dict[str, float]
+    """The share placed of each of the team's chunks that is not placed whole."""
 
 
 @dataclass(frozen=True)
@@ -66,13 +68,15 @@ def build(job: ShardJob) -> bytes:
     chunked, facts = [], []
     faults: list[Finding] = []
     for source, data in zip(job.sources, job.contents, strict=True):
+        file = DocumentFile(source.doc_id, data, source.encoding)
         try:
-            extracted = job.readers.text(DocumentFile(source.doc_id, data, source.encoding))
+            extracted = job.readers.text(file)
         except InputError as error:
             faults += error.findings
             continue
         text, warnings = extracted.text, list(map(asdict, job.readers.warnings(source.doc_id, extracted)))
-        cuts, unplaced = job.chunker.cut(source, text)
+        read = partial(job.readers.document, file) if job.readers.format_version > 1 else None
+        cuts, unplaced = job.chunker.cut(source, text, read)
         chunked.append((source.doc_id, source.path, cuts))
         # Version 2 of marshal is fixed, and much quicker on long lists than JSON.
         chunks_digest = xxh3_128_hexdigest(marshal.dumps([cuts.ids, cuts.starts, cuts.ends], 2))

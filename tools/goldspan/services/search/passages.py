@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from uuid import UUID
 
-from goldspan.core.anchoring.skeleton import bare
-from goldspan.core.anchoring.texts import place_texts
+from goldspan.core.matching.match import Match
+from goldspan.core.matching.search import Wanted, find_passages, searchable
+from goldspan.core.matching.sought import Sought
 from goldspan.core.model.chunk import Chunk, Place
 from goldspan.core.model.errors import Finding, first_findings, raise_if_any
 from goldspan.core.model.evidence import quote_digest
 from goldspan.core.model.run import Passage, PassageReference, Retrieved, Run
+from goldspan.services.manifest.own_chunks import document_finder
 from goldspan.services.manifest.parquet import Manifest
 from goldspan.services.repository.corpus import Corpus
 from goldspan.services.repository.files import read_whole
@@ -62,29 +66,44 @@ class Passages:
         """The cause and the remedy, for each passage that cannot be of today's corpus."""
         self._corpus = corpus
         self._placed: dict[PassageReference, Retrieved] = {}
-        self._repeated: dict[PassageReference, list[Place]] = {}
+        self._matches: dict[PassageReference, Match] = {}
+        self._searchable = lru_cache(1)(partial(searchable, corpus))
         names = {given: _name(given) for given in dict.fromkeys(passages)}
         self._chunks = _lookup(manifest, {name for name in names.values() if name})
         # Among texts, one word may be a document's last chunk. Among ids, it is a stale one.
         self._of_texts = not self._chunks and any(
             isinstance(given, str) and given and not _LIKE_A_NAME.fullmatch(given) for given in names
         )
-        self._unplaced = {row["chunk_id"] for row in manifest.unplaced}
+        self._unplaced = {row["chunk_id"]: row for row in manifest.unplaced}
         texts: dict[PassageReference, str] = {}
         # In order of document, since few are kept in memory.
         for given in sorted(names, key=lambda given: self._document(given, names[given])):
             if (text := self._place(given)).strip():
                 texts[given] = text
-        places = place_texts(sorted(set(texts.values())), corpus) if texts else {}
-        for given, text in texts.items():
-            self._place_text(given, text, places[text])
+        wanted = [Wanted(text, self._named(given)) for given, text in texts.items()]
+        for (given, text), match in zip(texts.items(), find_passages(wanted, corpus), strict=True):
+            self._place_text(given, text, match)
 
     def placed(self, given: PassageReference, item_id: str, choose: Choose) -> Retrieved:
-        """Returns a passage's place. `choose` picks one where the text repeats."""
+        """Returns a passage's places. `choose` picks one where the text repeats."""
         found = self._placed.get(given, _NOWHERE)
-        if self._repeated and given in self._repeated:
-            return Retrieved(*choose(item_id, self._repeated[given]), found.characters)
+        if self._matches and (match := self._matches.get(given)):
+            first, *more = (choose(item_id, stretch.places) for stretch in match.body)
+            found = Retrieved(*first, found.characters, match.share, tuple(more))
+        if (named := self._named(given)) and named not in found.doc_ids:
+            return replace(found, named=named) if found.doc_id else replace(found, doc_id=named, share=0.0)
         return found
+
+    @cached_property
+    def _find_document(self) -> Callable[[str], str | None]:
+        return document_finder(self._corpus)
+
+    def _named(self, given: PassageReference) -> str | None:
+        """The document that a passage says it is from, which decides a leak whatever its text."""
+        if isinstance(given, Passage) and (name := given.doc_id):
+            return name if name in self._corpus else self._find_document(name) or name
+        row = self._unplaced.get(_name(given)) if self._unplaced else None
+        return row["doc_id"] if row else None
 
     def _document(self, given: PassageReference, name: str | None) -> str:
         if name in self._chunks:
@@ -95,8 +114,10 @@ class Passages:
         """Settles an id or a span. Of any other passage, returns the text to look for."""
         name = _name(given)
         chunk = self._chunks.get(name or "")
-        if name in self._unplaced and not chunk:
-            return ""
+        if row := self._unplaced.get(name):
+            share = row.get("share", 0.0)
+            self._placed[given] = replace(Retrieved.at(chunk.place), share=share) if chunk else _NOWHERE
+            return given.text or "" if isinstance(given, Passage) else ""
         if not isinstance(given, Passage):
             if chunk:
                 self._placed[given] = Retrieved.at(chunk.place)
@@ -135,17 +156,16 @@ class Passages:
         text = whole[place.start_char : place.end_char]
         if given.text_digest:
             return given.text_digest == quote_digest(text)
-        return not given.text or given.text == text or bare(f"\n{given.text}") == bare(f"\n{text}")
+        if not given.text or given.text == text:
+            return True
+        return self._searchable(place.doc_id).says(Sought(given.text), place.start_char, place.end_char)
 
-    def _place_text(self, given: PassageReference, text: str, places: list[Place]) -> None:
-        if isinstance(given, Passage):
-            places = [place for place in places if place.doc_id == given.doc_id] or places
-        elif not places and _LIKE_A_NAME.fullmatch(text):
+    def _place_text(self, given: PassageReference, text: str, match: Match) -> None:
+        self._placed[given] = Retrieved(characters=len(text.strip()), share=0.0)
+        if match.stretches:
+            self._matches[given] = match
+        elif not isinstance(given, Passage) and _LIKE_A_NAME.fullmatch(text):
             self._unknown(given, text)
-        size = len(text.strip())
-        self._placed[given] = Retrieved(*places[0], size) if places else Retrieved(characters=size)
-        if len(places) > 1:
-            self._repeated[given] = places
 
     def _unknown(self, given: PassageReference, name: str) -> None:
         self.faults[given] = f"the manifest has no chunk `{name[:80]}`", _STALE

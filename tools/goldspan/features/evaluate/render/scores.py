@@ -1,6 +1,6 @@
 """A result as text or Markdown."""
 
-from goldspan.core.text.messages import counted
+from goldspan.core.text.messages import counted, first_few
 from goldspan.features.evaluate.render.parts import (
     MOST_LISTED,
     estimate_cells,
@@ -33,7 +33,7 @@ def result_text(result: Result, markdown: bool = False) -> str:
         ReportSection(lines=[opening, *_holdout_lines(result)]),
         ReportSection(header=["metric", "mean", "95% interval", "n"], rows=_metric_rows(result)),
         ReportSection(lines=[f"Failures by layer: {blamed}" if blamed else "", _consistency_line(result)]),
-        ReportSection(lines=[overlap_line(result)]),
+        ReportSection(lines=[_placement_line(result), overlap_line(result)]),
         ReportSection(header=["slice", main, "95% interval", "n"], rows=slices),
         listing("high-risk failures", ["layer", "why"], risky, quotes=True),
         listing("set aside as stale", ["risk", "why"], stale, quotes=True),
@@ -51,6 +51,19 @@ def overlap_line(result: Result) -> str:
         f"{weak:,} of {passes} {'rests' if weak == 1 else 'rest'} on word overlap alone, which is a guess. "
         "Give those items key points, fit a judge with `goldspan judge fit`, or name an LLM with --judge."
     )
+
+
+def _placement_line(result: Result) -> str:
+    if (placement := result.placement) is None:
+        return ""
+    counts = (
+        f"Of {counted(placement.passages, 'retrieved passage')}, the corpus holds "
+        f"{placement.partly_placed:,} only in part and {placement.unplaced:,} not at all."
+    )
+    if not placement.lowered:
+        return f"{counts} No item lost evidence by that."
+    lowered = counted(len(placement.lowered), "item")
+    return f"{counts} That may have lowered {lowered}: {first_few(placement.lowered)}."
 
 
 def _metric_rows(result: Result) -> list[list[str]]:

@@ -9,7 +9,7 @@ the passages ranked before it.
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import accumulate, count
 
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import GOOD_PART
@@ -65,9 +65,10 @@ def shares(entries: Entries, passages: Sequence[Place]) -> list[float]:
     return [max(gold.share(passages) for gold in entry) for entry in entries]
 
 
-def is_relevant(entries: Entries, passage: Place) -> bool:
-    """Whether the passage holds some part of the evidence."""
-    return any(gold.touched_by(passage) and gold.share([passage]) > 0 for entry in entries for gold in entry)
+def is_relevant(entries: Entries, *stretches: Place) -> bool:
+    """Whether a passage, given as its stretches, holds some part of the evidence."""
+    spans = (gold for entry in entries for gold in entry)
+    return any(gold.touched_by(one) and gold.share([one]) > 0 for gold in spans for one in stretches)
 
 
 def retrieval_metrics(
@@ -78,12 +79,12 @@ def retrieval_metrics(
     The values equal trec_eval's where each entry lies in one passage of its own.
     """
     touching = _touching(entries, retrieved)
-    ranks, places = list(touching.values()), list(touching)
-    held = [shares(entries, places[:number]) for number in range(len(places) + 1)]
+    ranks, so_far = list(touching.values()), list(accumulate(touching, initial=tuple[Place, ...]()))
+    held = [shares(entries, places) for places in so_far]
     # A passage gains what it adds to those before it, so overlaps and alternatives earn nothing twice.
     added = {rank: sum(held[at + 1]) - sum(held[at]) for at, rank in enumerate(ranks)}
     added = {rank: gain for rank, gain in added.items() if gain > 0}
-    relevant = [rank for place, rank in touching.items() if rank in added or is_relevant(entries, place)]
+    relevant = [rank for own, rank in touching.items() if rank in added or is_relevant(entries, *own)]
     gains = [*added.values(), *(1 - share for share in held[-1] if share < 1)]
     gain, ideal = discounted(list(added), gains[: len(added)]), discounted(range(1, len(gains) + 1), gains)
     metrics: dict[str, float] = {}
@@ -96,25 +97,22 @@ def retrieval_metrics(
             "hit_rate": float(found > 0),
             "ndcg": gain[bisect_right(list(added), k)] / ideal[min(k, len(gains))],
             "all_evidence": float(min(held[within]) == 1),
-        } | _character_metrics(entries, places[:within], size)
+        } | _character_metrics(entries, so_far[within], size)
         metrics |= {f"{name}@{k}": value for name, value in at_rank.items()}
     metrics["mrr"] = 1 / relevant[0] if relevant else 0.0
     metrics["map"] = sum(added[rank] * found / rank for found, rank in zip(count(1), added)) / len(entries)
     return metrics
 
 
-def _touching(entries: Entries, retrieved: Sequence[Retrieved]) -> dict[Place, int]:
+def _touching(entries: Entries, retrieved: Sequence[Retrieved]) -> dict[tuple[Place, ...], int]:
     """The rank at which each passage that overlaps the evidence first stands."""
     spans = [gold for entry in entries for gold in entry]
     documents = {gold.place.doc_id for gold in spans}
-    ranks: dict[Place, int] = {}
+    ranks: dict[tuple[Place, ...], int] = {}
     for rank, passage in enumerate(retrieved, 1):
-        if (
-            passage.doc_id in documents
-            and (place := passage.place)
-            and any(g.touched_by(place) for g in spans)
-        ):
-            ranks.setdefault(place, rank)
+        is_near = passage.more or passage.doc_id in documents
+        if is_near and any(gold.touched_by(place) for place in passage.places for gold in spans):
+            ranks.setdefault(passage.places, rank)
     return ranks
 
 

@@ -119,22 +119,22 @@ def mark_grounding(item: Item, answer: str, passages: Sequence[str]) -> Marks:
 def mark_citations(entries: Entries, cited: Sequence[Retrieved], retrieved: Sequence[Retrieved]) -> Marks:
     """Marks the citations against the evidence. One counts only if it lies in what was retrieved."""
     cited = list(dict.fromkeys(cited))
-    passages = [place for passage in retrieved if (place := passage.place)]
-    real = [one for one in cited if one in retrieved or (one.place and _inside(one.place, passages))]
-    places = [place for one in real if (place := one.place)]
+    passages = [place for passage in retrieved for place in passage.places]
+    real = [one for one in cited if one in retrieved or _inside(one.places, passages)]
+    places = [place for one in real for place in one.places]
     marks = Marks(faults=["cites a passage that was not retrieved"] if len(real) < len(cited) else [])
     if entries:
         marks.metrics = {
-            "citation_precision": sum(is_relevant(entries, place) for place in places) / (len(cited) or 1),
+            "citation_precision": sum(is_relevant(entries, *one.places) for one in real) / (len(cited) or 1),
             "citation_recall": sum(shares(entries, places)) / len(entries),
         }
     return marks
 
 
-def _inside(cited: Place, passages: Sequence[Place]) -> bool:
+def _inside(cited: Sequence[Place], passages: Sequence[Place]) -> bool:
     # Mostly, since a quotation may bridge the white space between two chunks.
-    outside = Place.covered([cited, *passages]) - Place.covered(passages)
-    return cited.length > 0 and outside <= cited.length / 10
+    outside = Place.covered([*cited, *passages]) - Place.covered(passages)
+    return Place.covered(cited) > 0 and outside <= Place.covered(cited) / 10
 
 
 class Overlap(NamedTuple):

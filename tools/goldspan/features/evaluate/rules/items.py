@@ -133,13 +133,13 @@ def _blame(case: AnsweredItem, k: int, behavior: Marks, content: Marks) -> tuple
     """The earliest layer that failed. A right answer passes, whatever was retrieved for it."""
     faults = [*behavior.faults, *content.faults]
     if case.leaks:
-        documents = ", ".join(sorted({leak.doc_id or "" for leak in case.leaks}))
+        documents = ", ".join(sorted({doc_id for leak in case.leaks for doc_id in leak.doc_ids}))
         return "permission", [f"retrieved what the asker may not read: {documents}", *faults]
     if case.item.expected_behavior != "answer" and behavior.metrics:
         return ("behavior" if behavior.faults else "generation" if faults else None), faults
     if not faults and ({"key_points", "f1"} & content.metrics.keys()):
         return None, []
-    held = shares(case.entries, [place for passage in case.retrieved[:k] if (place := passage.place)])
+    held = shares(case.entries, [place for passage in case.retrieved[:k] for place in passage.places])
     missed = [entry for entry, share in zip(case.entries, held, strict=True) if share < 1]
     if lost := [entry for entry in missed if not any(gold.in_chunks for gold in entry)]:
         return "ingestion", [f"no chunk holds the evidence in {lost[0][0].place.doc_id}", *faults]

@@ -124,6 +124,16 @@ class CorpusCoverage(Record):
     model_labelled: int
 
 
+class Placement(Record):
+    """Of the retrieved passages, how many the corpus holds only in part, and how many not at all."""
+
+    passages: int
+    partly_placed: int
+    unplaced: int
+    lowered: tuple[str, ...]
+    """The items that have such a passage and lack some evidence, so that their scores may be too low."""
+
+
 class Gate(Record):
     """One condition on a result, and whether it was met."""
 
@@ -180,6 +190,8 @@ class Result(Record):
     warnings: tuple[Finding, ...] = ()
     consistency: Consistency | None = None
     coverage: CorpusCoverage | None = None
+    placement: Placement | None = None
+    """Absent where every passage was placed whole."""
     slices: dict[str, dict[str, Slice]] = Field(default_factory=dict)
     documents: dict[str, str] = Field(default_factory=dict)
     """A digest of each document that a span lies in, so that it is never read against another text."""
