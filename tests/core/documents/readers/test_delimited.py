@@ -61,6 +61,11 @@ def test_other_rows_and_the_form_do_not_count(old, new):
     assert holds("csv", RATES, "140 EUR", old, new)
 
 
+def test_a_row_of_units_is_part_of_the_header():
+    assert not holds("csv", "City,Cap\n,EUR\nUlm,90\nBonn,140\n", "140", "EUR", "USD")
+    assert holds("csv", "City,Cap\n,70\nUlm,90\nBonn,140\n", "140", "70", "80")
+
+
 def test_a_header_of_two_rows():
     text = "City,Summer,,Winter,\n,Cap,Floor,Cap,Floor\nBonn,1,140 EUR,3,4\n"
     assert not holds("csv", text, "140 EUR", "Summer", "Spring")

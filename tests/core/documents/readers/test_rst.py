@@ -34,7 +34,7 @@ GRID = """\
         ("|a|\n\n.. |a| replace:: one |a|", "one |a|"),
         ("An *open mark", "An *open mark"),
         (".. hidden\n   too\n\nSeen\there", "Seen here"),
-        (".. raw:: html\n\n   <!-- hidden -->\n   <p>A &amp; B</p>", "A & B"),
+        (".. raw:: html\n\n   <!-- hidden -->  \n   <p>A &amp; B</p>", "A & B"),
     ],
 )
 def test_inline_markup_shows_its_words(written, words):

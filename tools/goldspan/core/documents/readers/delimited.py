@@ -19,6 +19,7 @@ _SEPARATORS = "\t;|,"
 _DECLARED = re.compile(r'(?i)"?sep=([^\w\n"])"?\n')
 _QUOTED = r'"((?:[^"]++|"")*+)"'
 _QUOTED_CELL = re.compile(rf"(?<![^\n{_SEPARATORS}]) *+{_QUOTED}(?= *+(?![^\n{_SEPARATORS}]))")
+_NUMBER = re.compile(r"\W{0,3}\d.*", re.DOTALL)
 _SAMPLE_ROWS = 50
 _SAMPLE_CHARACTERS = 500_000
 
@@ -35,7 +36,8 @@ def read(file: DocumentFile) -> Document:
     first = _header_row(head)
     blocks = _title(head[:first]) + _header(head[first:])
     for number, row in enumerate(chain(head[first + 1 :], rows), 1):
-        blocks += (Block("cell", runs, cell=Cell(0, number, column)) for column, runs in enumerate(row))
+        header = number == 1 and _continues_header(head[first], row)
+        blocks += (Block("cell", runs, cell=Cell(0, number, n, header=header)) for n, runs in enumerate(row))
     return Document(text, tuple(blocks))
 
 
@@ -112,6 +114,13 @@ def _title(rows: Sequence[Row]) -> list[Block]:
         block = Block("heading", tuple(runs[:-1]), level)
         blocks.append(Block("paragraph", block.runs) if date_lines(block.words) else block)
     return blocks
+
+
+def _continues_header(header: Row, row: Row) -> bool:
+    """Whether the row under the header gives units or finer names: it has no name itself, and no number."""
+    return (
+        bool(header[0]) and not row[0] and not any(_NUMBER.fullmatch(runs[0].words) for runs in row if runs)
+    )
 
 
 def _header(rows: Sequence[Row]) -> list[Block]:

@@ -57,9 +57,13 @@ class NestingCollector(Collector):
 
     def html(self, lines: Sequence[Range]) -> None:
         """Adds what raw HTML shows. Styles that it leaves open end with it."""
+        if self.kind == "cell":  # Its lines share the file's lines with other cells.
+            self.verbatim(lines)
+            return
         styles = self.notes, self.bold, self.code, self.striking, list(self.links)
-        self.close()
-        EmbeddedHtml(self).take_block([(start, min(end + 1, len(self.text))) for start, end in lines])
+        self.end()
+        whole = [(start, self.text.find("\n", end) + 1 or len(self.text)) for start, end in lines]
+        EmbeddedHtml(self).take_block(whole)
         self.notes, self.bold, self.code, self.striking, self.links = styles
 
 

@@ -21,8 +21,9 @@ _MARKS: dict[type, tuple[int, Style | None]] = {
     nodes.emphasis: (1, None),
     nodes.literal: (2, "code"),
 }
-# docutils takes quadratic time over a paragraph's unclosed marks, so a longer one is read as it is written.
+# docutils takes quadratic time over unclosed marks and over one word, so past these sizes it is not asked.
 _LONGEST_PARAGRAPH = 20_000
+_ENDLESS_WORD = re.compile(r"(?<![!-~])[!-~]{1000}")
 _LONGEST_SUBSTITUTION = 10_000
 _MAY_HOLD_MARKUP = re.compile(r"[*`|_]")
 
@@ -45,7 +46,11 @@ class RstInline:
     def read(self, passage: MarkedUpText) -> None:
         """Adds the words that a passage shows."""
         text, done = passage.text, 0
-        if len(text) <= _LONGEST_PARAGRAPH and _MAY_HOLD_MARKUP.search(text):
+        if (
+            len(text) <= _LONGEST_PARAGRAPH
+            and _MAY_HOLD_MARKUP.search(text)
+            and not _ENDLESS_WORD.search(text)
+        ):
             seen = 0
             for node in self._parser.parse(text, 1, self._memo, self._memo.document)[0]:
                 is_text = isinstance(node, nodes.Text)

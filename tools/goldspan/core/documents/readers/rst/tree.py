@@ -35,13 +35,14 @@ class Directive(nodes.Inline, nodes.Element):
 
 
 class _Tolerant(states.RSTState):
+    # Apart from docutils' own cache, whose machines run directives.
+    nested_sm_cache: Any = []  # noqa: RUF012
+
     def __init__(self, state_machine: Any, debug: bool = False) -> None:
         super().__init__(state_machine, debug)
         self.nested_sm_kwargs = {"state_classes": _STATES, "initial_state": "Body"}
 
     def nested_parse(self, *args: Any, **options: Any) -> Any:
-        # Naming the states keeps docutils from taking a machine out of its global cache.
-        options["state_machine_kwargs"] = self.nested_sm_kwargs
         self.document["depth"] += 1
         if self.document["depth"] > limits.NESTING:
             raise ValueError(f"it is nested more than {limits.NESTING} levels deep")
