@@ -112,3 +112,11 @@ def test_an_absent_corpus_is_an_error_and_not_a_mass_deletion(repo):
     assert "holds no document" in repo.goldspan("status", code=2).err
     shutil.rmtree(repo.root / "corpus")
     assert "folder is missing" in repo.goldspan("status", code=2).err
+
+
+def test_a_changed_date_line_is_reported_once_and_queues_nothing(repo):
+    repo.write("corpus/policy.md", f"Effective date: 1 May 2025\n\n{POLICY}")
+    repo.put(item("a", HOTELS), item("b", MEALS))
+    repo.replace("corpus/policy.md", "2025", "2026")
+    assert [row["state"] for row in repo.resolve().values()] == ["ok", "ok"]
+    assert str(goldspan.remap(repo.root)).count('now says "Effective date: 1 May 2026"') == 1

@@ -25,7 +25,8 @@ def holding(span: Span, page: Page, found: Range) -> Anchor:
     """Builds the anchor for a range that has the span's words in its context."""
     place = page.place(found, span.quote)
     text = page.text_at(place)
-    return Anchor(span, "moved" if text == span.quote else "cosmetic", place, text)
+    remark = page.remark(span.context) if span.context else ""
+    return Anchor(span, "moved" if text == span.quote else "cosmetic", place, text, remark=remark)
 
 
 def changed(span: Span, context: Context, page: Page, found: Range) -> Anchor:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from goldspan.core.anchoring.page import ROW
-from goldspan.core.documents.notices import notice_in, without_date_lines
+from goldspan.core.documents.notices import Notice, is_note_title, notice_in, without_date_lines
 from goldspan.core.documents.outline import DocumentSection, Outline
 from goldspan.core.documents.tables import DocumentTable, tables_of
 from goldspan.core.documents.view import View
@@ -15,9 +15,11 @@ from goldspan.core.text.sentences import sentence_spans
 
 # An opening shorter than this, in bytes, such as "They are:", says too little without the sentence before it.
 _TELLING_OPENING = 40
+_WHOLE_OPENING = 700
 _UNDER = "under: "
 _LONGEST_OPENING = 2000
 _BLOCKS_ABOVE_TABLE = 3
+_RUN_IN_TITLE = re.compile(r"【[^】]{1,30}】|[^.:。，：]{1,40}[.:](?=\s)|[^.:。，：]{1,12}[。：]")
 _TABLE_NOTE = re.compile(
     r"(?i)[*†‡※¹²³]|(?:notes?|source|备?注\d?|说明|单位)\s*[:：]|(?:all )?(?:amounts|figures|prices)\b"
 )
@@ -44,7 +46,7 @@ class Labels:
             if not first <= number <= last
         )
         mark = "" if self._view.blocks[first].kind == "item" else _UNDER
-        openings = [mark + words for n in self._outline.leaders(first) if (words := self._opening([n]))]
+        openings = [mark + words for n in self._outline.leaders(first) if (words := self._leading(n))]
         return tuple(filter(None, (*self._status, *notices, *openings, *self._of_cells(first, last))))
 
     def hold(self, pinned: Sequence[str], today: Sequence[str], number: int) -> bool:
@@ -58,33 +60,57 @@ class Labels:
         if missing and any(one.startswith(_UNDER) for one in today):
             return old == new and missing <= set(map(meaning, today))
         for above in reversed(range(self._outline.section_of(number).first, number)) if missing else ():
-            missing.discard(meaning(_UNDER + self._opening([above])))
+            missing.discard(meaning(_UNDER + self._leading(above)))
             if not missing:
                 break
         return old == new and not missing
+
+    @property
+    def possible_notices(self) -> list[str]:
+        """Lists the texts that may withdraw the document. They are reported, and are no label."""
+        return [notice.words for _, notice in self._all_notices if not notice.sure]
+
+    @cached_property
+    def _all_notices(self) -> list[tuple[int, Notice]]:
+        title = next((one.headings[0] for one in self._outline.sections if one.headings), "")
+        found, under_label = [], False
+        for number, block in enumerate(self._view.blocks):
+            if notice := notice_in(block, title, under_label=under_label):
+                found.append((number, notice))
+            under_label = is_note_title(self._view.text[slice(*self._view.ranges[number])])
+        return found
 
     @cached_property
     def _notices(self) -> dict[DocumentSection | None, list[tuple[int, str]]]:
         """The notices by the section that they govern; under None, those for the whole document."""
         found: defaultdict[DocumentSection | None, list[tuple[int, str]]] = defaultdict(list)
-        for number, block in enumerate(self._view.blocks):
-            if notice := notice_in(block):
+        for number, notice in self._all_notices:
+            if notice.sure:
                 scope = None if notice.whole_document else self._outline.section_of(number)
                 while scope and scope.guessed:
                     scope = scope.parent
                 found[scope].append((number, notice.words))
         return found
 
+    def _leading(self, number: int) -> str:
+        """What a block says to those that it leads into: its opening, after any title that is run into it."""
+        opening, (start, end) = self._opening([number]), self._view.ranges[number]
+        title = self._view.blocks[number].marker and _RUN_IN_TITLE.match(self._view.text, start, end)
+        words = " ".join(title[0].split()) if title else ""
+        return opening if opening.startswith(words) else f"{words} {opening}"
+
     def _opening(self, numbers: list[int]) -> str:
-        """The last sentence of these blocks, with those before it while it is short."""
+        """The end of these blocks: a paragraph, or an item's last sentence, and more if that is short."""
         kept: list[str] = []
         for number in reversed(numbers):
+            is_paragraph = number == numbers[-1] and self._view.blocks[number].kind != "item"
+            enough = _WHOLE_OPENING if is_paragraph else _TELLING_OPENING
             start, end = self._view.ranges[number]
             words = " ".join(
                 without_date_lines(self._view.text[max(start, end - _LONGEST_OPENING) : end]).split()
             )
             for sentence in reversed(sentence_spans(words)):
-                if len(meaning("".join(kept)).encode()) < _TELLING_OPENING:
+                if len(meaning("".join(kept)).encode()) < enough:
                     kept.insert(0, words[slice(*sentence)])
         return " ".join(kept)
 

@@ -89,6 +89,10 @@ class Page(ABC):
         """Whether the document's text has all the words of a range, on a page that has another text."""
         return True
 
+    def remark(self, pinned: Context) -> str:
+        """Says what has changed about the document as a whole that needs no review, such as its date."""
+        return ""
+
     def struck_out(self, words: str) -> Place | None:
         """Finds the place where these words stand struck out, on a page that leaves such text out."""
         return None

@@ -42,7 +42,17 @@ class SeenPage(Page):
 
     @cached_property
     def _date_lines(self) -> tuple[str, ...]:
-        return tuple(date_lines(self.text)[:_DATE_LINES_KEPT])
+        return (*date_lines(self.text)[:_DATE_LINES_KEPT], *self._labels.possible_notices[:_DATE_LINES_KEPT])
+
+    def remark(self, pinned: Context) -> str:
+        """Says how the document's date lines and possible notices differ from the pinned ones."""
+        old, new = pinned.date_lines, self._date_lines
+        gone = [line for line in old if meaning(line) not in map(meaning, new)]
+        come = [line for line in new if meaning(line) not in map(meaning, old)]
+        parts = (("no longer says", gone), ("now says", come))
+        return ", and ".join(
+            f"{verb} " + " ".join(f'"{line}"' for line in lines) for verb, lines in parts if lines
+        )
 
     @cached_property
     def _searchable(self) -> Searchable:

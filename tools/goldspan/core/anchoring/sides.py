@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from goldspan.core.anchoring.page import CUT
-from goldspan.core.documents.notices import without_date_lines
+from goldspan.core.documents.notices import is_note_title, without_date_lines
 from goldspan.core.documents.outline import Outline
 from goldspan.core.documents.view import View
 from goldspan.core.model.record import digest_of
@@ -31,6 +31,8 @@ _FIRST_NUMBERS = re.compile(r"^(\([^()]*\))+")
 class _Stretch(NamedTuple):
     words: str
     code: bool
+    label: bool = False
+    """It is only a title such as "Note", so what it heads is adjacent too."""
 
 
 class Sides:
@@ -91,9 +93,11 @@ class Sides:
 
     def _stretch(self, number: int, start: int, end: int) -> _Stretch:
         words = self._view.text[start:end].replace(CUT, "...")
-        if self._view.blocks[number].kind == "code":
+        block = self._view.blocks[number]
+        if block.kind == "code":
             return _Stretch(words, True)
-        return _Stretch(_SPACE.sub(" ", without_date_lines(words)), False)
+        label = block.is_guessed_heading or (len(words) < _LEAST_ADJACENT and is_note_title(words))
+        return _Stretch(_SPACE.sub(" ", without_date_lines(words)), False, label)
 
 
 def tidy_code(code: str) -> str:
@@ -106,9 +110,12 @@ def _near(stretches: Iterator[_Stretch], cut: Callable[[str, int], str]) -> list
     own = next(stretches)
     own = own._replace(words=cut(own.words, _OWN_REACH))
     room = 0 if CUT in own.words else _NEAR - len(meaning(own.words).encode())
-    adjacent = islice((one for one in stretches if one.code or meaning(one.words)), 1 if room > 0 else 0)
-    size = max(room, _LEAST_ADJACENT)
-    return [own, *(one._replace(words=cut(one.words.strip(), size)) for one in adjacent)]
+    near = [own]
+    for one in islice((one for one in stretches if one.code or meaning(one.words)), 2 if room > 0 else 0):
+        near.append(one._replace(words=cut(one.words.strip(), max(room, _LEAST_ADJACENT))))
+        if not one.label or CUT in near[-1].words:
+            break
+    return near
 
 
 def _window(stretches: Iterator[_Stretch]) -> list[str]:

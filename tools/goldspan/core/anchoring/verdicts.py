@@ -65,7 +65,7 @@ def _in_own_document(span: Span, page: Page) -> tuple[Anchor, bool]:
         return doubtful(span, "ambiguous", f"{len(tied)} places fit equally", tied, text), True
     # Ligatures and the like hide a match from the skeleton, though nothing has changed.
     if best.same_words and span.context.twins == 1 and not page.differences(span.context, *best.found):
-        return Anchor(span, "cosmetic", best.place, text), True
+        return Anchor(span, "cosmetic", best.place, text, remark=page.remark(span.context)), True
     return changed(span, span.context, page, best.found), best.words >= 0.8 or max(best.sides) >= 0.6
 
 
@@ -73,7 +73,9 @@ def _intact(span: Span, context: Context, page: Page) -> Anchor | None:
     """The anchor, where the same words stand in the same context somewhere in the document."""
     start, end = span.start_char or 0, span.end_char or 0
     if page.source[start:end] == span.quote and _holds_at(span, context, page, page.inward(start, end)):
-        return Anchor(span, "unchanged", Place(page.doc_id, start, end), span.quote)
+        return Anchor(
+            span, "unchanged", Place(page.doc_id, start, end), span.quote, remark=page.remark(context)
+        )
     found = holders(page, span.words, context)
     if not found:
         return None

@@ -17,6 +17,8 @@ class Collector:
         self.code = 0
         self.striking = 0
         self.links: list[str] = []
+        self.hidden_until = 0
+        """Text before this offset is not seen."""
         self._struck: list[Range] = []
         self._open: Block | None = None
         self._runs: list[TextRun] = []
@@ -53,6 +55,8 @@ class Collector:
 
     def add(self, start: int, end: int, words: str, cites: str = "") -> None:
         """Adds the words that a range shows, in the styles that are open."""
+        if start < self.hidden_until:
+            return
         if self.striking:
             touches = self._struck and not self.text[self._struck[-1][1] : start].strip()
             self._struck.append((self._struck.pop()[0] if touches else start, end))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 _STATUS = re.compile(
     r"(?i)status|state|draft|deprecated|archived|obsolete|(superseded|replaced)[-_ ]?by"
     r"|(effective|valid|expir[a-z]*)[-_ ]?(date|from|to|until|through|on|at)?"
-    r"|状态|(生效|失效|有效)(日期|期|期至)?"
+    r"|(start|end|sunset)[-_ ]?date|状态|(生效|失效|有效)(日期|期|期至)?"
 )
 
 

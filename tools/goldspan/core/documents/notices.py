@@ -29,7 +29,15 @@ _SECTION = (
 _VERDICT = re.compile(f"(?i){_WITHDRAWN}|{_LIMITED}")
 _OF_ITSELF = re.compile(f"(?i)(?:{_DOCUMENT}|{_SECTION}).{{0,60}}?(?:{_WITHDRAWN}|{_LIMITED})")
 _WITHDRAWS_DOCUMENT = re.compile(f"(?i)(?:{_DOCUMENT}).{{0,40}}?(?:{_WITHDRAWN})")
-_LABELLED = re.compile(r"(?i)\W{0,4}(?:note|notice|warning|important|caution|注意?|警告|提示|重要)\s*[:：]")
+_IS_WITHDRAWN = re.compile(
+    rf"""["”》]? ?(?:(?:is|are|was|were|has|have|been|will|be|now) """
+    rf"""|自[^，。]{{1,20}}起|[现已将]){{0,4}}(?:{_WITHDRAWN})"""
+)
+_KIND_OF_NOTE = (
+    "(?:notes?|notice|warning|important|caution|danger|tip|info|examples?|注意?|警告|提示|重要|例如|示例)"
+)
+_LABELLED = re.compile(rf"(?i)\W{{0,4}}{_KIND_OF_NOTE}\s*[:：]")
+_NOTE_TITLE = re.compile(rf"(?i)\W{{0,4}}{_KIND_OF_NOTE}\W{{0,4}}")
 # Up to these sizes, a note or a paragraph needs no subject to speak of its section. A longer one mostly
 # speaks of something else, such as a flag that is deprecated.
 _BANNER_BYTES = 240
@@ -50,22 +58,36 @@ class Notice(NamedTuple):
 
     words: str
     whole_document: bool
+    sure: bool = True
+    """False for a long text whose subject is only the document's title, which may as well name a product."""
 
 
-def notice_in(block: Block) -> Notice | None:
-    """Finds a notice. Unless it is a short banner, its subject must be the section or document."""
+def notice_in(block: Block, title: str = "", *, under_label: bool = False) -> Notice | None:
+    """Finds a notice. Unless it is a short banner, its subject must be the section or the document."""
     if block.kind not in ("note", "paragraph", "heading") or not _VERDICT.search(words := block.words):
         return None
     words = " ".join(words.split())
-    stands_out = block.kind == "note" or block.bold or _LABELLED.match(words)
-    banner = block.kind != "heading" and len(words.encode()) <= (
-        _BANNER_BYTES if stands_out else _STAMP_BYTES
-    )
+    stands_out = block.kind == "note" or block.bold or under_label or _LABELLED.match(words)
+    size = len(words.encode())
+    banner = block.kind != "heading" and size <= (_BANNER_BYTES if stands_out else _STAMP_BYTES)
     sentences = [words[start:end] for start, end in sentence_spans(words)]
-    if not (banner or any(map(_OF_ITSELF.search, sentences))):
+    by_title = bool(title) and any(_withdraws(title, sentence) for sentence in sentences)
+    sure = banner or any(map(_OF_ITSELF.search, sentences))
+    if not (sure or by_title):
         return None
     found = " ".join(filter(_VERDICT.search, sentences))
-    return Notice(found, any(map(_WITHDRAWS_DOCUMENT.search, sentences)))
+    whole_document = by_title or any(map(_WITHDRAWS_DOCUMENT.search, sentences))
+    return Notice(found, whole_document, sure or size <= _BANNER_BYTES)
+
+
+def _withdraws(title: str, sentence: str) -> bool:
+    _, named, rest = sentence.casefold().partition(title.casefold())
+    return bool(named and _IS_WITHDRAWN.match(rest))
+
+
+def is_note_title(words: str) -> bool:
+    """Whether a line only says what kind of note follows, as "Warning" does."""
+    return _NOTE_TITLE.fullmatch(words) is not None
 
 
 def date_lines(text: str) -> list[str]:

@@ -51,10 +51,14 @@ class Outline:
                 section.guessed = block.is_guessed_heading
                 self.sections.append(section)
             depth = 0 if block.kind == "heading" else block.level
-            if depth == 1 and block.kind == "item" and names_a_clause(block.marker):
-                open_blocks.clear()
-            while open_blocks and open_blocks[-1][0] >= depth + (depth > 0 and block.kind != "item"):
-                open_blocks.pop()
+            # These begin something of their own, unless the text above leads into them with a colon.
+            if block.is_guessed_heading or (
+                depth == 1 and block.kind == "item" and names_a_clause(block.marker)
+            ):
+                open_blocks = [one for one in open_blocks[:1] if not one[0] and _ends_in_colon(view, one[1])]
+            else:
+                while open_blocks and open_blocks[-1][0] >= depth + (depth > 0 and block.kind != "item"):
+                    open_blocks.pop()
             self._leader.append(open_blocks[-1][1] if open_blocks else None)
             if block.kind == "item" or (not depth and block.kind in ("paragraph", "note", "caption")):
                 open_blocks.append((depth, number))
@@ -79,3 +83,8 @@ class Outline:
             found.append(leader)
             leader = self._leader[leader]
         return found[::-1]
+
+
+def _ends_in_colon(view: View, number: int) -> bool:
+    start, end = view.ranges[number]
+    return view.text[max(start, end - 5) : end].rstrip().endswith((":", "："))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from goldspan.core.documents.markers import BULLET, TypedMarker, marker_at, names_a_clause
 from goldspan.core.documents.model import Block, TextRun
-from goldspan.core.documents.notices import date_lines, notice_in
+from goldspan.core.documents.notices import date_lines, is_note_title, notice_in
 
 _LINE = re.compile(r"[^\n]+")
 _ENDS_SENTENCE = re.compile(r"[.!?。！？][\"'”’)）]*\s*$")
@@ -20,10 +20,7 @@ _DANGLING = re.compile(
 _NOT_A_TITLE = re.compile(
     r"(?i:[,;.!，；。！、…]\W*$|[;；。|=]|://|^\W*$|\s(?:and|or)$)|^[a-z]+\b(?![.-])|[a-z]{3}\. "
 )
-_LABEL = re.compile(
-    r"(?i)\W*(?:notes?|notice|warning|important|caution|tip|examples?|注意?|警告|提示|重要|例如|示例)\W*$"
-    r"|(?:table|figure|fig\.|listing|[表图圖]|示例)\s?[\d一二三四五六七八九十]"
-)
+_CAPTION = re.compile(r"(?i)(?:table|figure|fig\.|listing|[表图圖]|示例)\s?[\d一二三四五六七八九十]")
 # Widths are in columns, of which a Chinese character takes two.
 _WIDEST_TITLE = 80
 _WIDEST_PLAIN_TITLE = 50
@@ -101,7 +98,8 @@ def is_title(block: Block, *, numbered: bool) -> bool:
         return not notice_in(block._replace(kind="heading"))
     is_prose = any(run.words.strip() and not (run.link or run.code) for run in block.runs)
     has_letters = any(map(str.isalpha, words))
-    return is_prose and has_letters and not (_LABEL.match(words) or notice_in(block) or date_lines(words))
+    is_other = _CAPTION.match(words) or is_note_title(words) or notice_in(block) or date_lines(words)
+    return is_prose and has_letters and not is_other
 
 
 def _lines(block: Block, last: dict[str, int]) -> list[_Line]:

@@ -50,7 +50,9 @@ class Context(Record):
     links: tuple[str, ...] = Field((), description="The targets of the quote's links.")
     code: tuple[str, ...] = Field((), description="The code in the quote, in which every character counts.")
     numbers: tuple[str, ...] = Field((), description="The numbers of the headings and list items above it.")
-    date_lines: tuple[str, ...] = Field((), description="The document's lines such as `Effective date: ...`.")
+    date_lines: tuple[str, ...] = Field(
+        (), description="Lines such as `Effective date: ...`. A change is reported, not reviewed."
+    )
     twins: int = Field(1, ge=1, description="Places in the document with these words in this context.")
     twin_index: Offset = Field(0, description="Which of them this is, from 0.")
     lookalikes: Offset = Field(0, description="Places in the document with other words in this context.")

@@ -44,6 +44,8 @@ class Anchor:
     """Further places that fit."""
     cause: str = ""
     """Equal for spans that one and the same edit put in question."""
+    remark: str = ""
+    """What has changed about its document that needs no review, such as a date line."""
 
     @property
     def holds(self) -> bool:

@@ -9,7 +9,9 @@ from goldspan.core.text.normalize import NUMBER, fold_typography
 _UNIT = re.compile(r"(?<![A-Za-z])([kKmMGT]i?(?:[bB](?:ps|it)?|Wh?|Pa|Hz|[JV]))(?![A-Za-z])")
 # Currencies, comparisons, arrows, ticks, crosses and emoji; the sharp of C#; a star that points to a note.
 _SYMBOL = r"""
-    [$%+<=>\u00a2-\u00a5°±×÷†‡‰‱\u20a0-\u20bf℃℉\u2190-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]
+    [$%+<=>\u00a2-\u00a5°±×÷†‡※‰‱\u058f\u060b\u09f3\u0e3f\u17db\u20a0-\u20c0\ufdfc℃℉]
+  | [\u2190-\u23ff\u25a0-\u27bf\u2a7d\u2a7e\u2b00-\u2bff\U0001f000-\U0001faff]
+  | !(?==)
   | (?<=[A-Za-z])\#
   | (?<=[^\s*])\*(?![*\w])
 """

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import get_args
 
@@ -44,9 +44,15 @@ class RemapResult:
     """Each testset's counts. Its text is what the `remap` stage prints."""
 
     testsets: dict[str, Tally]
+    remarks: dict[str, str] = field(default_factory=dict)
+    """By document, what has changed that needs no review, such as its date line."""
 
     def __str__(self) -> str:
         lines = [f"{name}: {tally}" for name, tally in self.testsets.items()]
+        lines += [
+            f"corpus/{doc_id} {remark}. Its items stay as they are."
+            for doc_id, remark in self.remarks.items()
+        ]
         if any(tally.review for tally in self.testsets.values()):
             lines.append("See why with `goldspan review list`.")
         return "\n".join(lines)
@@ -66,7 +72,9 @@ def remap(root: Path | str = ".", progress: Progress = no_progress) -> RemapResu
         write_atomically(folder / f"resolved/{name}.jsonl", resolved_lines(rows))
     queue = "".join(json_line(asdict(row)) for row in review_queue(judged))
     write_atomically(folder / "review_queue.jsonl", queue)
-    result = RemapResult({name: tally([one.judged for one in rows]) for name, rows in resolved.items()})
+    tallies = {name: tally([one.judged for one in rows]) for name, rows in resolved.items()}
+    remarked = (a for one in judged for anchors in one.gold for a in anchors if a.remark)
+    result = RemapResult(tallies, dict(sorted((a.place.doc_id, a.remark) for a in remarked if a.place)))
     write_atomically(folder / "metrics/remap.json", json.dumps(asdict(result)["testsets"], indent=2) + "\n")
     return result
 

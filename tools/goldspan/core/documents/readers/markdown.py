@@ -2,7 +2,8 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -11,8 +12,9 @@ from pyromark import Options
 
 from goldspan.core.documents.collector import Collector
 from goldspan.core.documents.front_matter import title_and_status
-from goldspan.core.documents.model import Cell, Document
+from goldspan.core.documents.model import Block, Cell, Document
 from goldspan.core.documents.readers.embedded_html import EmbeddedHtml
+from goldspan.core.documents.readers.markdown_dialects import CommonText
 from goldspan.core.documents.source import DocumentFile
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.yaml_text import parse_yaml_mapping
@@ -26,16 +28,17 @@ _OPTIONS = (
 )
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[\w#\"-])(.{0,20000}?)\n\1[ \t]*(?=\n|\Z)", re.DOTALL)
 # What site generators read and no reader sees: includes, and a heading's anchor.
-_DIRECTIVE = re.compile(r"\{\{#\w*include [^{}\n]{1,300}\}\}|\{#[-\w]{1,100}\}")
+_INCLUDE = re.compile(r"\{\{#\w*include [^{}\n]{1,300}\}\}")
+_ANCHOR = re.compile(r"\{:? ?#[-\w]{1,100} ?\}")
 _INLINE = frozenset({"Emphasis", "Strong", "Link", "Image"})
 
 
 def read(file: DocumentFile) -> Document:
     """Reads a Markdown file."""
-    return parse(file.text())
+    return parse(file.text(), mdx=file.suffix == "mdx")
 
 
-def parse(text: str) -> Document:
+def parse(text: str, *, mdx: bool = False) -> Document:
     """Finds the blocks of Markdown text."""
     blocks = Collector(text)
     fields, body = None, 0
@@ -44,10 +47,11 @@ def parse(text: str) -> Document:
         blocks.add(*front.span(2), front[2])
         blocks.end()
         body = front.end()
-    reader = _EventReader(blocks)
-    for event in _events(text, body):
+    reader, common = _EventReader(blocks), CommonText(text, body, mdx=mdx)
+    for event in _events(common):
         reader.take(*event)
-    return blocks.document(*title_and_status(fields or {}))
+    document = blocks.document(*title_and_status(fields or {}))
+    return document._replace(blocks=tuple(_in_containers(document.blocks, common)))
 
 
 def _fields(fence: str, content: str) -> Mapping[Any, object] | None:
@@ -58,21 +62,37 @@ def _fields(fence: str, content: str) -> Mapping[Any, object] | None:
         return dict(re.findall(r"(?m)^([\w-]+):[ \t]*(.*)$", content)) or None
 
 
-def _events(text: str, body: int) -> Iterator[tuple[str, Any, int, int]]:
-    """Each event's name, value and range. The parser counts bytes, and goldspan characters."""
-    text = text[body:]
-    events: list[Any] = list(pyromark.events_with_range(text, options=_OPTIONS))
+def _events(common: CommonText) -> Iterator[tuple[str, Any, int, int]]:
+    """Each event's name, value and range in the file. The parser counts bytes, and goldspan characters."""
+    events: list[Any] = list(pyromark.events_with_range(common.text, options=_OPTIONS))
     offsets: dict[int, int] | None = None
-    if not text.isascii():
-        data = text.encode()
+    if not common.text.isascii():
+        data = common.text.encode()
         marks = sorted({0, *(offset for _, where in events for offset in where.values())})
         steps = (len(data[left:right].decode()) for left, right in pairwise(marks))
         offsets = dict(zip(marks, accumulate(steps, initial=0), strict=True))
     for event, where in events:
-        start, end = where["start"], where["end"]
+        (name, value), start, end = _named(event), where["start"], where["end"]
         if offsets:
             start, end = offsets[start], offsets[end]
-        yield *_named(event), body + start, body + end
+        if name == "Text" and len(value) == end - start:
+            for left, right in common.unbroken(start, end):
+                yield name, value[left - start : right - start], *common.origin(left, right)
+        else:
+            yield name, value, *common.origin(start, end)
+
+
+def _in_containers(blocks: Sequence[Block], common: CommonText) -> Iterator[Block]:
+    """Makes notes of the paragraphs in admonitions, and lets the title of a tab count as a bold line."""
+    notes = sorted(common.notes)
+    reach = list(accumulate((end for _, end in notes), max, initial=0))
+    for block in blocks:
+        if block.kind != "paragraph":
+            yield block
+        elif (start := block.runs[0].start) < reach[bisect_right(notes, start, key=lambda note: note[0])]:
+            yield block._replace(kind="note")
+        else:
+            yield block._replace(bold=True) if start in common.titles else block
 
 
 def _named(value: str | dict[str, Any]) -> tuple[str, Any]:
@@ -109,13 +129,13 @@ class _EventReader:
         elif name == "Html":
             self._html_lines.append((start, end))
         elif name == "FootnoteReference":
-            blocks.add(start, end, "", cites=value)
+            blocks.add(start, end, "", cites=value.casefold())
         elif name == "TaskListMarker":
             blocks.add(start, end, "☒ " if value else "☐ ")
 
     def _text(self, words: str, start: int, end: int) -> None:
-        done = 0
-        for directive in _DIRECTIVE.finditer(words) if "{#" in words and len(words) == end - start else ():
+        done, unseen = 0, _ANCHOR if self._blocks.kind == "heading" else _INCLUDE
+        for directive in unseen.finditer(words) if "{" in words and len(words) == end - start else ():
             self._blocks.add(start + done, start + directive.start(), words[done : directive.start()])
             done = directive.end()
         self._blocks.add(start + done, end, words[done:])
@@ -132,7 +152,7 @@ class _EventReader:
     def _inline(self, tag: str, detail: Any, opens: bool, start: int, end: int) -> None:
         blocks, text = self._blocks, self._blocks.text
         # Between two digits a star multiplies, though CommonMark takes it for emphasis.
-        if tag == "Emphasis" and text[start - 1 : start].isdigit() and text[start + 1].isdigit():
+        if tag == "Emphasis" and text[start - 1 : start].isdigit() and text[start + 1 : start + 2].isdigit():
             blocks.add(*((start, start + 1) if opens else (end - 1, end)), text[start])
         elif opens:
             blocks.markup_opens(start)
@@ -165,10 +185,15 @@ class _EventReader:
             blocks.begin("item", marker=self._next_marker())
         elif tag == "BlockQuote":
             blocks.notes += 1
+            # GitHub shows the kind of an alert as its title.
+            if detail and (at := blocks.text.find("[!", start) + 2) > 1:
+                blocks.end()
+                blocks.add(at, at + len(detail), detail)
+                blocks.end()
         elif tag == "Strikethrough":
             blocks.striking += 1
         elif tag == "FootnoteDefinition":
-            self._footnote = detail
+            self._footnote = detail.casefold()
         elif tag.startswith("Table"):
             self._table_part(tag, start)
 
@@ -194,8 +219,10 @@ class _EventReader:
         elif tag == "HtmlBlock":
             self._html.take_block(self._html_lines)
             self._html_lines = []
-        elif tag != "Paragraph" or blocks.kind != "cell":
-            blocks.end()
+        else:
+            self._html.close_inline()
+            if tag != "Paragraph" or blocks.kind != "cell":
+                blocks.end()
         blocks.code -= tag == "CodeBlock"
         blocks.level -= tag == "Item"
         blocks.notes -= tag == "BlockQuote"
