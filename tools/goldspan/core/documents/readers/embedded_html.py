@@ -47,8 +47,8 @@ class EmbeddedHtml(HTMLParser):
         # The parser of Markdown reports the indentation that it restores as an empty range.
         lines = [line for line in lines if line[0] < line[1]]
         text = "".join(self._blocks.text[start:end] for start, end in lines)
-        opens = text.rfind("<!--")
-        unclosed = opens > text.rfind("-->")
+        opens = text.find("<!--", text.rfind("-->") + 1)
+        unclosed = opens >= 0
         self._read(text[:opens] if unclosed else text, [start for start, _ in lines], False)
         # A blank line ends the block for Markdown, but not the comment for a browser.
         if unclosed and lines[-1][1] > self._blocks.hidden_until:
