@@ -123,6 +123,11 @@ def test_a_footnote_leaves_the_sentence_that_it_interrupts():
     assert document.text == "Taxis are paid[^1] only when the ride starts late.\n\n[^1]: Up to 40 EUR.\n"
 
 
+def test_signs_that_are_drawn_later_stand_where_they_are_seen():
+    page = text("Pay") + text("5 now", 96) + text("Thanks.", y=660) + text("$", 90.5, font="bold")
+    assert said(page) == ["Pay $5 now", "Thanks."]
+
+
 def test_a_raised_number_is_no_further_digit():
     assert said(text("10") + text("2", 83.2, 704, 6)) == ["10^2"]
 

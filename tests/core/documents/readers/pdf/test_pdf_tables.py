@@ -63,6 +63,21 @@ def test_a_row_that_a_page_break_cuts_is_one_row():
     ]
 
 
+def test_two_tables_with_the_same_columns_keep_their_own_headers():
+    page = rows(*CAPS, ("For managers",), ("City", "Grade", "Weekly cap"), *CAPS[1:])
+    assert [
+        block.words for block in read(drawn(page)).blocks if block.cell and block.cell[1:3] == (0, 2)
+    ] == [
+        "Cap",
+        "Weekly cap",
+    ]
+
+
+def test_a_lone_name_spans_its_row_as_the_name_of_a_group():
+    document = read(drawn(rows(*CAPS[:2], ("Winter",), *CAPS[2:])))
+    assert [block.words for block in document.blocks if block.cell.columns == 3] == ["Winter"]
+
+
 def test_numbered_clauses_and_labelled_values_are_no_table():
     assert not cells(drawn(rows(("1.1", "Hotels are paid."), ("1.2", "Taxis are not."), columns=(72, 110))))
     assert not cells(drawn(rows(("Owner:", "Finance"), ("Cap:", "140 EUR")) + text("End.", y=600)))

@@ -42,7 +42,8 @@ def add_words(sheet: Sheet, text: Any, upright: Upright) -> None:
         else:
             by_role[role] += run
     # Invisible text is hidden text, unless it is what OCR found in a scan.
-    glyphs = max(by_role["text"], by_role["invisible"], key=len)
+    seen, unseen = by_role["text"], by_role["invisible"]
+    glyphs = seen + unseen if len(unseen) > len(seen) else seen
     sheet.words = _words(sheet, _printed_once(glyphs))
 
 

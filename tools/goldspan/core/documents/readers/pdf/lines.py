@@ -71,7 +71,11 @@ def _drawn_phrases(sheet: Sheet) -> list[Phrase]:
 def _mended(sheet: Sheet, row: list[Phrase]) -> list[Phrase]:
     """Joins the phrases that touch, and puts each value of a form with its label."""
     runs: list[list[Word]] = []
-    for phrase in sorted(row, key=lambda phrase: phrase.left):
+    row.sort(key=lambda phrase: phrase.left)
+    # Signs of another font may be drawn later, into the gaps that were left for them.
+    if any(after.right < phrase.right for phrase, after in pairwise(row)):
+        row = sorted((Phrase([word]) for phrase in row for word in phrase.words), key=lambda one: one.left)
+    for phrase in row:
         word, before = phrase.words[0], runs[-1][-1] if runs else None
         if before and (word.filled_in > before.filled_in or _adjacent(sheet, before, word)):
             gap = word.left - before.right > _SPACE * word.style.size or word.filled_in or before.filled_in

@@ -63,7 +63,9 @@ class ParagraphFinder:
             return False
         if finished or self.is_code([line]) or self.is_code(paragraph):
             return not _is_short(above, line) and not _indent_changes(paragraph, line)
-        return not _is_short(above, line, slack=(above.margin - above.left) / 5)
+        # At a page break no spacing backs the guess, so less is allowed for a ragged edge.
+        slack = (above.margin - above.left) / 5 if above.frame == line.frame else 2 * line.size
+        return not _is_short(above, line, slack)
 
     def _set_apart(self, above: PrintedLine, line: PrintedLine) -> bool:
         size = max(above.size, line.size)
@@ -99,7 +101,7 @@ def _is_short(above: PrintedLine, line: PrintedLine, slack: float = 0) -> bool:
             break
         width = word.right - first.left
     # A Chinese line may break anywhere, but takes a character along when punctuation would open the next.
-    if wide := WIDE.search(first.text):
+    if (wide := WIDE.search(first.text)) and len(first.text) > wide.start() + 2:
         width = min(width, (wide.start() * 0.6 + 2) * line.size)
     return above.right + width + 0.3 * line.size + slack < above.margin
 

@@ -1,11 +1,15 @@
 """What stands on a page. Lengths are in points; `y` grows down the page, as the text is read."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
+
+# Bullets and other signs often have a font of their own. A Chinese full stop shows that a line is no code.
+_TELLING = re.compile(r"[^\W_]|。")
 
 
 class Style(NamedTuple):
@@ -118,7 +122,7 @@ class PrintedLine:
         """The size of most of it, and what holds for all of it."""
         # A Chinese comment in code is printed in another font.
         words = takewhile(lambda word: not (word.style.fixed_width and word.text in ("//", "#")), self.words)
-        styles = {word.style for word in words if not word.raised and any(map(str.isalnum, word.text))}
+        styles = {word.style for word in words if not word.raised and _TELLING.search(word.text)}
         if len(styles) == 1:
             return styles.pop()
         styles = styles or {word.style for word in self.words}

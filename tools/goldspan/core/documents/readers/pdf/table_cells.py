@@ -198,6 +198,9 @@ def _written(rows: list[_Row], width: int, joiner: LineJoiner) -> list[list[Tabl
     written: list[list[TableCell]] = []
     for number, row in enumerate(rows):
         written.append([])
+        # Words that stand alone at the start of a row name the group of rows below them.
+        if list(row) == [0] and max(covered_until) <= number and row[0].rows == 1:
+            row[0].columns = range(width)
         for column in range(width):
             if cell := row.get(column):
                 content = joiner.pieces([phrase.words for phrase in cell.phrases], one_line=True)

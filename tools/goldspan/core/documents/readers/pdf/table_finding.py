@@ -82,7 +82,7 @@ def _grid_end(lines: Sequence[PrintedLine], start: int) -> int:
             break
         middle = (above.y + line.y - line.size) / 2
         joined = any(one.start - 2 < middle < one.end + 2 for one in line.sheet.upright)
-        if above.frame == line.frame and not joined:
+        if not joined if above.frame == line.frame else _is_another_header(line, lines[start], above, above):
             break
         end += 1
     return end if end - start > 1 else start
@@ -105,7 +105,8 @@ def _table_end(lines: Sequence[PrintedLine], start: int) -> int:
         if line.heading or far or number - max(end, start) > _LINES_SEARCHED:
             break
         if len(line.phrases) > 1:
-            if not (line_up(fullest, line) or line_up(lines[last_row], line)):
+            aligned = line_up(fullest, line) or line_up(lines[last_row], line)
+            if not aligned or _is_another_header(line, lines[start], lines[last_row], above):
                 break
             fullest, last_row, end = max(fullest, line, key=lambda one: len(one.phrases)), number, number + 1
         elif sum(overlap(line.phrases[0], cell) for cell in fullest.phrases) > 1:
@@ -115,6 +116,14 @@ def _table_end(lines: Sequence[PrintedLine], start: int) -> int:
         elif line.left < fullest.phrases[0].right and ends_sentence(line.text) and not _wraps(above, line):
             break
     return end
+
+
+def _is_another_header(line: PrintedLine, header: PrintedLine, row: PrintedLine, above: PrintedLine) -> bool:
+    """Whether a line opens a new table with the same columns as the one whose last `row` came before it."""
+    figures = [any(map(str.isdigit, one.phrases[-1].text)) for one in (row, line)]
+    after_caption = above is not row and not _wraps(row, above) and figures == [True, False]
+    turns_bold = line.style.bold and not row.style.bold and not figures[1] and len(line.phrases) > 1
+    return line.text != header.text and (after_caption or turns_bold)
 
 
 def _wraps(above: PrintedLine, line: PrintedLine) -> bool:
