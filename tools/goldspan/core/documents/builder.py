@@ -5,12 +5,16 @@ written; nothing parses it again.
 """
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from goldspan.core.documents.model import Block, BlockKind, Cell, Document, Range, TextRun
 from goldspan.core.documents.tables import Grid
+from goldspan.core.model import limits
 
 _DEEPEST_MARKDOWN_HEADING = 6
+# Excel's own limit.
+_MOST_COLUMNS = 16384
 
 
 class Piece(NamedTuple):
@@ -43,11 +47,16 @@ class Builder:
         self._blocks: list[Block] = []
         self._struck: list[Range] = []
         self._tables = 0
+        self._slots = 0
 
     def add(self, kind: BlockKind, content: Sequence[Piece] | str, level: int = 0, marker: str = "") -> None:
         """Appends a block, unless it is blank. `level` and `marker` are those of `Block`."""
         pieces = _pieces(content, code=kind == "code")
         if not pieces:
+            return
+        if not any(piece.words or piece.cites for piece in pieces):
+            # A picture has no text, but its block lets a change to it show.
+            self._blocks.append(Block(kind, self._runs(pieces), level, marker))
             return
         after_item = kind == "item" and self._blocks and self._blocks[-1].kind == "item"
         self._write("\n" if after_item else "\n\n" if self._parts else "")
@@ -59,7 +68,8 @@ class Builder:
         """Appends a table. Add its caption first, as a block of that kind."""
         grid = Grid(self._tables)
         self._tables += 1
-        placed = [[(grid.place(n, *own[1:]), own.content) for own in row] for n, row in enumerate(rows)]
+        placed = [[(self._place(grid, n, own), own.content) for own in row] for n, row in enumerate(rows)]
+        self._slots += grid.width * len(rows)
         for number, row in enumerate(filter(None, placed)):
             self._write("\n|" if number else "\n\n|" if self._parts else "|")
             self._row(row, grid.width, level)
@@ -71,7 +81,20 @@ class Builder:
         """Returns what was written."""
         text = "".join(self._parts) + "\n" * bool(self._parts)
         blocks, struck = tuple(self._blocks), tuple(self._struck)
-        return Document(text, blocks, title, (), struck, tuple(dict.fromkeys(furniture)), tuple(warnings))
+        warnings = tuple(dict.fromkeys(warnings))
+        return Document(text, blocks, title, (), struck, tuple(dict.fromkeys(furniture)), warnings)
+
+    def _place(self, grid: Grid, row: int, own: TableCell) -> Cell:
+        """Merged and empty slots count towards the limit, since a few bytes can ask for millions."""
+        cell = grid.place(row, *own[1:])
+        if (
+            grid.width > _MOST_COLUMNS
+            or self._slots + grid.width * (row + cell.rows) > limits.DOCUMENT_VALUES
+        ):
+            raise ValueError(
+                f"its tables have over {limits.DOCUMENT_VALUES:,} cells or {_MOST_COLUMNS:,} columns"
+            )
+        return cell
 
     def _row(self, row: list[tuple[Cell, Sequence[Piece] | str]], width: int, level: int) -> None:
         column = 0
@@ -86,9 +109,9 @@ class Builder:
     def _runs(self, pieces: Sequence[Piece]) -> tuple[TextRun, ...]:
         runs = []
         for piece in pieces:
-            if piece.struck:
+            if piece.struck and piece.words:
                 self._struck.append(self._write(f"~~{piece.words}~~"))
-            elif piece.words:
+            elif piece.words or (piece.link and not piece.cites):
                 runs.append(TextRun(*self._write(piece.words), piece.words, piece.code, piece.link))
             if piece.cites and not piece.struck:
                 runs.append(TextRun(*self._write(f"[^{piece.cites}]"), "", cites=piece.cites))
@@ -112,13 +135,13 @@ def _prefix(kind: BlockKind, level: int, marker: str) -> str:
 def _pieces(content: Sequence[Piece] | str, code: bool = False) -> list[Piece]:
     """The content with neighbours of one style joined, and without white space at its edges."""
     pieces: list[Piece] = []
-    for piece in [Piece(content)] if isinstance(content, str) else content:
-        piece = piece._replace(code=True) if code else piece
-        if pieces and pieces[-1][1:] == piece[1:] and not piece.cites:
-            pieces[-1] = piece._replace(words=pieces[-1].words + piece.words)
-        else:
-            pieces.append(piece)
-    filled = [number for number, piece in enumerate(pieces) if piece.words.strip() or piece.cites]
+    given = [Piece(content)] if isinstance(content, str) else content
+    for _, group in groupby((one._replace(code=True) if code else one for one in given), lambda one: one[1:]):
+        alike = list(group)
+        pieces += alike if alike[0].cites else [alike[0]._replace(words="".join(one.words for one in alike))]
+    filled = [
+        number for number, piece in enumerate(pieces) if piece.words.strip() or piece.cites or piece.link
+    ]
     if pieces := pieces[filled[0] : filled[-1] + 1] if filled else []:
         pieces[0] = pieces[0]._replace(words=pieces[0].words.lstrip("\n" if code else None))
         pieces[-1] = pieces[-1]._replace(words=pieces[-1].words.rstrip())

@@ -1,5 +1,6 @@
 """A file of the corpus, before it is read."""
 
+import codecs
 from typing import NamedTuple
 
 from goldspan.core.model import limits
@@ -39,7 +40,8 @@ class DocumentFile(NamedTuple):
             "Save it as UTF-8, or name its encoding under `corpus.encodings` in params.yaml, "
             f"such as `'{self.doc_id}': gb18030`."
         )
-        return decode(self.data, self.path, self.encoding or "utf-8", remedy)
+        marked = self.data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return decode(self.data, self.path, self.encoding or ("utf-16" if marked else "utf-8"), remedy)
 
     def check(self) -> None:
         """Refuses a file that is too large, or that only points to the real one."""

@@ -24,6 +24,17 @@ SETTINGS_BYTES = MEGABYTE
 """params.yaml, or a document's sidecar."""
 NESTING = 64
 """Levels of JSON or YAML."""
+MARKUP_NESTING = 512
+"""Levels of HTML, as in a browser."""
+OFFICE_NESTING = 200
+"""Levels of XML in a Word, PowerPoint or Excel file."""
+OFFICE_XML_BYTES = 256 * MEGABYTE
+"""The XML of such a file, unzipped."""
+
+
+def nested_too_deeply(limit: int = MARKUP_NESTING) -> ValueError:
+    """The cause for which a reader refuses markup of more than `limit` levels."""
+    return ValueError(f"its elements are nested more than {limit} deep")
 
 
 def file_too_large(file: object, limit: int, remedy: str = "Split it into smaller files.") -> InputError:

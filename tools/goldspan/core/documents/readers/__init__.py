@@ -30,8 +30,10 @@ READERS = (
     FileKind("AsciiDoc", "asciidoc", ("adoc", "asciidoc"), own_text=True),
     FileKind("CSV", "delimited", ("csv", "tsv"), own_text=True),
     FileKind("JSON", "records", ("json", "jsonl", "ndjson"), quick_text=True),
-    FileKind("HTML", "converted", ("html", "htm", "xhtml"), libraries=("markdownify",)),
-    FileKind("Word", "converted", ("docx",), libraries=("mammoth", "markdownify")),
+    FileKind("HTML", "web.page", ("html", "htm", "xhtml"), libraries=("selectolax",)),
+    FileKind("Word", "office.word", ("docx",)),
+    FileKind("PowerPoint", "office.slides", ("pptx",)),
+    FileKind("Excel", "office.sheets", ("xlsx", "xlsm")),
     FileKind("PDF", "pdf", ("pdf",), libraries=("pypdfium2",)),
 )
 BY_SUFFIX = {suffix: reader for reader in READERS for suffix in reader.suffixes}

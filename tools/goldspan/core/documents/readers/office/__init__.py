@@ -1,0 +1,1 @@
+"""Word, PowerPoint and Excel: zipped XML parts, with drawings and equations in common."""
