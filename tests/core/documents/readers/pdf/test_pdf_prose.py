@@ -124,7 +124,7 @@ def test_a_footnote_leaves_the_sentence_that_it_interrupts():
 
 
 def test_signs_that_are_drawn_later_stand_where_they_are_seen():
-    page = text("Pay") + text("5 now", 96) + text("Thanks.", y=660) + text("$", 90.5, font="bold")
+    page = text("Pay") + text("5 now", 97.2) + text("Thanks.", y=660) + text("$", 91.6, font="bold")
     assert said(page) == ["Pay $5 now", "Thanks."]
 
 
