@@ -5,8 +5,10 @@ import shutil
 from contextlib import chdir
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 
+from tests.compatibility.office import office_repository, restore_locked_corpus
 from tests.repository import Repository
 
 
@@ -51,3 +53,26 @@ def test_its_run_result_and_sheet_open(stored):
 def test_a_newer_format_is_refused(stored, command):
     stored.replace("params.yaml", "format_version: 1", "format_version: 99")
     assert "Upgrade goldspan" in stored.goldspan(command, code=2).err
+
+
+def test_word_pdf_and_html_give_the_same_text_chunks_and_states(tmp_path):
+    repo = office_repository(tmp_path)
+    assert holds(repo.rows("resolved.jsonl"), list(repo.resolve().values()))
+    assert holds(repo.rows("chunks.jsonl"), pq.read_table(tmp_path / "manifests/chunks.parquet").to_pylist())
+    restore_locked_corpus(repo)
+    repo.goldspan("verify", "v1")
+    repo.goldspan("fmt", "--check")
+
+
+def test_changing_a_status_adds_no_field_that_the_first_release_refuses(stored):
+    before = stored.read("testsets/main/releases/v1.json")
+    stored.goldspan("releases", "v1", "--status", "dev")
+    assert stored.read("testsets/main/releases/v1.json") == before.replace('"active"', '"dev"')
+
+
+def test_it_upgrades_with_its_lock_and_verdicts(stored):
+    stored.goldspan("upgrade")
+    stored.goldspan("verify", "v1")
+    stored.goldspan("check", "--base", "HEAD")
+    states = {row["id"]: row["state"] for row in stored.rows("resolved.jsonl")}
+    assert {key: row["state"] for key, row in stored.resolve().items()} == states
