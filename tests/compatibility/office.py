@@ -9,7 +9,7 @@ from pathlib import Path
 from tests.repository import Repository
 
 FOLDER = Path(__file__).with_name("format-1-office")
-UNDER_REVIEW = {"bag", "cap", "sleeper"}
+UNDER_REVIEW = {"bag", "cap", "records", "sleeper"}
 
 
 def office_repository(root):

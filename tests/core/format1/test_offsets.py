@@ -35,7 +35,10 @@ def test_a_passage_is_found_with_its_punctuation(old, new):
     ("old", "new"),
     [
         ("Rooms. {Suites are not paid.} Taxis.", "Rooms. Suites are paid. Taxis."),
-        ("Interns. {It is paid.} Directors fly first. It is paid.", "Interns. Directors fly first. It is paid."),
+        (
+            "Interns. {It is paid.} Directors fly first. It is paid.",
+            "Interns. Directors fly first. It is paid.",
+        ),
         ("{Hidden.}", ""),
     ],
 )

@@ -30,7 +30,9 @@ def test_empty_documents_are_skipped_and_readers_warnings_name_their_file(repo, 
     for name, content in (empty | {"part.pdf": pdf(CAP, None)}).items():
         repo.write(f"corpus/{name}", content)
     partly = "scanned-pages" if version == 1 else "document-partly-read"
-    expected = sorted([*((f"corpus/{name}", "document-empty") for name in empty), ("corpus/part.pdf", partly)])
+    expected = sorted(
+        [*((f"corpus/{name}", "document-empty") for name in empty), ("corpus/part.pdf", partly)]
+    )
     built = goldspan.build_manifest(repo.root)
     assert (built.chunks, sorted((one.file, one.code) for one in built.warnings)) == (1, expected)
     assert found(repo) == found(repo, "--base", "HEAD") == expected
@@ -45,7 +47,9 @@ def test_a_changed_date_line_is_reported_once_and_queues_nothing(repo):
     assert found(repo) == []
     repo.replace("corpus/policy.md", "1 March 2025", "1 July 2026")
     once = [("corpus/policy.md", "date-changed")]
-    assert found(repo) == found(repo, "--base", "HEAD") == found(repo, command="status", key="warnings") == once
+    assert (
+        found(repo) == found(repo, "--base", "HEAD") == found(repo, command="status", key="warnings") == once
+    )
     assert repo.goldspan("check", "--base", "HEAD", "--format", "markdown").out.count("1 July 2026") == 1
     assert {row["state"] for row in repo.resolve().values()} == {"ok"}
     repo.commit()

@@ -34,7 +34,9 @@ def new(upgraded_once, tmp_path):
 
 
 def items(repo):
-    return {key: (split, row) for split in ("inbox", "dev", "holdout") for key, row in repo.items(split).items()}
+    return {
+        key: (split, row) for split in ("inbox", "dev", "holdout") for key, row in repo.items(split).items()
+    }
 
 
 def errors(repo, *arguments):
@@ -57,20 +59,26 @@ def test_only_what_holds_is_pinned_again_and_no_change_is_hidden(old, new, upgra
         assert after.pop(key) == before[key]
     assert all(span["context"]["reading"] for _, row in after.values() for span in row.get("evidence", ()))
     assert {span["verdict"] for key in after for span in resolved[key]["evidence"]} == {"unchanged"}
-    verdicts = {row["id"]: row["evidence"][0]["verdict"] for row in old.rows("resolved.jsonl") if row["evidence"]}
+    verdicts = {
+        row["id"]: row["evidence"][0]["verdict"] for row in old.rows("resolved.jsonl") if row["evidence"]
+    }
     assert all(resolved[key]["evidence"][0]["verdict"] == verdicts[key] for key in UNDER_REVIEW)
 
 
 def test_quotes_land_on_the_same_words_in_the_new_text(new):
     spans = {key: row["evidence"][0] for key, (_, row) in items(new).items() if "evidence" in row}
     paid = " ".join(spans["paid"]["quote"].split())
-    assert paid.startswith("Approved claims") and "salary, to the account" in paid and paid.endswith("may be.")
+    assert (
+        paid.startswith("Approved claims") and "salary, to the account" in paid and paid.endswith("may be.")
+    )
     assert spans["paris"]["start_char"] == new.project.corpus.text("hotels.docx").rindex("28 EUR")
     assert spans["wedding"]["quote"] == "员工结婚可以享受十天婚假。"
 
 
 def test_a_dry_run_tells_the_same_and_a_second_run_does_nothing(old, new, upgraded_once):
-    assert old.goldspan("upgrade", "--dry-run", "--format", "json").json == upgraded_once[1] | {"dry_run": True}
+    assert old.goldspan("upgrade", "--dry-run", "--format", "json").json == upgraded_once[1] | {
+        "dry_run": True
+    }
     assert "merge the new pin of goldspan first" in old.goldspan("upgrade", "--dry-run").out
     assert old.git("status", "--porcelain") == ""
     new.commit()
@@ -116,7 +124,10 @@ def test_a_forged_map_fails(new, merged):
         new.commit()
     new.replace(HOLDOUT, "With the next salary.", "In cash.")
     forged = load_testset(new.project).entry("paid").item.digest
-    rows = [row | {"new": forged} if (row["kind"], row["name"]) == ("item", "paid") else row for row in new.rows(MAP)]
+    rows = [
+        row | {"new": forged} if (row["kind"], row["name"]) == ("item", "paid") else row
+        for row in new.rows(MAP)
+    ]
     new.write_rows(MAP, rows)
     assert "holdout-changed" not in errors(new)
     assert errors(new, "--base", "HEAD") == {"digest-map-changed", "holdout-changed"}
@@ -148,7 +159,7 @@ def test_labels_and_audits_that_were_begun_can_be_finished(old, new, upgraded_on
 
 
 def test_items_under_review_are_settled_afterwards_and_the_lock_holds(new):
-    review(new, "decide", *sorted(UNDER_REVIEW), "--accept")
+    review(new, "decide", *sorted(UNDER_REVIEW), "--accept", by="bo")
     resolved = new.resolve()
     assert {resolved[key]["state"] for key in UNDER_REVIEW} == {"ok"}
     [cap] = new.items()["cap"]["evidence"]
@@ -159,7 +170,7 @@ def test_items_under_review_are_settled_afterwards_and_the_lock_holds(new):
 def test_an_old_pin_holds_again_once_the_edit_is_undone(new):
     restore_locked_corpus(new)
     resolved = new.resolve()
-    assert {resolved[key]["state"] for key in UNDER_REVIEW} == {"ok"}
+    assert {resolved[key]["state"] for key in UNDER_REVIEW - {"records"}} == {"ok"}
     assert resolved["bag"]["evidence"][0]["text"] == "One suitcase of up to 23 kg is paid for."
 
 
@@ -172,7 +183,9 @@ def test_files_from_init_are_updated_unless_edited(old, monkeypatch):
     params = old.read("params.yaml")
     assert old.goldspan("upgrade", "--format", "json").json["kept"] == ["Makefile"]
     assert old.read("Makefile").endswith("ours:\n") and not (old.root / "README.md").exists()
-    assert all(old.read(path).endswith("# newer\n") for path in ("dvc.yaml", "stages/remap.py", "pyproject.toml"))
+    assert all(
+        old.read(path).endswith("# newer\n") for path in ("dvc.yaml", "stages/remap.py", "pyproject.toml")
+    )
     assert '"goldspan==0.1.0"' in old.read("pyproject.toml") and old.read("judges/README.md") == "New.\n"
     assert old.read("params.yaml") == params.replace("format_version: 1", "format_version: 2")
 
