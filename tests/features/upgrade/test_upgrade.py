@@ -204,9 +204,9 @@ def test_the_format_is_raised_however_it_was_written(repo, line):
 
 
 def test_a_file_that_cannot_be_read_stops_it_before_anything_is_written(old):
-    old.write("corpus/prices.xlsx", b"PK")
+    old.write("corpus/prices.json", "{ unfinished")
     old.commit()
-    assert "corpus/prices.xlsx" in old.goldspan("upgrade", code=2).err
+    assert "corpus/prices.json" in old.goldspan("upgrade", code=2).err
     assert old.git("status", "--porcelain") == ""
 
 
