@@ -18,6 +18,8 @@ def carried(old, new):
     ("old", "new"),
     [
         ("Yes. {We pay\nPage 7\nHandbook\n$5 (net).} No.", "Yes. {We pay $5 (net).} No."),
+        ("A.\n{Handbook\n• Book it.} B.", "A.\n- {Book it.} B."),
+        ("City Cap\nRome {by\nPage 2\nCity Cap\nnight}", "| City | Cap |\n| Rome | {by night} |"),
         ("Cap: {≥ 5%}; more", "Cap:\t{≥5%}; more"),
         ("Steps:\n{1. Ask first.\n2. Book.}\nEnd", "Steps:\n(a) {Ask first.\n(b) Book.}\nEnd"),
         ("| A | 28 |\n| B | {28} |", "B\t{28}\nA\t28"),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -36,18 +37,26 @@ class ReaderText:
 
     def __init__(self, text: str, furniture: Collection[str] = ()) -> None:
         self.text = text
-        self._furniture = set(map(_without_numbers, furniture))
+        self._furniture = set(map(_without_numbers, furniture)) - {""}
 
     @cached_property
     def skeleton(self) -> Skeleton:
         """The letters outside markup, footnote marks and lines of furniture."""
-        words = _FOOTNOTE_MARK.sub(_spaces, blank_markup("\n" + self.text)[1:])
-        if self._furniture:
-            words = _LINE.sub(lambda line: _spaces(line) if self._is_furniture(line) else line[0], words)
-        return Skeleton(words)
+        words = _LINE.sub(lambda line: _spaces(line) if self._is_furniture(line[0]) else line[0], self.text)
+        return Skeleton(_FOOTNOTE_MARK.sub(_spaces, blank_markup("\n" + words)[1:]))
 
-    def _is_furniture(self, line: re.Match[str]) -> bool:
-        return _without_numbers(line[0]) in self._furniture
+    @cached_property
+    def _repeated_at_top(self) -> set[int]:
+        """The letters of the lines that a new page repeats, such as a table's header."""
+        letters, earlier = set[int](), set[str]()
+        for above, line in pairwise(_LINE.finditer(self.text)):
+            earlier.add(above[0])
+            if line[0] in earlier and self._is_furniture(above[0]):
+                letters.update(range(*map(self.skeleton.index, line.span())))
+        return letters
+
+    def _is_furniture(self, line: str) -> bool:
+        return bool(self._furniture) and _without_numbers(line) in self._furniture
 
     def find_in(self, other: "ReaderText", start: int, end: int) -> Counterpart:
         """Finds a range of this text in the other."""
@@ -95,16 +104,18 @@ class ReaderText:
         near = fuzz.partial_ratio_alignment(framed, others)
         offset = max(0, near.dest_start - slack) if near else 0
         window = others[offset : near.dest_end + slack] if near else ""
-        matched = [
-            offset + theirs + step
+        matched = {
+            lead + ours + step: offset + theirs + step
             for ours, theirs, size in SequenceMatcher(None, framed, window, False).get_matching_blocks()
             for step in range(size)
             if first <= lead + ours + step < last
-        ]
+        }
         if not matched:
             return Counterpart((near.dest_start, near.dest_end) if near else (0, 0), False)
-        left, right = matched[0], matched[-1] + 1
-        return Counterpart((left, right), len(matched) == last - first >= right - left - slack)
+        left, right = min(matched.values()), max(matched.values()) + 1
+        missing = set(range(first, last)).difference(matched)
+        all_there = missing.isdisjoint((first, last - 1)) and missing <= self._repeated_at_top
+        return Counterpart((left, right), all_there and right - left <= last - first + slack)
 
 
 def _sides(letters: str, first: int, last: int) -> tuple[str, str]:
