@@ -1,7 +1,8 @@
 """`format-1-office/` was written by the first release. Never change it.
 
-It has Word, PDF and HTML documents and a lock. Since the lock, the Word file and `trains.md` were edited, which
-put items under review. `receipts` was reviewed and waits for its audit, and `records` has one of its two labels.
+It has Word, PDF and HTML documents and a lock. Since the lock, the Word file and `trains.md` were edited,
+which put items under review. `receipts` was reviewed and waits for its audit, and `records` has one of its
+two labels.
 """
 
 from pathlib import Path

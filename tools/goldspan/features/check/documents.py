@@ -6,7 +6,7 @@ from contextlib import suppress
 from goldspan.core.model.entry import Entry
 from goldspan.core.model.errors import Finding, InputError
 from goldspan.features.check.comparison import Revisions, TestsetChange, unless_broken
-from goldspan.services.testset.date_lines import changed_dates
+from goldspan.services.testset.remarks import remark_warnings
 from goldspan.services.testset.resolve import Verdicts
 from goldspan.services.testset.snapshot import Snapshot
 
@@ -17,7 +17,7 @@ def of_corpus(verdicts: Verdicts, snapshots: Sequence[Snapshot]) -> Iterator[Fin
     for doc_id in corpus.doc_ids:
         with suppress(InputError):
             yield from corpus.warnings(doc_id)
-    yield from (one.finding() for one in changed_dates(corpus, verdicts.of(_ready(snapshots))))
+    yield from remark_warnings(verdicts.of(_ready(snapshots)))
 
 
 def of_change(revisions: Revisions, changes: Sequence[TestsetChange], *, upgrades: bool) -> Iterator[Finding]:
@@ -28,15 +28,10 @@ def of_change(revisions: Revisions, changes: Sequence[TestsetChange], *, upgrade
             yield from corpus.warnings(doc_id)
     # The base's pins, so that pinning again in the same change does not hide the new date from its reviewer.
     cited = list(filter(revisions.may_affect, _ready([change.old for change in changes])))
-    if not (found := changed_dates(corpus, revisions.new.of(cited))):
-        return
-    known = set()
+    found, known = remark_warnings(revisions.new.of(cited)), []
     with unless_broken():
-        known = {
-            (one.doc_id, one.new)
-            for one in changed_dates(revisions.old.project.corpus, revisions.old.of(cited))
-        }
-    yield from (one.finding() for one in found if (one.doc_id, one.new) not in known)
+        known = remark_warnings(revisions.old.of(cited)) if found else []
+    yield from (finding for finding in found if finding not in known)
 
 
 def _ready(snapshots: Sequence[Snapshot]) -> list[Entry]:

@@ -13,8 +13,8 @@ from goldspan.features.upgrade import upgrade_gains
 from goldspan.services.manifest.build import current_manifest
 from goldspan.services.manifest.parquet import Manifest
 from goldspan.services.repository.project import Project
-from goldspan.services.testset.date_lines import changed_dates
 from goldspan.services.testset.files import load_testsets
+from goldspan.services.testset.remarks import remark_warnings
 from goldspan.services.testset.resolve import attach_chunks, judge_items
 
 
@@ -67,7 +67,7 @@ def status(project: Project, progress: Progress = no_progress) -> Status:
         evidence = tally([one.judged for one in resolved])
         testsets[testset.name] = TestsetStatus(counts, states["draft"], states["retired"], evidence)
     chunking = project.settings(ChunkingSettings)
-    warnings = [*manifest.warnings, *(one.finding() for one in changed_dates(project.corpus, judged))]
+    warnings = [*manifest.warnings, *remark_warnings(judged)]
     in_part = sum("share" in row for row in manifest.unplaced)
     return Status(
         len(project.corpus.doc_ids),

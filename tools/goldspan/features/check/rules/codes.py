@@ -57,7 +57,9 @@ CODES = {
     "document-empty": Code("warning", "a document has no text, and is skipped"),
     "document-partly-read": Code("warning", "a part of a document could not be read"),
     "scanned-pages": Code("warning", "pages of a PDF have no text (format 1)"),
-    "date-changed": Code("warning", "a cited document's date line has changed"),
+    "date-changed": Code(
+        "warning", "a cited document's date line, or a line that may be a notice, has changed"
+    ),
     "policy-changed": Code("warning", "the change edits the policy, which takes effect once it is merged"),
     "check-skipped": Code("warning", "a check could not be made"),
 }
