@@ -145,3 +145,37 @@ def test_any_passage_is_found_in_its_document_however_many_near_copies_exist(see
         is_cut = text[0].isdigit() or text[-1].isdigit() or "." in text[0] + text[-1]
         # A text that cuts a number here is rather taken from a copy in which it cuts none.
         assert name in {place.doc_id for place in match.places} or (is_cut and match.places), text
+
+
+PIECES = [
+    *WORDS,
+    *"[]()<>*`|#.,-~\n 。ﬁ½ß",
+    "\n\n",
+    "\n1. ",
+    "](a.md)",
+    "&amp;",
+    "~~",
+    "<!-- a -->",
+    "[^1]",
+    ". The ",
+]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_damaged_copies_of_odd_documents_give_sound_places(seed):
+    chosen = random.Random(seed)
+    for _ in range(40):
+        pieces = chosen.choices(PIECES, k=chosen.randrange(80))
+        corpus = library(a="".join(pieces), b="")
+        copy = pieces[chosen.randrange(40) :]
+        text = "".join(chosen.choice(PIECES) if chosen.random() < 0.08 else piece for piece in copy) or "?"
+        for match in (
+            *find_quotes([text, Wanted(text, "b")], corpus),
+            *find_passages([Wanted(text)], corpus),
+        ):
+            assert 0 <= match.share <= 1 and bool(match.share) == bool(match.stretches)
+            assert all(
+                0 <= start < end <= len(corpus.text("a"))
+                for one in match.stretches
+                for _, start, end in one.places
+            )

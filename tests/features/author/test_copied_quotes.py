@@ -52,3 +52,12 @@ def test_a_quote_that_is_not_there_shows_the_nearest_passage(repo, where):
     quote = "Book hotels in the travel portal after you leave."
     done = repo.goldspan("add", "-q", "When?", "-a", "Later", "--quote", quote, *where, code=2)
     assert '(hotels.md, line 1), which has "before" for "after"' in done.err
+
+
+def test_a_sentence_that_its_document_repeats_is_proposed_in_a_draft(repo):
+    repo.write("corpus/a.md", "# Germany\n\nThe cap is 140 EUR.\n\n# France\n\nThe cap is 140 EUR.\n")
+    repo.write("items.csv", "id,question,answer,document,quote\ncap,Cap?,140 EUR,a.md,The cap is 140 EUR.\n")
+    done = repo.goldspan("import", "table", "items.csv")
+    row = repo.items("inbox")["cap"]
+    assert (row["status"], [span["start_char"] for span in row["evidence"]]) == ("draft", [11])
+    assert "stands in several places (a.md at 11, a.md at 42)" in done.out + done.err

@@ -9,7 +9,7 @@ from goldspan.core.anchoring.page import Documents, Page
 from goldspan.core.anchoring.proposals import proposals
 from goldspan.core.anchoring.shortlist import shortlists
 from goldspan.core.documents.model import Range
-from goldspan.core.matching.match import Match
+from goldspan.core.matching.match import TextMatch
 from goldspan.core.matching.search import searchable
 from goldspan.core.matching.searchable import Searchable
 from goldspan.core.matching.sought import Sought
@@ -73,7 +73,7 @@ def no_document(span: Span, documents: Documents) -> Unpinnable:
     )
 
 
-def not_found(quote: str, match: Match, doc_id: str | None = None) -> Unpinnable:
+def not_found(quote: str, match: TextMatch, doc_id: str | None = None) -> Unpinnable:
     """Says that a quote is not in a document, or not in any, and what comes nearest to it."""
     message = f"{quoted(quote)} is not in {doc_id}" if doc_id else f"no document holds {quoted(quote)}"
     remedy = "Copy it word for word; `goldspan find` shows the passages."
@@ -99,7 +99,9 @@ def locate(page: Page, span: Span, document: Searchable | None = None) -> Range 
         return places[0]
     if not places:
         return not_found(
-            span.quote, Match(miss=document.nearest(Sought(span.quote)) if document else None), page.doc_id
+            span.quote,
+            TextMatch(miss=document.nearest(Sought(span.quote)) if document else None),
+            page.doc_id,
         )
     lines = [page.source.count("\n", 0, start) + 1 for start, _ in places]
     listed = [f"{start}-{end} (line {line})" for (start, end), line in zip(places, lines, strict=True)]

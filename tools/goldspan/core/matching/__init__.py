@@ -1,6 +1,6 @@
 """The one matcher, which places outside text in the corpus: quotes, retrieved passages and a team's chunks.
 
-`search` is the way in for a corpus, and `searchable` for one document. Both give a `Match` (`match`).
+`search` is the way in for a corpus, and `searchable` for one document. Both give a `TextMatch` (`match`).
 
 Two texts are compared by their `letters`, so spacing, punctuation, letter case and typography do not matter,
 while amounts do. `walk` follows a text through the words that a reader sees, and steps over markup, link

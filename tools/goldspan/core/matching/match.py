@@ -43,7 +43,7 @@ def _difference(sought: str, found: str) -> str:
     return f"also has {quoted(found)}" if found else f"lacks {quoted(sought)}"
 
 
-class Match(NamedTuple):
+class TextMatch(NamedTuple):
     """Where a text stands, how much of it does, and what it came closest to."""
 
     stretches: tuple[Stretch, ...] = ()
@@ -69,6 +69,6 @@ class Match(NamedTuple):
         return f"{message}; {self.miss}" if self.miss else message
 
     @staticmethod
-    def whole(text: str, places: Sequence[Place]) -> "Match":
+    def whole(text: str, places: Sequence[Place]) -> "TextMatch":
         """Makes the match of a text that stands whole in these places, if there are any."""
-        return Match((Stretch((0, len(text)), tuple(places)),), 1.0) if places else Match()
+        return TextMatch((Stretch((0, len(text)), tuple(places)),), 1.0) if places else TextMatch()

@@ -7,9 +7,9 @@ from typing import NamedTuple, Protocol
 
 from goldspan.core.documents.model import Document, Range
 from goldspan.core.matching.letters import Letters
-from goldspan.core.matching.match import Match
+from goldspan.core.matching.match import TextMatch
 from goldspan.core.matching.searchable import Searchable
-from goldspan.core.matching.sieve import sift
+from goldspan.core.matching.sieve import Holders, sift
 from goldspan.core.matching.sought import Sought
 from goldspan.core.model.chunk import Place
 
@@ -47,31 +47,32 @@ def searchable(library: Library, doc_id: str) -> Searchable:
     return Searchable(doc_id, library.text(doc_id), partial(library.document, doc_id))
 
 
-def find_quotes(quotes: Sequence[str | Wanted], library: Library) -> list[Match]:
+def find_quotes(quotes: Sequence[str | Wanted], library: Library) -> list[TextMatch]:
     """Places each quote whole. One that names a document is sought there alone.
 
-    Places with the quote's own letter case and punctuation come before others, which are then left out.
+    Where some places have the quote's own letter case and punctuation, the others are left out.
     """
     wanted = [Wanted(quote) if isinstance(quote, str) else quote for quote in quotes]
     tried = {one: [one.doc_id] for one in wanted if one.doc_id}
-    if anywhere := [one for one in dict.fromkeys(wanted) if not one.doc_id]:
-        sifted = sift([one.text for one in anywhere], library.texts())
-        tried |= {one: own.best + own.runners_up for one, own in zip(anywhere, sifted, strict=True)}
+    sifted = _sifted([one for one in dict.fromkeys(wanted) if not one.doc_id], library)
+    tried |= {one: own.best + own.runners_up for one, own in sifted.items()}
     ranked: dict[Wanted, dict[tuple[bool, bool], list[Place]]] = {one: {} for one in tried}
     for document, one, sought in _visits(tried, library):
+        if one in sifted and sifted[one].is_behind(document.doc_id) and not document.has_words_of(sought):
+            continue
         for place in document.quote(sought).places:
             rank = not document.cuts_number(place[1:]), document.is_worded(sought, place[1:])
             ranked[one].setdefault(rank if not one.doc_id else (True, True), []).append(place)
-    found = {one: Match.whole(one.text, own[max(own)] if own else ()) for one, own in ranked.items()}
+    found = {one: TextMatch.whole(one.text, own[max(own)] if own else ()) for one, own in ranked.items()}
     lost = {one: doc_ids[:_MISSES_COMPARED] for one, doc_ids in tried.items() if not ranked[one]}
     for document, one, sought in _visits(lost, library):
         miss, known = document.nearest(sought), found[one].miss
         if miss and (not known or miss.likeness > known.likeness):
-            found[one] = Match(miss=miss)
+            found[one] = TextMatch(miss=miss)
     return [found[one] for one in wanted]
 
 
-def find_passages(passages: Sequence[Wanted], library: Library) -> list[Match]:
+def find_passages(passages: Sequence[Wanted], library: Library) -> list[TextMatch]:
     """Places each passage in the documents that hold most of it, and what is left of it in others.
 
     The document that a passage names comes before any other that holds no more of it.
@@ -87,19 +88,18 @@ def find_passages(passages: Sequence[Wanted], library: Library) -> list[Match]:
     return [found[one] for one in passages]
 
 
-def _in_best_documents(passages: list[Wanted], library: Library) -> dict[Wanted, Match]:
-    found = dict.fromkeys(passages, Match())
+def _in_best_documents(passages: list[Wanted], library: Library) -> dict[Wanted, TextMatch]:
+    found = dict.fromkeys(passages, TextMatch())
     for document, one, sought in _visits({one: [one.doc_id] for one in passages if one.doc_id}, library):
         found[one] = document.passage(sought)
-    if not (unsure := [one for one in passages if found[one].share < 1]):
-        return found
-    sifted = dict(zip(unsure, sift([one.text for one in unsure], library.texts()), strict=True))
-    # Where the best documents lack nothing, those behind them can at most hold a copy of the whole.
+    sifted = _sifted([one for one in passages if found[one].share < 1], library)
     tried = {one: own.best + own.runners_up for one, own in sifted.items()}
-    best = {one: [found[one]] for one in unsure}
-    ranks = {one: _Rank(found[one].share, is_named=True) for one in unsure}
+    best = {one: [found[one]] for one in sifted}
+    ranks = {one: _Rank(found[one].share, is_named=True) for one in sifted}
     for document, one, sought in _visits(tried, library):
-        is_behind = sifted[one].has_all and document.doc_id in sifted[one].runners_up
+        is_behind = sifted[one].is_behind(document.doc_id)
+        if is_behind and not document.has_words_of(sought):
+            continue
         match = document.passage(sought, in_parts=not (is_behind or ranks[one].is_unbroken))
         is_uncut = not any(document.cuts_number(place[1:]) for place in match.places)
         rank = _Rank(match.share, False, bool(match.places), is_uncut)
@@ -119,6 +119,11 @@ class _Rank(NamedTuple):
     cuts_no_number: bool = False
 
 
+def _sifted(wanted: list[Wanted], library: Library) -> dict[Wanted, Holders]:
+    holders = sift([one.text for one in wanted], library.texts()) if wanted else []
+    return dict(zip(wanted, holders, strict=True))
+
+
 def _visits(
     tried: Mapping[Wanted, Iterable[str]], library: Library
 ) -> Iterator[tuple[Searchable, Wanted, Sought]]:
@@ -134,16 +139,16 @@ def _visits(
             yield document, one, prepared(one.text)
 
 
-def _together(matches: list[Match]) -> Match:
+def _together(matches: list[TextMatch]) -> TextMatch:
     """The first of some equally good matches, with the places where the others have the same stretches."""
     places: defaultdict[Range, list[Place]] = defaultdict(list)
     for stretch in (stretch for match in matches for stretch in match.stretches):
         places[stretch.part] += stretch.places
     stretches = (stretch._replace(places=tuple(places[stretch.part])) for stretch in matches[0].stretches)
-    return Match(tuple(stretches), matches[0].share)
+    return TextMatch(tuple(stretches), matches[0].share)
 
 
-def _rests(text: str, match: Match) -> Iterator[tuple[int, str]]:
+def _rests(text: str, match: TextMatch) -> Iterator[tuple[int, str]]:
     """The parts of a partly placed text that have no place yet, each with its offset."""
     if 0 < match.share < 1:
         edges = [0, *(edge for stretch in match.stretches for edge in stretch.part), len(text)]
@@ -152,8 +157,8 @@ def _rests(text: str, match: Match) -> Iterator[tuple[int, str]]:
                 yield start, text[start:end]
 
 
-def _with(text: str, match: Match, at: int, rest: Match) -> Match:
+def _with(text: str, match: TextMatch, at: int, rest: TextMatch) -> TextMatch:
     added = (one._replace(part=(at + one.part[0], at + one.part[1])) for one in rest.stretches)
     stretches, sought = sorted([*match.stretches, *added]), Sought(text)
     parts = ((sought.index(one.part[0]), sought.index(one.part[1])) for one in stretches)
-    return Match(tuple(stretches), sought.share_of(parts))
+    return TextMatch(tuple(stretches), sought.share_of(parts))

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from goldspan.core.documents.model import Document, Range
 from goldspan.core.documents.readers import markdown
-from goldspan.core.matching.letters import Letters, occurrences
-from goldspan.core.matching.match import Match, NearMiss, Stretch
+from goldspan.core.matching.letters import AS_READ, Letters, occurrences
+from goldspan.core.matching.match import NearMiss, Stretch, TextMatch
 from goldspan.core.matching.nearest import nearest_miss
 from goldspan.core.matching.seen import SeenLetters
 from goldspan.core.matching.sought import Sought
@@ -37,7 +37,15 @@ class Searchable:
     def _source(self) -> Letters:
         return Letters(self.text)
 
-    def quote(self, sought: Sought) -> Match:
+    @cached_property
+    def _unmarked(self) -> str:
+        return AS_READ.letters(self.text)
+
+    def has_words_of(self, sought: Sought) -> bool:
+        """Whether each word of a text stands somewhere. This needs no parser."""
+        return all(word in self._unmarked for word in sought.words)
+
+    def quote(self, sought: Sought) -> TextMatch:
         """Places a text whole: where it stands character for character, or else where a reader sees it."""
         if exact := self._exact(sought.text):
             return self._whole(sought, exact)
@@ -45,7 +53,7 @@ class Searchable:
         found = [one for one in found or self._in_source(sought) if not self.cuts_number(one)]
         return self._whole(sought, [one for one in found if self.is_worded(sought, one)] or found)
 
-    def passage(self, sought: Sought, *, in_parts: bool = True) -> Match:
+    def passage(self, sought: Sought, *, in_parts: bool = True) -> TextMatch:
         """Places a text wherever it stands whole or, failing that, as several stretches."""
         exact = self._exact(sought.text.strip())
         if not exact or self._may_stand_elsewhere(sought, len(exact)):
@@ -55,13 +63,13 @@ class Searchable:
             ]
         if found := sorted(exact) or self._in_source(sought):
             found = [one for one in found if not self.cuts_number(one)] or found
-            return Match((self._stretch((0, len(sought.text)), found),), 1.0)
+            return TextMatch((self._stretch((0, len(sought.text)), found),), 1.0)
         parts = stretches_of(sought, self.seen) if in_parts else {}
         stretches = (
             self._stretch(sought.span(*part), [self.seen.covered(*one) for one in held])
             for part, held in sorted(parts.items())
         )
-        return Match(tuple(stretches), sought.share_of(parts))
+        return TextMatch(tuple(stretches), sought.share_of(parts))
 
     def _stretch(self, part: Range, found: list[Range]) -> Stretch:
         is_title = part[1] - part[0] <= _LONGEST_HEADING and self.seen.is_heading(*found[0])
@@ -89,8 +97,8 @@ class Searchable:
         """Whether a range starts or ends inside a number, as "up to 30" does in "up to 300"."""
         return any(_INSIDE_NUMBER.match(self.text, edge) for edge in found)
 
-    def _whole(self, sought: Sought, found: list[Range]) -> Match:
-        return Match.whole(sought.text, [Place(self.doc_id, *one) for one in dict.fromkeys(found)])
+    def _whole(self, sought: Sought, found: list[Range]) -> TextMatch:
+        return TextMatch.whole(sought.text, [Place(self.doc_id, *one) for one in dict.fromkeys(found)])
 
     def _exact(self, text: str) -> list[Range]:
         return [(start, start + len(text)) for start in occurrences(self.text, text)]

@@ -32,6 +32,10 @@ class Holders(NamedTuple):
     has_all: bool
     """Whether the best have every seed."""
 
+    def is_behind(self, doc_id: str) -> bool:
+        """Whether others have all of the text, so that this document matters only if it has all too."""
+        return self.has_all and doc_id in self.runners_up
+
 
 def sift(texts: Sequence[str], corpus: Iterable[tuple[str, str]]) -> list[Holders]:
     """Lists the documents that may hold each text. `corpus` yields each document's name and text."""

@@ -47,6 +47,11 @@ class Sought(Letters):
         return sorted({0, *starts.tolist(), len(self)})
 
     @cached_property
+    def words(self) -> set[str]:
+        """Its words that do not look like markup."""
+        return words_of(without_any_markup(self.text))
+
+    @cached_property
     def markup(self) -> list[Range]:
         """The ranges of letters that look like markup, a link's target or a list's marker."""
         found = (mark.span() for mark in MARKUP.finditer("\n" + self.text))

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Mapping, Sequence
 
 from goldspan.core.anchoring.pinning import not_found
-from goldspan.core.matching.match import Match
+from goldspan.core.matching.match import TextMatch
 from goldspan.core.matching.search import find_quotes
 from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.item import Item, generated_id
@@ -49,7 +49,7 @@ def add_item(
     return item
 
 
-def _only_document(quote: str, match: Match) -> str:
+def _only_document(quote: str, match: TextMatch) -> str:
     doc_ids = list(dict.fromkeys(place.doc_id for place in match.places))
     if not doc_ids:
         failure = not_found(quote, match)

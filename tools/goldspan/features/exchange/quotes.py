@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from goldspan.core.matching.match import Match
+from goldspan.core.matching.match import TextMatch
 from goldspan.core.matching.search import Wanted, find_quotes
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Evidence, Span
@@ -24,9 +24,9 @@ class Anchored(NamedTuple):
     evidence: list[Evidence]
     unanchored: list[str]
     reasons: list[str]
-    """One for each of `unanchored`."""
+    """One for each of `unanchored`, and for each quote whose place a person must confirm."""
     whole: bool
-    """Whether every entry has a span."""
+    """Whether every entry has a span that is surely the one meant."""
 
 
 class QuotePlacer:
@@ -42,19 +42,23 @@ class QuotePlacer:
 
     def anchor(self, entries: Sequence[Sequence[Quote]]) -> Anchored:
         """Turns one question's quotes into evidence."""
-        evidence, failed, whole = [], dict[str, str](), True
+        evidence, failed, doubts, whole = [], dict[str, str](), dict[str, str](), True
         for entry in entries:
             lines = _lines(entry[0]) if len(entry) == 1 and not self._places(entry[0]) else []
             # People put several quotes in one cell, each on its own line.
             if lines and all(len(self._places(line)) == 1 for line in lines):
                 evidence += [Evidence.of(*self._spans(line)) for line in lines]
                 continue
+            if len(entry) == 1 and self._is_repeated_sentence(entry[0]):
+                evidence.append(Evidence.of(self._spans(entry[0])[0]))
+                doubts[entry[0].text] = f"{self._several(entry[0])}; the draft has the first, to be confirmed"
+                continue
             failed |= {quote.text: reason for quote in entry if (reason := self._reason(quote))}
             if spans := [span for quote in entry if not self._reason(quote) for span in self._spans(quote)]:
                 evidence.append(Evidence.of(*dict.fromkeys(spans)))
             whole = whole and bool(spans)
-        reasons = [f"{quoted(text)}: {reason}" for text, reason in failed.items()]
-        return Anchored(list(dict.fromkeys(evidence)), list(failed), reasons, whole)
+        reasons = [f"{quoted(text)}: {reason}" for text, reason in (failed | doubts).items()]
+        return Anchored(list(dict.fromkeys(evidence)), list(failed), reasons, whole and not doubts)
 
     @cached_property
     def _named(self) -> Callable[[str], str | None]:
@@ -64,34 +68,41 @@ class QuotePlacer:
         return (self._doc_ids.get(quote.document) or self._named(quote.document)) if quote.document else None
 
     def _places(self, quote: Quote) -> Sequence[Place]:
-        return self._matches.get(quote, Match()).places
+        return self._matches.get(quote, TextMatch()).places
 
-    def _find(self, quotes: list[Quote]) -> dict[Quote, Match]:
+    def _find(self, quotes: list[Quote]) -> dict[Quote, TextMatch]:
         named = {
             quote: doc_id for quote in quotes if (doc_id := self._document(quote)) and doc_id in self._corpus
         }
         found = {
-            quote: self._in_own_words(quote, named[quote]) for quote in sorted(named, key=named.__getitem__)
+            quote: self._at_offset(quote, named[quote]) for quote in sorted(named, key=named.__getitem__)
         }
         found |= self._sought({quote: doc_id for quote, doc_id in named.items() if not found[quote].places})
         # Other tools' names for documents are often paths on another machine.
-        lost = (quote for quote in quotes if not found.get(quote, Match()).places)
+        lost = (quote for quote in quotes if not found.get(quote, TextMatch()).places)
         return found | self._sought({quote: None for quote in lost if not quote.document or quote.coarse})
 
-    def _in_own_words(self, quote: Quote, doc_id: str) -> Match:
-        """The place at the quote's offset. In format 1, also the places that it gave such a quote before."""
-        if quote.start is not None and self._corpus.text(doc_id).startswith(quote.text, quote.start):
-            return Match.whole(quote.text, [Place(doc_id, quote.start, quote.start + len(quote.text))])
-        found = (
-            []
-            if self._corpus.reading
-            else self._corpus.page(doc_id, None).places_of(clean(quote.text).strip())
-        )
-        return Match.whole(quote.text, [Place(doc_id, *one) for one in found])
+    def _at_offset(self, quote: Quote, doc_id: str) -> TextMatch:
+        if quote.start is None or not self._corpus.text(doc_id).startswith(quote.text, quote.start):
+            return TextMatch()
+        return TextMatch.whole(quote.text, [Place(doc_id, quote.start, quote.start + len(quote.text))])
 
-    def _sought(self, quotes: Mapping[Quote, str | None]) -> dict[Quote, Match]:
+    def _sought(self, quotes: Mapping[Quote, str | None]) -> dict[Quote, TextMatch]:
         wanted = [Wanted(clean(quote.text).strip(), doc_id) for quote, doc_id in quotes.items()]
-        return dict(zip(quotes, find_quotes(wanted, self._corpus), strict=True))
+        matches = find_quotes(wanted, self._corpus)
+        if self._corpus.reading is None:
+            matches = [
+                self._as_in_format_1(one.text, match) for one, match in zip(wanted, matches, strict=True)
+            ]
+        return dict(zip(quotes, matches, strict=True))
+
+    def _as_in_format_1(self, text: str, match: TextMatch) -> TextMatch:
+        """A quote that format 1 finds by its own rule keeps the offsets that this gives."""
+        pages = (
+            self._corpus.page(doc_id, None) for doc_id in dict.fromkeys(one.doc_id for one in match.places)
+        )
+        places = [Place(page.doc_id, *found) for page in pages for found in page.places_of(text)]
+        return TextMatch.whole(text, places) if places else match
 
     def _spans(self, quote: Quote) -> list[Span]:
         """Any copy of a whole passage serves as well as another."""
@@ -105,19 +116,29 @@ class QuotePlacer:
             for doc_id, start, end in self._places(quote)[:_MOST_PLACES]
         ]
 
+    def _is_repeated_sentence(self, quote: Quote) -> bool:
+        """Whether the named document says a whole sentence twice. A mere phrase may recur by chance."""
+        is_sentence = quote.text.rstrip().endswith(tuple(".!?。！？")) and not quote.coarse
+        return is_sentence and bool(quote.document) and len(self._places(quote)) > 1
+
+    def _several(self, quote: Quote) -> str:
+        places = self._places(quote)[:_MOST_PLACES]
+        return (
+            f"stands in several places ({', '.join(f'{one.doc_id} at {one.start_char}' for one in places)})"
+        )
+
     def _reason(self, quote: Quote) -> str:
         if fault := _fault(quote):
             return fault
         places, doc_id = self._places(quote), self._document(quote)
         if len(places) > 1 and not quote.coarse:
-            listed = ", ".join(f"{place.doc_id} at {place.start_char}" for place in places[:_MOST_PLACES])
-            return f"stands in several places ({listed}); name the document, or quote more"
+            return f"{self._several(quote)}; name the document, or quote more"
         if places:
             return ""
         if quote.document and not quote.coarse and not doc_id:
             return f"the corpus has no one document named {quote.document}"
         reason = f"is not in {doc_id}" if doc_id and not quote.coarse else "no document holds it"
-        return self._matches.get(quote, Match()).explained(reason)
+        return self._matches.get(quote, TextMatch()).explained(reason)
 
 
 def _fault(quote: Quote) -> str:

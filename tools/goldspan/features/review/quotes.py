@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from goldspan.core.anchoring.pinning import Unpinnable, not_found, pin_spans
-from goldspan.core.matching.match import Match
+from goldspan.core.matching.match import TextMatch
 from goldspan.core.matching.search import Wanted, find_quotes
 from goldspan.core.model.evidence import Span
 from goldspan.features.review.rules.task import Task
@@ -26,7 +26,7 @@ def pin_quotes(quotes: Sequence[Quoted], corpus: Corpus) -> list[Span | Unpinnab
 
     Seeks each in the cited passages, then in all that are shown, their documents, and the corpus.
     """
-    found = [Match() if quote.doc_id else _nearby(quote, corpus) for quote in quotes]
+    found = [TextMatch() if quote.doc_id else _nearby(quote, corpus) for quote in quotes]
     lost = [number for number, quote in enumerate(quotes) if not (found[number].places or quote.doc_id)]
     for number, match in zip(lost, find_quotes([quotes[n].text for n in lost], corpus), strict=True):
         found[number] = match
@@ -36,17 +36,17 @@ def pin_quotes(quotes: Sequence[Quoted], corpus: Corpus) -> list[Span | Unpinnab
     return [next(pinned) if isinstance(span, Span) else span for span in located]
 
 
-def _nearby(quote: Quoted, corpus: Corpus) -> Match:
+def _nearby(quote: Quoted, corpus: Corpus) -> TextMatch:
     shown = [passage.excerpt.place for passage in quote.task.passages]
     wanted = [Wanted(quote.text, doc_id) for doc_id in sorted({place.doc_id for place in shown})]
     places = [place for match in find_quotes(wanted, corpus) for place in match.places]
     for regions in ([shown[number - 1] for number in quote.cited], shown):
         if inside := [one for one in places if any(one.overlap(region) == one.length for region in regions)]:
-            return Match.whole(quote.text, inside)
-    return Match.whole(quote.text, places)
+            return TextMatch.whole(quote.text, inside)
+    return TextMatch.whole(quote.text, places)
 
 
-def _span(quote: Quoted, match: Match) -> Span | Unpinnable:
+def _span(quote: Quoted, match: TextMatch) -> Span | Unpinnable:
     if quote.doc_id:
         return Span.model_construct(doc_id=quote.doc_id, quote=quote.text, start_char=quote.start_char)
     places = [place for place in match.places if quote.start_char in (None, place.start_char)]

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from uuid import UUID
 
-from goldspan.core.matching.match import Match
+from goldspan.core.matching.match import TextMatch
 from goldspan.core.matching.search import Wanted, find_passages, searchable
 from goldspan.core.matching.sought import Sought
 from goldspan.core.model.chunk import Chunk, Place
@@ -66,7 +66,7 @@ class Passages:
         """The cause and the remedy, for each passage that cannot be of today's corpus."""
         self._corpus = corpus
         self._placed: dict[PassageReference, Retrieved] = {}
-        self._matches: dict[PassageReference, Match] = {}
+        self._matches: dict[PassageReference, TextMatch] = {}
         self._searchable = lru_cache(1)(partial(searchable, corpus))
         names = {given: _name(given) for given in dict.fromkeys(passages)}
         self._chunks = _lookup(manifest, {name for name in names.values() if name})
@@ -160,7 +160,7 @@ class Passages:
             return True
         return self._searchable(place.doc_id).says(Sought(given.text), place.start_char, place.end_char)
 
-    def _place_text(self, given: PassageReference, text: str, match: Match) -> None:
+    def _place_text(self, given: PassageReference, text: str, match: TextMatch) -> None:
         self._placed[given] = Retrieved(characters=len(text.strip()), share=0.0)
         if match.stretches:
             self._matches[given] = match
