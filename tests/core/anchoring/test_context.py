@@ -113,6 +113,7 @@ def test_code_and_link_targets_in_the_quote(old, new):
         "We charge:\n\n[(a)→-] a tax;\n\n[(b)→-] QUOTE",
         "---\nauthor: [A→B]\n---\n\nQUOTE",
         "[:::note\n→!!! note\n    ]QUOTE[\n:::→]",
+        "Cars\n\nA.\n\nTaxis\n\nB.\n\nTrains\n\nC.\n\nHotels\n\nQUOTE\n\nMeals[→ (only for staff)]\n\nD.",
         "一、北京\n\nQUOTE\n\n二、[上海→成都]\n\n另行规定。",
     ],
 )

@@ -79,6 +79,10 @@ def test_notices_dates_and_captions_are_no_headings(line):
     assert shape(f"{line}\n\nThe cap is low.", "a.md")[0] == line.strip("*")
 
 
+def test_a_capitalised_title_may_end_in_a_full_stop():
+    assert shape("3.1 Term and Termination.\n\nIt runs a year.")[0] == "# [3.1] Term and Termination."
+
+
 def test_styles_nest_in_the_order_in_which_they_appear():
     text = "差旅办法\n\n一、住宿\n（一）北京\n不报销：\n1.洗衣；\n2.小费：\n①门童；\n②司机。\n"
     text += "（二）上海\n同上。\n二、交通\n坐火车。"

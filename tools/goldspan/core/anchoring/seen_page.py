@@ -135,6 +135,8 @@ class SeenPage(Page):
         for section in self.outline.sections:
             if section.body:
                 body = self.outline.neighbourhood(section.body[0])
+                if self.view.blocks[body[0]].kind == "front" and len(body) > 1:
+                    body = body[1:]
                 edges = self.view.ranges[body[0]][0], self.view.ranges[body[-1]][1]
                 found.setdefault(self.chain(section.headings), []).append(edges)
         return found

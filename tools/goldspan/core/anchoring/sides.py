@@ -8,6 +8,7 @@ from typing import NamedTuple
 from goldspan.core.anchoring.page import CUT
 from goldspan.core.documents.notices import is_note_title, without_date_lines
 from goldspan.core.documents.outline import Outline
+from goldspan.core.documents.readers.markdown_dialects import INCLUDE
 from goldspan.core.documents.view import View
 from goldspan.core.model.record import digest_of
 from goldspan.core.text.meaning import meaning
@@ -92,7 +93,8 @@ class Sides:
         return (n for n in numbers[:_BLOCKS_READ] if blocks[n].kind not in ("front", "footnote"))
 
     def _stretch(self, number: int, start: int, end: int) -> _Stretch:
-        words = self._view.text[start:end].replace(CUT, "...")
+        # A converter that does not run includes copies them into its HTML or Word file.
+        words = INCLUDE.sub("", self._view.text[start:end]).replace(CUT, "...")
         block = self._view.blocks[number]
         if block.kind == "code":
             return _Stretch(words, True)

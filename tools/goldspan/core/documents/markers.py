@@ -17,7 +17,8 @@ _THEN_TITLE = r"(?:[ ]?[.:—–-](?=\s|$|[A-Z])|(?=\s*$|\s+[^\sa-z]))"
 _MARKER = re.compile(
     rf"""\s*(?P<all>
       (?:{_CLAUSE}|{_DIVISION})\s?(?P<named>{_DOTTED}|{_ROMAN.upper()}|[A-Z])[a-zA-Z]?(?!\w){_THEN_TITLE}
-    | 第\s?(?P<ordinal>{_HAN}|\d{{1,4}})\s?(?:部分|[编編篇章节節条條款步])(?:之{_HAN})?[:、]?
+    | 第\s?(?P<ordinal>{_HAN}|\d{{1,4}})\s?(?:部分|[编編篇章节節条條款步])(?!规[定则]|[的是所中])
+      (?:之{_HAN})?[:、]?
     | 附[件录錄]\s?(?P<annex>{_HAN}|\d\d?|[A-Z])(?::|(?=\s|$))
     | (?P<dotted>\d\d?(?:\.\d\d?){{1,5}})\.?(?=\s+[^\sa-z\d%‰°×*/+=~-]|[\u4e00-\u9fff])
     | [(〔【](?P<enclosed>{_COUNT})[)〕】]、?(?![\d,.;])

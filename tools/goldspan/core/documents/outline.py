@@ -4,7 +4,10 @@ from bisect import bisect_right
 from dataclasses import dataclass
 
 from goldspan.core.documents.markers import names_a_clause
+from goldspan.core.documents.model import TYPED_LEVEL
 from goldspan.core.documents.view import View
+
+_HABIT = 5
 
 
 @dataclass(eq=False)
@@ -39,6 +42,9 @@ class Outline:
         self.sections = [section]
         self._section_of: list[DocumentSection] = []
         self._leader: list[int | None] = []
+        levels = [block.level for block in view.blocks if block.kind == "heading"]
+        # Where a file marks no heading and has many typed ones, that is how its author writes them.
+        is_habit = len(levels) >= _HABIT and min(levels) >= TYPED_LEVEL
         # The last block at each depth: a paragraph at depth 0, and items below that.
         open_blocks: list[tuple[int, int]] = []
         for number, block in enumerate(view.blocks):
@@ -48,7 +54,7 @@ class Outline:
                 headings = (*section.headings, view.words(number))
                 numbers = (*section.numbers, *filter(None, [block.marker]))
                 section = DocumentSection(number, number, section, block.level, headings, numbers)
-                section.guessed = block.is_guessed_heading
+                section.guessed = block.is_guessed_heading and not is_habit
                 self.sections.append(section)
             depth = 0 if block.kind == "heading" else block.level
             # These begin something of their own, unless the text above leads into them with a colon.

@@ -14,7 +14,7 @@ from goldspan.core.documents.collector import Collector
 from goldspan.core.documents.front_matter import title_and_status
 from goldspan.core.documents.model import Block, Cell, Document
 from goldspan.core.documents.readers.embedded_html import EmbeddedHtml
-from goldspan.core.documents.readers.markdown_dialects import CommonText
+from goldspan.core.documents.readers.markdown_dialects import INCLUDE, CommonText
 from goldspan.core.documents.source import DocumentFile
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.yaml_text import parse_yaml_mapping
@@ -27,8 +27,6 @@ _OPTIONS = (
     | Options.ENABLE_GFM
 )
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[\w#\"-])(.{0,20000}?)\n\1[ \t]*(?=\n|\Z)", re.DOTALL)
-# What site generators read and no reader sees: includes, and a heading's anchor.
-_INCLUDE = re.compile(r"\{\{#\w*include [^{}\n]{1,300}\}\}")
 _ANCHOR = re.compile(r"\{:? ?#[-\w]{1,100} ?\}")
 _INLINE = frozenset({"Emphasis", "Strong", "Link", "Image"})
 
@@ -134,7 +132,7 @@ class _EventReader:
             blocks.add(start, end, "☒ " if value else "☐ ")
 
     def _text(self, words: str, start: int, end: int) -> None:
-        done, unseen = 0, _ANCHOR if self._blocks.kind == "heading" else _INCLUDE
+        done, unseen = 0, _ANCHOR if self._blocks.kind == "heading" else INCLUDE
         for directive in unseen.finditer(words) if "{" in words and len(words) == end - start else ():
             self._blocks.add(start + done, start + directive.start(), words[done : directive.start()])
             done = directive.end()

@@ -14,6 +14,8 @@ NOTE_NAME = re.compile(
     r"(?i)note|warn|caution|danger|alert|admonition|callout|banner|important|deprecat|aside|hint"
     r"|\b(?:tip|info)\b"
 )
+INCLUDE = re.compile(r"\{\{#\w*include [^{}\n]{1,300}\}\}")
+"""Names a file that mdBook puts in its place. No reader sees it."""
 _MAY_HAVE_ANY = re.compile(r"(?m)^[ \t]*(?::::|!!!|\?\?\?|=== |\{%|\{\{[<%]|import |export )|</[A-Z]|\{/\*")
 _FENCE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?(`{3,}(?![^\n]*`)|~{3,})")
 _TITLE = r"""(?P<name>[\w-]*)[\w -]{0,40}?[ \t]*["']|(?P<bare>[\w-]+)"""
