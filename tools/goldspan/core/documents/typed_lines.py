@@ -22,7 +22,7 @@ _NOT_A_TITLE = re.compile(
 )
 _LAST_BRACKETS = re.compile(r"(?<=.)[(（][^()（）]*[)）]$")
 _CAPITALISED = re.compile(
-    r"[A-Z][\w'’-]*(?:[,;]? (?:[A-Z][\w'’-]*|(?:an?|and|or|of|the|to|for|in|on|by)\b|&|\([^()]*\)))*+\.?"
+    r"[A-Z][\w'’-]*(?:[,;]? (?:[A-Z][\w'’-]*|(?:an?|and|or|of|the|to|for|in|on|by)\b|&))*+\.?"
 )
 _CAPTION = re.compile(r"(?i)(?:table|figure|fig\.|listing|[表图圖]|示例)\s?[\d一二三四五六七八九十]")
 # Widths are in columns, of which a Chinese character takes two.
@@ -89,7 +89,8 @@ def entries_of(blocks: Sequence[Block]) -> Iterator[Entry]:
 def is_title(block: Block, *, numbered: bool) -> bool:
     """Whether a block's words could be a heading. A notice, a date line or a caption never is."""
     words = " ".join(block.words.split())
-    capitalised = len(words) <= _WIDEST_TITLE and _CAPITALISED.fullmatch(words) is not None
+    bare = _LAST_BRACKETS.sub("", words[: 2 * _WIDEST_TITLE]).rstrip()
+    capitalised = len(words) <= _WIDEST_TITLE and _CAPITALISED.fullmatch(bare) is not None
     marked = numbered or block.bold or capitalised
     if len(words) > _WIDEST_TITLE or _width(words) > (_WIDEST_TITLE if marked else _WIDEST_PLAIN_TITLE):
         return False
@@ -104,8 +105,8 @@ def is_title(block: Block, *, numbered: bool) -> bool:
     is_prose = any(run.words.strip() and not (run.link or run.code) for run in block.runs)
     has_letters = any(map(str.isalpha, words))
     # "Hotels (only for staff)" is a title that limits itself, and no notice on the section above it.
-    bare = block._replace(runs=(TextRun(0, 0, _LAST_BRACKETS.sub("", words)),))
-    is_other = _CAPTION.match(words) or is_note_title(words) or notice_in(bare) or date_lines(words)
+    notice = notice_in(block._replace(runs=(TextRun(0, 0, bare),)))
+    is_other = _CAPTION.match(words) or is_note_title(words) or notice or date_lines(words)
     return is_prose and has_letters and not is_other
 
 
