@@ -3,12 +3,11 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TypeVar
 
 from goldspan.core.anchoring.page import Page
 from goldspan.core.documents.model import Document
@@ -20,6 +19,7 @@ from goldspan.core.model.item import Asker
 from goldspan.core.model.record import digest_of, validate
 from goldspan.core.model.yaml_text import parse_yaml_mapping
 from goldspan.services.repository.files import Files
+from goldspan.services.repository.patterns import last_match, matcher
 from goldspan.services.repository.reading import DocumentReaders
 
 _SIDECAR_SUFFIXES = (".meta.json", ".meta.yaml", ".meta.yml")
@@ -30,7 +30,6 @@ _LITTER = re.compile(r"(?i)(^|/)(\.|~\$|~wrl|#[^/]*#$|(thumbs\.db|desktop\.ini)$
 _UNDECODED = re.compile(r"[\udc80-\udcff]")
 _DOCUMENTS_IN_MEMORY = 64
 _PAGES_IN_MEMORY = 16
-T = TypeVar("T")
 
 
 class Corpus:
@@ -48,9 +47,9 @@ class Corpus:
         self.reading: Reading | None = None if format_version == 1 else "seen"
         self._files = files
         self._cache = cache
-        self._excluded = _matcher(settings.exclude)
-        self._encoding = _last_match(settings.encodings)
-        self._scopes = _last_match(access.scopes)
+        self._excluded = matcher(settings.exclude)
+        self._encoding = last_match(settings.encodings)
+        self._scopes = last_match(access.scopes)
         self._confidential = frozenset(access.confidential)
         self._recent = lru_cache(_DOCUMENTS_IN_MEMORY)(self._text)
         self._pages = lru_cache(_PAGES_IN_MEMORY)(self._page)
@@ -74,6 +73,18 @@ class Corpus:
         """Files of a type that has no reader."""
         others = (name for name in self._paths if name not in self and not name.endswith(_SIDECAR_SUFFIXES))
         return [name for name in others if not self._excluded(name)]
+
+    @property
+    def file_names(self) -> list[str]:
+        """The names of all files but sidecars, whether or not they are read."""
+        return [name for name in self._paths if not name.endswith(_SIDECAR_SUFFIXES)]
+
+    @property
+    def lone_sidecars(self) -> dict[str, str]:
+        """From each name that has a sidecar but no file, to the sidecar's path."""
+        sidecars = (name for name in self._paths if name.endswith(_SIDECAR_SUFFIXES))
+        described = {name.rpartition(".meta.")[0]: self._paths[name] for name in sidecars}
+        return {name: path for name, path in described.items() if name not in self._paths}
 
     def __contains__(self, doc_id: object) -> bool:
         if not isinstance(doc_id, str):
@@ -170,7 +181,7 @@ class Corpus:
         return own if own is not None else self._scopes(doc_id) or ()
 
     def is_confidential(self, doc_id: str) -> bool:
-        """Whether its text must stay off Argilla and away from LLMs."""
+        """Whether it has a confidential scope. `OutletGate` decides what follows from that."""
         return not self._confidential.isdisjoint(self.scopes(doc_id))
 
     def may_read(self, asker: Asker | None, doc_id: str) -> bool:
@@ -199,19 +210,3 @@ def text_digest(text: str) -> str:
 def corpus_digest(text_digests: Mapping[str, str]) -> str:
     """From doc_id to `text_digest`: the same whatever the line ends or the Parquet writer."""
     return digest_of(dict(text_digests))
-
-
-def _matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
-    if not (patterns := list(patterns)):
-        return lambda doc_id: False
-    from pathspec import GitIgnoreSpec
-
-    try:
-        return GitIgnoreSpec.from_lines(patterns).match_file
-    except ValueError as error:
-        raise InputError.of("schema", str(error), "Write it as in .gitignore.", file="params.yaml") from None
-
-
-def _last_match(values: Mapping[str, T]) -> Callable[[str], T | None]:
-    rules = [(_matcher([pattern]), value) for pattern, value in values.items()][::-1]
-    return lambda doc_id: next((value for fits, value in rules if fits(doc_id)), None)
