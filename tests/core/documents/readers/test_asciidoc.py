@@ -52,6 +52,12 @@ def test_blocks():
     ]
 
 
+def test_the_header_sets_attributes_after_its_authors_and_revision():
+    header = "= Travel\nFinance <f@example.com>\nv2.1, 2025-01-02\n// remark\n:cap: 140\n:status: draft\n\n"
+    document = read("adoc", header + "{doctitle} {revnumber} by {author}: {cap}.\n\n:state: late")
+    assert (document.blocks[-1].words, document.status) == ("Travel 2.1 by Finance: 140.", ("status: draft",))
+
+
 def test_a_footnote_is_cited_in_its_sentence_and_seen_after_it():
     text = "The cap is 140footnote:[Without tax.] EUR.\n\nOld."
     assert shown("adoc", text)[::2] == [("paragraph", 0, QUOTE), ("footnote", 0, "Without tax.")]

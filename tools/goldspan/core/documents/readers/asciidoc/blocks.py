@@ -17,6 +17,10 @@ _FENCE = re.compile(r"([-.=*_+/])\1{3,}|--|[|,:!]={3,}|```[^`]*")
 _COMMENT = re.compile(r"//(?!/).*")
 _BLOCK_ATTRIBUTES = re.compile(r"\[(?:\[[^\[\]]*\]|[\w.#%{,\"'][^\[\]]*|)\]")
 _HEADING = re.compile(r"(={1,6}|#{1,6})[ \t]+(\S.*?)(?: \1)?")
+_AUTHOR = re.compile(r"(?P<author>[^<;]*[^<;\s])(?: *<(?P<email>[^<>]*)>)?")
+_REVISION = re.compile(
+    r"(?:v?(?P<revnumber>(?<=v)[^,:]*|[^,:]*(?=,)),? *)?" r"(?P<revdate>[^:]*):? *(?P<revremark>.*)"
+)
 _UNDERLINE = re.compile(r"([=\-~^+])\1+")
 _ITEM = re.compile(
     r"[ \t]*+(?P<marker>-|\*{1,5}|\.{1,5}|•|\d{1,4}\.|[a-zA-Z]\.|[ivxIVX]{1,6}\)|<(?:\d+|\.)>)[ \t]+"
@@ -52,6 +56,7 @@ class AsciiDocBlocks:
         self._blocks = NestingCollector(text)
         self._inline = AsciiDocInline()
         self._front: dict[object, object] = {}
+        self._in_front = True
         self._depth = 0
 
     def document(self) -> Document:
@@ -69,9 +74,29 @@ class AsciiDocBlocks:
             start, end = flow.lines.popleft()
             line = self._text[start:end]
             if not self._takes_setting(flow, line):
+                is_first, self._in_front = self._in_front and not self._blocks.blocks, False
                 self._block(flow, line, start, end)
+                if is_first and [(block.kind, block.level) for block in self._blocks.blocks] == [
+                    ("heading", 1)
+                ]:
+                    self._header(flow)
         self._blocks.level = flow.level
         self._depth -= 1
+
+    def _header(self, flow: _Flow) -> None:
+        """Reads the lines right under the title: settings, the authors and the revision."""
+        self._in_front = True
+        self._inline.attributes["doctitle"] = self._blocks.blocks[0].words
+        patterns = [_REVISION, _AUTHOR]
+        while flow.lines and (line := self._text[slice(*flow.lines[0])]):
+            is_setting = ATTRIBUTE_ENTRY.fullmatch(line) or _COMMENT.fullmatch(line)
+            if not is_setting and not (patterns and line[0].isalnum()):
+                break
+            where = flow.lines.popleft()
+            if not self._takes_setting(flow, line):
+                found = patterns.pop().match(line)
+                self._inline.attributes |= {k: v for k, v in found.groupdict().items() if v} if found else {}
+                self._words("paragraph", [where])
 
     def _takes_setting(self, flow: _Flow, line: str) -> bool:
         """Takes a line that shows nothing itself."""
@@ -80,7 +105,7 @@ class AsciiDocBlocks:
             while parts[-1].endswith(" \\") and flow.lines:
                 parts[-1:] = parts[-1][:-2], self._text[slice(*flow.lines.popleft())].strip()
             self._inline.define(entry["name"], " ".join(parts))
-            if len(self._blocks.blocks) <= 2:  # At most the title and the line of its authors.
+            if self._in_front:
                 self._front[entry["name"]] = " ".join(parts)
         elif _BLOCK_ATTRIBUTES.fullmatch(line):
             flow.attributes = flow.attributes + line if line[1] in "[.#%" else line[1:] + flow.attributes

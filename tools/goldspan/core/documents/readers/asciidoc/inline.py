@@ -29,40 +29,19 @@ _MARKUP = re.compile(
     )""",
     re.VERBOSE | re.DOTALL,
 )
-_LABEL_WORDS = re.compile(r'(?s)"([^"]*)"(?:,.*)?|(.*?)\^?(?:,\s?\w+=.*)?')
+_LABEL_WORDS = re.compile(r'(?s)"([^"]*)"(?:,.*)?|(.*?)\^?(?:,\s?\w+=.*|(?<=\[)(?:role|window)=.*)?')
 _REFERENCE = re.compile(r"\{([\w-]+)\}")
 _STYLES: dict[str, Style] = {"*": "bold", "`": "code"}
 # Only after a name or before a year. Elsewhere their writers mostly mean the letter of a list.
 _SYMBOLS = {"(C)": "©", "(R)": "®", "(TM)": "™"}
 _BUILT_IN = {
-    "empty": "",
-    "blank": "",
-    "zwsp": "",
-    "wj": "",
-    "sp": " ",
-    "nbsp": "\xa0",
-    "deg": "°",
-    "cpp": "C++",
-    "plus": "+",
-    "vbar": "|",
-    "amp": "&",
-    "lt": "<",
-    "gt": ">",
-    "startsb": "[",
-    "endsb": "]",
-    "caret": "^",
-    "asterisk": "*",
-    "tilde": "~",
-    "backslash": "\\",
-    "backtick": "`",
-    "apos": "'",
-    "quot": '"',
-    "lsquo": "‘",
-    "rsquo": "’",
-    "ldquo": "“",
-    "rdquo": "”",
-    "two-colons": "::",
-}
+    "empty": "", "blank": "", "zwsp": "", "wj": "", "sp": " ", "nbsp": "\xa0", "deg": "°", "brvbar": "¦",
+    "plus": "+", "pp": "++", "cpp": "C++", "vbar": "|", "amp": "&", "lt": "<", "gt": ">", "caret": "^",
+    "startsb": "[", "endsb": "]", "asterisk": "*", "tilde": "~", "backslash": "\\", "backtick": "`",
+    "apos": "'", "quot": '"', "lsquo": "‘", "rsquo": "’", "ldquo": "“", "rdquo": "”",
+    "two-colons": "::", "two-semicolons": ";;",
+}  # fmt: skip
+_ADDRESS = re.compile(r"\w+://|link:|xref:|mailto:")
 _LONGEST_VALUE = 10_000
 
 
@@ -127,7 +106,7 @@ class AsciiDocInline:
             passage.show_as(*whole, self.attributes.get(found[part].lower(), found[0]))
         elif part == "label":
             self._macro(passage, found, whole, inner, depth)
-        elif part == "title" and "://" in (address := self._filled(found["base"])):
+        elif part == "title" and _ADDRESS.match(address := self._filled(found["base"])):
             self._link(passage, whole, inner, address, depth)
         elif part == "title":
             self.read_code(passage, *whole)
