@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from goldspan.core.documents.readers import read_document
@@ -52,7 +54,7 @@ def test_menus_and_footers_are_furniture_but_an_articles_footer_is_not():
     )
     assert page.text == "Cap.\n\nNet of tax.\n"
     assert page.furniture[:2] == ("Home", "Exported on 3 March 2026")
-    assert page.status == ("notice: This page is deprecated.",)
+    assert page.status == ("stamp: This page is deprecated.",)
 
 
 @pytest.mark.parametrize(("title", "kept"), [("page", ""), ("page.html", ""), ("Caps", ""), ("Peru", "Peru")])
@@ -85,3 +87,18 @@ def test_what_is_not_read_is_named():
 def test_a_bad_page_is_refused_with_its_cause(page, cause):
     with pytest.raises(InputError, match=cause):
         read(page)
+
+
+def test_any_soup_of_tags_gives_a_sound_document():
+    names = "p li ol ul table tr td th caption a sup del pre h2 nav dl dd q math mfrac select div br img"
+    tags = names.split()
+    extras = ["", "", " rowspan=0", " colspan=-3", " hidden", " href=#n", " id=n", " start=x", " type=i"]
+    chance = random.Random(3)
+    for _ in range(300):
+        soup = ""
+        for _ in range(40):
+            tag = chance.choice(tags)
+            soup += chance.choice([f"<{tag}{chance.choice(extras)}>", f"</{tag}>", "1", " 字 word "])
+        page = read(soup)
+        runs = [run for block in page.blocks for run in block.runs if run.words]
+        assert all(page.text[run.start : run.end] == run.words for run in runs), soup

@@ -147,7 +147,7 @@ def test_a_page_header_can_be_cited_without_its_page_number():
     made.sections[0].header._element.extend(word_xml(line))
     document = read(made)
     assert (document.text, document.furniture) == ("Superseded\n\nCap.\n", ("Page3",))
-    assert document.status == ("notice: Superseded",)
+    assert document.status == ("stamp: Superseded",)
 
 
 def deck():

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from goldspan.core.documents.builder import Builder, Piece, TableCell
-from goldspan.core.documents.model import Block, BlockKind, TextRun
-from goldspan.core.documents.notices import notice_in
+from goldspan.core.documents.model import BlockKind
 
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
@@ -75,13 +74,6 @@ def joined(parts: Iterable[Part]) -> list[Piece]:
 def raised(words: str) -> str:
     """Writes a number as a superscript, so that 10² does not read 102."""
     return words.translate(_RAISED) if words.strip().lstrip("+-−").isdecimal() or words in "+-−" else words
-
-
-def margin_notices(lines: Iterable[str], whole_document: bool = False) -> tuple[str, ...]:
-    """Finds the lines of a page's margins that withdraw or limit the document, for `Document.status`."""
-    notices = (notice_in(Block("note", (TextRun(0, 0, line),))) for line in lines)
-    kept = (one for one in notices if one and (one.whole_document or not whole_document))
-    return tuple(dict.fromkeys(f"notice: {notice.words}" for notice in kept))
 
 
 def _only_frames_text(table: NestedTable) -> bool:

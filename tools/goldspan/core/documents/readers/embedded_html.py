@@ -8,6 +8,7 @@ from html.parser import HTMLParser
 from itertools import accumulate
 
 from goldspan.core.documents.collector import Collector
+from goldspan.core.documents.readers import html_tags
 from goldspan.core.documents.readers.markdown_dialects import NOTE_NAME
 from goldspan.core.documents.tables import Grid
 
@@ -18,9 +19,7 @@ _INLINE = (
 )
 _IN_SENTENCE = frozenset(_INLINE.split())
 _KNOWN = _BREAKS | {*_IN_SENTENCE, "caption", "li", "script", "style", "table", "td", "th", "tr"}
-_HEADING = re.compile(r"h[1-6]")
 _STRUCK_OR_HIDDEN = re.compile(r"line-through|display:\s*none|visibility:\s*hidden")
-_SPANS = ("rowspan", "colspan")
 
 
 class EmbeddedHtml(HTMLParser):
@@ -154,13 +153,13 @@ class EmbeddedHtml(HTMLParser):
             pass
         if tag in _BREAKS or nested:
             self.break_paragraph(start)
-        elif tag in ("caption", "td", "th", "table") or _HEADING.fullmatch(tag):
+        elif tag in ("caption", "td", "th", "table") or html_tags.HEADING.fullmatch(tag):
             blocks.end()
 
     def _is_words(self, tag: str) -> bool:
         # In a sentence, `<name>` is mostly a placeholder, and without its tags 10<sup>2</sup> reads 102.
         return tag == "sup" or (
-            self._inline and tag not in _KNOWN and tag != "input" and not _HEADING.fullmatch(tag)
+            self._inline and tag not in _KNOWN and tag != "input" and not html_tags.HEADING.fullmatch(tag)
         )
 
     def _begin_block(self, tag: str, given: dict[str, str], start: int) -> None:
@@ -172,7 +171,7 @@ class EmbeddedHtml(HTMLParser):
         elif tag == "tr":
             self._row += 1
         elif tag in ("td", "th"):
-            rows, columns = (_count(given.get(key, "")) for key in _SPANS)
+            rows, columns = (_count(given.get(key, "")) for key in html_tags.SPANS)
             blocks.begin("cell", cell=self._grid.place(max(self._row, 0), rows, columns, tag == "th"))
         elif blocks.kind == "cell" or tag in _BREAKS:
             if tag in _BREAKS or tag == "li":
@@ -184,7 +183,7 @@ class EmbeddedHtml(HTMLParser):
             if number is not None:
                 self._numbers[-1] = number + 1
             blocks.begin("item", max(blocks.level, 1), "" if number is None else f"{number}.")
-        elif _HEADING.fullmatch(tag):
+        elif html_tags.HEADING.fullmatch(tag):
             blocks.begin("heading", int(tag[1]))
 
     def _begin_style(self, tag: str, given: dict[str, str]) -> Callable[[], object]:
@@ -196,15 +195,11 @@ class EmbeddedHtml(HTMLParser):
             self._numbers.append(_count(given.get("start", "")) if tag == "ol" else None)
             blocks.level += 1
             return self._end_list
-        if (
-            tag in ("del", "s", "strike")
-            or "hidden" in given
-            or _STRUCK_OR_HIDDEN.search(given.get("style", ""))
-        ):
+        if tag in html_tags.STRUCK or "hidden" in given or _STRUCK_OR_HIDDEN.search(given.get("style", "")):
             style = "striking"
-        elif tag in ("code", "pre"):
+        elif tag in html_tags.CODE:
             style = "code"
-        elif tag in ("b", "strong", "summary", "dt"):
+        elif tag in html_tags.BOLD:
             style = "bold"
         elif tag == "blockquote" or (
             not self._inline and NOTE_NAME.search(f"{tag} {given.get('class', '')}")

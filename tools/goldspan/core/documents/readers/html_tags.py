@@ -9,13 +9,11 @@ _OTHER_BLOCKS = (
     "h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol pre summary table td th tr ul"
 )
 BLOCKS = BOXES | frozenset(_OTHER_BLOCKS.split())
-BOLD = frozenset({"b", "strong"})
+BOLD = frozenset({"b", "strong", "summary", "dt"})
 CODE = frozenset({"code", "pre"})
 STRUCK = frozenset({"del", "s", "strike"})
 SPANS = ("rowspan", "colspan")
 HEADING = re.compile(r"h[1-6]")
-NOTE = re.compile(r"(?i)note|warning|caution|danger|alert|admonition|callout|banner|important|deprecated")
-"""The classes of banners and admonitions."""
 
 
 def integer(value: str | None, default: int) -> int:

@@ -10,6 +10,7 @@ from goldspan.core.documents.model import Document
 from goldspan.core.documents.readers.office.drawings import Drawings
 from goldspan.core.documents.readers.office.package import OfficePackage, is_on
 from goldspan.core.documents.source import DocumentFile
+from goldspan.core.documents.stamps import status_in
 
 _TITLES = ("title", "ctrTitle")
 _MARGINS = ("sldNum", "dt", "ftr", "hdr")
@@ -37,7 +38,7 @@ def read(file: DocumentFile) -> Document:
             layout.write(builder, [Para("heading", title or [Piece("Slide")], 1), *body])
     warnings = [f"{cause}: {', '.join(numbers)}" for cause, numbers in left_out.items() if numbers]
     document = builder.document("", furniture, warnings + package.warnings)
-    return document._replace(status=layout.margin_notices(furniture))
+    return document._replace(status=status_in(furniture))
 
 
 def _content(slide: Element, drawings: Drawings, furniture: list[str]) -> tuple[list[Piece], list[Part]]:

@@ -11,6 +11,7 @@ from goldspan.core.documents.readers.office.package import OfficePackage, intege
 from goldspan.core.documents.readers.office.word_styles import WordNumbers, WordStyles
 from goldspan.core.documents.readers.office.word_text import WordContext, WordText
 from goldspan.core.documents.source import DocumentFile
+from goldspan.core.documents.stamps import status_in
 
 _NOTE_FORMATS = {"footnote": "decimal", "endnote": "lowerRoman"}
 
@@ -49,7 +50,7 @@ class _WordFile:
         layout.write(builder, [*body, *self._notes()])
         furniture = list(filter(None, self._context.furniture))
         document = builder.document(title, furniture, self._package.warnings)
-        return document._replace(status=layout.margin_notices(margins))
+        return document._replace(status=status_in(margins))
 
     def _margins(self) -> Iterator[str]:
         """The lines of the page headers and footers that Word shows."""

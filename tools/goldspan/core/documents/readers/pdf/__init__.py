@@ -10,13 +10,14 @@ from goldspan.core.documents.model import Document
 from goldspan.core.documents.readers.pdf.columns import in_reading_order
 from goldspan.core.documents.readers.pdf.extraction import extract
 from goldspan.core.documents.readers.pdf.footnotes import take_footnotes
-from goldspan.core.documents.readers.pdf.furniture import status_in, take_furniture
+from goldspan.core.documents.readers.pdf.furniture import take_furniture
 from goldspan.core.documents.readers.pdf.headings import mark_headings
 from goldspan.core.documents.readers.pdf.joining import LineJoiner
 from goldspan.core.documents.readers.pdf.lines import lines_of
 from goldspan.core.documents.readers.pdf.shapes import Sheet, usual_style
 from goldspan.core.documents.readers.pdf.writing import write_body
 from goldspan.core.documents.source import DocumentFile
+from goldspan.core.documents.stamps import status_in
 from goldspan.core.text.messages import first_few
 
 

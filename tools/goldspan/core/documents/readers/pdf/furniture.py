@@ -2,11 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from goldspan.core.documents.model import Block, TextRun
-from goldspan.core.documents.notices import notice_in
 from goldspan.core.documents.readers.pdf.shapes import PrintedLine, Sheet, Style
 from goldspan.core.documents.readers.pdf.table_finding import line_up
 
@@ -15,11 +13,6 @@ _PAGE_NUMBER = re.compile(
     r"(?:(?: of | ?/ ?|[，, /]*共 ?)\d{1,5}(?: ?[页頁])?)?[-–— ]*"
 )
 _NUMBER = re.compile(r"\d{1,5}")
-# Words that speak of the document only when they stand alone on its pages.
-_STATUS_STAMP = re.compile(
-    r"(?i)\W*(?:void(?:ed)?|cancell?ed|invalid|draft|rejected|not (?:approved|valid)|do not use"
-    r"|[无無]效|草[案稿]|征求意见稿|已?(?:撤销|取消))\W*"
-)
 _MOST_LINES = 4
 # The share of the page's height, at its top and at its bottom, where furniture may stand.
 _MARGIN = 0.2
@@ -64,15 +57,6 @@ def take_furniture(pages: list[list[PrintedLine]], sheets: Sequence[Sheet], body
             *(phrase.text for line in taken for phrase in line.phrases),
         ]
     )
-
-
-def status_in(furniture: Iterable[str]) -> tuple[str, ...]:
-    """Lists the furniture that withdraws or limits the document, and so is context for all of it."""
-    found: dict[str, str] = {}
-    for words in furniture:
-        if _STATUS_STAMP.fullmatch(words) or notice_in(Block("note", (TextRun(0, len(words), words),))):
-            found.setdefault(_NUMBER.sub("", words), f"stamp: {words}")
-    return tuple(found.values())
 
 
 def _margin(lines: list[PrintedLine], top: bool) -> Iterator[_Edge]:

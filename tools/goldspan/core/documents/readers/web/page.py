@@ -13,6 +13,7 @@ from goldspan.core.documents.builder import Builder
 from goldspan.core.documents.model import Document
 from goldspan.core.documents.readers.web.walk import PageWalk
 from goldspan.core.documents.source import DocumentFile
+from goldspan.core.documents.stamps import status_in
 from goldspan.core.model import limits
 
 # Elements that need their end tag. The parser's time grows with the square of their depth.
@@ -40,7 +41,8 @@ def read(file: DocumentFile) -> Document:
     headings = (one.words for one in layout.paragraphs(parts) if one.kind == "heading" and one.level == 1)
     if title.casefold() in (name.name.casefold(), name.stem.casefold(), next(headings, "").casefold()):
         title = ""
-    status = layout.margin_notices(walk.furniture, whole_document=True)
+    # A menu may well offer "Archived" or "Drafts", so only a sentence can speak of the page.
+    status = status_in(line for line in walk.furniture if line.endswith((".", "!", "。", "！")))
     return builder.document(title, walk.furniture, walk.warnings)._replace(status=status)
 
 

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Callable, Generator, Iterator
 from hashlib import sha256
-from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from goldspan.core.documents import layout
 from goldspan.core.documents.builder import Piece
 from goldspan.core.documents.layout import NestedCell, NestedTable, Para, Part
-from goldspan.core.documents.model import BlockKind
 from goldspan.core.documents.numerals import numeral
 from goldspan.core.documents.readers import html_tags as tags
 from goldspan.core.documents.readers.web.roles import (
@@ -20,6 +18,7 @@ from goldspan.core.documents.readers.web.roles import (
     footnote_mark,
     is_furniture,
 )
+from goldspan.core.documents.readers.web.surroundings import Surroundings, is_hidden, linked, styled
 from goldspan.core.model import limits
 
 _UNSEEN = frozenset(
@@ -38,7 +37,7 @@ _UNSEEN = frozenset(
     ]
 )
 _EMBEDDED = frozenset({"iframe", "frame", "object", "embed", "canvas"})
-_CONTENT = frozenset({"main", "article", "section", "blockquote", "figure", "table"})
+_TABLE_ORDER = {"caption": 0, "thead": 1, "tfoot": 3}
 _PERMALINK = re.compile(r"[\s¶#§🔗\ue000-\uf8ff]*")
 _SPACE = re.compile(r"[ \t\n\r\f]+")
 _LIST_STYLES = {
@@ -65,21 +64,8 @@ _FORMULAS = {
 _MUCH_HIDDEN = 500
 
 
-class _Setting(NamedTuple):
-    """What the elements around a node make of its text."""
-
-    style: Piece = Piece("")
-    kind: BlockKind = "paragraph"
-    depth: int = 0
-    rank: int = 0
-    footnote: str = ""
-    raised: bool = False
-    in_content: bool = False
-    in_furniture: bool = False
-
-
 # An element's reader yields the nodes to read before it goes on, so that deep pages need no recursion.
-_Steps = Iterator[tuple[LexborNode, _Setting]]
+_Steps = Iterator[tuple[LexborNode, Surroundings]]
 
 
 class PageWalk:
@@ -92,7 +78,7 @@ class PageWalk:
         self._styles = PageStyles(page)
         self._parts: list[Part] = []
         self._pieces: list[Piece] = []
-        self._setting = _Setting()
+        self._setting = Surroundings()
         self._marker: str | None = None
         """The marker of a list item whose first words have not come yet."""
         self._numbers: dict[int, str] = {}
@@ -101,7 +87,7 @@ class PageWalk:
         """The targets of links that the walk has not reached."""
         self._cited: dict[str, str] = {}
         self._footnotes: dict[int, str] = {}
-        self._readers: dict[str, Callable[[LexborNode, Attributes, _Setting], _Steps]] = {
+        self._readers: dict[str, Callable[[LexborNode, Attributes, Surroundings], _Steps]] = {
             **dict.fromkeys(("ol", "ul", "menu"), self._list),
             **dict.fromkeys(("img", "input", "select", "br"), self._sign),
             **dict.fromkeys(_FORMULAS, self._formula),
@@ -113,7 +99,9 @@ class PageWalk:
 
     def read(self) -> list[Part]:
         """Returns the page's content."""
-        stack = [self._children(self._page.body or self._page.root, _Setting())] if self._page.root else []
+        stack = (
+            [self._children(self._page.body or self._page.root, Surroundings())] if self._page.root else []
+        )
         while stack:
             if (step := next(stack[-1], None)) is None:
                 stack.pop()
@@ -130,17 +118,17 @@ class PageWalk:
             self.warnings.append("it has too many style rules to tell all hidden and struck text")
         return self._parts
 
-    def _children(self, node: LexborNode | None, setting: _Setting) -> _Steps:
+    def _children(self, node: LexborNode | None, setting: Surroundings) -> _Steps:
         return ((child, setting) for child in (node.iter(include_text=True) if node else ()))
 
-    def _element(self, node: LexborNode, setting: _Setting) -> _Steps:
+    def _element(self, node: LexborNode, setting: Surroundings) -> _Steps:
         tag, given = node.tag or "", attributes_of(node)
         styles = self._styles.of(node, given)
         for name in _names(node):
             self._ahead.pop(name, None)
         if self._is_left_out(node, given, styles):
             return
-        setting = _styled(tag, given, styles, setting)
+        setting = styled(tag, given, styles, setting)
         if mark := self._footnotes.get(node.mem_id):
             setting = setting._replace(footnote=mark)
         is_block = tag in tags.BLOCKS or styles.get("display") == "block" or bool(mark)
@@ -158,19 +146,19 @@ class PageWalk:
     def _is_left_out(self, node: LexborNode, given: Attributes, styles: dict[str, str]) -> bool:
         if node.tag in _EMBEDDED:
             self.warnings.append(f"the content of <{node.tag}> is not read")
-        elif _is_hidden(node, given, styles):
+        elif is_hidden(node, given, styles):
             self._hidden += len(node.text(strip=True))
             return True
         # Such a caption repeats the picture's own text.
         repeats = node.tag == "figcaption" and given.get("aria-hidden") == "true"
         return repeats or node.tag in _UNSEEN or node.tag in _EMBEDDED
 
-    def _is_furniture(self, node: LexborNode, given: Attributes, setting: _Setting) -> bool:
+    def _is_furniture(self, node: LexborNode, given: Attributes, setting: Surroundings) -> bool:
         return is_furniture(node, given, setting.in_content) and not any(
             inner.mem_id in self._footnotes for inner in node.traverse()
         )
 
-    def _text(self, words: str, setting: _Setting) -> None:
+    def _text(self, words: str, setting: Surroundings) -> None:
         if setting.kind != "code":
             words = _SPACE.sub(" ", words)
             if not self._pieces or self._pieces[-1].words.endswith((" ", "\n")):
@@ -178,7 +166,7 @@ class PageWalk:
         if words:
             self._add(setting, words=layout.raised(words) if setting.raised else words)
 
-    def _add(self, setting: _Setting, words: str = "", cites: str = "") -> None:
+    def _add(self, setting: Surroundings, words: str = "", cites: str = "") -> None:
         if not self._pieces:
             self._setting = setting
         self._pieces.append(setting.style._replace(words=words, cites=cites))
@@ -198,7 +186,7 @@ class PageWalk:
         self._parts.append(part)
         self._marker = None
 
-    def _apart(self, steps: _Steps) -> Generator[tuple[LexborNode, _Setting], None, list[Part]]:
+    def _apart(self, steps: _Steps) -> Generator[tuple[LexborNode, Surroundings], None, list[Part]]:
         """Reads nodes into a list of their own."""
         self._end_paragraph()
         outer, marker, self._parts, self._marker = self._parts, self._marker, [], None
@@ -207,7 +195,7 @@ class PageWalk:
         inner, self._parts, self._marker = self._parts, outer, marker
         return inner
 
-    def _list(self, node: LexborNode, given: Attributes, setting: _Setting) -> _Steps:
+    def _list(self, node: LexborNode, given: Attributes, setting: Surroundings) -> _Steps:
         items = [child for child in node.iter() if child.tag == "li"] if node.tag == "ol" else []
         named = [*self._styles.of(node, given).get("list-style", "").split(), given.get("type", "")]
         style = next((_LIST_STYLES[name] for name in named if name in _LIST_STYLES), "decimal")
@@ -219,13 +207,13 @@ class PageWalk:
             number += step
         yield from self._children(node, setting._replace(depth=setting.depth + 1))
 
-    def _item(self, node: LexborNode, given: Attributes, setting: _Setting) -> _Steps:
+    def _item(self, node: LexborNode, given: Attributes, setting: Surroundings) -> _Steps:
         self._marker = self._numbers.get(node.mem_id, "")
         yield from self._children(node, setting._replace(depth=setting.depth or 1))
         self._end_paragraph()
         self._marker = None
 
-    def _table(self, node: LexborNode, given: Attributes, setting: _Setting) -> _Steps:
+    def _table(self, node: LexborNode, given: Attributes, setting: Surroundings) -> _Steps:
         if given.get("role") in ("presentation", "none"):
             yield from self._children(node, setting)
             return
@@ -246,7 +234,7 @@ class PageWalk:
                     rows[-1].append(NestedCell(parts, down, across, cell.tag == "th" or group.tag == "thead"))
         self._parts.append(NestedTable(rows, setting.depth))
 
-    def _shown(self, parent: LexborNode, setting: _Setting) -> _Steps:
+    def _shown(self, parent: LexborNode, setting: Surroundings) -> _Steps:
         nodes = (node for node in parent.iter() if node.tag in ("tr", "td", "th") and self._shows(node))
         return ((node, self._inside(node, setting)) for node in nodes)
 
@@ -256,17 +244,17 @@ class PageWalk:
         given = attributes_of(node)
         return not self._is_left_out(node, given, self._styles.of(node, given))
 
-    def _inside(self, node: LexborNode, setting: _Setting) -> _Setting:
+    def _inside(self, node: LexborNode, setting: Surroundings) -> Surroundings:
         given = attributes_of(node)
-        return _styled(node.tag or "", given, self._styles.of(node, given), setting)
+        return styled(node.tag or "", given, self._styles.of(node, given), setting)
 
-    def _link(self, node: LexborNode, given: Attributes, setting: _Setting) -> _Steps:
+    def _link(self, node: LexborNode, given: Attributes, setting: Surroundings) -> _Steps:
         target = given.get("href", "")
         if target.startswith("#"):
             name = target[1:]
             mark = footnote_mark(node, given, setting.raised)
-            if mark and (note := self._ahead.get(name)) is not None and name not in self._cited:
-                self._cited[name] = self._footnotes.setdefault(_block_around(note).mem_id, mark)
+            if mark and name not in self._cited and (note := _footnote_at(self._ahead.get(name))):
+                self._cited[name] = self._footnotes.setdefault(note.mem_id, mark)
             if mark and name in self._cited:
                 self._add(setting, cites=self._cited[name])
                 return
@@ -276,9 +264,9 @@ class PageWalk:
                 return
         # A heading often links to itself, and a line of code to its number.
         own = target.startswith("#") and setting.kind in ("heading", "code")
-        yield from self._children(node, setting if own else _linked(setting, target))
+        yield from self._children(node, setting if own else linked(setting, target))
 
-    def _sign(self, node: LexborNode, given: Attributes, setting: _Setting) -> _Steps:
+    def _sign(self, node: LexborNode, given: Attributes, setting: Surroundings) -> _Steps:
         """Reads an element that shows something other than its children."""
         kind = given.get("type", "text").lower()
         if node.tag == "br":
@@ -286,7 +274,7 @@ class PageWalk:
         elif node.tag == "img":
             source = given.get("src", "")
             source = sha256(source.encode()).hexdigest()[:16] if source.startswith("data:") else source
-            self._add(_linked(setting, source), _SPACE.sub(" ", given.get("alt", "")))
+            self._add(linked(setting, source), _SPACE.sub(" ", given.get("alt", "")))
         elif node.tag == "select":
             chosen = node.css("option[selected]") or node.css("option")[:1]
             self._text(", ".join(option.text() for option in chosen), setting)
@@ -296,12 +284,12 @@ class PageWalk:
             self._text(given.get("value", ""), setting)
         return iter(())
 
-    def _quotation(self, node: LexborNode, given: Attributes, setting: _Setting) -> _Steps:
+    def _quotation(self, node: LexborNode, given: Attributes, setting: Surroundings) -> _Steps:
         self._add(setting, "“")
         yield from self._children(node, setting)
         self._add(setting, "”")
 
-    def _formula(self, node: LexborNode, given: Attributes, setting: _Setting) -> _Steps:
+    def _formula(self, node: LexborNode, given: Attributes, setting: Surroundings) -> _Steps:
         before, between, after = _FORMULAS[node.tag or ""]
         for number, child in enumerate(node.iter()):
             self._add(setting, between if number else before)
@@ -309,60 +297,14 @@ class PageWalk:
         self._add(setting, after)
 
 
-_TABLE_ORDER = {"caption": 0, "thead": 1, "tfoot": 3}
-
-
 def _names(node: LexborNode) -> list[str]:
     given = node.attributes
     return [name for name in (given.get("id"), given.get("name") if node.tag == "a" else None) if name]
 
 
-def _block_around(node: LexborNode) -> LexborNode:
-    """The block that an empty or short anchor stands for."""
-    if node.tag in tags.BLOCKS:
-        return node
-    block = node
-    while block.tag not in tags.BLOCKS and block.parent:
-        block = block.parent
-    return block if block.tag in ("p", "li", "div", "aside", "dd") else node
-
-
-def _linked(setting: _Setting, target: str) -> _Setting:
-    return setting._replace(style=setting.style._replace(link=target)) if target else setting
-
-
-def _is_hidden(node: LexborNode, given: Attributes, styles: dict[str, str]) -> bool:
-    # A reader opens a tab or a fold with one click.
-    if given.get("role") == "tabpanel" or given.get("hidden") == "until-found":
-        return False
-    closed = "hidden" in given or (node.tag == "dialog" and "open" not in given)
-    return closed or styles.get("display") == "none" or styles.get("visibility") == "hidden"
-
-
-def _styled(tag: str, given: Attributes, styles: dict[str, str], outer: _Setting) -> _Setting:
-    weight = styles.get("font-weight", "bold" if tag in tags.BOLD else "")
-    style = outer.style._replace(
-        code=outer.style.code or tag in tags.CODE,
-        struck=outer.style.struck
-        or tag in tags.STRUCK
-        or "line-through" in styles.get("text-decoration", ""),
-        bold=weight.startswith("bold") or tags.integer(weight, 0) >= 600 if weight else outer.style.bold,
-    )
-    setting = outer._replace(
-        style=style,
-        raised=outer.raised or tag == "sup" or styles.get("vertical-align") == "super",
-        in_content=outer.in_content or tag in _CONTENT or given.get("role") == "main",
-    )
-    if tags.HEADING.fullmatch(tag):
-        return setting._replace(kind="heading", rank=int(tag[1]))
-    if given.get("role") == "heading":
-        return setting._replace(kind="heading", rank=min(max(tags.integer(given.get("aria-level"), 2), 1), 9))
-    if tag == "pre":
-        return setting._replace(kind="code")
-    if tag == "dd":
-        # A term leads into its definition, as an item into the items below it.
-        return setting._replace(depth=outer.depth + 1)
-    said = f"{given.get('class', '')} {given.get('role', '')}"
-    if outer.kind == "paragraph" and (tag == "blockquote" or (tag in tags.BOXES and tags.NOTE.search(said))):
-        return setting._replace(kind="note")
-    return setting
+def _footnote_at(node: LexborNode | None) -> LexborNode | None:
+    """The block that a link's target is or lies in, unless it is a heading, a section or the like."""
+    while node is not None and node.tag not in tags.BLOCKS:
+        node = node.parent
+    fits = node is not None and node.tag in ("p", "li", "div", "aside", "dd")
+    return node if node is not None and fits and not node.css_first("h1, h2, h3, h4, h5, h6") else None
