@@ -8,6 +8,7 @@ from goldspan.core.model.record import digest_of
 from goldspan.core.model.release import Release, differences
 from goldspan.core.text.messages import counted
 from goldspan.features.evaluate.cases import ScoringSet
+from goldspan.features.evaluate.history import head_commit
 from goldspan.features.evaluate.rules.result import Holdout, Result
 from goldspan.services.repository import git
 from goldspan.services.repository.project import Project
@@ -62,7 +63,7 @@ def log_use(project: Project, result: Result, purpose: str) -> None:
     use = {
         "at": now.isoformat(timespec="seconds"),
         "by": _who(project),
-        "commit": (git.ask(project.root, "rev-parse", "--verify", "HEAD") or b"").decode().strip() or None,
+        "commit": head_commit(project),
         "command": purpose,
         "system": result.system,
         **(result.holdout.model_dump(mode="json") if result.holdout else {}),

@@ -7,15 +7,15 @@ from pydantic import ValidationError
 
 from goldspan.core.model.errors import InputError, first_findings
 from goldspan.core.model.jsonl import decode, parse_json
-from goldspan.core.model.record import validate
+from goldspan.core.model.record import R, validate
 from goldspan.features.evaluate.rules.result import RESULT_FORMAT, Result
+from goldspan.features.evaluate.rules.saved import SUMMARY_FORMAT, ResultSummary
 from goldspan.services.repository.files import read_whole, write_atomically
 from goldspan.services.repository.project import Project
 
 RUNS = "manifests/runs"
 RESULTS = "manifests/results"
 STAGE_RESULTS = "manifests/scores"
-_FORMAT = re.compile(rb'"result_format"\s*:\s*(\d{1,9})')
 
 
 def result_json(result: Result, indent: int | None = None) -> str:
@@ -48,17 +48,36 @@ def keep_inputs(output: Path | None, *inputs: Path | None) -> None:
 def saved_result(path: Path) -> Result | None:
     """Reads a saved result, or returns None for any other kind of file."""
     data = read_whole(path)
-    if not (found := _FORMAT.search(data)):
-        return None
-    if int(found[1]) > RESULT_FORMAT:
-        cause = f"has format {int(found[1])}, and this goldspan reads up to {RESULT_FORMAT}"
+    return _parsed(Result, data, path) if _has_format(data, "result_format", RESULT_FORMAT, path) else None
+
+
+def saved_summary(path: Path) -> ResultSummary | None:
+    """Reads a summary that `score --save` wrote, or returns None for any other kind of file."""
+    data = read_whole(path)
+    is_summary = _has_format(data, "summary_format", SUMMARY_FORMAT, path)
+    return _parsed(ResultSummary, data, path) if is_summary else None
+
+
+def read_record(model: type[R], path: Path) -> R:
+    """Reads a JSON file that holds one record."""
+    return _parsed(model, read_whole(path), path)
+
+
+def _has_format(data: bytes, key: str, newest: int, path: Path) -> bool:
+    found = re.search(rb'"%b"\s*:\s*(\d{1,9})' % key.encode(), data)
+    if found and int(found[1]) > newest:
+        cause = f"has format {int(found[1])}, and this goldspan reads up to {newest}"
         raise InputError.of("newer-format", cause, "Upgrade goldspan.", file=path)
+    return bool(found)
+
+
+def _parsed(model: type[R], data: bytes, path: Path) -> R:
     text = decode(data, path)
     try:
-        return Result.model_validate_json(text)
+        return model.model_validate_json(text)
     except ValidationError:
         # The slow way, which names the line or the field.
         try:
-            return validate(Result, parse_json(text, path), file=path)
+            return validate(model, parse_json(text, path), file=path)
         except InputError as error:
             raise InputError(first_findings(error.findings)) from None

@@ -10,6 +10,7 @@ from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.record import digest_of
 from goldspan.core.model.run import Run
 from goldspan.features.evaluate.cases import ScoringSet, ready_entries, require_items
+from goldspan.features.evaluate.history import keep_result
 from goldspan.features.evaluate.holdout import holdout_of, log_use, require_release
 from goldspan.features.evaluate.judges import Panel, ask_judges, passage_texts
 from goldspan.features.evaluate.results import keep_inputs, result_path, save_result
@@ -74,6 +75,7 @@ def score_and_save(
     keep_inputs(output, Path(run.file))
     result = score_guarded(scoring_set, run, settings)
     save_result(output, result)
+    keep_result(scoring_set.project, result)
     return result, output
 
 

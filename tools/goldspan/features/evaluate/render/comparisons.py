@@ -32,7 +32,7 @@ def comparison_text(found: Comparison, markdown: bool = False) -> str:
         else "",
         *found.notes,
     ]
-    names = dict.fromkeys([found.metric, *headline(found.k)])
+    names = dict.fromkeys([found.metric, *headline(found.k, found.metrics)])
     metrics = [[name, *_cells(found.metrics[name])] for name in names if name in found.metrics]
     clear = [
         [f"{field}={value}", *_cells(one)]

@@ -1,6 +1,7 @@
 """The names of metrics and slices. Every metric runs from 0 to 1, and higher is better."""
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 from typing import Annotated, Literal, get_args
 
@@ -35,6 +36,11 @@ BY_RULE = (
     "f1",
 )
 METRICS = ("pass", *RETRIEVAL, *BY_RULE, *JUDGED)
+TEAM = "team."
+"""What starts the name of a team's own metric, so that it never clashes with one of ours."""
+UsageName = Literal["latency_ms", "tokens", "input_tokens", "output_tokens", "cost"]
+"""What a reply took. These are no metrics: they have units, and lower is better."""
+USAGE: tuple[UsageName, ...] = get_args(UsageName)
 SLICES = (
     "query_type",
     "difficulty",
@@ -46,19 +52,22 @@ SLICES = (
 )
 
 
-def metric_order(name: str) -> tuple[int, int]:
+def metric_order(name: str) -> tuple[int, int, str]:
     """Returns the key that sorts metrics as reports list them."""
     family, _, rank = name.partition("@")
-    return METRICS.index(family), int(rank or 0)
+    return METRICS.index(family) if family in METRICS else len(METRICS), int(rank or 0), name
 
 
 @lru_cache(1024)
 def checked_metric(name: str) -> str:
     """The name in lower case, or a ValueError that says what is wrong with it."""
     name = name.strip().lower()
+    if re.fullmatch(re.escape(TEAM) + r"\w+", name):
+        return name
     family, at, rank = name.partition("@")
     if family not in METRICS:
-        raise ValueError(f"`{name}` is no metric. {did_you_mean(family, METRICS)}".strip())
+        hint = did_you_mean(family, METRICS) or f"One of your own is written as `{TEAM}NAME`."
+        raise ValueError(f"`{name}` is no metric. {hint}".strip())
     if family in AT_RANK and not re.fullmatch(r"[1-9][0-9]{0,3}|10000", rank):
         raise ValueError(f"`{name}` needs a rank, as in `{family}@10`")
     if at and family not in AT_RANK:
@@ -77,6 +86,6 @@ def checked_slice(name: str) -> str:
     return f"{field}={value if field == 'tag' else value.lower()}"
 
 
-def headline(k: int) -> list[str]:
-    """Lists the name of every metric, at rank `k` for those that have a rank."""
-    return [f"{name}@{k}" if name in AT_RANK else name for name in METRICS]
+def headline(k: int, measured: Collection[str]) -> list[str]:
+    """Lists the metrics that were measured, in order. Those that have a rank are listed at rank `k` only."""
+    return sorted((name for name in measured if name.partition("@")[2] in ("", str(k))), key=metric_order)

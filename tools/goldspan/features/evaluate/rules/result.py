@@ -1,5 +1,6 @@
 """What `score` saves, and `compare`, `calibrate` and `report` read."""
 
+from collections.abc import Sequence
 from typing import Literal, get_args
 
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
@@ -9,7 +10,7 @@ from goldspan.core.model.errors import Finding
 from goldspan.core.model.item import JsonObject, Split
 from goldspan.core.model.record import Record
 from goldspan.core.model.run import Retrieved
-from goldspan.features.evaluate.rules.metrics import MetricName, headline
+from goldspan.features.evaluate.rules.metrics import MetricName, UsageName, headline
 
 Blame = Literal["ingestion", "retrieval", "generation", "behavior", "permission"]
 BLAMES: tuple[Blame, ...] = get_args(Blame)
@@ -27,6 +28,8 @@ Basis = Literal[
     "retrieval",
 ]
 """What decided whether an item passed."""
+Standing = Literal["met", "failed", "no_bar"]
+"""How a system stands against the team's gates."""
 RESULT_FORMAT = 1
 
 
@@ -36,6 +39,17 @@ class Estimate(Record):
     mean: float
     n: int
     interval: tuple[float, float]
+
+
+class Spread(Record):
+    """How the latency, the tokens or the cost are spread over the `n` items that have a value."""
+
+    mean: float
+    median: float
+    p95: float
+    max: float
+    total: float
+    n: int
 
 
 class Opinion(Record):
@@ -62,6 +76,8 @@ class ItemScore(Record):
 
     id: str
     digest: str
+    meaning: str | None = None
+    """A digest of what is asked and what is a right reply. Pinning the evidence again leaves it the same."""
     group: str | None = None
     question: str | None = None
     slices: dict[str, tuple[str, ...]] = Field(default_factory=dict)
@@ -78,6 +94,16 @@ class ItemScore(Record):
     leaks: tuple[Retrieved, ...] = ()
     """What was retrieved that the asker may not read."""
     opinions: tuple[Opinion, ...] = ()
+    unmeasured: tuple[str, ...] = ()
+    """Metrics that apply but got no value, and `pass` if it lacks a judge's opinion that could undo it."""
+    usage: dict[UsageName, float] = Field(default_factory=dict)
+    leads: tuple[Retrieved, ...] = ()
+    """New passages that may change the right answer, and that nobody has adopted or dismissed."""
+
+    @property
+    def label_in_doubt(self) -> bool:
+        """Whether the item failed while it has an open lead, so that the label may be at fault."""
+        return bool(self.leads) and self.blame not in (None, "permission")
 
     @property
     def high_risk(self) -> bool:
@@ -140,6 +166,20 @@ class Gate(Record):
     name: str
     passed: bool
     detail: str
+    items: tuple[str, ...] = ()
+    """For a gate on new failures, the items that it counted."""
+
+    @property
+    def sets_bar(self) -> bool:
+        """Whether the gate is about the system. The two stale gates are about the testset."""
+        return self.name not in ("stale_share", "stale_high_risk")
+
+
+def standing_of(gates: Sequence[Gate]) -> Standing:
+    """Says whether the team's bar is met. Passing only the stale gates means that no bar is set."""
+    if not all(gate.passed for gate in gates):
+        return "failed"
+    return "met" if any(gate.sets_bar for gate in gates) else "no_bar"
 
 
 class Holdout(Record):
@@ -179,11 +219,14 @@ class Result(Record):
     versions: Versions
     holdout: Holdout | None = None
     metrics: dict[MetricName, Estimate]
+    usage: dict[UsageName, Spread] = Field(default_factory=dict)
     judged: dict[str, Measured] = Field(default_factory=dict)
     blame: dict[Blame, int] = Field(default_factory=dict)
     passes_by: dict[Basis, int] = Field(default_factory=dict)
     """How many passes rest on each kind of check."""
     high_risk_failures: tuple[str, ...] = ()
+    labels_in_doubt: tuple[str, ...] = ()
+    """The failed items that have an open lead."""
     omitted: tuple[str, ...] = ()
     stale: tuple[StaleItem, ...] = ()
     gates: tuple[Gate, ...] = ()
@@ -203,9 +246,19 @@ class Result(Record):
         return all(gate.passed for gate in self.gates)
 
     @property
+    def standing(self) -> Standing:
+        """Whether the team's bar is met, has failed, or is not set."""
+        return standing_of(self.gates)
+
+    @property
+    def failed_gates(self) -> list[Gate]:
+        """The gates that did not pass."""
+        return [gate for gate in self.gates if not gate.passed]
+
+    @property
     def headline(self) -> list[str]:
-        """The names of the metrics that a summary shows."""
-        return [name for name in headline(self.k) if name in self.metrics]
+        """The names of the metrics, leaving out other ranks than `k`."""
+        return headline(self.k, self.metrics)
 
     @property
     def main_metric(self) -> str:

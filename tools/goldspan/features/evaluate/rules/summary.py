@@ -1,12 +1,15 @@
 """From items' scores to means, slices, blame and consistency."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+import numpy
+
 from goldspan.features.evaluate.rules.intervals import Table, estimates, table
-from goldspan.features.evaluate.rules.metrics import SLICES, metric_order
-from goldspan.features.evaluate.rules.result import BLAMES, Blame, Consistency, ItemScore, Slice
+from goldspan.features.evaluate.rules.metrics import SLICES, USAGE, UsageName, metric_order
+from goldspan.features.evaluate.rules.result import BLAMES, Blame, Consistency, ItemScore, Slice, Spread
 
 _NATURAL_ORDER = ["easy", "low", "medium", "hard", "high", "adversarial"]
 
@@ -18,14 +21,29 @@ def summary(items: Sequence[ItemScore]) -> dict[str, Any]:
     return {
         "items": tuple(items),
         "metrics": estimates(scores),
+        "usage": usage_of(items),
         "slices": _slices(items, scores),
         "blame": _blame(items) if "pass" in names else {},
         "passes_by": dict(
             Counter(item.decided_by for item in items if item.decided_by and not item.blame).most_common()
         ),
         "high_risk_failures": tuple(item.id for item in items if item.blame and item.high_risk),
+        "labels_in_doubt": tuple(item.id for item in items if item.label_in_doubt),
         "consistency": _consistency(items),
     }
+
+
+def usage_of(items: Sequence[ItemScore]) -> dict[UsageName, Spread]:
+    """Summarises the latency, the tokens and the cost, where any item has them."""
+    columns = {name: [item.usage[name] for item in items if name in item.usage] for name in USAGE}
+    return {name: _spread(values) for name, values in columns.items() if values}
+
+
+def _spread(values: list[float]) -> Spread:
+    total = round(math.fsum(values), 12)
+    median, p95 = numpy.quantile(values, [0.5, 0.95]).round(12).tolist()
+    mean = round(total / len(values), 12)
+    return Spread(mean=mean, median=median, p95=p95, max=max(values), total=total, n=len(values))
 
 
 def unit_of(item: ItemScore) -> tuple[bool, str]:
