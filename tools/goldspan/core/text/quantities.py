@@ -16,21 +16,35 @@ from goldspan.core.text.numerals import (
     half_width,
     number_value,
 )
-from goldspan.core.text.units import UNIT_AFTER, UNIT_BEFORE, canonical_unit
+from goldspan.core.text.units import CURRENCY, UNIT_AFTER, UNIT_BEFORE, canonical_unit, is_currency
 
 __all__ = ["Amount", "Day", "canonical_unit", "find_amounts", "find_dates", "split_at_quantities"]
 
 _MINUS = r"(?<![a-z\d%‰)元天-])-|\bminus\s|负|零下"
+_PERIOD = r"(?:second|minute|hour|day|week|month|year)"
+# A space or a full stop groups thousands only in money: 2 500 EUR, €3.000.
+_GROUPED = r"[1-9]\d{0,2}(?:(?:[ ]\d{3}){1,4}|(?:\.\d{3}){1,4})(?![.,]?\d)"
 _AMOUNT = rf"""
     (?:(?<![a-z\d])(?<![a-z\d]\.)|(?![ -~]))(?P<minus>{_MINUS})?
     (?:(?P<share>[百千])分之|(?P<before>{UNIT_BEFORE})\s?(?P<inner_minus>-)?)?
-    (?P<number>(?P<digits>{IN_DIGITS})|(?P<han>{IN_HAN}|(?<=分之)百)
-        |(?P<words>{IN_WORDS})|(?P<half>半(?=年|天|个?月|个?小时))|(?P<twice>twice\b))
-    (?(before)(?:(?P<short>k|m|bn)\b)?)
-    (?:(?P<inner_half>个半)|[多余])?
-    (?:(?:[*_]{{0,2}}\s?[*_]{{0,2}}|-)(?P<after>{UNIT_AFTER})(?P<outer_half>(?<=[年天])半)?)?
+    (?P<number>(?P<grouped>{_GROUPED}(?(before)|(?=\s?{CURRENCY})))|(?P<digits>{IN_DIGITS})|(?P<han>{IN_HAN}|(?<=分之)百)
+        |(?P<words>{IN_WORDS})|(?P<half>半(?=年|天|个?月|个?小时))|(?P<twice>twice\b)
+        |(?P<half_a>half[\s-](?:an?\s)?(?={_PERIOD}\b))|(?P<one>an?(?=\s{_PERIOD}\b)|once\b(?=\s(?:an?|per|every)\b)))
+    (?:(?P<short>k|m|bn)\b(?(before)|(?=\s?{CURRENCY})))?
+    (?:(?P<inner_half>个半|\sand\sa\shalf\b|\s?½)|[多余])?
+    (?:(?:[*_]{{0,2}}\s?[*_]{{0,2}}|-)(?P<after>{UNIT_AFTER})(?P<outer_half>(?<=[年天])半|\sand\sa\shalf\b)?)?
 """
 _SHORT_POWERS = {"k": 1000, "m": 10**6, "bn": 10**9}
+# "5 paid vacation days", but not "5 claims in days" or "5 or more days".
+_LATER_UNIT = re.compile(
+    rf"(?: (?!(?:of|in|on|at|to|or|and|for|per|the|is|by)\b)[a-z]+(?<!s)){{1,2}}? ((?:working "
+    rf"|business )?{_PERIOD}s)\b"
+)
+# "a week" is a length of time after these, and a rate in "twice a week".
+_BEFORE_A_LENGTH = re.compile(
+    r"(?:^|\b(?:within|in|for|after|about|around|takes?|lasts?|to|than|is|least|most|have|get|wait) )$",
+    re.IGNORECASE,
+)
 _RANGE_MARK = re.compile(r"\s?(?:[-~至到]|to|or)\s?")
 _FINAL_POWER = re.compile(r"(?:[万亿]|million|billion)$")
 _COMPOSED = re.compile(f"{HAN_DIGIT}{HAN_POWER}|十{HAN_DIGIT}|点{HAN_DIGIT}")
@@ -48,6 +62,8 @@ class Amount:
     unit: str
     start: int
     end: int
+    implied: bool = False
+    """Whether an article stands for the number, as in "within a week"."""
 
 
 def find_amounts(text: str) -> list[Amount]:
@@ -58,6 +74,8 @@ def find_amounts(text: str) -> list[Amount]:
         if not _counts(match):
             continue
         amount = _read(match)
+        if text[amount.start] == "–" and is_currency(amount.unit):  # A dash, as in "Germany –140 EUR".
+            amount = replace(amount, value=abs(amount.value), start=amount.start + 1)
         if amounts and not amounts[-1].unit and _RANGE_MARK.fullmatch(rest, amounts[-1].end, amount.start):
             amounts[-1] = _range_start(amounts[-1], amount, match["number"])
         amounts.append(amount)
@@ -82,6 +100,8 @@ def _pattern() -> re.Pattern[str]:
 def _counts(match: re.Match[str]) -> bool:
     """Numerals that are also parts of words (一般, 十分, "no one") need more to show for it."""
     text, (start, end) = match.string, match.span("number")
+    if match["one"]:
+        return match["one"].lower() == "once" or bool(_BEFORE_A_LENGTH.search(text, max(start - 8, 0), start))
     if match["share"] or match["before"] or match["number"] == text.strip():
         return True
     if match["words"]:
@@ -100,13 +120,27 @@ def _read(match: re.Match[str]) -> Amount:
     unit = canonical_unit(match["before"] or match["after"] or "")
     if match["share"]:
         unit = "%" if match["share"] == "百" else "‰"
-    if match["twice"]:
-        value, unit = Decimal(2), "time"
+    if not unit and (later := _LATER_UNIT.match(match.string, match.end())):
+        unit = canonical_unit(later[1])
+    if match["twice"] or match["one"]:
+        value, unit = Decimal(2 if match["twice"] else 1), unit or "time"
+    elif match["grouped"] and (unit == "EUR" or " " in match["grouped"]):
+        value = Decimal(re.sub(r"\D", "", match["grouped"]))
+    elif match["half_a"]:
+        value = Decimal(0)
     else:
-        value = number_value(match["number"]) * _SHORT_POWERS.get((match["short"] or "").lower(), 1)
-    if match["half"] or match["inner_half"] or match["outer_half"]:
-        value += Decimal("0.5")
-    return Amount(-value if match["minus"] or match["inner_minus"] else value, unit, *match.span())
+        value = _number(match["number"]) * _SHORT_POWERS.get((match["short"] or "").lower(), 1)
+    halved = any(match[name] for name in ("half", "half_a", "inner_half", "outer_half"))
+    value += Decimal("0.5") if halved else 0
+    negative = match["minus"] or match["inner_minus"]
+    return Amount(-value if negative else value, unit, *match.span(), bool(match["one"]) and not halved)
+
+
+def _number(numeral: str) -> Decimal:
+    """Several full stops can only group thousands."""
+    return number_value(
+        numeral.replace(".", "") if numeral.count(".") > 1 and "," not in numeral else numeral
+    )
 
 
 def _range_start(low: Amount, high: Amount, high_numeral: str) -> Amount:

@@ -39,7 +39,10 @@ _MEASURES = {
     "ml": "millilitre|millilitres|milliliter|milliliters|毫升",
     "m": "metre|metres|meter|meters|米",
     "km": "kilometre|kilometres|kilometer|kilometers|公里|千米",
+    "cm": "centimetre|centimetres|centimeter|centimeters|厘米",
     "mile": "miles|英里",
+    "lb": "lbs|磅",
+    "°F": "°f|℉|degrees fahrenheit|华氏度",
     "°C": "°c|℃|degrees celsius|摄氏度",
     "KB": "kb",
     "MB": "mb",
@@ -60,7 +63,8 @@ _MULTIPLES = {
     "year": (12, "month"),
     "g": (1000, "mg"),
     "kg": (10**6, "mg"),
-    "km": (1000, "m"),
+    "m": (100, "cm"),
+    "km": (10**5, "cm"),
 }
 
 
@@ -71,6 +75,7 @@ def _any_of(spellings: list[str]) -> str:
 
 UNIT_AFTER = rf"(?:{_any_of(list(_CANONICAL))})(?!(?<=[a-z])[a-z])"
 _SIGNS = [spelling for spelling in _CANONICAL if spelling[-1] in "$€£¥₹"]
+CURRENCY = rf"(?:{_any_of([spelling for spelling, unit in _CANONICAL.items() if unit in _CURRENCIES])})"
 UNIT_BEFORE = rf"(?:{_any_of([*_CURRENCIES, *_SIGNS, 'rmb', '人民币'])})"
 
 
@@ -78,6 +83,11 @@ def canonical_unit(unit: str) -> str:
     """One name for all spellings of a unit: `EUR` for 欧元 and €. An unknown unit is only lower-cased."""
     spelling = " ".join(half_width(unit).lower().replace("-", " ").split())
     return _CANONICAL.get(spelling, spelling)
+
+
+def is_currency(unit: str) -> bool:
+    """Whether this canonical unit is one of money."""
+    return unit in _CURRENCIES
 
 
 def in_base_unit(value: Decimal, unit: str) -> tuple[Decimal, str]:

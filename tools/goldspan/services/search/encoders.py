@@ -52,16 +52,17 @@ class _Encoder:
                 known |= fresh
         return np.stack([np.frombuffer(known[key], np.float32) for key in keys])
 
-    def _must_read(self, texts: Sequence[str]) -> None:
-        """An English-only model does not fail on Chinese: it finds every pair alike."""
-        tokens = self._model.tokenizer.tokenize(_PROBE)
-        unknown = tokens.count(self._model.tokenizer.unk_token) / len(tokens)
-        if unknown <= _MOST_UNKNOWN and len(tokens) <= _MOST_TOKENS_PER_CHARACTER * len(_PROBE):
-            return
-        if chinese := next(filter(is_chinese, texts), None):
-            cause = f'`{self.name}` cannot read Chinese, such as "{" ".join(chinese.split())[:30]}"'
-            remedy = "Choose a multilingual model, such as one with `multilingual` or `mmarco` in its name."
-            raise InputError.of("english-only-model", cause, remedy)
+
+def require_chinese(tokenizer: Any, name: str, texts: Sequence[str]) -> None:
+    """Refuses Chinese texts for an English-only model, which would not fail but find every pair alike."""
+    tokens = tokenizer.tokenize(_PROBE)
+    unknown = tokens.count(tokenizer.unk_token) / len(tokens)
+    if unknown <= _MOST_UNKNOWN and len(tokens) <= _MOST_TOKENS_PER_CHARACTER * len(_PROBE):
+        return
+    if chinese := next(filter(is_chinese, texts), None):
+        cause = f'`{name}` cannot read Chinese, such as "{" ".join(chinese.split())[:30]}"'
+        remedy = "Choose a multilingual model, such as one with `multilingual` or `mmarco` in its name."
+        raise InputError.of("english-only-model", cause, remedy)
 
 
 class Embedder(_Encoder):
@@ -79,7 +80,7 @@ class Embedder(_Encoder):
         return self._embed("encode_document", texts)
 
     def _embed(self, method: str, texts: Sequence[str]) -> Vectors:
-        self._must_read(texts)
+        require_chinese(self._model.tokenizer, self.name, texts)
         encode = getattr(self._model, method)
         return self._computed(
             method, texts, lambda new: encode(new, normalize_embeddings=True, show_progress_bar=False)
@@ -107,7 +108,7 @@ class CrossEncoder(_Encoder):
                 pairs, batch_size=8, activation_fn=lambda x: x, show_progress_bar=False
             )
 
-        self._must_read([question, *passages])
+        require_chinese(self._model.tokenizer, self.name, [question, *passages])
         logits = self._computed("logit", [(question, passage) for passage in passages], predict)
         # The logistic function, in a form that cannot overflow.
         return [float(score) for score in np.exp(-np.logaddexp(0, -logits[:, 0]))]

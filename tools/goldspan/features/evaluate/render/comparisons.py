@@ -92,6 +92,8 @@ def calibration_text(result: "CalibrationResult") -> str:
     opening = (
         f"The judge labelled {counted(overall.judged, 'item')}, and people {overall.labelled:,} of them."
     )
+    if result.cross_fitted:
+        opening += f" {result.cross_fitted:,} of those were judged by a model fitted without them."
     estimates = {
         "judge alone": overall.judge_only,
         "people alone": overall.human_only,

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Mapping
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from goldspan.core.model.record import Record, digest_of
 from goldspan.core.text.keywords import question_key
+from goldspan.core.text.language import is_chinese
 
 FittedMetric = Literal["correctness", "faithfulness"]
+Language = Literal["English", "Chinese"]
 _KEY_LENGTH = 12
 
 
@@ -19,6 +21,11 @@ class JudgedAnswer(NamedTuple):
     question: str
     answer: str
     sources: tuple[str, ...]
+
+    @property
+    def language(self) -> Language:
+        """The language of the question."""
+        return "Chinese" if is_chinese(self.question) else "English"
 
     @property
     def question_digest(self) -> str:
@@ -32,7 +39,7 @@ class JudgedAnswer(NamedTuple):
 
 
 class LinearModel(Record):
-    """A logistic regression whose bias is shifted so that it says yes from a score of 0.5."""
+    """A logistic regression, which says yes from a score of 0.5."""
 
     bias: float
     weights: dict[str, float]
@@ -56,13 +63,17 @@ class LexicalJudge(Record):
     model: LinearModel
     folds: tuple[Fold, ...]
 
+    def model_for(self, judged: JudgedAnswer) -> LinearModel:
+        """Chooses a model that has seen no label on this question."""
+        question = judged.question_digest
+        return next((fold.model for fold in self.folds if question in fold.questions), self.model)
+
 
 class TunedEncoder(Record):
     """An encoder that was fine-tuned. Its weights lie beside the judge's file."""
 
     base: str
     max_tokens: int = Field(ge=8)
-    threshold: float
     made_examples: int
     weights_digest: str
     trained_on: tuple[str, ...]
@@ -83,13 +94,6 @@ class FittedJudge(Record):
     judge_format: Literal[1]
     metric: FittedMetric
     labels: int
-    languages: tuple[Literal["English", "Chinese"], ...]
+    languages: tuple[Language, ...]
     agreement: UnseenAgreement
-    lexical: LexicalJudge | None = None
-    encoder: TunedEncoder | None = None
-
-    @model_validator(mode="after")
-    def _has_one_model(self) -> Self:
-        if (self.lexical is None) == (self.encoder is None):
-            raise ValueError("a judge has either `lexical` or `encoder`")
-        return self
+    model: LexicalJudge | TunedEncoder

@@ -1,20 +1,23 @@
 """One answer against its item and its reference, by rule, in English and Chinese."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from goldspan.core.model.chunk import Place
-from goldspan.core.model.claims import missing_quantities, states
-from goldspan.core.model.item import Behavior, Item
+from goldspan.core.model.claims import stances, states
+from goldspan.core.model.item import Behavior, Claim, Item
 from goldspan.core.model.run import Retrieved
-from goldspan.core.text.normalize import fold_typography, words
-from goldspan.core.text.quantities import Amount, Day, split_at_quantities
-from goldspan.core.text.units import in_base_unit
-from goldspan.features.evaluate.rules.behavior import behavior_of, fits
+from goldspan.core.text.prose import plain_prose
+from goldspan.core.text.stance import ASKS_ABOUT_PAST, NEGATION, opening_verdict
+from goldspan.features.evaluate.rules.behavior import assertions, behavior_of, fits
 from goldspan.features.evaluate.rules.evidence import Entries, is_relevant, shares
+from goldspan.features.evaluate.rules.overlap import needed_share, overlap, telling_share
+from goldspan.features.evaluate.rules.reference import (
+    check_quantities,
+    grounded_share,
+    reversed_clause,
+    same_verdict,
+)
 from goldspan.features.evaluate.rules.result import Basis
 
 _DOES: dict[Behavior, str] = {
@@ -23,9 +26,6 @@ _DOES: dict[Behavior, str] = {
     "abstain": "abstained",
     "refuse": "refused",
 }
-_APOSTROPHE = re.compile(r"(?<=\w)'(?=\w)")
-_ARTICLES = frozenset({"a", "an", "the"})
-_CITATION_MARK = re.compile(r"[\[【]\^?\d{1,3}(?:\s?[-,，]\s?\d{1,3})*[\]】]")
 
 
 @dataclass
@@ -46,7 +46,7 @@ class Marks:
 
 def mark_behavior(item: Item, answer: str, declared: Behavior | None) -> Marks:
     """Marks whether the system answered, asked back, abstained or refused as the item expects."""
-    shown = declared or _inferred(item, without_citation_marks(answer))
+    shown = declared or _inferred(item, answer)
     if fits(shown, item.expected_behavior):
         return Marks({"behavior": 1.0})
     did = _DOES[shown] if shown else "gave no answer"
@@ -57,23 +57,26 @@ def _inferred(item: Item, answer: str) -> Behavior | None:
     """What the item itself shows of a reply goes before the wording."""
     if item.ground_truth_answer and overlap(answer, item.ground_truth_answer).exact:
         return item.expected_behavior
-    return (
-        "answer" if item.expected_behavior == "answer" and _has_facts(item, answer) else behavior_of(answer)
-    )
+    shown = behavior_of(answer)
+    return "answer" if shown != "answer" == item.expected_behavior and _has_facts(item, answer) else shown
 
 
 def _has_facts(item: Item, answer: str) -> bool:
     if item.key_points:
-        return all(states(answer, point) for point in item.key_points)
-    return quantities_stated(answer, item.ground_truth_answer or "")[0] == 1
+        return all(_makes_point(item, answer, point) for point in item.key_points)
+    reference = item.ground_truth_answer or ""
+    if (quantities := check_quantities(item.question, answer, reference)).decides:
+        return not quantities.missing
+    return bool(reference) and telling_share(item.question, assertions(answer), reference) > 0.5
 
 
 def mark_content(item: Item, answer: str, min_overlap: float | None) -> Marks:
     """Marks what the answer says.
 
-    Key points decide; failing those, the reference's amounts and dates; failing those, its words.
+    Key points decide; failing those, the reference's yes or no and its amounts and dates; failing those, its
+    words. With no `min_overlap`, words are left to a judge.
     """
-    marks, answer = Marks(), without_citation_marks(answer)
+    marks = Marks()
     if item.forbidden_claims:
         made = [claim for claim in item.forbidden_claims if states(answer, claim)]
         marks.metrics["no_forbidden_claim"] = float(not made)
@@ -81,28 +84,59 @@ def mark_content(item: Item, answer: str, min_overlap: float | None) -> Marks:
     if item.expected_behavior != "answer":
         return marks
     if item.key_points:
-        lacking = [point for point in item.key_points if not states(answer, point)]
+        lacking = [point for point in item.key_points if not _makes_point(item, answer, point)]
         marks.metrics["key_points"] = 1 - len(lacking) / len(item.key_points)
         marks.fail("key_points", [f"lacks the key point: {point}" for point in lacking])
         marks.basis = marks.basis or "key_points"
-    if not (reference := item.ground_truth_answer):
-        return marks
-    words, (stated, missing) = overlap(answer, reference), quantities_stated(answer, reference)
+    if item.ground_truth_answer:
+        _mark_against_reference(marks, item, answer, min_overlap)
+    return marks
+
+
+def _makes_point(item: Item, answer: str, point: Claim) -> bool:
+    """A key point may be what the right answer denies, or what used to be so."""
+    found, in_reference = stances(answer, point), stances(item.ground_truth_answer or "", point)
+    serving = {"stated"} if "stated" in in_reference else {"stated", *in_reference}
+    if ASKS_ABOUT_PAST.search(item.question):
+        serving.add("past")
+    if not in_reference and NEGATION.search(plain_prose(item.question)):
+        serving.add("denied")
+    return not found.isdisjoint(serving)
+
+
+def _mark_against_reference(marks: Marks, item: Item, answer: str, min_overlap: float | None) -> None:
+    texts = item.question, answer, item.ground_truth_answer or ""
+    words, quantities, verdict = overlap(*texts[1:]), check_quantities(*texts), same_verdict(*texts)
     marks.metrics |= {"exact_match": float(words.exact), "f1": words.f1}
-    if stated is not None:
-        marks.metrics["quantities"] = stated
+    if quantities.share is not None:
+        marks.metrics["quantities"] = quantities.share
     if words.exact:
         # The reference is right even where a key point is worded otherwise.
-        marks.faults, marks.basis = [], "exact_match"
-    elif not item.key_points:
-        marks.fail("amounts", [f"lacks the reference's {quantity}" for quantity in missing])
-        if stated is not None:
-            marks.basis = marks.basis or "amounts"
-        elif min_overlap is not None:
-            marks.basis = marks.basis or "word_overlap"
-            if words.recall < min_overlap:
-                marks.faults.append(f"has {words.recall:.0%} of the reference's words")
-    return marks
+        marks.faults, marks.basis = (
+            [],
+            "key_points" if marks.metrics.get("key_points") == 1 else "exact_match",
+        )
+        return
+    if verdict is False:
+        marks.fail("yes_or_no", ["its yes or no is not the reference's"])
+    if item.key_points:
+        return
+    marks.fail("amounts", [f"lacks the reference's {one.written}" for one in quantities.missing])
+    if (
+        verdict is None
+        and min_overlap is not None
+        and not marks.faults
+        and (clause := reversed_clause(*texts))
+    ):
+        marks.fail("yes_or_no", [f"says the opposite of: {clause}"])
+    if quantities.decides or verdict:
+        marks.basis = marks.basis or ("amounts" if quantities.decides else "yes_or_no")
+    elif min_overlap is not None:
+        reason = opening_verdict(plain_prose(texts[2]))[1] or texts[2]
+        share = telling_share(item.question, answer, reason)
+        if share < needed_share(item.question, reason, min_overlap):
+            marks.fail("word_overlap", [f"has {share:.0%} of the reference's words"])
+        marks.basis = marks.basis or "word_overlap"
 
 
 def mark_grounding(item: Item, answer: str, passages: Sequence[str]) -> Marks:
@@ -110,10 +144,8 @@ def mark_grounding(item: Item, answer: str, passages: Sequence[str]) -> Marks:
 
     It fails no item, since a right answer may work an amount out.
     """
-    if not passages:
-        return Marks()
-    stated = quantities_stated("\n\n".join([item.question, *passages]), without_citation_marks(answer))[0]
-    return Marks({} if stated is None else {"grounded_quantities": stated})
+    share = grounded_share(answer, [item.question, *passages])
+    return Marks({} if share is None else {"grounded_quantities": share})
 
 
 def mark_citations(entries: Entries, cited: Sequence[Retrieved], retrieved: Sequence[Retrieved]) -> Marks:
@@ -135,46 +167,3 @@ def _inside(cited: Sequence[Place], passages: Sequence[Place]) -> bool:
     # Mostly, since a quotation may bridge the white space between two chunks.
     outside = Place.covered([*cited, *passages]) - Place.covered(passages)
     return Place.covered(cited) > 0 and outside <= Place.covered(cited) / 10
-
-
-class Overlap(NamedTuple):
-    """How an answer's words compare with the reference's: equal or not, their F1 and their recall."""
-
-    exact: bool
-    f1: float
-    recall: float
-
-
-def without_citation_marks(answer: str) -> str:
-    """The answer without marks such as "[2]", whose 2 is no amount and no word of it."""
-    return _CITATION_MARK.sub("", answer)
-
-
-def overlap(answer: str, reference: str) -> Overlap:
-    """SQuAD's measures, with each Han character a word, and amounts and dates compared as values."""
-    given, wanted = _tokens(answer), _tokens(reference)
-    if not (given and wanted):
-        same = answer.strip().casefold() == reference.strip().casefold()
-        return Overlap(same, float(same), float(same))
-    shared = (Counter(given) & Counter(wanted)).total()
-    return Overlap(given == wanted, 2 * shared / (len(given) + len(wanted)), shared / len(wanted))
-
-
-def quantities_stated(answer: str, reference: str) -> tuple[float | None, list[str]]:
-    """The share of the reference's amounts and dates that the answer has, if any, and those that it lacks."""
-    wanted, missing = missing_quantities("", reference), missing_quantities(answer, reference)
-    return (1 - len(missing) / len(wanted) if wanted else None), missing
-
-
-def _tokens(text: str) -> list[str]:
-    return [token for part in split_at_quantities(text) for token in _tokens_of_part(part, text)]
-
-
-def _tokens_of_part(part: str | Amount | Day, text: str) -> list[str]:
-    if isinstance(part, Amount):
-        value, unit = in_base_unit(part.value, part.unit)
-        return [f"{value.normalize():f}", *unit.casefold().split()]
-    if isinstance(part, Day) and part.month is not None:
-        return [str(number) for number in (part.year, part.month, part.day) if number is not None]
-    written = part if isinstance(part, str) else text[part.start : part.end].removesuffix("年")
-    return [word for word in words(_APOSTROPHE.sub("", fold_typography(written))) if word not in _ARTICLES]
