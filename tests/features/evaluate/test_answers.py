@@ -4,7 +4,8 @@ import pytest
 
 from goldspan.core.model.item import Item
 from goldspan.features.evaluate.rules.behavior import behavior_of, fits
-from goldspan.features.evaluate.rules.generation import mark_behavior, mark_content, overlap
+from goldspan.features.evaluate.rules.generation import mark_behavior, mark_content
+from goldspan.features.evaluate.rules.overlap import overlap
 
 
 @pytest.mark.parametrize(

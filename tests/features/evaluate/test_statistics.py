@@ -1,5 +1,7 @@
+import numpy
 import pytest
-from scipy.stats import beta
+from scipy.stats import beta, norm
+from scipy.stats import t as student
 from sklearn.metrics import cohen_kappa_score
 
 from benchmarks import scoring_statistics as trials
@@ -40,6 +42,29 @@ def test_ppi_on_llmjudge(shared_data):
     found = trials.ppi(shared_data / "labels/llmjudge", draws=2000, human_draws=50)
     assert 0.94 <= found.coverage <= 0.97
     assert (found.width, found.human_width) == pytest.approx((0.092, 0.100), abs=0.002)
+
+
+@pytest.mark.slow  # ppi-python takes seconds to import.
+@pytest.mark.parametrize(("labelled", "errors"), [(100, 0.05), (300, 0.2), (600, 0.35)])
+def test_ppi_is_that_of_ppi_python(labelled, errors):
+    from ppi_py import ppi_mean_ci, ppi_mean_pointestimate
+
+    random = numpy.random.default_rng(labelled)
+    truth = (random.random(2000) < 0.6).astype(float)
+    judge = numpy.where(random.random(2000) < errors, 1 - truth, truth)
+    ours = calibration([LabelPair(judge[n], truth[n] if n < labelled else None, n) for n in range(2000)]).ppi
+    given = truth[:labelled], judge[:labelled], judge[labelled:]
+    low, high = (float(end[0]) for end in ppi_mean_ci(*given, alpha=0.05))
+    assert ours.mean == pytest.approx(ppi_mean_pointestimate(*given)[0], abs=1e-5)
+    # ppi-python takes the normal quantile where we take Student's.
+    widening = student.ppf(0.975, labelled - 1) / norm.ppf(0.975)
+    assert ours.interval[1] - ours.interval[0] == pytest.approx((high - low) * widening, rel=1e-3)
+
+
+def test_an_interval_stays_within_what_a_metric_can_reach():
+    low, high = interval([0.1] * 30, range(30))
+    assert (0.09 < low < 0.1, high) == (True, 0.1)
+    assert interval([0.1] * 3, range(3))[1] > 0.3 and interval([0] * 30, range(30))[1] > 0.05
 
 
 def test_a_judge_that_knows_nothing_does_no_harm():

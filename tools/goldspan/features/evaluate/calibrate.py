@@ -36,10 +36,14 @@ def calibrate(
     judged = _from_result(saved, metric, judge_path) if saved else read_labels(judge_path, relevant, encoding)
     human = read_labels(human_path, relevant, encoding)
     left_out = [key for key in human if key in trained_on]
-    judged, human = ({k: label for k, label in given.items() if k not in trained_on} for given in (judged, human))
+    judged, human = (
+        {k: label for k, label in given.items() if k not in trained_on} for given in (judged, human)
+    )
     if left_out and judged.keys().isdisjoint(human):
         remedy = "Label a new sample, from `goldspan judge sample --seed 1`."
-        raise InputError.of("trained-on", "has only labels on which the judge was trained", remedy, file=human_path)
+        raise InputError.of(
+            "trained-on", "has only labels on which the judge was trained", remedy, file=human_path
+        )
     if judged.keys().isdisjoint(human):
         cause = f"labels nothing that the judge did; its first id is `{next(iter(human))}`"
         raise InputError.of("nothing-shared", cause, "Use the same ids in both files.", file=human_path)

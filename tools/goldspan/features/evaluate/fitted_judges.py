@@ -48,7 +48,10 @@ def load_judge(project: Project, name: str) -> FittedJudge | None:
 
 
 def ask_fitted_judges(
-    project: Project, names: Sequence[str], cases: Sequence[AnsweredItem], passages: Mapping[str, Sequence[str]]
+    project: Project,
+    names: Sequence[str],
+    cases: Sequence[AnsweredItem],
+    passages: Mapping[str, Sequence[str]],
 ) -> FittedOpinions:
     """Asks those of the judges that are fitted ones. They run here, so they may see confidential text."""
     found = FittedOpinions([], [], [])
@@ -57,12 +60,16 @@ def ask_fitted_judges(
             continue
         answers = dict(_answers(judge, cases, passages))
         found.names.append(name)
-        found.opinions.extend(zip(answers, _opinions(project, name, judge, list(answers.values())), strict=True))
+        found.opinions.extend(
+            zip(answers, _opinions(project, name, judge, list(answers.values())), strict=True)
+        )
         found.warnings.extend(_warnings(name, judge, answers))
     return found
 
 
-def _answers(judge: FittedJudge, cases: Sequence[AnsweredItem], passages: Mapping[str, Sequence[str]]) -> Iterator[tuple[str, JudgedAnswer]]:
+def _answers(
+    judge: FittedJudge, cases: Sequence[AnsweredItem], passages: Mapping[str, Sequence[str]]
+) -> Iterator[tuple[str, JudgedAnswer]]:
     for case in cases:
         item, reference = case.item, reference_of(case.item)
         if case.answer is not None and (reference or judge.metric == "faithfulness"):
@@ -70,7 +77,9 @@ def _answers(judge: FittedJudge, cases: Sequence[AnsweredItem], passages: Mappin
             yield item.id, JudgedAnswer(item.question, case.answer, sources)
 
 
-def _opinions(project: Project, name: str, judge: FittedJudge, answers: Sequence[JudgedAnswer]) -> Iterator[Opinion]:
+def _opinions(
+    project: Project, name: str, judge: FittedJudge, answers: Sequence[JudgedAnswer]
+) -> Iterator[Opinion]:
     model = judge.model
     if isinstance(model, LexicalJudge):
         scores = _lexical_scores(name, judge, model, answers)
@@ -80,19 +89,27 @@ def _opinions(project: Project, name: str, judge: FittedJudge, answers: Sequence
         value, reason = float(score.value >= 0.5), f"scored {score.value:.2f}, where 0.5 passes"
         if not judged.answer.strip():
             value, reason = 0, "there is no answer"
-        yield Opinion(metric=judge.metric, judge=name, value=value, reason=reason, fitted=True, training=score.training)
+        yield Opinion(
+            metric=judge.metric, judge=name, value=value, reason=reason, fitted=True, training=score.training
+        )
 
 
-def _lexical_scores(name: str, judge: FittedJudge, lexical: LexicalJudge, answers: Sequence[JudgedAnswer]) -> Iterator[_Score]:
+def _lexical_scores(
+    name: str, judge: FittedJudge, lexical: LexicalJudge, answers: Sequence[JudgedAnswer]
+) -> Iterator[_Score]:
     for judged in answers:
         model, features = lexical.model_for(judged), features_of(judge.metric, judged)
         if unknown := model.weights.keys() - features.keys():
             cause = f"uses the measure `{min(unknown)}`, which this goldspan does not have"
-            raise InputError.of("bad-judge", cause, "Fit the judge again, or upgrade goldspan.", file=judge_file(name))
+            raise InputError.of(
+                "bad-judge", cause, "Fit the judge again, or upgrade goldspan.", file=judge_file(name)
+            )
         yield _Score(model.score(features), None if model is lexical.model else "cross_fitted")
 
 
-def _encoder_scores(project: Project, name: str, encoder: TunedEncoder, answers: Sequence[JudgedAnswer]) -> Iterator[_Score]:
+def _encoder_scores(
+    project: Project, name: str, encoder: TunedEncoder, answers: Sequence[JudgedAnswer]
+) -> Iterator[_Score]:
     folder = weights_folder(name)
     classifier = saved_classifier(project.tree.locate(folder), encoder.weights_digest, encoder.max_tokens)
     if classifier is None:
@@ -110,4 +127,9 @@ def _warnings(name: str, judge: FittedJudge, answers: Mapping[str, JudgedAnswer]
     yield from caution("judge-other-language", what, foreign, "Label some of those, and fit it again.")
     if not answers:
         cause = f"`{name}` judged nothing, as no item has an answer with what {judge.metric} needs"
-        yield Finding("judge-unused", cause, "The run needs answers, and correctness needs references.", severity="warning")
+        yield Finding(
+            "judge-unused",
+            cause,
+            "The run needs answers, and correctness needs references.",
+            severity="warning",
+        )

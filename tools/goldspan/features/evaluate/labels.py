@@ -17,7 +17,12 @@ from goldspan.services.tables.reader import SUFFIXES, Row, read_rows
 from goldspan.services.tables.trec import parse_qrels
 
 _COLUMNS = Columns(
-    {"id": ["item_id", "item"], "label": ["grade", "verdict", "correct", "faithful", "score", "value"], "group": [], "answer": []}
+    {
+        "id": ["item_id", "item"],
+        "label": ["grade", "verdict", "correct", "faithful", "score", "value"],
+        "group": [],
+        "answer": [],
+    }
     | {name: [] for name in SLICES},
     required=["id", "label"],
 )
@@ -52,7 +57,12 @@ def read_labels(path: Path, relevant: int | None, encoding: str) -> dict[str, Gi
         if not row.text("id"):
             raise row.error("the row has a label and no id", "Add the item's id.")
         slices: dict[str, tuple[str, ...]] = {name: (row.text(name),) for name in SLICES if row.text(name)}
-        label = GivenLabel(_value(row, relevant), row.text("group"), slices, answer if isinstance(answer := row.fields.get("answer"), str) else "")
+        label = GivenLabel(
+            _value(row, relevant),
+            row.text("group"),
+            slices,
+            answer if isinstance(answer := row.fields.get("answer"), str) else "",
+        )
         if labels.setdefault(row.text("id"), label)[:3] != label[:3]:
             raise row.error(f"`{row.text('id')}` has two different labels", "Settle on one.")
     if not labels:
@@ -67,7 +77,9 @@ def other_answers(labels: Mapping[str, GivenLabel], result: Result) -> Iterator[
         return letters_and_numbers(without_reasoning(answer))[:_COMPARED]
 
     shown = {item_id: label.answer for item_id, label in labels.items() if label.answer}
-    other = [one.id for one in result.items if one.id in shown and gist(shown[one.id]) != gist(one.answer or "")]
+    other = [
+        one.id for one in result.items if one.id in shown and gist(shown[one.id]) != gist(one.answer or "")
+    ]
     remedy = "Those labels may be wrong here. Use the result from which the sheet was drawn."
     yield from caution("other-answer", "the labelled answer is not the result's", other, remedy)
 

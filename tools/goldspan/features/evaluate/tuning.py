@@ -47,7 +47,11 @@ class PairClassifier:
         try:
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
             self._model = transformers.AutoModelForSequenceClassification.from_pretrained(
-                name, num_labels=1, ignore_mismatched_sizes=True, use_safetensors=True, trust_remote_code=False
+                name,
+                num_labels=1,
+                ignore_mismatched_sizes=True,
+                use_safetensors=True,
+                trust_remote_code=False,
             )
         except (OSError, ValueError) as error:
             cause = f"cannot load the model `{name}`: {str(error).strip().splitlines()[0]}"
@@ -56,7 +60,9 @@ class PairClassifier:
         positions = getattr(self._model.config, "max_position_embeddings", max_tokens + 2) - 2
         self._name, self._max_tokens = name, min(max_tokens, positions)
 
-    def train(self, examples: Sequence[LabelledAnswer], epochs: int, progress: Progress = no_progress) -> None:
+    def train(
+        self, examples: Sequence[LabelledAnswer], epochs: int, progress: Progress = no_progress
+    ) -> None:
         """Fine-tunes the encoder. Its word embeddings stay as they are: they are most of its size."""
         import torch
         import transformers
@@ -64,8 +70,12 @@ class PairClassifier:
         self._model.get_input_embeddings().requires_grad_(False)
         encoded, draw = self._encode([one.judged for one in examples]), random.Random(0)
         batches = [batch for _ in range(epochs) for batch in _batches(encoded, draw)]
-        optimizer = torch.optim.AdamW([one for one in self._model.parameters() if one.requires_grad], _LEARNING_RATE)
-        schedule = transformers.get_linear_schedule_with_warmup(optimizer, int(_WARM_UP * len(batches)), len(batches))
+        optimizer = torch.optim.AdamW(
+            [one for one in self._model.parameters() if one.requires_grad], _LEARNING_RATE
+        )
+        schedule = transformers.get_linear_schedule_with_warmup(
+            optimizer, int(_WARM_UP * len(batches)), len(batches)
+        )
         self._model.train()
         for done, rows in enumerate(batches, 1):
             labels = torch.tensor([float(examples[row].good) for row in rows])
@@ -85,7 +95,9 @@ class PairClassifier:
         self._model.eval()
         with torch.inference_mode():
             for rows in _batches(encoded, random.Random(0)):
-                found |= zip(rows, self._logits([encoded[row] for row in rows]).sigmoid().tolist(), strict=True)
+                found |= zip(
+                    rows, self._logits([encoded[row] for row in rows]).sigmoid().tolist(), strict=True
+                )
                 progress("Judging", len(found), len(answers))
         return [found[row] for row in range(len(answers))]
 
@@ -96,7 +108,10 @@ class PairClassifier:
 
     def _encode(self, answers: Sequence[JudgedAnswer]) -> list[Any]:
         require_chinese(self._tokenizer, self._name, [one.answer for one in answers])
-        return [self._tokenizer(_shown(one), one.answer, truncation=True, max_length=self._max_tokens) for one in answers]
+        return [
+            self._tokenizer(_shown(one), one.answer, truncation=True, max_length=self._max_tokens)
+            for one in answers
+        ]
 
     def _logits(self, encoded: list[Any]) -> Any:
         return self._model(**self._tokenizer.pad(encoded, return_tensors="pt")).logits[:, 0]
@@ -119,12 +134,17 @@ def weights_digest(folder: Path) -> str:
 
 def _shown(judged: JudgedAnswer) -> str:
     """The sources' sentences that are most like the answer come first, since the end may be cut off."""
-    said, parts = content_terms(judged.answer), [one for source in judged.sources for one in sentences(source)]
+    said, parts = (
+        content_terms(judged.answer),
+        [one for source in judged.sources for one in sentences(source)],
+    )
     return " ".join([*sorted(parts, key=lambda part: -len(content_terms(part) & said)), judged.question])
 
 
 def _batches(encoded: Sequence[Any], draw: random.Random) -> list[list[int]]:
     """Rows of about one length go together, which saves padding."""
-    rows = sorted(range(len(encoded)), key=lambda row: len(encoded[row]["input_ids"]) * draw.uniform(0.8, 1.2))
+    rows = sorted(
+        range(len(encoded)), key=lambda row: len(encoded[row]["input_ids"]) * draw.uniform(0.8, 1.2)
+    )
     batches = [rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH)]
     return draw.sample(batches, len(batches))

@@ -33,8 +33,17 @@ def judge() -> None:
 
 @judge.command()
 @click.argument("result", type=EXISTING_FILE)
-@click.option("--output", "-o", type=options.WRITTEN, default="labels.csv", show_default=True, help="A new CSV, Excel or JSONL file.")
-@click.option("--size", "-n", type=click.IntRange(1), default=200, show_default=True, help="How many answers.")
+@click.option(
+    "--output",
+    "-o",
+    type=options.WRITTEN,
+    default="labels.csv",
+    show_default=True,
+    help="A new CSV, Excel or JSONL file.",
+)
+@click.option(
+    "--size", "-n", type=click.IntRange(1), default=200, show_default=True, help="How many answers."
+)
 @click.option("--seed", type=int, default=0, show_default=True, help="Another seed draws another sample.")
 @_metric_option(default="correctness", show_default=True)
 @format_option()
@@ -50,8 +59,11 @@ def sample(result: Path, output: Path, size: int, seed: int, metric: _Metric, fo
 
     sheet = write_sample(Project.open(), result, output, metric, size, seed)
     options.warn(sheet.warnings)
-    asked = "agrees with the reference" if metric == "correctness" else "says only what the passages say"
-    say(f"Drew {sheet.rows:,} of {sheet.of:,} answers. Under `label`, write yes if the answer {asked}, or else no.", err=True)
+    asked = "is it right?" if metric == "correctness" else "does it say only what the passages say?"
+    say(
+        f"Drew {sheet.rows:,} of {sheet.of:,} answers. Under `label`, write yes or no: {asked}",
+        err=True,
+    )
     emit(sheet, form, lambda _: sheet.path)
 
 
@@ -60,10 +72,20 @@ def sample(result: Path, output: Path, size: int, seed: int, metric: _Metric, fo
 @click.argument("result", type=EXISTING_FILE)
 @click.argument("labels", type=EXISTING_FILE)
 @_metric_option(required=True)
-@click.option("--model", metavar="NAME", help="Fine-tune this encoder: a Hugging Face name or a folder. Needs the `models` extra.")
+@click.option(
+    "--model",
+    metavar="NAME",
+    help="Fine-tune this encoder: a Hugging Face name or a folder. Needs the `models` extra.",
+)
 @click.option("--epochs", type=click.IntRange(1, 100), help="With --model: passes over the examples (3).")
-@click.option("--max-tokens", type=click.IntRange(16, 8192), help="With --model: how much it reads of each example (256).")
-@click.option("--relevant", type=click.IntRange(1), help="Where labels are grades: the lowest that counts as yes.")
+@click.option(
+    "--max-tokens",
+    type=click.IntRange(16, 8192),
+    help="With --model: how much it reads of each example (256).",
+)
+@click.option(
+    "--relevant", type=click.IntRange(1), help="Where labels are grades: the lowest that counts as yes."
+)
 @encoding_option
 @format_option()
 def fit(
@@ -95,6 +117,16 @@ def fit(
         raise click.UsageError("--epochs and --max-tokens go with --model.")
     tuning = Tuning(model, epochs or 3, max_tokens or 256) if model else None
     with showing_progress() as progress:
-        outcome = fit_judge(Project.open(), name, result, labels, metric, tuning=tuning, relevant=relevant, encoding=encoding, progress=progress)
+        outcome = fit_judge(
+            Project.open(),
+            name,
+            result,
+            labels,
+            metric,
+            tuning=tuning,
+            relevant=relevant,
+            encoding=encoding,
+            progress=progress,
+        )
     options.warn(outcome.warnings)
     emit(outcome, form, fit_text)

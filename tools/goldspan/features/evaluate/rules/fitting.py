@@ -5,9 +5,16 @@ from typing import NamedTuple
 
 import numpy
 
-from goldspan.core.splitting.groups import DisjointSets
+from goldspan.core.splitting.groups import Groups
 from goldspan.core.statistics.agreement import agreement
-from goldspan.features.evaluate.rules.fitted import FittedMetric, Fold, JudgedAnswer, LexicalJudge, LinearModel, UnseenAgreement
+from goldspan.features.evaluate.rules.fitted import (
+    FittedMetric,
+    Fold,
+    JudgedAnswer,
+    LexicalJudge,
+    LinearModel,
+    UnseenAgreement,
+)
 from goldspan.features.evaluate.rules.lexical import Features
 
 FOLDS = 5
@@ -31,12 +38,15 @@ class _Restraint(NamedTuple):
 
 
 # The measures of correctness are much alike, and all answers to one question share its reference's quirks.
-_RESTRAINTS: dict[FittedMetric, _Restraint] = {"correctness": _Restraint(0.25, 0.5), "faithfulness": _Restraint(0.01, 0)}
+_RESTRAINTS: dict[FittedMetric, _Restraint] = {
+    "correctness": _Restraint(0.25, 0.5),
+    "faithfulness": _Restraint(0.01, 0),
+}
 
 
 def folds_of(labelled: Sequence[LabelledAnswer]) -> list[int]:
     """Gives each answer a fold. Those to one question, or to one group of questions, share theirs."""
-    together, first = DisjointSets(), dict[str, str]()
+    together, first = Groups[str](), dict[str, str]()
     questions = [one.judged.question_digest for one in labelled]
     for one, question in zip(labelled, questions, strict=True):
         if one.group:
@@ -46,27 +56,41 @@ def folds_of(labelled: Sequence[LabelledAnswer]) -> list[int]:
     return [fold[question] for question in questions]
 
 
-def fit_lexical(metric: FittedMetric, labelled: Sequence[LabelledAnswer], features: Sequence[Features]) -> LexicalJudge:
+def fit_lexical(
+    metric: FittedMetric, labelled: Sequence[LabelledAnswer], features: Sequence[Features]
+) -> LexicalJudge:
     """Fits a model to all the labels, and one more without each fold."""
     folds = folds_of(labelled)
 
     def fitted_without(fold: int | None) -> LinearModel:
         rows = [row for row, own in enumerate(folds) if own != fold]
-        return _regression([features[row] for row in rows], [labelled[row].good for row in rows], _RESTRAINTS[metric])
+        return _regression(
+            [features[row] for row in rows], [labelled[row].good for row in rows], _RESTRAINTS[metric]
+        )
 
     def questions_of(fold: int) -> tuple[str, ...]:
-        return tuple(sorted({one.judged.question_digest for one, own in zip(labelled, folds, strict=True) if own == fold}))
+        return tuple(
+            sorted(
+                {one.judged.question_digest for one, own in zip(labelled, folds, strict=True) if own == fold}
+            )
+        )
 
     return LexicalJudge(
         model=fitted_without(None),
-        folds=tuple(Fold(model=fitted_without(fold), questions=questions_of(fold)) for fold in sorted(set(folds))),
+        folds=tuple(
+            Fold(model=fitted_without(fold), questions=questions_of(fold)) for fold in sorted(set(folds))
+        ),
     )
 
 
 def agreement_of(verdicts: Sequence[bool], labelled: Sequence[LabelledAnswer]) -> UnseenAgreement:
     """Measures verdicts against the labels."""
-    (pair,) = agreement({"judge": verdict, "people": one.good} for verdict, one in zip(verdicts, labelled, strict=True)).pairs
-    return UnseenAgreement(n=pair.units, observed=round(pair.observed, 4), kappa=pair.kappa and round(pair.kappa, 4))
+    (pair,) = agreement(
+        {"judge": verdict, "people": one.good} for verdict, one in zip(verdicts, labelled, strict=True)
+    ).pairs
+    return UnseenAgreement(
+        n=pair.units, observed=round(pair.observed, 4), kappa=pair.kappa and round(pair.kappa, 4)
+    )
 
 
 def _regression(features: Sequence[Features], good: Sequence[bool], restraint: _Restraint) -> LinearModel:
@@ -86,4 +110,6 @@ def _regression(features: Sequence[Features], good: Sequence[bool], restraint: _
     prior = numpy.log((labels.sum() + 1) / (len(labels) - labels.sum() + 1))
     slopes = weights[:-1] / spread
     bias = weights[-1] - slopes @ centre - restraint.balance * prior
-    return LinearModel(bias=round(bias, _DECIMALS), weights=dict(zip(names, slopes.round(_DECIMALS).tolist(), strict=True)))
+    return LinearModel(
+        bias=round(bias, _DECIMALS), weights=dict(zip(names, slopes.round(_DECIMALS).tolist(), strict=True))
+    )

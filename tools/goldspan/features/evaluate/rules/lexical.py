@@ -14,7 +14,13 @@ from goldspan.core.text.sentences import sentences
 from goldspan.features.evaluate.rules.behavior import behavior_of
 from goldspan.features.evaluate.rules.fitted import FittedMetric, JudgedAnswer
 from goldspan.features.evaluate.rules.generation import mark_content
-from goldspan.features.evaluate.rules.overlap import content_terms, content_words, needed_share, share_held, telling_share
+from goldspan.features.evaluate.rules.overlap import (
+    content_terms,
+    content_words,
+    needed_share,
+    share_held,
+    telling_share,
+)
 from goldspan.features.evaluate.rules.reference import grounded_share, reversed_clause
 
 Features = dict[str, float]
@@ -30,7 +36,9 @@ def features_of(metric: FittedMetric, judged: JudgedAnswer) -> Features:
 
 def _against_reference(judged: JudgedAnswer) -> Features:
     question, answer, (reference,) = judged
-    rules = mark_content(Item.model_construct(question=question, ground_truth_answer=reference), answer, _HALF)
+    rules = mark_content(
+        Item.model_construct(question=question, ground_truth_answer=reference), answer, _HALF
+    )
     share, given, wanted = telling_share(question, answer, reference), _words(answer), _words(reference)
     opening = next(iter(sentences(answer)), "")
     own = content_terms(answer) - content_terms(question)
@@ -56,7 +64,9 @@ def _against_passages(judged: JudgedAnswer) -> Features:
     terms = frozenset[str]().union(*map(content_terms, passages))
     known = frozenset[str]().union(*map(content_words, passages))
     given, source = _words(answer), [word for passage in passages for word in _words(passage)]
-    said = [one for one in sentences(plain_prose(answer)) if len(content_terms(one)) >= _FEWEST_TERMS] or [answer]
+    said = [one for one in sentences(plain_prose(answer)) if len(content_terms(one)) >= _FEWEST_TERMS] or [
+        answer
+    ]
     asked = content_terms(question)
     held = [share_held(content_terms(one), terms | asked) for one in said]
     new = [len(content_terms(one) - terms - asked) for one in said]

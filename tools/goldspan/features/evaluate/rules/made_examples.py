@@ -13,17 +13,25 @@ from goldspan.features.evaluate.rules.overlap import telling_share
 
 _NUMBER = re.compile(r"[1-9]\d{0,8}")
 _DENIAL = re.compile(r" not\b|不(?=[可能会是需得予])")
-_DENIABLE = re.compile(r"(?<=\bis) |(?<=\bare) |(?<=\bcan) |(?<=\bmay) |(?<=\bmust) |(?<=\bwill) |(?P<han>可以|需要|(?<![但于])是|允许)")
+_DENIABLE = re.compile(r"\b(?:is|are|can|may|must|will) |(?P<han>可以|需要|(?<![但于])是|允许)")
 
 
 def made_examples(metric: FittedMetric, items: Sequence[Item], most: int) -> list[LabelledAnswer]:
     """Makes up to `most` examples, in pairs: an item's own reference, and one that is wrong for it."""
     draw = random.Random(0)
-    references = {item.question: item for item in items if item.ground_truth_answer and item.expected_behavior == "answer"}
+    references = {
+        item.question: item
+        for item in items
+        if item.ground_truth_answer and item.expected_behavior == "answer"
+    }
     usable, made = list(references.values()), list[LabelledAnswer]()
     for item in draw.sample(usable, len(usable)):
         reference = item.ground_truth_answer or ""
-        sources = (reference,) if metric == "correctness" else tuple(one.quote for one in item.evidence if one.quote)
+        sources = (
+            (reference,)
+            if metric == "correctness"
+            else tuple(one.quote for one in item.evidence if one.quote)
+        )
         wrong = list(_spoiled(item.question, reference, draw.choice(usable).ground_truth_answer or "", draw))
         if sources and wrong and len(made) + 2 <= most:
             made.append(LabelledAnswer(JudgedAnswer(item.question, reference, sources), True))
@@ -36,12 +44,15 @@ def _spoiled(question: str, reference: str, other: str, draw: random.Random) -> 
     text = plain_prose(reference)
     if numbers := list(_NUMBER.finditer(text)):
         number = draw.choice(numbers)
-        yield f"{text[: number.start()]}{int(number[0]) + draw.choice((1, 2, 5, 10, 30))}{text[number.end() :]}"
+        changed = int(number[0]) + draw.choice((1, 2, 5, 10, 30))
+        yield f"{text[: number.start()]}{changed}{text[number.end() :]}"
     # Turning round what follows a yes or no would only make the answer contradict itself.
     if opening_verdict(text)[0] is None:
         if _DENIAL.search(text):
             yield _DENIAL.sub("", text, count=1)
         elif _DENIABLE.search(text):
-            yield _DENIABLE.sub(lambda found: f"不{found[0]}" if found["han"] else " not ", text, count=1)
+            yield _DENIABLE.sub(
+                lambda found: f"不{found[0]}" if found["han"] else f"{found[0]}not ", text, count=1
+            )
     if not telling_share(question, other, reference):
         yield other

@@ -108,7 +108,12 @@ def same_verdict(question: str, answer: str, reference: str) -> bool | None:
     if wanted is not None and given is None and not content_terms(reason) and clauses(said):
         nearest = max(clauses(said), key=lambda clause: len(asked & _affirmed(clause)))
         given = not is_negative(nearest)
-    elif wanted is None and _affirmed(reason) and _affirmed(reason) <= asked and not NEGATION.search(plain_prose(question)):
+    elif (
+        wanted is None
+        and _affirmed(reason)
+        and _affirmed(reason) <= asked
+        and not NEGATION.search(plain_prose(question))
+    ):
         wanted = not is_negative(reason)
     return None if None in (given, wanted) else given == wanted
 
