@@ -37,7 +37,7 @@ def features_of(metric: FittedMetric, judged: JudgedAnswer) -> Features:
 def _against_reference(judged: JudgedAnswer) -> Features:
     question, answer, (reference,) = judged
     rules = mark_content(
-        Item.model_construct(question=question, ground_truth_answer=reference), answer, _HALF
+        Item.model_construct(id="", question=question, ground_truth_answer=reference), answer, _HALF
     )
     share, given, wanted = telling_share(question, answer, reference), _words(answer), _words(reference)
     opening = next(iter(sentences(answer)), "")
