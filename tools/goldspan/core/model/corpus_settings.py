@@ -2,7 +2,9 @@
 
 import codecs
 
-from pydantic import Field, field_validator
+from typing import Annotated
+from goldspan.core.model.evidence import DocId
+from pydantic import BeforeValidator, Field, field_validator
 
 from goldspan.core.model.record import Record
 from goldspan.core.model.settings import Settings
@@ -49,3 +51,5 @@ class Sidecar(Record):
     source_id: str | None = None
     url: str | None = None
     scopes: tuple[str, ...] | None = None
+    supersedes: Annotated[tuple[DocId, ...], BeforeValidator(lambda one: (one,) if isinstance(one, str) else one)] = ()
+    """The documents that this one replaces, as paths under `corpus/`."""

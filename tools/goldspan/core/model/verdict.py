@@ -1,7 +1,7 @@
 """What became of a span, and of an item, in today's corpus."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.entry import Entry
@@ -13,6 +13,7 @@ Verdict = Literal[
 HOLDING: frozenset[Verdict] = frozenset({"unchanged", "moved", "cosmetic", "uncovered"})
 State = Literal["ok", "review"]
 FactKind = Literal["number", "date", "negation"]
+NewTextKind = Literal["conflict", "lead"]
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,32 @@ class Anchor:
 
 
 @dataclass(frozen=True)
+class NewText:
+    """A passage that was not there when the item was recorded, and that bears on it."""
+
+    place: Place
+    kind: NewTextKind
+    """A `conflict` sends the item to review. A `lead` waits in the queue while the item is still scored."""
+    reason: str
+    """Quotes neither the item nor the passage."""
+    text: str
+    marks: tuple[str, ...]
+    """What the item's baseline must know for the passage to be new no longer."""
+    copy_of: str = ""
+    """For a near-copy, the baseline's name for the quote that it is like."""
+    change: Change | None = None
+    """For a near-copy, how it differs from the evidence."""
+    by_embedding: bool = False
+    """Only the embedding model found it, so it never blocks a lock."""
+
+    def row(self) -> dict[str, Any]:
+        """The passage as the resolved row and the queue give it."""
+        found_by = "embeddings" if self.by_embedding else "words"
+        described = {"reason": self.reason, "kind": self.kind, "found_by": found_by, "text": self.text}
+        return self.place._asdict() | described
+
+
+@dataclass(frozen=True)
 class Judged:
     """An item, with an anchor for each span of each evidence entry."""
 
@@ -63,6 +90,18 @@ class Judged:
     """Why the asker's rights no longer fit the expected behaviour."""
     unreadable: frozenset[str] = frozenset()
     """The evidence's documents that the asker may not read."""
+    new_text: tuple[NewText, ...] = ()
+    """Best first."""
+
+    @property
+    def conflicts(self) -> list[NewText]:
+        """The new passages that say nearly what the evidence says, with another fact."""
+        return [one for one in self.new_text if one.kind == "conflict"]
+
+    @property
+    def waits(self) -> bool:
+        """Whether the item is in the queue: it is under review, or has a lead."""
+        return self.state == "review" or bool(self.new_text)
 
     @property
     def stale(self) -> list[tuple[int, Anchor]]:
@@ -80,14 +119,15 @@ class Judged:
 
     @property
     def state(self) -> State:
-        """`review` if an item that is not retired has stale evidence or an access problem; else `ok`."""
-        in_question = self.access_problem or self.stale
+        """`review` for stale evidence, an access problem or a conflict, unless the item is retired."""
+        in_question = self.access_problem or self.stale or self.conflicts
         return "review" if in_question and self.entry.item.status != "retired" else "ok"
 
     @property
     def reasons(self) -> list[str]:
-        """Why the item needs a review: a reason for each stale entry, then any access problem."""
-        return [reason for reason in (*(a.reason for _, a in self.stale), self.access_problem) if reason]
+        """Why the item needs a review: each stale entry, any access problem, and each conflict."""
+        conflicts = (f"new text in {one.place.doc_id}: {one.reason}" for one in self.conflicts)
+        return list(filter(None, [*(a.reason for _, a in self.stale), self.access_problem, *conflicts]))
 
     @property
     def gold(self) -> list[list[Anchor]]:

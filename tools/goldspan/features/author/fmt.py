@@ -12,6 +12,7 @@ from goldspan.services.repository.project import Project
 from goldspan.services.testset.edit import editing
 from goldspan.services.testset.files import load_testsets
 from goldspan.services.testset.pin import Pinned, pin_items, unpinned
+from goldspan.services.testset.recording import record_testset
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class FmtResult:
 def fmt(
     project: Project, repin: Collection[str] = (), *, write: bool = True, progress: Progress = no_progress
 ) -> FmtResult:
-    """Pins new evidence, and writes every testset in canonical form.
+    """Pins new evidence, records new items' baselines, and writes every testset in canonical form.
 
     Writes nothing unless every ready item is sound. `repin` names items whose edited quotes are meant.
     """
@@ -45,7 +46,8 @@ def fmt(
         changed = []
         for testset in testsets.values():
             testset.changed.update(SPLITS)
-            for path, content in testset.changed_files().items():
+            baselines = record_testset(project, testset.name, list(testset), progress)
+            for path, content in (testset.changed_files() | baselines).items():
                 if content.encode() != (project.files.read(path) or b""):
                     changed.append(path)
                     if write:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from goldspan.core.anchoring.page import Page
@@ -174,6 +175,27 @@ class Corpus:
                 fields = parse_yaml_mapping(data.replace(b"\t", b" ") if "json" in suffix else data, path)
                 return validate(Sidecar, fields, file=path)
         return _NO_SIDECAR
+
+    @cached_property
+    def successors(self) -> dict[str, tuple[str, ...]]:
+        """For each document that sidecars say is superseded, the newest documents that replace it."""
+        direct: dict[str, list[str]] = {}
+        described = {name.rpartition(".meta.")[0] for name in self._paths if name.endswith(_SIDECAR_SUFFIXES)}
+        for doc_id in sorted(filter(self.__contains__, described)):
+            for old in self.sidecar(doc_id).supersedes:
+                if (old := unicodedata.normalize("NFC", old)) not in self._paths:
+                    cause = f"its sidecar supersedes `{old}`, which is not a document"
+                    remedy = f"{self.hint(old)} If it was deleted, take it out of `supersedes`."
+                    raise InputError.of("unknown-document", cause, remedy, file=self.path(doc_id))
+                direct.setdefault(old, []).append(doc_id)
+        newest: dict[str, tuple[str, ...]] = {}
+        try:
+            for doc_id in TopologicalSorter(direct).static_order():
+                newest[doc_id] = tuple(sorted({d for one in direct.get(doc_id, ()) for d in newest[one] or [one]}))
+        except CycleError as error:
+            cause, remedy = f"sidecars supersede in a circle: {', '.join(error.args[1])}", "Correct `supersedes`."
+            raise InputError.of("schema", cause, remedy, file="corpus") from None
+        return {doc_id: newest[doc_id] for doc_id in direct}
 
     def scopes(self, doc_id: str) -> tuple[str, ...]:
         """Empty for a document that anyone may read."""

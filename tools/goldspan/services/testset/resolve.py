@@ -17,6 +17,9 @@ from goldspan.core.model.verdict import Anchor, Judged
 from goldspan.services.manifest.chunker import ChunksOf
 from goldspan.services.repository.corpus import Corpus
 from goldspan.services.repository.project import Project
+from goldspan.services.testset.baselines import BaselineOf, stored_baselines
+from goldspan.services.testset.by_embedding import with_embedding_leads
+from goldspan.services.testset.new_text import with_new_text
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class Resolved:
             "split": judged.entry.split,
             "state": judged.state,
             "reasons": judged.reasons if judged.state == "review" else [],
+            "new_text": [one.row() for one in judged.new_text],
             "evidence": [self._entry_row(anchors, gold) for anchors in judged.anchors],
             "ground_truth_chunk_ids": [chunk.chunk_id for chunk in self.cover],
             "required_chunks_count": len(self.cover),
@@ -59,8 +63,28 @@ class Resolved:
         }
 
 
-def judge_items(project: Project, entries: Iterable[Entry], progress: Progress = no_progress) -> list[Judged]:
-    """Gives every item its verdicts, in order. It needs no manifest, and works on any revision's files."""
+def judge_items(
+    project: Project,
+    entries: Iterable[Entry],
+    progress: Progress = no_progress,
+    baseline_of: BaselineOf | None = None,
+    *,
+    embeddings: bool = False,
+) -> list[Judged]:
+    """Gives every item its verdicts and its new text, in order.
+
+    It needs no manifest, and works on any revision's files. The baselines are that revision's, unless others
+    are given. With `embeddings`, a model that params.yaml names adds its leads, which change no state.
+    """
+    judged = _anchored(project, entries, progress)
+    if project.format_version == 1:
+        return judged
+    baseline_of = baseline_of or stored_baselines(project)
+    judged = with_new_text(project, judged, baseline_of, progress)
+    return with_embedding_leads(project, judged, baseline_of, progress) if embeddings else judged
+
+
+def _anchored(project: Project, entries: Iterable[Entry], progress: Progress) -> list[Judged]:
     entries, corpus = list(entries), project.corpus
     spans = [span for entry in entries for span in entry.item.spans()]
     if not corpus.doc_ids and any(span.context for span in spans):
@@ -133,17 +157,21 @@ def _access(item: Item, anchors: Sequence[Sequence[Anchor]], corpus: Corpus) -> 
 class Verdicts:
     """Judges items against one revision. Each version of an item is judged once."""
 
-    def __init__(self, project: Project, progress: Progress) -> None:
-        self.project, self._progress = project, progress
+    def __init__(
+        self, project: Project, progress: Progress, baseline_of: BaselineOf | None = None, *, embeddings: bool = False
+    ) -> None:
+        self.project, self._progress, self._embeddings = project, progress, embeddings
+        self._baseline_of = baseline_of or stored_baselines(project)
         self._versions: dict[str, list[Judged]] = {}
 
     def of(self, entries: Iterable[Entry]) -> list[Judged]:
         """Returns the entries' verdicts, in order."""
         entries = list(entries)
         if unknown := [entry for entry in entries if not self._known(entry)]:
-            for one in judge_items(self.project, unknown, self._progress):
+            for one in judge_items(self.project, unknown, self._progress, self._baseline_of, embeddings=self._embeddings):
                 self._versions.setdefault(one.entry.item.id, []).append(one)
         return [replace(self._known(entry)[0], entry=entry) for entry in entries]
 
     def _known(self, entry: Entry) -> list[Judged]:
-        return [one for one in self._versions.get(entry.item.id, ()) if one.entry.item == entry.item]
+        versions = self._versions.get(entry.item.id, ())
+        return [one for one in versions if (one.entry.testset, one.entry.item) == (entry.testset, entry.item)]

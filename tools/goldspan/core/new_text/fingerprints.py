@@ -1,0 +1,48 @@
+"""Short fingerprints by which a sentence is known again after a small rewording.
+
+A fingerprint is a weight and a field of bits, in which each of the sentence's words sets one.
+"""
+
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from xxhash import xxh32_intdigest
+
+# With four bits to a word, unrelated sentences share about a seventh of their bits.
+_BITS_PER_WORD = 4
+_FEWEST_BITS = 48
+_BITS_IN_FOUR_LETTERS = 24
+_ALIKE = 0.6
+
+
+def fingerprint(words: Collection[str], weight: int) -> str:
+    """Makes a sentence's fingerprint from its words, and the weight of those that the item asks about."""
+    width = max(_FEWEST_BITS, len(words) * _BITS_PER_WORD)
+    width += -width % _BITS_IN_FOUR_LETTERS
+    return f"{weight}:{urlsafe_b64encode(_bits(words, width).to_bytes(width // 8)).decode()}"
+
+
+class KnownSentences:
+    """The sentences that some fingerprints were made from."""
+
+    def __init__(self, fingerprints: Iterable[str]) -> None:
+        self._by_width: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+        for weight, _, letters in (one.partition(":") for one in fingerprints):
+            field = urlsafe_b64decode(letters)
+            self._by_width[len(field) * 8].append((int(weight), int.from_bytes(field)))
+
+    def has(self, words: Collection[str], least_weight: float) -> bool:
+        """Whether a sentence with mostly these words is known, and weighed at least so much."""
+        for width, known in self._by_width.items():
+            if len(words) * _BITS_PER_WORD * _ALIKE <= width:
+                bits = _bits(words, width)
+                for weight, other in known:
+                    shared, either = (bits & other).bit_count(), (bits | other).bit_count()
+                    if weight >= least_weight and shared >= _ALIKE * either:
+                        return True
+        return False
+
+
+def _bits(words: Collection[str], width: int) -> int:
+    return sum({1 << xxh32_intdigest(word.encode()) % width for word in words})

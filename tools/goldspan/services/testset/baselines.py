@@ -1,0 +1,54 @@
+"""The files that hold the items' baselines. The holdout's have a file of their own, for CODEOWNERS."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+
+from goldspan.core.model.baseline import Baseline
+from goldspan.core.model.entry import Entry
+from goldspan.core.model.item import Item
+from goldspan.core.model.record import json_line
+from goldspan.core.new_text.leads import fits
+from goldspan.services.repository.project import Project
+from goldspan.services.testset.edit import Edit
+from goldspan.services.testset.files import load_records, testset_file
+
+BASELINE_FILES = ("baseline.jsonl", "holdout-baseline.jsonl")
+BaselineOf = Callable[[Entry], Baseline | None]
+
+
+class Baselines:
+    """One testset's baselines, changed in memory until they are saved. Format 1 has none."""
+
+    def __init__(self, project: Project, name: str) -> None:
+        self._project = project
+        self._paths = [testset_file(name, file) for file in BASELINE_FILES if project.format_version > 1]
+        self.rows = {row.id: row for path in self._paths for row in load_records(project, path, Baseline)}
+
+    def of(self, item: Item) -> Baseline | None:
+        """Returns an item's baseline, unless it has none or that is of another question."""
+        baseline = self.rows.get(item.id)
+        return baseline if baseline and fits(baseline, item) else None
+
+    def changed_files(self, entries: Iterable[Entry]) -> dict[str, str]:
+        """Returns the new text of each file that differs. `entries` are all that the testset has."""
+        lines: dict[str, list[str]] = {path: [] for path in self._paths}
+        for entry in sorted(entries, key=lambda entry: entry.item.id):
+            if self._paths and (row := self.rows.get(entry.item.id)):
+                lines[self._paths[entry.split == "holdout"]].append(json_line(row.stored()))
+        texts = {path: "".join(own) for path, own in lines.items()}
+        return {p: text for p, text in texts.items() if text.encode() != (self._project.files.read(p) or b"")}
+
+    def save(self, edit: Edit, entries: Iterable[Entry]) -> None:
+        """Adds the files that differ to the edit. `entries` are all that the testset has."""
+        for path, content in self.changed_files(entries).items():
+            edit.write(path, content)
+
+
+def stored_baselines(project: Project) -> BaselineOf:
+    """Looks up baselines in a revision's files, each of which is read once."""
+    load = cache(lambda name: Baselines(project, name))
+    return lambda entry: load(entry.testset).of(entry.item)
+
+
+def no_baseline(entry: Entry) -> None:
+    """Looks up nothing, for a caller that needs only the evidence's verdicts."""

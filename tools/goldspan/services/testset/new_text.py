@@ -1,0 +1,141 @@
+"""Items against the text that has arrived since their baselines: conflicts, leads and new editions."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from goldspan.core.anchoring.changes import compare
+from goldspan.core.model.baseline import Baseline
+from goldspan.core.model.chunk import Place
+from goldspan.core.model.progress import Progress
+from goldspan.core.model.record import digest_of
+from goldspan.core.model.verdict import Anchor, Judged, NewText
+from goldspan.core.new_text import editions
+from goldspan.core.new_text.copies import NearCopy, copy_reason, counterparts
+from goldspan.core.new_text.editions import Source
+from goldspan.core.new_text.leads import lead_reason
+from goldspan.services.repository.project import Project
+from goldspan.services.search.corpus_words import CorpusWords, corpus_words
+from goldspan.services.search.sightings import Sightings, sightings
+from goldspan.services.testset.baselines import BaselineOf
+from goldspan.services.testset.watching import WatchedItem, WatchedSpan
+
+MOST_SHOWN = 5
+
+
+def with_new_text(
+    project: Project, judged: Sequence[Judged], baseline_of: BaselineOf, progress: Progress
+) -> list[Judged]:
+    """Adds the new text to ready items, and puts in question the evidence whose document was replaced."""
+    words, result = corpus_words(project), list(judged)
+    searched: dict[int, tuple[WatchedItem, Baseline | None]] = {}
+    for number, one in enumerate(judged):
+        item = one.entry.item
+        if item.status == "ready":
+            baseline = baseline_of(one.entry)
+            if (baseline and baseline.corpus != words.digest(item.asker)) or _may_be_replaced(words, one):
+                searched[number] = WatchedItem(words, one), baseline
+    found = sightings(words, [item.watch(baseline) for item, baseline in searched.values()], progress)
+    for (number, (watched, baseline)), seen in zip(searched.items(), found, strict=True):
+        new = best_first([*_copies(watched, baseline, seen), *_leads(watched, seen)] if baseline else [])
+        replaced = {span.anchor: _unless_replaced(watched, span, baseline, seen, new) for span in watched.spans}
+        anchors = tuple(tuple(replaced.get(anchor, anchor) for anchor in own) for own in judged[number].anchors)
+        result[number] = replace(judged[number], anchors=anchors, new_text=new)
+    return result
+
+
+def best_first(found: Iterable[NewText]) -> tuple[NewText, ...]:
+    """Puts conflicts first, drops a passage that overlaps a better one, and keeps as many as are shown."""
+    kept: list[NewText] = []
+    for one in sorted(found, key=lambda one: one.kind != "conflict"):
+        if len(kept) < MOST_SHOWN and not any(one.place.overlap(better.place) > 0 for better in kept):
+            kept.append(one)
+    return tuple(kept)
+
+
+def is_news(item: WatchedItem, place: Place) -> bool:
+    """Whether a passage may be a lead: the asker may read it, it is in force, and it is not evidence."""
+    replaced = item.words.corpus.successors
+    return place.doc_id not in item.barred and place.doc_id not in replaced and not item.cites(place)
+
+
+def text_at(words: CorpusWords, place: Place) -> str:
+    """Reads a passage."""
+    return words.corpus.text(place.doc_id)[place.start_char : place.end_char]
+
+
+def _leads(item: WatchedItem, seen: Sightings) -> Iterator[NewText]:
+    reason, count = lead_reason(item.judged.entry.item), 0
+    for doc_id, found in sorted(seen.unknown, key=lambda pair: (-pair[1].score, pair[0], pair[1].start)):
+        if is_news(item, place := Place(doc_id, found.start, found.end)) and (count := count + 1) <= MOST_SHOWN:
+            yield NewText(place, "lead", reason, text_at(item.words, place), found.fingerprints)
+
+
+def _copies(item: WatchedItem, baseline: Baseline, seen: Sightings) -> Iterator[NewText]:
+    for span in (span for span in item.spans if span.key in baseline.copies):
+        successors = item.words.corpus.successors.get(span.source.doc_id, ())
+        for number, (probe, copies) in enumerate(zip(span.probes.values(), item.copies(span, seen), strict=True)):
+            new = editions.new_copies(number, copies, span.source, baseline.copies[span.key], successors)
+            kinds = dict(new)
+            for copy in counterparts(probe, copies, span.source.doc_id) if kinds else ():
+                if (kind := kinds.get(copy)) and is_news(item, copy.place):
+                    new_words = item.words.prose(copy.place.doc_id).words(copy.place[1:])
+                    yield NewText(
+                        copy.place,
+                        # Any good part of a coarse span serves, so its other sentences may not matter.
+                        "lead" if span.anchor.span.coarse else kind,
+                        copy_reason(copy),
+                        text_at(item.words, copy.place),
+                        (editions.mark(number, copy, span.source),),
+                        span.key,
+                        compare(probe.words, new_words),
+                    )
+
+
+def _may_be_replaced(words: CorpusWords, judged: Judged) -> bool:
+    held = ((a.span.doc_id, a.place.doc_id) for own in judged.anchors for a in own if a.holds and a.place)
+    return any(today in words.corpus.successors or editions.was_archived(old, today) for old, today in held)
+
+
+def _unless_replaced(
+    item: WatchedItem, span: WatchedSpan, baseline: Baseline | None, seen: Sightings, new: Sequence[NewText]
+) -> Anchor:
+    """The span's anchor or, where a successor has taken its document's place, one that needs review."""
+    anchor, doc_id, corpus = span.anchor, span.source.doc_id, item.words.corpus
+    copies = item.copies(span, seen)
+    if doc_id in corpus.successors and not (baseline and span.key in baseline.superseded):
+        successors = list(corpus.successors[doc_id])
+        reason = f"{doc_id} is superseded by {', '.join(successors)}"
+    elif editions.was_archived(anchor.span.doc_id, doc_id):
+        likely = [*_named_like(item.words, span.source), *(one.place.doc_id for one in new)]
+        successors = [one for one in dict.fromkeys(likely) if one != doc_id and not editions.is_archive(one)]
+        if not successors and not (baseline and len(corpus.doc_ids) > baseline.documents):
+            return anchor
+        reason = f"{anchor.span.doc_id} was moved to {doc_id}, and a newer document may have taken its place"
+    else:
+        return anchor
+    place = next(filter(None, (_same_passage(span, copies, successor) for successor in successors)), None)
+    text = text_at(item.words, place) if place else anchor.text
+    change = compare(" ".join(probe.words for probe in span.probes.values()), text) if place else None
+    cause = digest_of([reason, change and [change.removed, change.added]])[:8]
+    others = (anchor.place,) if place and anchor.place else ()
+    return Anchor(anchor.span, "context_changed", place or anchor.place, text, reason, change, others, cause)
+
+
+@lru_cache(64)
+def _named_like(words: CorpusWords, source: Source) -> list[str]:
+    return [doc_id for doc_id in words.corpus.doc_ids if words.source(doc_id).is_named_like(source)]
+
+
+def _same_passage(span: WatchedSpan, copies: Sequence[Sequence[NearCopy]], doc_id: str) -> Place | None:
+    """Where a document has a near-copy of each of the span's sentences, close together."""
+    places = []
+    for probe, own in zip(span.probes.values(), copies, strict=True):
+        found = [one for one in counterparts(probe, own, span.source.doc_id) if one.place.doc_id == doc_id]
+        if not found:
+            return None
+        places.append(found[0].place)
+    if not places:
+        return None
+    whole = Place(doc_id, min(one.start_char for one in places), max(one.end_char for one in places))
+    return whole if whole.length <= 2 * sum(one.length for one in places) else None

@@ -1,0 +1,165 @@
+"""Recording what the corpus says on items today, so that later text can be told to be new."""
+
+import heapq
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from functools import partial
+
+import numpy as np
+
+from goldspan.core.model.baseline import Baseline, NewTextSettings
+from goldspan.core.model.entry import Entry
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.progress import Progress, no_progress
+from goldspan.core.new_text import leads
+from goldspan.core.new_text.editions import marks, span_key
+from goldspan.core.new_text.leads import MOST_STRETCHES, Matcher
+from goldspan.core.new_text.postings import word_keys
+from goldspan.core.new_text.prose import Prose, Stretch
+from goldspan.services.repository.project import Project
+from goldspan.services.repository.pulled import require_whole_corpus
+from goldspan.services.search.corpus_words import CorpusWords, corpus_words
+from goldspan.services.search.sightings import sightings
+from goldspan.services.testset.baselines import Baselines, no_baseline
+from goldspan.services.testset.by_embedding import with_embedding_bars
+from goldspan.services.testset.resolve import judge_items
+from goldspan.services.testset.watching import WatchedItem
+
+_OLD_ANSWERS = 5
+_Ranked = list[tuple[float, str, int]]
+"""Stretches as their score, document and start, best first."""
+
+
+def record_testset(
+    project: Project, name: str, entries: Collection[Entry], progress: Progress = no_progress
+) -> dict[str, str]:
+    """Records the ready items that have no baseline, and returns the new text of the files that differ.
+
+    `entries` are all that the testset has. Nothing is written, and no baseline is refreshed.
+    """
+    baselines = Baselines(project, name)
+    record(project, baselines, entries, progress)
+    return baselines.changed_files(entries)
+
+
+def record(
+    project: Project, baselines: Baselines, entries: Iterable[Entry], progress: Progress = no_progress
+) -> None:
+    """Gives ready items what their baselines lack: all of it, a new quote's copies, or a new model's bar.
+
+    What a baseline has is never refreshed, since that would hide a change.
+    """
+    model = project.settings(NewTextSettings).embeddings
+    ready = (entry for entry in entries if entry.item.status == "ready" and project.format_version > 1)
+    wanting = [entry for entry in ready if _lacks(baselines.of(entry.item), entry, model)]
+    if not wanting or not _is_whole(project):
+        return
+    items = watched_items(project, wanting, progress)
+    new = first_baselines([one for one in items if not baselines.of(one.judged.entry.item)], progress)
+    baselines.rows |= {baseline.id: baseline for baseline in new}
+    rows = _with_copies(items, [baselines.rows[entry.item.id] for entry in wanting], progress)
+    baselines.rows |= {row.id: row for row in with_embedding_bars(project, items, rows, progress)}
+
+
+def watched_items(project: Project, entries: Iterable[Entry], progress: Progress) -> list[WatchedItem]:
+    """Finds the items' evidence in the corpus."""
+    return [WatchedItem(corpus_words(project), one) for one in judge_items(project, entries, progress, no_baseline)]
+
+
+def _lacks(baseline: Baseline | None, entry: Entry, model: str | None) -> bool:
+    if baseline is None or (model and model != (baseline.embedding and baseline.embedding.model)):
+        return True
+    spans = entry.item.spans() if entry.item.expected_behavior != "refuse" else ()
+    return any(span_key(span) not in baseline.copies for span in spans)
+
+
+def _is_whole(project: Project) -> bool:
+    """What is recorded of half a corpus would make the other half look new."""
+    try:
+        require_whole_corpus(project)
+    except InputError:
+        return False
+    return True
+
+
+def first_baselines(items: Sequence[WatchedItem], progress: Progress) -> list[Baseline]:
+    """Weighs each item's words, sets its bar, and records the sentences that come near that."""
+    if not items:
+        return []
+    words, baselines = items[0].words, _weighed(items, progress)
+    unanswered = [n for n, one in enumerate(items) if not one.spans]
+    ranked = _ranked(words, [(items[n], Matcher(baselines[n])) for n in unanswered], progress)
+    for number, best in zip(unanswered, ranked, strict=True):
+        old = [leads.words_of(*_read(words, doc_id, start)) for _, doc_id, start in best[:_OLD_ANSWERS]]
+        weights = leads.stressing_the_unanswered(baselines[number].words, old)
+        baselines[number] = baselines[number].but(words=weights)
+    matchers = [
+        Matcher(baseline, (probe.words for probe in one.watch(None).probes))
+        for one, baseline in zip(items, baselines, strict=True)
+    ]
+    ranked = _ranked(words, list(zip(items, matchers, strict=True)), progress)
+    return [
+        leads.with_bar(matcher, [(score, partial(_read, words, doc_id, start)) for score, doc_id, start in best])
+        for matcher, best in zip(matchers, ranked, strict=True)
+    ]
+
+
+def _weighed(items: Sequence[WatchedItem], progress: Progress) -> list[Baseline]:
+    words, stored = items[0].words, [one.judged.entry.item for one in items]
+    wanted = list({word for item in stored for word in leads.question_words(item) | leads.evidence_words(item)})
+    keys, found, totals = word_keys(wanted), np.zeros(len(wanted), int), Counter[str]()
+    for done, shard in enumerate(words.shards, 1):
+        stretches = words.index(shard).stretches
+        found += stretches.counts(keys)
+        totals.update(stretches=len(stretches.places), words=int(stretches.places[:, 3].sum()))
+        progress("Indexing words", done, len(words.shards))
+    counts = dict(zip(wanted, found.tolist(), strict=True))
+    return [
+        Baseline(
+            id=item.id,
+            corpus=words.digest(item.asker),
+            documents=len(words.corpus.doc_ids),
+            words=leads.word_weights(item, counts, totals["stretches"]),
+            length=leads.usual_length(totals["words"], totals["stretches"]),
+        )
+        for item in stored
+    ]
+
+
+def _ranked(
+    words: CorpusWords, items: Sequence[tuple[WatchedItem, Matcher]], progress: Progress
+) -> list[_Ranked]:
+    best: list[_Ranked] = [[] for _ in items]
+    for done, shard in enumerate(words.shards if items else (), 1):
+        stretches = words.index(shard).stretches
+        for (item, matcher), kept in zip(items, best, strict=True):
+            scores = matcher.scores(stretches)
+            if barred := [n for n, doc_id in enumerate(shard.doc_ids) if doc_id in item.barred]:
+                scores[np.isin(stretches.places[:, 0], barred)] = 0
+            rows = np.flatnonzero(scores > (kept[-1][0] if len(kept) == MOST_STRETCHES else 0))
+            rows = rows[np.argsort(-scores[rows], stable=True)[:MOST_STRETCHES]]
+            places = zip(scores[rows].tolist(), stretches.places[rows].tolist(), strict=True)
+            more = [(score, shard.doc_ids[number], start) for score, (number, start, _, _) in places]
+            kept[:] = heapq.nlargest(MOST_STRETCHES, kept + more, key=lambda one: one[0]) if more else kept
+        progress("Recording what the corpus says", done, len(words.shards))
+    return best
+
+
+def _read(words: CorpusWords, doc_id: str, start: int) -> tuple[Prose, Stretch]:
+    prose = words.prose(doc_id)
+    return prose, prose.stretch_from(start)
+
+
+def _with_copies(
+    items: Sequence[WatchedItem], baselines: Sequence[Baseline], progress: Progress
+) -> list[Baseline]:
+    words, made = items[0].words, []
+    found = sightings(words, [one.watch(None) for one in items], progress)
+    for item, baseline, seen in zip(items, baselines, found, strict=True):
+        new = [span for span in item.spans if span.key not in baseline.copies]
+        copies, replaced = dict(baseline.copies), set(baseline.superseded)
+        for span in new:
+            copies[span.key] = tuple(sorted({*copies.get(span.key, ()), *marks(item.copies(span, seen), span.source)}))
+            replaced |= {span.key} if span.source.doc_id in words.corpus.successors else set()
+        made.append(baseline.but(copies=dict(sorted(copies.items())), superseded=sorted(replaced)))
+    return made
