@@ -31,6 +31,9 @@ stages:
       - testsets
     params:
       - format_version
+    # The whole file, since DVC refuses a section that is absent, and `new_text` is optional.
+    params:
+      - params.yaml:
     outs:
       - manifests/resolved
       - manifests/review_queue.jsonl

@@ -10,7 +10,7 @@ from goldspan.core.model.entry import Entry
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import Item, Split
 from goldspan.core.model.record import did_you_mean
-from goldspan.core.model.verdict import State, Verdict
+from goldspan.core.model.verdict import NewTextKind, State, Verdict
 from goldspan.services.testset.files import Testset
 from goldspan.services.testset.resolve import Resolved
 
@@ -36,6 +36,19 @@ class ResolvedEvidence:
     alternatives: tuple["ResolvedEvidence", ...] = ()
 
 
+@dataclass(frozen=True)
+class NewPassage:
+    """Text that has arrived since an item was recorded. Its `kind` is `conflict` or `lead`."""
+
+    doc_id: str
+    start_char: int
+    end_char: int
+    reason: str
+    kind: NewTextKind
+    found_by: str
+    text: str
+
+
 @dataclass(frozen=True, repr=False)
 class ResolvedItem(Viewable):
     """An item with its `split`, its `state` (`ok` or `review`), the `reasons` for it, and today's chunks.
@@ -59,6 +72,11 @@ class ResolvedItem(Viewable):
         if name.startswith("_") or name not in self._row:
             raise AttributeError(f"an item has no field {name!r}")
         return self._row[name]
+
+    @property
+    def new_text(self) -> list[NewPassage]:
+        """The new passages that bear on the item, best first."""
+        return [NewPassage(**row) for row in self._row["new_text"]]
 
     def to_pandas(self) -> "pandas.DataFrame":
         """Gives the item as one row."""

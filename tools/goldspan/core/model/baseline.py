@@ -27,6 +27,7 @@ class EmbeddingBar(Record):
 
     model: str
     bar: float
+    known: tuple[Fingerprint, ...] = ()
 
 
 class Baseline(Record):

@@ -4,6 +4,8 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AwareDatetime, Field, model_validator
 
+from goldspan.core.model.baseline import Baseline
+from goldspan.core.model.chunk import Place
 from goldspan.core.model.candidates import Prelabel
 from goldspan.core.model.evidence import Evidence, Span
 from goldspan.core.model.item import Behavior, Claim, Item, QueryType, Status
@@ -11,7 +13,7 @@ from goldspan.core.model.record import Record
 
 Kind = Literal["edited", "label", "confirm"]
 Layer = Literal["label", "arbitration", "audit"]
-Event = Literal["label", "arbitration", "applied", "drawn", "audit", "checked", "corrected", "returned"]
+Event = Literal["label", "arbitration", "applied", "drawn", "audit", "checked", "corrected", "returned", "dismissed"]
 EVENTS: tuple[Event, ...] = get_args(Event)
 Count = Annotated[int, Field(ge=1)]
 
@@ -23,6 +25,9 @@ class Label(Record):
     expected_behavior: Behavior = "answer"
     cited: tuple[Count, ...] = Field((), description="The task's passages that must be cited, from 1.")
     quotes: tuple[Span, ...] = Field((), description="Further or narrower passages, pinned.")
+    alternatives: tuple[tuple[Count, Count], ...] = Field(
+        (), description="Pairs of a cited passage and the piece of evidence whose alternative it becomes."
+    )
     answer_holds: bool = Field(True, description="Whether the reference answer that was shown is right.")
     answer: str | None = Field(None, description="A new reference answer.")
     key_points: tuple[Claim, ...] | None = Field(None, description="New key points.")
@@ -73,6 +78,8 @@ class Review(Record):
         None, description="What applying replaced, so that an audit can undo it."
     )
     prelabel: Prelabel | None = Field(None, description="The row that left `candidates.jsonl`.")
+    baseline: Baseline | None = Field(None, description="The baseline by which the task had new text.")
+    dismissed: tuple[Place, ...] = Field((), description="The new passages that do not bear on the item.")
     after: str | None = Field(None, description="The digest of what applying wrote.")
     confirmed: tuple[int, int] | None = Field(
         None, description="Of a spot check: the judge's passages that people cited, and all of them."
@@ -91,6 +98,7 @@ class Review(Record):
             "drawn": ("label",),
             "checked": ("error",),
             "returned": (),
+            "dismissed": ("by", "at"),
         }.get(self.event, ("by", "at", "problem" if self.problem else "label"))
         if missing := [name for name in needed if getattr(self, name) is None]:
             raise ValueError(f"a row of event `{self.event}` needs `{missing[0]}`")

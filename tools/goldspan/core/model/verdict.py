@@ -64,10 +64,10 @@ class NewText:
     reason: str
     """Quotes neither the item nor the passage."""
     text: str
-    marks: tuple[str, ...]
-    """What the item's baseline must know for the passage to be new no longer."""
-    copy_of: str = ""
-    """For a near-copy, the baseline's name for the quote that it is like."""
+    fingerprints: tuple[str, ...]
+    """What the item's baseline must know for the passage to be a lead no longer."""
+    copy_marks: tuple[tuple[str, str], ...] = ()
+    """The same for a near-copy, each with the baseline's name for the quote that it is like."""
     change: Change | None = None
     """For a near-copy, how it differs from the evidence."""
     by_embedding: bool = False

@@ -116,6 +116,8 @@ def _keys(text: str) -> Numbers:
 
 def near_copy(probe: Probe, other: Statement, asked: frozenset[str], doc_id: str, title: str) -> NearCopy | None:
     """Compares a sentence with a probe. `asked` are the question's words. None if it says something else."""
+    if (probe.words, probe.heading, probe.following) == (other.words, other.heading, other.following):
+        return NearCopy(Place(doc_id, other.start, other.end), title, other.words, other.heading, "same", (), "")
     short = len(_content(probe.words)) < _SELF_CONTAINED
     if short and fuzz.ratio(_DIGITS.sub("", probe.heading), _DIGITS.sub("", other.heading)) < _ALIKE_HEADINGS:
         return None

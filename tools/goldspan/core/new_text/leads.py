@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from goldspan.core.model.verdict import NewText
 from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.item import Item
 from goldspan.core.new_text.fingerprints import KnownSentences, fingerprint
@@ -21,6 +22,8 @@ from goldspan.core.text.keywords import without_filler
 BAR_WITH_EVIDENCE = 1.0
 BAR_WITHOUT_EVIDENCE = 1.0
 """The bar, as a multiple of the mean score of the best old stretches."""
+BAR_BESIDE_A_MODEL = 1.25
+"""With embeddings, words alone must do better, so that both together raise no more false alarms."""
 BEST = 3
 MOST_STRETCHES = 200
 """How many of the best stretches are read for a baseline."""
@@ -163,14 +166,14 @@ def _sentence_words(prose: Prose, stretch: Stretch) -> dict[Sentence, set[str]]:
 
 
 def with_bar(
-    matcher: Matcher, ranked: Sequence[tuple[float, Callable[[], tuple[Prose, Stretch]]]]
+    matcher: Matcher, ranked: Sequence[tuple[float, Callable[[], tuple[Prose, Stretch]]]], scale: float
 ) -> Baseline:
     """Sets the bar, and records the sentences near it. `ranked` has scores and stretches, best first."""
     weights = matcher.baseline.words
     # A Chinese word is about two characters, and gives two pairs besides.
     words = sum(1 if word.isascii() else 0.25 for word in weights)
     floor = sum(weights.values()) * _FLOOR / math.sqrt(max(words, 2))
-    factor = BAR_WITH_EVIDENCE if matcher.evidence else BAR_WITHOUT_EVIDENCE
+    factor = scale * (BAR_WITH_EVIDENCE if matcher.evidence else BAR_WITHOUT_EVIDENCE)
     known, others, bar = set(matcher.evidence), list[float](), floor
     for number, (score, read) in enumerate(ranked, 1):
         if score < _DEPTH * bar:
@@ -185,3 +188,13 @@ def with_bar(
         best = sorted(others)[-BEST:]
         bar = max(floor, factor * sum(best) / BEST)
     return matcher.baseline.but(bar=max(1, round(bar)), known=sorted(known))
+
+
+def knowing(baseline: Baseline, dismissed: Iterable[NewText]) -> Baseline:
+    """Returns the baseline with these passages in it, so that they are new no longer."""
+    known, copies = set(baseline.known), dict(baseline.copies)
+    for one in dismissed:
+        known.update(one.fingerprints)
+        for key, mark in one.copy_marks:
+            copies[key] = tuple(sorted({*copies[key], mark}))
+    return baseline.but(known=sorted(known), copies=copies)

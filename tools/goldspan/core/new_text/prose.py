@@ -14,7 +14,7 @@ from typing import NamedTuple
 from goldspan.core.documents.model import Range
 from goldspan.core.text.keywords import FILLER_WORDS, stem
 from goldspan.core.text.markup import blank_markup
-from goldspan.core.text.normalize import has_han, terms
+from goldspan.core.text.normalize import HAN_CHARACTER, terms
 from goldspan.core.text.outline import Section, sections
 from goldspan.core.text.sentences import sentence_spans, trim
 
@@ -114,7 +114,8 @@ def topic_words(text: str) -> set[str]:
 
 def with_characters(words: set[str]) -> set[str]:
     """Adds the single Han characters, which find a word that is worded a little differently."""
-    return words.union(*(word for word in words if not word.isascii() and has_han(word)))
+    joined = "".join(words)
+    return words if joined.isascii() else words.union(HAN_CHARACTER.findall(joined))
 
 
 @lru_cache(1 << 16)

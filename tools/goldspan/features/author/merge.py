@@ -3,11 +3,12 @@
 from contextlib import suppress
 from pathlib import Path
 
+from goldspan.services.testset.baselines import BASELINE_FILES
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import Item
 from goldspan.core.model.jsonl import decode, numbered_lines, parse_line
 from goldspan.core.model.record import digest_of, json_line, validate
-from goldspan.features.author.rules.merge import Conflict, Row, merge_rows
+from goldspan.features.author.rules.merge import Conflict, Row, merge_baselines, merge_rows
 from goldspan.services.repository import git
 from goldspan.services.repository.files import read_whole, write_atomically
 
@@ -15,7 +16,8 @@ from goldspan.services.repository.files import read_whole, write_atomically
 def merge_files(base: Path, ours: Path, theirs: Path, name: str = "") -> bool:
     """Writes the result over `ours`, as git expects, and says whether it is free of conflicts."""
     try:
-        merged = merge_rows(*(_rows(path, name) for path in (base, ours, theirs)))
+        merge = merge_baselines if name.endswith(BASELINE_FILES) else merge_rows
+        merged = merge(*(_rows(path, name) for path in (base, ours, theirs)))
     except InputError:
         # Git would take a bare failure for a conflict with no markers, and their side could be lost unseen.
         return git.merge_lines(base, ours, theirs)

@@ -36,6 +36,9 @@ def item_text(shown: ItemInContext) -> str:
         for position, anchor in enumerate(anchors):
             title = "or" if position else f"evidence {number}"
             lines += ["", f"{title}: " + indent("\n".join(_evidence(shown, anchor)), "  ").lstrip()]
+    for one in judged.new_text:
+        doc_id, start, end = one.place
+        lines += ["", f"new text ({one.kind}): {doc_id} {start}-{end}: {one.reason}", indent(one.text, "  ")]
     if cover := shown.resolved.cover:
         lines += ["", f"gold chunks: {', '.join(chunk.chunk_id for chunk in cover)}"]
     return "\n".join(lines)

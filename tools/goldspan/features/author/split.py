@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from goldspan.services.testset.baselines import Baselines
 from goldspan.core.model.errors import Finding
 from goldspan.core.model.release import enforced
 from goldspan.core.splitting.plan import plan_split
@@ -42,6 +43,7 @@ def split(project: Project, name: str, *, next_release: bool = False, write: boo
             testset.put(testset.entries[key].item, "holdout")
         if write:
             edit.save(testset)
+            Baselines(project, name).save(edit, testset)
     inbox = sorted(entry.item.id for entry in testset if entry.split == "inbox")
     lines = {key: line for line, key in enumerate(inbox, 1)} if edit.changed else {}
     findings = []

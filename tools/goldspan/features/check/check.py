@@ -9,6 +9,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
+from goldspan.features.check.base_baselines import base_unless_reviewed
+from goldspan.services.testset.baselines import stored_baselines
 from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.release import enforced, release_path
@@ -17,9 +19,9 @@ from goldspan.features.check.comparison import Revisions, TestsetChange, unless_
 from goldspan.features.check.inspection import FAMILIES, Family, Inspection
 from goldspan.features.check.policy import Policy
 from goldspan.features.check.rules import locks
-from goldspan.features.check.rules.evidence import QUEUED
+from goldspan.features.check.rules.evidence import QUEUED, new_text_problems
 from goldspan.features.check.rules.problem import Problem
-from goldspan.features.check.summary import Answered, Summary, summarise
+from goldspan.features.check.summary import Summary, summarise
 from goldspan.features.check.upgrading import forged_digests, in_format_of
 from goldspan.features.check.withheld import WithheldItems
 from goldspan.features.sections import require_sound_settings
@@ -61,16 +63,17 @@ def check(
     """Checks every testset. Against a `base`, only what the change brings can fail it."""
     require_sound_settings(project)
     require_whole_corpus(project)
-    result, verdicts = CheckResult(), Verdicts(project, progress)
+    result = CheckResult()
     # A hook passes HEAD, and must work before the first commit.
     if base is None or (base == "HEAD" and git.commit_of(project.root, base) is None):
+        verdicts = Verdicts(project, progress, stored_baselines(project, skip_faults=True))
         snapshots, policy = [Snapshot(project, name) for name in testset_names(project)], Policy(project)
         for snapshot in snapshots:
             _check_alone(result, snapshot, verdicts, reveal)
         withheld = WithheldItems(snapshots, verdicts, policy, reveal=reveal)
         result.findings += _document_findings(documents.of_corpus(verdicts, snapshots), policy, withheld)
     else:
-        _check_against_base(result, verdicts, git.require_commit(project.root, base), reveal, progress)
+        _check_against_base(result, project, git.require_commit(project.root, base), reveal, progress)
     result.findings, result.on_base = _tidied(result.findings), _tidied(result.on_base)
     result.passed = all(finding.severity != "error" for finding in result.findings)
     return result
@@ -85,9 +88,8 @@ def _check_alone(result: CheckResult, snapshot: Snapshot, verdicts: Verdicts, re
 
 
 def _check_against_base(
-    result: CheckResult, verdicts: Verdicts, commit: str, reveal: bool, progress: Progress
+    result: CheckResult, project: Project, commit: str, reveal: bool, progress: Progress
 ) -> None:
-    project = verdicts.project
     # The change is measured from where it left the base; the locks and the policy are today's.
     tip, fork_point = at_commit(project, commit), git.fork_point(project.root, commit)
     fork = Project(project.root, tip.files) if fork_point == commit else at_commit(project, fork_point)
@@ -95,7 +97,9 @@ def _check_against_base(
         fork = Project(project.root, fork.files, params_from=project.files)
     format_at_fork, fork = fork.format_version, in_format_of(fork, project, progress)
     result.upgrades = fork.format_version > format_at_fork
-    policy, revisions = Policy(project, tip), Revisions(Verdicts(fork, progress), verdicts)
+    verdicts = Verdicts(project, progress, base_unless_reviewed(fork, project))
+    before = Verdicts(fork, progress, stored_baselines(fork, skip_faults=True))
+    policy, revisions = Policy(project, tip), Revisions(before, verdicts)
     comparisons = [
         revisions.testset(name) for name in sorted({*testset_names(project), *testset_names(fork)})
     ]
@@ -114,7 +118,7 @@ def _check_against_base(
         summary = summarise(comparison, withheld)
         brought += base_locks(comparison, tip, policy)
         brought += forged_digests(comparison, upgrades=result.upgrades)
-        brought += (_answered(comparison, one) for one in summary.answered)
+        brought += (problem for one in comparison.answered for problem in new_text_problems(one))
         result.findings += _findings(brought, policy, withheld)
         result.on_base += _findings(inherited, policy, withheld)
         result.items += len(comparison.new.entries)
@@ -163,12 +167,6 @@ def _keys(family: Family, base: Inspection) -> Counter[object]:
     with unless_broken():
         return Counter(problem.key for problem in family(base))
     return Counter()
-
-
-def _answered(comparison: TestsetChange, found: Answered) -> Problem:
-    cause = f"expects no answer, but corpus/{found.doc_id}:{found.line} is new and seems to give one"
-    remedy = "Read that passage. If it answers the question, make this an `answer` item or retire it."
-    return Problem(comparison.new.entries[found.id].finding("abstain-answered", cause, remedy))
 
 
 def _findings(problems: list[Problem], policy: Policy, withheld: WithheldItems) -> Iterator[Finding]:

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
+from goldspan.core.model.verdict import Judged
+from goldspan.features.check.base_baselines import answered_since
 from goldspan.core.model.entry import Entry
 from goldspan.core.model.errors import InputError
 from goldspan.core.splitting.groups import cited_documents
@@ -93,7 +95,29 @@ class TestsetChange:
             key
             for key, entry in self.new.entries.items()
             if key not in old or old[key].item is not entry.item or revisions.may_affect(entry)
-        }.union(self.changed)
+        }.union(self.changed, (one.entry.item.id for one in self.waiting))
+
+    @cached_property
+    def waiting(self) -> list[Judged]:
+        """Where documents changed, the ready items that wait in the queue. New text may bear on any item."""
+        if not self.revisions.documents or self.new.project.format_version == 1:
+            return []
+        ready = (entry for entry in self.new.entries.values() if entry.item.status == "ready")
+        return [one for one in self.revisions.new.of(ready) if one.waits]
+
+    @cached_property
+    def answered(self) -> list[Judged]:
+        """The `abstain` items that have no baseline, with the leads that the changed documents give them."""
+        asking = [
+            entry
+            for entry in self.new.entries.values()
+            if (entry.item.expected_behavior, entry.item.status) == ("abstain", "ready")
+            and self.revisions.documents
+            and not self.revisions.new.baseline_of(entry)
+        ]
+        with unless_broken():
+            return answered_since(self.old.project, self.new.project, asking) if asking else []
+        return []
 
 
 @contextmanager

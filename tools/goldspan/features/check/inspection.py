@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from goldspan.core.model.baseline import Baseline
+from goldspan.services.testset.baselines import BASELINE_FILES
 from goldspan.core.chunking.settings import ChunkingSettings
 from goldspan.core.model.candidates import Prelabel
 from goldspan.core.model.carried import CarriedDigest
@@ -18,7 +20,7 @@ from goldspan.features.check.policy import Policy
 from goldspan.features.check.rules import leakage
 from goldspan.features.check.rules.contradictions import contradictions, is_multi_hop, may_fit_one_chunk
 from goldspan.features.check.rules.coverage import coverage, coverage_problems, holdout_share, ready_in_inbox
-from goldspan.features.check.rules.evidence import evidence_problems
+from goldspan.features.check.rules.evidence import evidence_problems, new_text_problems
 from goldspan.features.check.rules.form import unformatted_file, unformatted_line
 from goldspan.features.check.rules.locks import holdout_changes
 from goldspan.features.check.rules.privacy import personal_data
@@ -34,6 +36,7 @@ from goldspan.services.testset.snapshot import Snapshot
 _OTHER_FILES: dict[str, type[Record]] = {
     "candidates.jsonl": Prelabel,
     "reviews.jsonl": Review,
+    **dict.fromkeys(BASELINE_FILES, Baseline),
     CARRIED_FILE: CarriedDigest,
 }
 
@@ -100,9 +103,10 @@ class Inspection:
             )
 
     def evidence(self) -> Iterator[Problem]:
-        """Finds evidence that is not pinned, does not hold, or does not suit the asker."""
+        """Finds evidence that is not pinned, does not hold, or does not suit the asker, and new text."""
         for judged in self._judged:
             yield from evidence_problems(judged)
+            yield from new_text_problems(judged)
 
     def chunks(self) -> Iterator[Problem]:
         """Finds evidence that the chunks leave out, and multi-hop items that one chunk answers."""

@@ -30,13 +30,14 @@ def _sections(summary: Summary) -> Iterator[ReportSection]:
         yield ReportSection(
             title, header, [row for effect in summary.effects for row in _effect_rows(effect)]
         )
-    if summary.answered:
+    if summary.new_text:
+        outcomes = {"conflict": "needs review", "lead": "to be read"}
         rows = [
-            [one.id, one.question, f"corpus/{one.doc_id}:{one.line}", one.text] for one in summary.answered
+            [one.id, one.question, f"corpus/{one.doc_id}:{one.line}", one.text, f"{outcomes[one.kind]}: {one.reason}"]
+            for one in summary.new_text
         ]
-        yield ReportSection(
-            "New text that seems to answer an abstain item", ["item", "question", "where", "text"], rows
-        )
+        title = f"New text bears on {counted(len({one.id for one in summary.new_text}), 'item')}"
+        yield ReportSection(title, ["item", "question", "where", "text", "why"], rows)
     counts = Counter(change.kind for change in summary.items)
     for kind in (kind for kind in get_args(Kind) if counts[kind]):
         title = f"{counted(counts[kind], 'item')} {kind}"

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from goldspan.core.model.release import Release, differences
-from goldspan.core.model.verdict import Judged
+from goldspan.core.model.verdict import Judged, NewTextKind
 from goldspan.core.text.normalize import letters_and_numbers
 from goldspan.core.text.sentences import sentences
 from goldspan.features.check.comparison import Revisions, TestsetChange, unless_broken
-from goldspan.features.check.rules.answered import NewPassage, OpenQuestions, new_passages, paragraphs
 from goldspan.features.check.rules.changes import ItemChange, Shift, item_change, shifts, shown
 from goldspan.features.check.rules.effects import Effect, effect
 from goldspan.features.check.withheld import WithheldItems
@@ -16,14 +15,16 @@ from goldspan.services.testset.releases import read_releases
 
 
 @dataclass(frozen=True)
-class Answered:
-    """An `abstain` item, and the new text that seems to answer it."""
+class Arrival:
+    """A new passage that bears on an item."""
 
     id: str
     question: str
     doc_id: str
     line: int
     text: str
+    kind: NewTextKind
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,11 @@ class Summary:
     documents: int
     """How many were added, removed or edited."""
     effects: list[Effect]
-    answered: list[Answered]
+    answered: list[Arrival]
+    """The best new passage of each `abstain` item that has one."""
     releases: list[str]
+    new_text: list[Arrival]
+    """The new passages of all items, conflicts first."""
 
     def __bool__(self) -> bool:
         return bool(self.items or self.documents or self.releases)
@@ -47,21 +51,25 @@ def summarise(comparison: TestsetChange, withheld: WithheldItems) -> Summary:
     """Describes a change, leaving out the text that must be withheld."""
     old, new = comparison.old.entries, comparison.new.entries
     hidden = withheld.items(comparison.changed)
+    arrivals = sorted(_arrivals(comparison, withheld), key=lambda one: (one.kind != "conflict", one.id))
+    best = {one.id: one for one in reversed(arrivals) if new[one.id].item.expected_behavior == "abstain"}
     return Summary(
         comparison.new.name,
         [item_change(old.get(key), new.get(key), withhold=key in hidden) for key in comparison.changed],
         list(shifts(old, new)),
         len(comparison.revisions.documents),
         _effects(comparison, withheld),
-        list(_answered(comparison, withheld)),
+        [best[key] for key in sorted(best)],
         list(_releases(comparison)),
+        arrivals,
     )
 
 
 def _effects(comparison: TestsetChange, withheld: WithheldItems) -> list[Effect]:
     revisions, new = comparison.revisions, comparison.new.entries
+    waiting = {one.entry.item.id for one in comparison.waiting}
     cited = [
-        e for e in comparison.old.entries.values() if e.item.status == "ready" and revisions.may_affect(e)
+        e for e in comparison.old.entries.values() if e.item.status == "ready" and (revisions.may_affect(e) or e.item.id in waiting)
     ]
     before: list[Judged] = []
     with unless_broken():
@@ -81,43 +89,22 @@ def _effects(comparison: TestsetChange, withheld: WithheldItems) -> list[Effect]
     )
 
 
-def _answered(comparison: TestsetChange, withheld: WithheldItems) -> Iterator[Answered]:
-    entries = comparison.new.entries
-    asking = [
-        e for e in entries.values() if e.item.expected_behavior == "abstain" and e.item.status == "ready"
-    ]
-    if not asking or not comparison.revisions.documents:
-        return
-    questions, corpus = OpenQuestions(asking), comparison.new.project.corpus
-    best: dict[str, tuple[float, str, NewPassage]] = {}
-    for doc_id, passage in _new_text(comparison.revisions):
-        for entry, share in questions.answered_by(passage):
-            if share > best.get(entry.item.id, (0,))[0] and corpus.may_read(entry.item.asker, doc_id):
-                best[entry.item.id] = share, doc_id, passage
-    hidden = withheld.items(list(best))
-    for key, (_, doc_id, passage) in sorted(best.items()):
-        withhold = key in hidden or withheld.document(doc_id)
-        question, text = (shown(t, withhold=withhold) for t in (entries[key].item.question, passage.text))
-        yield Answered(key, question, doc_id, passage.line, text)
-
-
-def _new_text(revisions: Revisions) -> Iterator[tuple[str, NewPassage]]:
-    """Sentences that stood in none of the changed documents before, so that a move adds nothing."""
-    old, new = revisions.old.project.corpus, revisions.new.project.corpus
-    added = [doc_id for doc_id in sorted(revisions.documents) if doc_id in new]
-    known: set[str] = set()
-    for doc_id in (doc_id for doc_id in revisions.documents if doc_id in old):
-        with unless_broken():
-            text = old.text(doc_id)
-            # Opening a document to more readers is as good as adding it.
-            if doc_id not in new or old.scopes(doc_id) == new.scopes(doc_id):
-                known |= paragraphs(text)
-    gone = set(known)
-    for doc_id in added:
-        gone -= paragraphs(new.text(doc_id))
-    gists = {letters_and_numbers(sentence) for paragraph in gone for sentence in sentences(paragraph)}
-    for doc_id in added:
-        yield from ((doc_id, passage) for passage in new_passages(new.text(doc_id), known, gists))
+def _arrivals(comparison: TestsetChange, withheld: WithheldItems) -> Iterator[Arrival]:
+    """The new text that the change brings, without what the base has waiting already."""
+    judged = [one for one in (*comparison.waiting, *comparison.answered) if one.new_text]
+    ids, old = [one.entry.item.id for one in judged], comparison.old.entries
+    waited: set[tuple[str, str]] = set()
+    with unless_broken():
+        before = comparison.revisions.old.of(old[key] for key in ids if key in old)
+        waited = {(one.entry.item.id, new.text) for one in before for new in one.new_text}
+    hidden, corpus = withheld.items(ids), comparison.new.project.corpus
+    for item, new in ((one.entry.item, new) for one in judged for new in one.new_text):
+        if (item.id, new.text) not in waited:
+            doc_id, start, _ = new.place
+            withhold = item.id in hidden or withheld.document(doc_id)
+            question, text = (shown(text, withhold=withhold) for text in (item.question, new.text))
+            line = corpus.text(doc_id).count("\n", 0, start) + 1
+            yield Arrival(item.id, question, doc_id, line, text, new.kind, new.reason)
 
 
 def _releases(comparison: TestsetChange) -> Iterator[str]:

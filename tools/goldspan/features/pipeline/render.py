@@ -1,5 +1,6 @@
 """The repository's status as text."""
 
+from goldspan.features.pipeline.remap import new_text_lines
 from goldspan.core.text.messages import counted
 from goldspan.features.pipeline.status import Status
 
@@ -22,7 +23,11 @@ def status_text(status: Status) -> str:
             f"{name}: {testset.evidence}",
             f"  {splits}; {testset.drafts:,} draft, {testset.retired:,} retired",
         ]
-        if testset.evidence.review:
+        if testset.unrecorded and status.format_version > 1:
+            unrecorded = counted(testset.unrecorded, "item has", "items have")
+            lines.append(f"  {unrecorded} no baseline, so new text is not found: run `goldspan fmt`.")
+        lines += new_text_lines(testset.new_text)
+        if testset.evidence.review or testset.evidence.leads:
             lines.append("  See why with `goldspan review list`.")
     lines.append(
         "manifests/ is up to date." if status.up_to_date else "manifests/ is behind: run `goldspan repro`."

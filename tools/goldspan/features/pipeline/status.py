@@ -3,11 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from goldspan.services.testset.baselines import Baselines
 from goldspan.core.chunking.settings import ChunkingSettings
 from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.item import SPLITS, Split
 from goldspan.core.model.progress import Progress, no_progress
-from goldspan.features.pipeline.remap import Tally, resolved_lines, tally
+from goldspan.features.pipeline.remap import NamedPassage, Tally, named_passages, resolved_lines, tally
 from goldspan.features.sections import require_sound_settings
 from goldspan.features.upgrade import upgrade_gains
 from goldspan.services.manifest.build import current_manifest
@@ -26,6 +27,9 @@ class TestsetStatus:
     drafts: int
     retired: int
     evidence: Tally
+    new_text: list[NamedPassage]
+    unrecorded: int
+    """The ready items that have no baseline, and so get no leads."""
 
 
 @dataclass(frozen=True)
@@ -58,14 +62,16 @@ def status(project: Project, progress: Progress = no_progress) -> Status:
         up_to_date = False
     testsets, judged = {}, []
     for testset in load_testsets(project):
-        resolved = attach_chunks(judge_items(project, testset, progress), manifest.chunks_of)
+        resolved = attach_chunks(judge_items(project, testset, progress, embeddings=True), manifest.chunks_of)
         judged += [one.judged for one in resolved]
         written = project.files.read(f"manifests/resolved/{testset.name}.jsonl")
         up_to_date = up_to_date and written == resolved_lines(resolved).encode()
         splits, states = Counter(e.split for e in testset), Counter(e.item.status for e in testset)
         counts = {split: splits[split] for split in SPLITS}
         evidence = tally([one.judged for one in resolved])
-        testsets[testset.name] = TestsetStatus(counts, states["draft"], states["retired"], evidence)
+        named, baselines = named_passages(one.judged for one in resolved), Baselines(project, testset.name)
+        unrecorded = sum(e.item.status == "ready" and not baselines.of(e.item) for e in testset)
+        testsets[testset.name] = TestsetStatus(counts, states["draft"], states["retired"], evidence, named, unrecorded)
     chunking = project.settings(ChunkingSettings)
     warnings = [*manifest.warnings, *remark_warnings(judged)]
     in_part = sum("share" in row for row in manifest.unplaced)

@@ -1,9 +1,11 @@
 """`review`: tasks for people, their judgments, and the changes that follow."""
 
+from goldspan.features.review.decide import Decision
+from goldspan.features.review.leads import Lead, adopt, dismiss, dismiss_document, list_leads
 from goldspan.features.review.rules.agreement import JudgePrecision, judge_precision
 from goldspan.features.review.rules.case import Case
 from goldspan.features.review.rules.ledger import Ledger
 from goldspan.features.review.rules.queue import review_queue
 from goldspan.features.review.testset_review import TestsetReview
 
-__all__ = ["Case", "JudgePrecision", "Ledger", "TestsetReview", "judge_precision", "review_queue"]
+__all__ = ["Case", "Decision", "Lead", "adopt", "dismiss", "dismiss_document", "list_leads", "JudgePrecision", "Ledger", "TestsetReview", "judge_precision", "review_queue"]

@@ -66,13 +66,16 @@ def apply_cases(review: TestsetReview, cases: Sequence[Case]) -> list[Applied]:
         review.testset.put(item)
         if case.task.prelabel or change.label.retire:
             review.prelabels.pop(item.id, None)
-        kept = {"before": ReviewedFields.of(case.task.item), "prelabel": case.task.prelabel}
+        kept = {"before": ReviewedFields.of(case.task.item), "prelabel": case.task.prelabel,
+        "baseline": review.baselines.of(old) if case.task.new_text else None}
         after = ReviewedFields.of(item).digest
         review.ledger.add(
             case.row(change.event, label=change.label, after=after, confirmed=_confirmed(change), **kept)
         )
         changed = [name for name in ReviewedFields.model_fields if getattr(old, name) != getattr(item, name)]
         applied.append(Applied(item.id, review.name, changed, result.notes))
+    # An auditor's correction was made on the old task, and so says nothing of text that has come since.
+    review.confirm([case.item_id for case, change in ready if change.event == "applied"])
     return applied
 
 

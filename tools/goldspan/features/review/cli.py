@@ -8,6 +8,7 @@ from typing import Any, get_args
 
 import click
 
+from goldspan.features.review import leads
 from goldspan.core.model.item import Behavior
 from goldspan.features.review import agreement as agreement_workflow
 from goldspan.features.review import apply as apply_workflow
@@ -148,9 +149,11 @@ def start(ids: tuple[str, ...], model_labelled: bool, batch: str | None, testset
 
 @review.command()
 @ids_argument
-@click.option("--accept", is_flag=True, help="Take the proposed passages, and keep the answer.")
+@click.option("--accept", is_flag=True, help="Take the proposed passages, keep the answer, and dismiss new text.")
 @click.option("--cause", help="With --accept, in place of IDs: every item that this one change touched.")
 @click.option("--cite", type=passage_numbers, metavar="N,N|none", help="The passages to cite, by number.")
+@click.option("--adopt", type=passage_numbers, default="none", metavar="N,N", help="New text to cite as well.")
+@click.option("--alternative-to", type=click.IntRange(1), metavar="N", help="Adopt it as this passage's alternative.")
 @text_option("--quote", "quotes", multiple=True, help="Another passage, or part of one.")
 @click.option("--doc", help="The quote's document, where several hold it.")
 @click.option("--start", "start_char", type=click.IntRange(0), help="The quote's offset, where it repeats.")
@@ -178,7 +181,7 @@ def decide(
     **fields: Any,
 ) -> None:
     """Decide by flags what `review start` asks. Refused if the text has changed since it was listed."""
-    changes = quotes or key_points or any(fields[name] is not None for name in ("cite", "answer", "behavior"))
+    changes = quotes or key_points or fields["adopt"] or any(fields[name] is not None for name in ("cite", "answer", "behavior"))
     misuses = {
         "Give IDs or --cause, one of the two.": bool(ids) == bool(cause),
         "Say what you decide, such as --accept.": not (accept or changes or fields["retire"]),
@@ -187,7 +190,8 @@ def decide(
         "--accept takes the proposed passages; leave it out to choose others.": accept
         and (quotes or fields["cite"] is not None),
         "Passages, answers and --seen are for one ID.": len(ids) != 1
-        and (seen or quotes or key_points or fields["cite"] or fields["answer"]),
+        and (seen or quotes or key_points or fields["cite"] or fields["adopt"] or fields["answer"]),
+        "--alternative-to goes with --adopt.": fields["alternative_to"] and not fields["adopt"],
         "--doc and --start go with --quote.": not quotes and (doc or start_char is not None),
     }
     if misuse := next((text for text, present in misuses.items() if present), None):
@@ -199,3 +203,33 @@ def decide(
     if cause:
         chosen = workflow.of_cause(project, testset, cause, partial(say, err=True))
     emit(workflow.decide(project, chosen, decision), form, decided_text)
+
+
+@review.command()
+@ids_argument
+@click.option("--passage", "passages", type=passage_numbers, default="none", metavar="N,N", help="Only these.")
+@click.option("--doc", help="All that this document says today, for the IDs or for every item.")
+@click.option("--note", help="Kept with the decision.")
+@click.option("--seen", metavar="DIGEST", help="From `review list`. By default, the last that was listed.")
+@testsets_option
+@format_option()
+def dismiss(
+    ids: tuple[str, ...],
+    passages: tuple[int, ...],
+    doc: str | None,
+    note: str | None,
+    seen: str | None,
+    testset: str | None,
+    form: str,
+) -> None:
+    """Say that new text does not bear on an item, so that it does not come back.
+
+    For example: `goldspan review dismiss hotel-cap --passage 2`, or `goldspan review dismiss --doc news.md`.
+    """
+    if doc and not (passages or seen):
+        result = leads.dismiss_document(Project.open(), doc, ids, testset, note)
+    elif len(ids) == 1 and not doc:
+        result = leads.dismiss(Project.open(), ids[0], passages, testset, seen, note)
+    else:
+        raise click.UsageError("Give one ID, or --doc. --passage and --seen go with one ID and no --doc.")
+    emit(result, form, review_results.dismissed_text)

@@ -8,12 +8,13 @@ from typing import get_args
 
 import click
 
+from goldspan.features.review.leads import dismiss, dismiss_document
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import Behavior
 from goldspan.core.text.messages import counted
 from goldspan.features.review.decide import Decision, as_seen, decide
 from goldspan.features.review.listing import load_queue
-from goldspan.features.review.render import decided_text
+from goldspan.features.review.render import decided_text, dismissed_text
 from goldspan.features.review.render_tasks import task_text
 from goldspan.features.review.rules.case import Case
 from goldspan.features.review.rules.causes import causes_of, groups
@@ -26,6 +27,8 @@ from goldspan.services.terminal.console import say
 _ACTIONS = {
     "a": "accept",
     "g": "group",
+    "t": "take new text",
+    "d": "dismiss new text",
     "c": "choose passages",
     "n": "narrow or quote",
     "e": "edit the answer",
@@ -86,6 +89,9 @@ class _Session:
                 if action == "f":
                     self._find()
                     continue
+                if action == "d":
+                    self._dismiss(case)
+                    return
                 seen = as_seen(self._group(case) if action == "g" else [case])
                 say(decided_text(decide(self._project, seen, self._decision(case, action))))
                 self.done.update(seen)
@@ -95,6 +101,20 @@ class _Session:
                 if error.findings[0].code in ("changed-again", "retired", "settled", "unknown-item"):
                     self._ask_afresh(case)
                     return
+
+    def _dismiss(self, case: Case) -> None:
+        task, testset = case.task, case.task.judged.entry.testset
+        numbers = _new_passages(task, "dismiss")
+        documents = {task.new_text[n].place.doc_id for n in numbers if n in task.new_text}
+        if len(documents) == 1 and click.confirm(f"All of {min(documents)}, for every item"):
+            dismissed = dismiss_document(self._project, min(documents))
+        else:
+            dismissed = dismiss(self._project, case.item_id, numbers, testset, task.seen)
+        say(dismissed_text(dismissed))
+        waiting = as_seen(load_queue(self._project).cases)
+        self.done.update({(one.testset, one.id) for one in dismissed} - waiting.keys())
+        if not self.has_decided(case):
+            self._ask_afresh(case)
 
     def _ask_afresh(self, case: Case) -> None:
         with suppress(InputError):
@@ -112,6 +132,9 @@ class _Session:
         task, group = case.shown, len(self._group(case))
         offered = dict(_ACTIONS, g=f"accept all {group} of this cause")
         hidden = {"a": proposal_flaw(task), "g": group < 2, "c": not task.passages}
+        hidden |= dict.fromkeys("td", not task.new_text or case.layer != "label")
+        if task.new_text:
+            offered["a"] = "accept without the new text"
         keys = [key for key in offered if not hidden.get(key)]
         say("\n" + "  ".join(f"[{key}] {offered[key]}" for key in keys))
         names = {name: key for key in keys for name in (key, _ACTIONS[key].split()[0])}
@@ -125,7 +148,9 @@ class _Session:
         if action == "b":
             behavior = click.prompt("Expected behaviour", type=click.Choice(get_args(Behavior), False))
             decision = replace(decision, behavior=behavior)
-        if action in "cn" or _needs_passages(task, decision.behavior):
+        if action == "t":
+            decision = _with_new_text(task, decision)
+        elif action in "cn" or _needs_passages(task, decision.behavior):
             decision = _with_passages(task, decision, quoting=action == "n")
         if action == "e":
             answer = click.prompt("New answer", value_proc=not_blank).strip()
@@ -155,6 +180,32 @@ def _with_passages(task: Task, decision: Decision, *, quoting: bool) -> Decision
     asking = quoting or not cite
     quotes = list(iter(lambda: _line("Quote, word for word (Enter when done)"), "")) if asking else []
     return replace(decision, cite=cite, quotes=tuple((quote, None, None) for quote in quotes))
+
+
+def _with_new_text(task: Task, decision: Decision) -> Decision:
+    decision = replace(decision, adopt=_new_passages(task, "take"))
+    evidence = task.proposal or ()
+    if not evidence or task.item.expected_behavior == "refuse":
+        return decision
+    ways = click.Choice(["evidence", "alternative", "replacement"], False)
+    way = click.prompt("As further evidence, an alternative or a replacement", type=ways)
+    if way == "evidence":
+        return decision
+    numbers = click.Choice(list(map(str, evidence)))
+    other = evidence[0] if len(evidence) == 1 else int(click.prompt("For which passage", type=numbers))
+    if way == "alternative":
+        return replace(decision, alternative_to=other)
+    return replace(decision, cite=tuple(number for number in evidence if number != other))
+
+
+def _new_passages(task: Task, verb: str) -> tuple[int, ...]:
+    numbers = tuple(task.new_text)
+    if len(numbers) > 1:
+        asked = f"Passages to {verb} (of {', '.join(map(str, numbers))})"
+        numbers = click.prompt(asked, value_proc=passage_numbers)
+    if not numbers:
+        raise InputError.of("usage", "no passage was chosen", "Give its number.")
+    return numbers
 
 
 def _line(question: str) -> str:

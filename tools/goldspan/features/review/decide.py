@@ -36,6 +36,10 @@ class Decision:
     cite: tuple[int, ...] | None = None
     quotes: tuple[tuple[str, str | None, int | None], ...] = ()
     """Text, document and offset."""
+    adopt: tuple[int, ...] = ()
+    """New passages to cite besides. They turn an `abstain` or `refuse` item into an `answer` item."""
+    alternative_to: int | None = None
+    """The passage of the evidence whose alternatives the adopted ones become."""
     answer: str | None = None
     key_points: tuple[str, ...] | None = None
     note: str | None = None
@@ -135,7 +139,9 @@ def _label(review: TestsetReview, task: Task, decision: Decision) -> Label:
     if decision.retire:
         return Label(retire=True)
     behavior = decision.behavior or task.item.expected_behavior
-    cited = _cited(task, decision, behavior)
+    if decision.adopt and not decision.behavior and behavior in ("abstain", "refuse"):
+        behavior = "answer"
+    cited = _with_adopted(task, decision) if decision.adopt else _cited(task, decision, behavior)
     quotes = [Quoted(text, task, cited, doc_id, start) for text, doc_id, start in decision.quotes]
     spans: list[Span] = []
     for result in pin_quotes(quotes, review.project.corpus):
@@ -150,6 +156,7 @@ def _label(review: TestsetReview, task: Task, decision: Decision) -> Label:
     label = Label(
         expected_behavior=behavior,
         cited=cited,
+        alternatives=tuple((n, decision.alternative_to) for n in decision.adopt if decision.alternative_to),
         answer_holds=kept,
         answer=None if kept else decision.answer,
         key_points=decision.key_points,
@@ -161,6 +168,18 @@ def _label(review: TestsetReview, task: Task, decision: Decision) -> Label:
             task, "unsound-label", reason, "Choose other passages or another behaviour, or retire the item."
         )
     return label
+
+
+def _with_adopted(task: Task, decision: Decision) -> tuple[int, ...]:
+    remedy = f"`goldspan review list {task.item.id}` numbers the passages."
+    if wrong := set(decision.adopt) - task.new_text.keys():
+        _refuse(task, "usage", f"passage {min(wrong)} is not new text", remedy)
+    kept = _cited(task, decision, "answer")
+    # The barred evidence of a refusal cannot stay beside a passage that the asker may read.
+    kept = tuple(n for n in kept if task.passages[n - 1].excerpt.readable or decision.behavior == "refuse")
+    if (other := decision.alternative_to) and (other not in kept or task.passages[other - 1].entry is None):
+        _refuse(task, "usage", f"passage {other} is not evidence, so it can have no alternative", remedy)
+    return tuple(sorted({*kept, *decision.adopt}))
 
 
 def _cited(task: Task, decision: Decision, behavior: Behavior) -> tuple[int, ...]:

@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from collections.abc import Sequence
+from goldspan.core.text.messages import counted
+from goldspan.features.review.leads import Dismissed
 from goldspan.core.statistics.agreement import Pair
 from goldspan.core.text.messages import counted
 from goldspan.features.review.agreement import Agreements, QrelsAgreement
@@ -123,3 +126,14 @@ def _pair(pair: Pair) -> str:
 
 def _figure(value: float | None) -> str:
     return "undefined" if value is None else f"{value:.4f}"
+
+
+def dismissed_text(dismissed: Sequence[Dismissed]) -> str:
+    """Says what was dismissed for each item."""
+    lines = [f"{one.id}: dismissed {counted(one.passages, 'passage')}" for one in dismissed if one.passages]
+    lines += [
+        f"{one.id}: a conflict needs more people than one; decide it with `goldspan review start {one.id}`"
+        for one in dismissed
+        if one.left
+    ]
+    return "\n".join(lines) or "No item has new text there."

@@ -9,7 +9,7 @@ from goldspan.core.text.messages import counted
 from goldspan.features.review.listing import Queue
 from goldspan.features.review.rules.case import Case
 from goldspan.features.review.rules.causes import groups
-from goldspan.features.review.rules.describe import DESCRIPTIONS, described, reasons, trimmed
+from goldspan.features.review.rules.describe import DESCRIPTIONS, described, new_text_reason, reasons, trimmed
 from goldspan.features.review.rules.queue import queue_row
 
 _WORDS = DESCRIPTIONS["en"]
@@ -35,6 +35,7 @@ def _case_json(case: Case) -> dict[str, Any]:
         "waits_for": case.layer or "apply",
         "labelled": list(case.labels),
         "passages": passages,
+        "new_text": [{"passage": number, **one.row()} for number, one in task.new_text.items()],
         "proposal": task.proposal,
     }
 
@@ -75,6 +76,7 @@ def task_text(case: Case) -> str:
         excerpt = passage.excerpt
         before, after = trimmed(task, excerpt)
         proposed = "  (proposed)" if passage.proposed and not task.is_spot_check else ""
+        proposed += "  (new text)" if number in task.new_text else ""
         barred = "" if excerpt.readable else f"  ({_WORDS['barred']})"
         lines += ["", f"  [{number}] {excerpt.title}{proposed}{barred}"]
         lines.append(indent(f"{before}>>{excerpt.text}<<{after}", " " * 6))
@@ -113,6 +115,12 @@ def _changes(case: Case) -> Iterator[str]:
             if place:
                 yield _field("  new", anchor.change.new)
     told = {anchor.reason for anchor in task.changes}
+    for number, new in task.new_text.items():
+        told.add(reason := new_text_reason(number, new))
+        yield f"  {reason}"
+        if new.change:
+            yield _field("  old", new.change.old)
+        yield _field("  new", new.change.new if new.change else new.text)
     yield from (f"  {reason}" for reason in reasons(task) if reason not in told)
 
 

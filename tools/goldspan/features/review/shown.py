@@ -52,4 +52,5 @@ def _key(case: Case) -> str:
 
 
 def _texts(row: Any) -> list[tuple[str, str, str]]:
-    return [(stale["doc_id"], stale["old"], stale["new"]) for stale in row["evidence"]]
+    added = [(one["doc_id"], "", one["text"]) for one in row.get("new_text", ())]
+    return [*((stale["doc_id"], stale["old"], stale["new"]) for stale in row["evidence"]), *added]

@@ -6,11 +6,15 @@ and the task of an applied label is rebuilt from the fields that its row kept.
 """
 
 import datetime
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from goldspan.core.model.baseline import Baseline
+from goldspan.core.new_text.leads import fits
+from goldspan.services.testset.baselines import Baselines
+from goldspan.services.testset.recording import record
 from goldspan.core.anchoring.verdicts import anchor_spans
 from goldspan.core.model.candidates import Prelabel
 from goldspan.core.model.carried import CarriedDigest, DigestMap
@@ -66,11 +70,35 @@ class TestsetReview:
         self.prelabels = {row.item_id: row for row in rows}
         self._carried = DigestMap(carried_digests(project, name) if carried is None else carried)
         self._loaded = list(self.ledger), dict(self.prelabels)
-        self._verdicts = Verdicts(project, progress)
+        self.baselines = Baselines(project, name)
+        self._baselines_changed = False
+        self._verdicts = self._judge_by(self.baselines.rows)
+
+    def _judge_by(self, baselines: Mapping[str, Baseline]) -> Verdicts:
+        def baseline_of(entry: Entry) -> Baseline | None:
+            baseline = baselines.get(entry.item.id)
+            return baseline if baseline and fits(baseline, entry.item) else None
+
+        return Verdicts(self.project, self._progress, baseline_of, embeddings=True)
+
+    def replace_baselines(self, baselines: Collection[Baseline]) -> None:
+        """Puts these baselines in place of their items' own."""
+        if baselines:
+            self.baselines.rows |= {baseline.id: baseline for baseline in baselines}
+            self._baselines_changed, self._verdicts = True, self._judge_by(self.baselines.rows)
+
+    def confirm(self, ids: Collection[str]) -> None:
+        """Records anew what the corpus says on these items, as a person has now seen what was new."""
+        fresh = Baselines(self.project, self.name)
+        fresh.rows.clear()
+        record(self.project, fresh, map(self.testset.entry, ids), self._progress, confirmed=True)
+        self.replace_baselines(fresh.rows.values())
 
     def save(self, edit: Edit) -> None:
         """Adds the files that changed to the edit."""
         edit.save(self.testset)
+        if self._baselines_changed:
+            self.baselines.save(edit, self.testset)
         if (reviews := list(self.ledger)) != self._loaded[0]:
             edit.write_records(testset_file(self.name, "reviews.jsonl"), reviews)
         if self.prelabels != self._loaded[1]:
@@ -121,7 +149,8 @@ class TestsetReview:
     def cases_before_applying(self, ids: Iterable[str]) -> list[Case]:
         """Tasks rebuilt from what applying replaced, where the result stands, with today's text."""
         rows = [row for item_id in ids if (row := self.in_force(item_id))]
-        judged = self._verdicts.of(map(self.undone, rows))
+        earlier = {row.item_id: row.baseline for row in rows if row.baseline}
+        judged = self._judge_by(earlier).of(map(self.undone, rows))
         subjects = [_Subject(r.kind, one, r.prelabel, r.round) for r, one in zip(rows, judged, strict=True)]
         return self._build(subjects)
 
@@ -162,7 +191,8 @@ class TestsetReview:
     def _subject(self, judged: Judged) -> _Subject:
         item = judged.entry.item
         round_ = self.ledger.round(item.id)
-        if judged.state == "review" and item.status == "ready":
+        changed = judged.state == "review" or (judged.new_text and not self._needs_label(item))
+        if changed and item.status == "ready":
             return _Subject("edited", judged, None, round_)
         return _Subject(
             "label" if self._needs_label(item) else "confirm", judged, self.prelabels.get(item.id), round_

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from goldspan.services.testset.recording import record_testset
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.features.review import TestsetReview
 from goldspan.features.upgrade import digests
@@ -68,6 +69,8 @@ def _testset(
     for item in changed:
         testset.put(item)
     edit.save(testset)
+    for path, content in record_testset(new, name, list(testset), progress).items():
+        edit.write(path, content)
 
     rows = list(digests.label_digests(before, testset))
     # Accepting a locked item whose words stand needs no new release, before the upgrade or after it.

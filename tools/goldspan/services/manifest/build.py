@@ -106,7 +106,10 @@ def _write(project: Project, paths: Iterator[Path], own: OwnChunks, folder: Path
             writer.add_key_value_metadata({"manifest": digest})
         texts = corpus_digest({fact.doc_id: fact.digest for fact in facts})
         warnings = json.dumps([warning for fact in facts for warning in fact.warnings])
-        manifest.write_documents(documents, rows, {"manifest": digest, "corpus": texts, "warnings": warnings})
+        notes = {"manifest": digest, "corpus": texts, "warnings": warnings}
+        # The remap stage depends on this file, and so runs again when a sidecar supersedes a document.
+        notes["successors"] = json.dumps(project.corpus.successors)
+        manifest.write_documents(documents, rows, notes)
     unplaced = own.unplaced_rows(
         (name, fact.doc_id, share) for fact in facts for name, share in fact.unplaced.items()
     )

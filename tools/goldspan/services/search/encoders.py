@@ -39,10 +39,10 @@ class _Encoder:
         self._memo = memo
         # A model in a folder may be trained further under the same name.
         files = sorted(folder.rglob("*")) if folder.is_dir() else []
-        self._identity = digest_of([kind, name, [file.stat().st_mtime_ns for file in files]])
+        self.identity = digest_of([kind, name, [file.stat().st_mtime_ns for file in files]])
 
     def _computed(self, job: str, inputs: Sequence[Any], compute: Callable[[list[Any]], Any]) -> Vectors:
-        keys = [digest_of([self._identity, job, one]) for one in inputs]
+        keys = [digest_of([self.identity, job, one]) for one in inputs]
         with open_memo(self._memo) as memo:
             known = memo.get(keys)
             if wanted := {key: one for key, one in zip(keys, inputs, strict=True) if key not in known}:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from functools import cache
 
+from goldspan.core.model.errors import raise_if_any
+from goldspan.core.model.jsonl import parse_records
 from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.entry import Entry
 from goldspan.core.model.item import Item
@@ -10,7 +12,7 @@ from goldspan.core.model.record import json_line
 from goldspan.core.new_text.leads import fits
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.edit import Edit
-from goldspan.services.testset.files import load_records, testset_file
+from goldspan.services.testset.files import testset_file
 
 BASELINE_FILES = ("baseline.jsonl", "holdout-baseline.jsonl")
 BaselineOf = Callable[[Entry], Baseline | None]
@@ -19,10 +21,14 @@ BaselineOf = Callable[[Entry], Baseline | None]
 class Baselines:
     """One testset's baselines, changed in memory until they are saved. Format 1 has none."""
 
-    def __init__(self, project: Project, name: str) -> None:
+    def __init__(self, project: Project, name: str, *, skip_faults: bool = False) -> None:
         self._project = project
         self._paths = [testset_file(name, file) for file in BASELINE_FILES if project.format_version > 1]
-        self.rows = {row.id: row for path in self._paths for row in load_records(project, path, Baseline)}
+        self.rows: dict[str, Baseline] = {}
+        for path in self._paths:
+            records, faults = parse_records(Baseline, project.files.read(path) or b"", path)
+            raise_if_any([] if skip_faults else faults)
+            self.rows |= {row.id: row for _, row in records}
 
     def of(self, item: Item) -> Baseline | None:
         """Returns an item's baseline, unless it has none or that is of another question."""
@@ -44,9 +50,9 @@ class Baselines:
             edit.write(path, content)
 
 
-def stored_baselines(project: Project) -> BaselineOf:
+def stored_baselines(project: Project, *, skip_faults: bool = False) -> BaselineOf:
     """Looks up baselines in a revision's files, each of which is read once."""
-    load = cache(lambda name: Baselines(project, name))
+    load = cache(lambda name: Baselines(project, name, skip_faults=skip_faults))
     return lambda entry: load(entry.testset).of(entry.item)
 
 

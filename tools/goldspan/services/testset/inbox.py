@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from goldspan.services.testset.baselines import Baselines
+from goldspan.services.testset.recording import record
 from goldspan.core.anchoring.pinning import Unpinnable
 from goldspan.core.model.evidence import Evidence, Span
 from goldspan.core.model.item import Item, Split
@@ -26,7 +28,7 @@ class AddedItems:
 
 
 def add_items(project: Project, name: str, items: Sequence[Item], split: Split = "inbox") -> AddedItems:
-    """Pins and adds the items whose ids are new, so a second run adds nothing.
+    """Pins, records and adds the items whose ids are new, so a second run adds nothing.
 
     A quote that cannot be pinned moves to `unanchored`. An item that so loses an entry is a draft.
     """
@@ -49,6 +51,9 @@ def add_items(project: Project, name: str, items: Sequence[Item], split: Split =
             if item.status == "draft":
                 outcome.drafts.append(item.id)
         edit.save(testset)
+        baselines = Baselines(project, name)
+        record(project, baselines, map(testset.entry, outcome.added))
+        baselines.save(edit, testset)
     return outcome
 
 

@@ -45,10 +45,14 @@ def with_new_text(
 
 
 def best_first(found: Iterable[NewText]) -> tuple[NewText, ...]:
-    """Puts conflicts first, drops a passage that overlaps a better one, and keeps as many as are shown."""
+    """Puts conflicts first, folds a passage into a better one that it overlaps, and keeps the first few."""
     kept: list[NewText] = []
     for one in sorted(found, key=lambda one: one.kind != "conflict"):
-        if len(kept) < MOST_SHOWN and not any(one.place.overlap(better.place) > 0 for better in kept):
+        at = next((n for n, better in enumerate(kept) if one.place.overlap(better.place)), None)
+        if at is not None:
+            fingerprints, marks = kept[at].fingerprints + one.fingerprints, kept[at].copy_marks + one.copy_marks
+            kept[at] = replace(kept[at], fingerprints=fingerprints, copy_marks=marks)
+        elif len(kept) < MOST_SHOWN:
             kept.append(one)
     return tuple(kept)
 
@@ -86,8 +90,8 @@ def _copies(item: WatchedItem, baseline: Baseline, seen: Sightings) -> Iterator[
                         "lead" if span.anchor.span.coarse else kind,
                         copy_reason(copy),
                         text_at(item.words, copy.place),
-                        (editions.mark(number, copy, span.source),),
-                        span.key,
+                        (),
+                        ((span.key, editions.mark(number, copy, span.source)),),
                         compare(probe.words, new_words),
                     )
 

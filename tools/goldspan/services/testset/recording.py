@@ -13,7 +13,7 @@ from goldspan.core.model.errors import InputError
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.new_text import leads
 from goldspan.core.new_text.editions import marks, span_key
-from goldspan.core.new_text.leads import MOST_STRETCHES, Matcher
+from goldspan.core.new_text.leads import BAR_BESIDE_A_MODEL, MOST_STRETCHES, Matcher
 from goldspan.core.new_text.postings import word_keys
 from goldspan.core.new_text.prose import Prose, Stretch
 from goldspan.services.repository.project import Project
@@ -43,11 +43,12 @@ def record_testset(
 
 
 def record(
-    project: Project, baselines: Baselines, entries: Iterable[Entry], progress: Progress = no_progress
+    project: Project, baselines: Baselines, entries: Iterable[Entry], progress: Progress = no_progress, *, confirmed: bool = False
 ) -> None:
     """Gives ready items what their baselines lack: all of it, a new quote's copies, or a new model's bar.
 
-    What a baseline has is never refreshed, since that would hide a change.
+    What a baseline has is never refreshed, since that would hide a change. Only a person who has
+    `confirmed` an item can keep its evidence in a superseded document.
     """
     model = project.settings(NewTextSettings).embeddings
     ready = (entry for entry in entries if entry.item.status == "ready" and project.format_version > 1)
@@ -55,9 +56,9 @@ def record(
     if not wanting or not _is_whole(project):
         return
     items = watched_items(project, wanting, progress)
-    new = first_baselines([one for one in items if not baselines.of(one.judged.entry.item)], progress)
+    new = first_baselines([one for one in items if not baselines.of(one.judged.entry.item)], progress, BAR_BESIDE_A_MODEL if model else 1)
     baselines.rows |= {baseline.id: baseline for baseline in new}
-    rows = _with_copies(items, [baselines.rows[entry.item.id] for entry in wanting], progress)
+    rows = _with_copies(items, [baselines.rows[entry.item.id] for entry in wanting], progress, confirmed)
     baselines.rows |= {row.id: row for row in with_embedding_bars(project, items, rows, progress)}
 
 
@@ -82,7 +83,7 @@ def _is_whole(project: Project) -> bool:
     return True
 
 
-def first_baselines(items: Sequence[WatchedItem], progress: Progress) -> list[Baseline]:
+def first_baselines(items: Sequence[WatchedItem], progress: Progress, scale: float = 1) -> list[Baseline]:
     """Weighs each item's words, sets its bar, and records the sentences that come near that."""
     if not items:
         return []
@@ -99,7 +100,7 @@ def first_baselines(items: Sequence[WatchedItem], progress: Progress) -> list[Ba
     ]
     ranked = _ranked(words, list(zip(items, matchers, strict=True)), progress)
     return [
-        leads.with_bar(matcher, [(score, partial(_read, words, doc_id, start)) for score, doc_id, start in best])
+        leads.with_bar(matcher, [(score, partial(_read, words, doc_id, start)) for score, doc_id, start in best], scale)
         for matcher, best in zip(matchers, ranked, strict=True)
     ]
 
@@ -151,7 +152,7 @@ def _read(words: CorpusWords, doc_id: str, start: int) -> tuple[Prose, Stretch]:
 
 
 def _with_copies(
-    items: Sequence[WatchedItem], baselines: Sequence[Baseline], progress: Progress
+    items: Sequence[WatchedItem], baselines: Sequence[Baseline], progress: Progress, confirmed: bool
 ) -> list[Baseline]:
     words, made = items[0].words, []
     found = sightings(words, [one.watch(None) for one in items], progress)
@@ -160,6 +161,6 @@ def _with_copies(
         copies, replaced = dict(baseline.copies), set(baseline.superseded)
         for span in new:
             copies[span.key] = tuple(sorted({*copies.get(span.key, ()), *marks(item.copies(span, seen), span.source)}))
-            replaced |= {span.key} if span.source.doc_id in words.corpus.successors else set()
+            replaced |= {span.key} if confirmed and span.source.doc_id in words.corpus.successors else set()
         made.append(baseline.but(copies=dict(sorted(copies.items())), superseded=sorted(replaced)))
     return made

@@ -161,14 +161,14 @@ class Verdicts:
         self, project: Project, progress: Progress, baseline_of: BaselineOf | None = None, *, embeddings: bool = False
     ) -> None:
         self.project, self._progress, self._embeddings = project, progress, embeddings
-        self._baseline_of = baseline_of or stored_baselines(project)
+        self.baseline_of = baseline_of or stored_baselines(project)
         self._versions: dict[str, list[Judged]] = {}
 
     def of(self, entries: Iterable[Entry]) -> list[Judged]:
         """Returns the entries' verdicts, in order."""
         entries = list(entries)
         if unknown := [entry for entry in entries if not self._known(entry)]:
-            for one in judge_items(self.project, unknown, self._progress, self._baseline_of, embeddings=self._embeddings):
+            for one in judge_items(self.project, unknown, self._progress, self.baseline_of, embeddings=self._embeddings):
                 self._versions.setdefault(one.entry.item.id, []).append(one)
         return [replace(self._known(entry)[0], entry=entry) for entry in entries]
 

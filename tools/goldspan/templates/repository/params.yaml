@@ -12,6 +12,9 @@ chunking:
   overlap: 0
   ids: content  # content, position or clause
 
+# With the `models` extra, new text is also found by its meaning:
+# new_text: {embeddings: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2}
+
 split:
   holdout: 0.2
 

@@ -21,6 +21,36 @@ def merge_rows(
     return [row for row in merged if row is not None]
 
 
+def merge_baselines(
+    base: Mapping[str, Row], ours: Mapping[str, Row], theirs: Mapping[str, Row]
+) -> list[Row | Conflict]:
+    """Merges baselines, which never conflict, since nobody could settle fingerprints by hand.
+
+    Where both sides dismissed passages, all stay dismissed. Where they recorded an item apart, one record is
+    taken whole, and what only the other knew may come up as new.
+    """
+    merged = (_merge_baseline(base.get(key), ours.get(key), theirs.get(key)) for key in sorted({*ours, *theirs}))
+    return [row for row in merged if row is not None]
+
+
+def _merge_baseline(base: Row | None, ours: Row | None, theirs: Row | None) -> Row | None:
+    if base in (ours, theirs):
+        return theirs if ours == base else ours
+    if ours is None or theirs is None:
+        return ours or theirs
+    if ours.get("corpus") != theirs.get("corpus") or ours.get("words") != theirs.get("words"):
+        return theirs if base and ours.get("corpus") == base.get("corpus") else ours
+    copies = [side.get("copies", {}) for side in (ours, theirs)]
+    both = {
+        "known": sorted({*ours.get("known", ()), *theirs.get("known", ())}),
+        "copies": {
+            key: sorted({mark for side in copies for mark in side.get(key, ())})
+            for key in sorted(copies[0] | copies[1])
+        },
+    }
+    return ours | theirs | {name: value for name, value in both.items() if value}
+
+
 def _merge(base: Row | None, ours: Row | None, theirs: Row | None) -> Row | Conflict | None:
     if ours == theirs or theirs == base:
         return ours

@@ -36,6 +36,8 @@ CODES = {
     "multi-hop-one-chunk": Code("error", "one chunk answers a multi-hop item"),
     "key-point-unsupported": Code("error", "the evidence lacks an amount or date of the key points"),
     "question-copies-evidence": Code("error", "the question copies its evidence"),
+    "new-text-conflict": Code("error", "new text says nearly what the evidence says, with another fact"),
+    "new-text": Code("warning", "new text may add to the answer or override it"),
     "abstain-answered": Code("warning", "newly added text seems to answer an `abstain` item"),
     "leak-group": Code("error", "a group has items in dev and in the holdout"),
     "leak-lineage": Code("error", "variants of one item stand in dev and in the holdout"),
@@ -60,6 +62,7 @@ CODES = {
     "date-changed": Code(
         "warning", "a cited document's date line, or a line that may be a notice, has changed"
     ),
+    "release-new-text": Code("error", "a new release holds an item whose new text nobody has read"),
     "policy-changed": Code("warning", "the change edits the policy, which takes effect once it is merged"),
     "check-skipped": Code("warning", "a check could not be made"),
 }

@@ -8,7 +8,7 @@ from goldspan.core.model.errors import Finding
 from goldspan.core.model.verdict import Anchor, Judged
 from goldspan.features.check.rules.problem import Problem, problem
 
-QUEUED = frozenset({"evidence-missing", "evidence-review", "evidence-access"})
+QUEUED = frozenset({"evidence-missing", "evidence-review", "evidence-access", "new-text-conflict"})
 """The codes of an item that is under review."""
 _REVIEW = "Run `goldspan review start` to confirm, mend or retire the item."
 
@@ -35,6 +35,17 @@ def evidence_problems(judged: Judged) -> Iterator[Problem]:
     if judged.access_problem:
         remedy = "Correct `asker.scopes`, or `expected_behavior`: `refuse` is for evidence that is barred."
         yield Problem(entry.finding("evidence-access", judged.access_problem, remedy), judged.access_problem)
+
+
+def new_text_problems(judged: Judged) -> Iterator[Problem]:
+    """Reports an item's conflicts, and its best lead."""
+    entry = judged.entry
+    lead_code = "abstain-answered" if entry.item.expected_behavior == "abstain" else "new-text"
+    remedy = f"Read it with `goldspan review start {entry.item.id}`, and adopt or dismiss it."
+    for one in judged.conflicts or judged.new_text[:1]:
+        code = "new-text-conflict" if one.kind == "conflict" else lead_code
+        cause = f"new text in corpus/{one.place.doc_id}: {one.reason}"
+        yield Problem(entry.finding(code, cause, remedy), one.copy_marks or one.fingerprints)
 
 
 def _unpinned(entry: Entry, anchor: Anchor) -> Problem:

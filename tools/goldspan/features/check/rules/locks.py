@@ -59,10 +59,15 @@ def release_deleted(name: str, version: str) -> Problem:
 
 
 def unfit_for_release(judged: Collection[Judged], *, allow_model_labels: bool) -> Iterator[Problem]:
-    """Reports the ready items that are under review, or held out with only a model's label."""
+    """Reports the ready items that are under review, or held out with a lead or only a model's label."""
     remedy = "Run `goldspan review start` to confirm, mend or retire it, and lock after that."
     for entry in (one.entry for one in judged if one.state == "review"):
         yield Problem(entry.finding("release-under-review", "is under review, so cannot be released", remedy))
+    for one in (one for one in judged if one.state == "ok" and one.entry.split == "holdout"):
+        if lead := next((lead for lead in one.new_text if not lead.by_embedding), None):
+            cause = f"has a lead in corpus/{lead.place.doc_id} that nobody has read"
+            remedy = f"Adopt or dismiss it with `goldspan review start {one.entry.item.id}`, then lock."
+            yield Problem(one.entry.finding("release-new-text", cause, remedy))
     remedy = (
         "Have a person confirm it with `goldspan review start --model-labelled`, "
         "or set `release.allow_model_labels` in params.yaml."

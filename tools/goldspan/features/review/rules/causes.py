@@ -19,6 +19,8 @@ def objection(case: Case) -> str:
         return "it is labelled already"
     if len(causes_of(case)) > 1:
         return "another change touches it too"
+    if case.task.new_text:
+        return "it has new text to be read"
     return proposal_flaw(case.task) or (
         "a fact in its answer changed" if answer_in_doubt(case.task.judged) else ""
     )

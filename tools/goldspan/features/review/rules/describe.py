@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from dataclasses import replace
+from goldspan.core.model.verdict import NewText
 from goldspan.core.anchoring.page import CUT
 from goldspan.core.model.reviews import Label
 from goldspan.features.review.rules.case import Case
@@ -46,7 +48,14 @@ def reasons(task: Task) -> list[str]:
         _PRELABEL_REASONS[task.prelabel.reason] if task.prelabel else "",
     ]
     fallback = f"labelled by {item.labelled_by}" if item.labelled_by else "asked again"
-    return [*task.judged.reasons, *filter(None, own)] or [fallback]
+    new = [new_text_reason(number, one) for number, one in task.new_text.items()]
+    return [*replace(task.judged, new_text=()).reasons, *new, *filter(None, own)] or [fallback]
+
+
+def new_text_reason(number: int, new: NewText) -> str:
+    """Says where a task's passage of this number is, and why it is offered."""
+    doc_id, start, end = new.place
+    return f"new text [{number}] in {doc_id} {start}-{end}: {new.reason}"
 
 
 def trimmed(task: Task, excerpt: Excerpt) -> tuple[str, str]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from itertools import chain
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Span
 from goldspan.core.model.reviews import Label
@@ -12,7 +13,7 @@ from goldspan.features.review.rules.task import OfferedPassage, Task
 
 def fits(task: Task, label: Label) -> bool:
     """Whether the label's passages and quotes are all still in the task."""
-    in_range = all(number <= len(task.passages) for number in label.cited)
+    in_range = all(number <= len(task.passages) for number in chain(label.cited, *label.alternatives))
     return in_range and all(quote in task.quoted for quote in label.quotes)
 
 
@@ -36,6 +37,8 @@ def evidence_of(task: Task, label: Label) -> list[list[OfferedPassage]]:
     A quote replaces the passage it narrows.
     """
     chosen = {number: task.passages[number - 1] for number in sorted(label.cited)}
+    for number, evidence in (pair for pair in label.alternatives if pair[0] in chosen):
+        chosen[number] = replace(chosen[number], entry=task.passages[evidence - 1].entry)
     order = [*chosen, *(n for n in range(1, len(task.passages) + 1) if n not in chosen)]
     narrowed: set[int] = set()
     added: list[OfferedPassage] = []
@@ -101,6 +104,7 @@ def agree(task: Task, one: Label, other: Label) -> bool:
         one.expected_behavior == other.expected_behavior
         and all(among(place, theirs) for place in ours)
         and all(among(place, ours) for place in theirs)
+        and set(one.alternatives) == set(other.alternatives)
         and _answer(task, one) == _answer(task, other)
     )
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from goldspan.core.anchoring.changes import NEGATION
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.item import Item, Split
-from goldspan.core.model.verdict import Anchor, Change, FactKind, Judged, Verdict
+from goldspan.core.model.verdict import Anchor, Change, FactKind, Judged, State, Verdict
 from goldspan.core.text.dates import find_dates
 from goldspan.core.text.quantities import find_amounts
 
@@ -44,21 +44,26 @@ class QueueRow:
     stakes: tuple[str, ...]
     reasons: tuple[str, ...]
     evidence: tuple[StaleEvidence, ...]
+    state: State
+    """`ok` for an item that only has leads."""
+    new_text: tuple[dict[str, object], ...]
 
 
 def review_queue(judged: Iterable[Judged]) -> list[QueueRow]:
-    """The rows of the items under review, most urgent first."""
-    return sorted((queue_row(one) for one in judged if one.state == "review"), key=urgency)
+    """The rows of the items that are under review or have leads, most urgent first."""
+    return sorted((queue_row(one) for one in judged if one.waits), key=urgency)
 
 
-def urgency(row: QueueRow) -> tuple[int, bool, str, str]:
-    """The sort key that puts first what has most at stake."""
-    return -len(row.stakes), not any(stale.facts for stale in row.evidence), row.testset, row.id
+def urgency(row: QueueRow) -> tuple[bool, int, bool, str, str]:
+    """The sort key that puts first what is under review, and then what has most at stake."""
+    return row.state == "ok", -len(row.stakes), not any(stale.facts for stale in row.evidence), row.testset, row.id
 
 
 def answer_in_doubt(judged: Judged) -> bool:
-    """Whether an edit changed a fact that the item's answer gives."""
-    return any(_touches_answer(judged.entry.item, anchor) for _, anchor in judged.stale)
+    """Whether an edit, or new text that conflicts, changed a fact that the item's answer gives."""
+    item = judged.entry.item
+    conflicts = (Anchor(item.evidence[0], "edited", change=one.change) for one in judged.conflicts)
+    return any(_touches_answer(item, anchor) for anchor in (*(a for _, a in judged.stale), *conflicts))
 
 
 def queue_row(judged: Judged) -> QueueRow:
@@ -78,6 +83,8 @@ def queue_row(judged: Judged) -> QueueRow:
         tuple(name for name, holds in stakes.items() if holds),
         tuple(judged.reasons),
         tuple(_stale(index, anchor) for index, anchor in judged.stale),
+        judged.state,
+        tuple(one.row() for one in judged.new_text),
     )
 
 

@@ -1,8 +1,9 @@
 """A task: all that a reviewer is shown about one item, in the terminal and in Argilla alike.
 
-There are three kinds. `edited`: a change to the corpus put the evidence in question. `label`: a draft or a
-pre-label needs people. `confirm`: somebody asked for a sound item to be looked at. Passages are numbered
-from 1, and labels cite those numbers. `Task.seen` digests what is shown, which binds each label to it.
+There are three kinds. `edited`: a change to the corpus put the evidence in question, or brought new text.
+`label`: a draft or a pre-label needs people. `confirm`: somebody asked for a sound item to be looked at.
+Passages are numbered from 1, and labels cite those numbers. `Task.seen` digests what is shown, which binds
+each label to it.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,7 +16,7 @@ from goldspan.core.model.evidence import Span
 from goldspan.core.model.item import Item
 from goldspan.core.model.record import digest_of
 from goldspan.core.model.reviews import Kind
-from goldspan.core.model.verdict import Anchor, Judged
+from goldspan.core.model.verdict import Anchor, Judged, NewText
 
 _SHOWN_FIELDS = {
     "id",
@@ -83,6 +84,12 @@ class Task:
         return _changes(self.kind, self.judged)
 
     @property
+    def new_text(self) -> dict[int, NewText]:
+        """The item's leads and conflicts, by the numbers of their passages."""
+        numbers = {passage.excerpt.place: number for number, passage in enumerate(self.passages, 1)}
+        return {numbers[one.place]: one for one in self.judged.new_text}
+
+    @property
     def is_spot_check(self) -> bool:
         """Whether it checks a judge, whose choice must then stay hidden."""
         return self.kind == "label" and self.prelabel is not None and self.prelabel.reason == "spot_check"
@@ -109,6 +116,9 @@ def build_task(
     for anchor in candidates:
         if anchor.place and anchor.place not in passages:
             passages[anchor.place] = OfferedPassage(excerpt(anchor.place), anchor.span)
+    for new in judged.new_text:
+        origin = Span(doc_id=new.place.doc_id, quote=new.text)
+        passages.setdefault(new.place, OfferedPassage(excerpt(new.place), origin))
     # In the order of the corpus, a spot check does not give away what the judge chose.
     blind = prelabel is not None and prelabel.reason == "spot_check"
     shown = tuple(passages[place] for place in (sorted(passages) if blind else passages))
