@@ -2,9 +2,9 @@
 
     python benchmarks/new_text.py DATA/distant/* [--embeddings MODEL] [--work FOLDER]
 
-Each folder has `old/`, `new/` and `cases.jsonl`. The items are recorded on the old documents and judged on the
-new ones. A passage counts as found when it is among an item's first three. With --work, the repositories and
-their embeddings are kept for the next run.
+Each folder has `old/`, `new/` and `cases.jsonl`. The items are recorded on the old documents and judged on
+the new ones. A passage counts as found when it is among an item's first three. With --work, the repositories
+and their embeddings are kept for the next run.
 """
 
 import argparse
@@ -54,7 +54,10 @@ def with_corpus(root: Path, documents: Path) -> Project:
 def shares(counts: Counter[tuple[str, bool]]) -> list[str]:
     """Gives each kind's share as a table's cell."""
     totals = {kind: counts[kind, True] + counts[kind, False] for kind in KINDS}
-    return [f"{counts[kind, True] / (total or 1):.0%} ({counts[kind, True]}/{total})" for kind, total in totals.items()]
+    return [
+        f"{counts[kind, True] / (total or 1):.0%} ({counts[kind, True]}/{total})"
+        for kind, total in totals.items()
+    ]
 
 
 def main() -> None:
@@ -68,7 +71,9 @@ def main() -> None:
     print(f"| bar | {' | '.join(KINDS)} |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         for scale in options.scales:
-            bars = {name: scale * getattr(leads, name) for name in ("BAR_WITH_EVIDENCE", "BAR_WITHOUT_EVIDENCE")}
+            bars = {
+                name: scale * getattr(leads, name) for name in ("BAR_WITH_EVIDENCE", "BAR_WITHOUT_EVIDENCE")
+            }
             with mock.patch.multiple(leads, **bars):
                 roots = {folder: (options.work or Path(scratch)) / folder.name for folder in options.folders}
                 counts = [measure(folder, root, options.embeddings) for folder, root in roots.items()]

@@ -11,6 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from goldspan.features.check.rules.answered import OpenQuestions, new_passages
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics.pairwise import linear_kernel
 from workload import Writer
@@ -22,7 +23,6 @@ from goldspan.core.splitting.groups import Groups
 from goldspan.core.splitting.plan import Rules, plan_split
 from goldspan.core.splitting.similar import QuestionIndex
 from goldspan.core.text.normalize import has_han
-from goldspan.features.check.rules.answered import OpenQuestions, new_passages
 from goldspan.features.check.rules.contradictions import copies
 from goldspan.features.pipeline.init import init_repository
 

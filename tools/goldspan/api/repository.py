@@ -63,7 +63,9 @@ class Repository:
             ItemFilter, {"split": split or ("inbox", "dev"), "tag": tag, "risk": risk, "status": status}
         )
         project = Project.open(self.root)
-        judged = judge_items(project, chosen_entries(load_testset(project, self.testset), wanted), embeddings=True)
+        judged = judge_items(
+            project, chosen_entries(load_testset(project, self.testset), wanted), embeddings=True
+        )
         return item_rows(attach_chunks(judged, current_manifest(project).chunks_of))
 
     @file_errors()

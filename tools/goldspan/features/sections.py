@@ -4,8 +4,8 @@ from difflib import get_close_matches
 from importlib import import_module
 from pathlib import Path
 
-from goldspan.core.model.baseline import NewTextSettings
 from goldspan.core.chunking.settings import ChunkingSettings
+from goldspan.core.model.baseline import NewTextSettings
 from goldspan.core.model.corpus_settings import AccessSettings, CorpusSettings
 from goldspan.core.model.errors import Finding, InputError, raise_if_any
 from goldspan.core.model.release_settings import ReleaseSettings
@@ -14,7 +14,15 @@ from goldspan.core.splitting.settings import SplitSettings
 from goldspan.services.llm.settings import LlmSettings
 from goldspan.services.repository.project import PARAMS, Project
 
-_SHARED = (AccessSettings, ChunkingSettings, CorpusSettings, LlmSettings, NewTextSettings, ReleaseSettings, SplitSettings)
+_SHARED = (
+    AccessSettings,
+    ChunkingSettings,
+    CorpusSettings,
+    LlmSettings,
+    NewTextSettings,
+    ReleaseSettings,
+    SplitSettings,
+)
 
 
 def all_sections() -> dict[str, type[Settings]]:

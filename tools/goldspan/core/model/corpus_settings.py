@@ -1,11 +1,11 @@
 """Which documents are read, and who may read them."""
 
 import codecs
-
 from typing import Annotated
-from goldspan.core.model.evidence import DocId
+
 from pydantic import BeforeValidator, Field, field_validator
 
+from goldspan.core.model.evidence import DocId
 from goldspan.core.model.record import Record
 from goldspan.core.model.settings import Settings
 
@@ -51,5 +51,7 @@ class Sidecar(Record):
     source_id: str | None = None
     url: str | None = None
     scopes: tuple[str, ...] | None = None
-    supersedes: Annotated[tuple[DocId, ...], BeforeValidator(lambda one: (one,) if isinstance(one, str) else one)] = ()
+    supersedes: Annotated[
+        tuple[DocId, ...], BeforeValidator(lambda one: (one,) if isinstance(one, str) else one)
+    ] = ()
     """The documents that this one replaces, as paths under `corpus/`."""

@@ -5,15 +5,17 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import AwareDatetime, Field, model_validator
 
 from goldspan.core.model.baseline import Baseline
-from goldspan.core.model.chunk import Place
 from goldspan.core.model.candidates import Prelabel
+from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Evidence, Span
 from goldspan.core.model.item import Behavior, Claim, Item, QueryType, Status
 from goldspan.core.model.record import Record
 
 Kind = Literal["edited", "label", "confirm"]
 Layer = Literal["label", "arbitration", "audit"]
-Event = Literal["label", "arbitration", "applied", "drawn", "audit", "checked", "corrected", "returned", "dismissed"]
+Event = Literal[
+    "label", "arbitration", "applied", "drawn", "audit", "checked", "corrected", "returned", "dismissed"
+]
 EVENTS: tuple[Event, ...] = get_args(Event)
 Count = Annotated[int, Field(ge=1)]
 

@@ -1,4 +1,4 @@
-"""Near-copies of an item's evidence: sentences that say nearly the same, and the facts in which they differ."""
+"""Near-copies of an item's evidence: sentences that say nearly the same, and how their facts differ."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -21,8 +21,9 @@ Likeness = Literal["same", "reworded", "facts", "facts and words", "subject"]
 """What differs: nothing, only words, only facts, both, or what the sentence is about."""
 
 _EXCEPTION = re.compile(
-    r"(?i)\b(?:except\w*|unless|however|only|provided that|notwithstanding|no longer|(?:does|do|shall) not apply"
-    r"|waived|repealed|revoked|withdrawn|suspended|superseded)\b|除外|除非|例外|但|[仅僅]|不再|不[适適]用|[废廢]止|作废|失效"
+    r"(?i)\b(?:except\w*|unless|however|only|provided that|notwithstanding|no longer|waived|repealed|revoked"
+    r"|(?:does|do|shall) not apply|withdrawn|suspended|superseded)\b"
+    r"|除外|除非|例外|但|[仅僅]|不再|不[适適]用|[废廢]止|作废|失效"
 )
 _CLAUSE_NUMBER = re.compile(
     r"\A(?:第\w{1,8}?[条條款]|[(（]\w{1,3}[)）]|\d+(?:\.\d+)+\.?(?= [A-Z])|\d+[.)](?= )|\w{1,2}、)\s*"
@@ -114,10 +115,14 @@ def _keys(text: str) -> Numbers:
     return word_keys(_content(text))
 
 
-def near_copy(probe: Probe, other: Statement, asked: frozenset[str], doc_id: str, title: str) -> NearCopy | None:
+def near_copy(
+    probe: Probe, other: Statement, asked: frozenset[str], doc_id: str, title: str
+) -> NearCopy | None:
     """Compares a sentence with a probe. `asked` are the question's words. None if it says something else."""
     if (probe.words, probe.heading, probe.following) == (other.words, other.heading, other.following):
-        return NearCopy(Place(doc_id, other.start, other.end), title, other.words, other.heading, "same", (), "")
+        return NearCopy(
+            Place(doc_id, other.start, other.end), title, other.words, other.heading, "same", (), ""
+        )
     short = len(_content(probe.words)) < _SELF_CONTAINED
     if short and fuzz.ratio(_DIGITS.sub("", probe.heading), _DIGITS.sub("", other.heading)) < _ALIKE_HEADINGS:
         return None
@@ -145,7 +150,7 @@ def near_copy(probe: Probe, other: Statement, asked: frozenset[str], doc_id: str
 
 
 def counterparts(probe: Probe, copies: Sequence[NearCopy], own: str) -> list[NearCopy]:
-    """Of a probe's near-copies, those that stand for it and not for another sentence of its document `own`."""
+    """Of a probe's near-copies, those that stand for it and not for another sentence of document `own`."""
     siblings = [copy for copy in copies if copy.place.doc_id == own]
     found = (
         copy
@@ -186,7 +191,9 @@ def _aligned(probe: Probe, other: str) -> tuple[list[str], list[str], str]:
         return removed, added, other
     # The counterpart lies between the nearest tokens outside the quote that both sentences have.
     equal = (step for step in steps if step.tag == "equal")
-    kept = [(spans[0][s.src_start + n], s.dest_start + n) for s in equal for n in range(s.src_end - s.src_start)]
+    kept = [
+        (spans[0][s.src_start + n], s.dest_start + n) for s in equal for n in range(s.src_end - s.src_start)
+    ]
     first = max((twin + 1 for span, twin in kept if span[1] <= at), default=0)
     end = min((twin for span, twin in kept if span[0] >= at + len(quoted)), default=len(tokens[1]))
     return removed, added, cut(1, first, end)

@@ -13,7 +13,8 @@ from goldspan.core.new_text.prose import topic_words
 from goldspan.core.text.normalize import letters_and_numbers
 
 _EDITION = re.compile(
-    r"(?i)(?:fy ?)?(?<!\d)(?:19|20)\d\d(?:[-/]\d\d(?!\d))?(?!\d)(?:年度?)?|\b(?:v|rev\.?|version) ?\d+(?:\.\d+)*"
+    r"(?i)(?:fy ?)?(?<!\d)(?:19|20)\d\d(?:[-/]\d\d(?!\d))?(?!\d)(?:年度?)?"
+    r"|\b(?:v|rev\.?|version) ?\d+(?:\.\d+)*"
     r"|\b(?:\d+(?:st|nd|rd|th) )?edition\b|\b(?:revised|updated|new)\b|第\w{1,3}版|修[订訂正]版?|新?版"
 )
 _ARCHIVE = re.compile(
@@ -87,7 +88,11 @@ def marks(copies: Sequence[Sequence[NearCopy]], own: Source) -> list[str]:
 
 
 def new_copies(
-    number: int, copies: Sequence[NearCopy], own: Source, recorded: Collection[str], successors: Collection[str]
+    number: int,
+    copies: Sequence[NearCopy],
+    own: Source,
+    recorded: Collection[str],
+    successors: Collection[str],
 ) -> Iterator[tuple[NearCopy, NewTextKind]]:
     """Yields the near-copies of one sentence that were not there, each as a conflict or a lead."""
     before = [name.split(":")[1:] for name in recorded if name.startswith(f"{number}:")]

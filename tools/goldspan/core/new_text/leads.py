@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from goldspan.core.model.verdict import NewText
 from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.item import Item
+from goldspan.core.model.verdict import NewText
 from goldspan.core.new_text.fingerprints import KnownSentences, fingerprint
 from goldspan.core.new_text.postings import Numbers, Postings, word_keys
 from goldspan.core.new_text.prose import Prose, Sentence, Stretch, plain_words, topic_words, with_characters

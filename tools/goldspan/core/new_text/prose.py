@@ -94,7 +94,9 @@ class Prose:
                 continue
             header = ()
             found = [
-                Sentence(bullet.end() if (bullet := _BULLET.match(self.text, first, last)) else first, last, left)
+                Sentence(
+                    bullet.end() if (bullet := _BULLET.match(self.text, first, last)) else first, last, left
+                )
                 for first, last in sentence_spans(self.text, left, right)
             ]
             for at in range(0, len(found), _MOST_SENTENCES):

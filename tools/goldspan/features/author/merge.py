@@ -3,7 +3,6 @@
 from contextlib import suppress
 from pathlib import Path
 
-from goldspan.services.testset.baselines import BASELINE_FILES
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import Item
 from goldspan.core.model.jsonl import decode, numbered_lines, parse_line
@@ -11,6 +10,7 @@ from goldspan.core.model.record import digest_of, json_line, validate
 from goldspan.features.author.rules.merge import Conflict, Row, merge_baselines, merge_rows
 from goldspan.services.repository import git
 from goldspan.services.repository.files import read_whole, write_atomically
+from goldspan.services.testset.baselines import BASELINE_FILES
 
 
 def merge_files(base: Path, ours: Path, theirs: Path, name: str = "") -> bool:

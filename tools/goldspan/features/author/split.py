@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from goldspan.services.testset.baselines import Baselines
 from goldspan.core.model.errors import Finding
 from goldspan.core.model.release import enforced
 from goldspan.core.splitting.plan import plan_split
 from goldspan.features.check import Policy
 from goldspan.services.repository.project import Project
+from goldspan.services.testset.baselines import Baselines
 from goldspan.services.testset.edit import editing
 from goldspan.services.testset.files import load_testset
 from goldspan.services.testset.releases import load_releases

@@ -9,12 +9,11 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from goldspan.features.check.base_baselines import base_unless_reviewed
-from goldspan.services.testset.baselines import stored_baselines
 from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.release import enforced, release_path
 from goldspan.features.check import documents
+from goldspan.features.check.base_baselines import base_unless_reviewed
 from goldspan.features.check.comparison import Revisions, TestsetChange, unless_broken
 from goldspan.features.check.inspection import FAMILIES, Family, Inspection
 from goldspan.features.check.policy import Policy
@@ -29,6 +28,7 @@ from goldspan.services.repository import git
 from goldspan.services.repository.project import PARAMS, Project
 from goldspan.services.repository.pulled import require_whole_corpus
 from goldspan.services.repository.revision import at_commit
+from goldspan.services.testset.baselines import stored_baselines
 from goldspan.services.testset.files import testset_names
 from goldspan.services.testset.releases import read_releases
 from goldspan.services.testset.resolve import Verdicts

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
-from goldspan.core.model.verdict import Judged
-from goldspan.features.check.base_baselines import answered_since
 from goldspan.core.model.entry import Entry
 from goldspan.core.model.errors import InputError
+from goldspan.core.model.verdict import Judged
 from goldspan.core.splitting.groups import cited_documents
+from goldspan.features.check.base_baselines import answered_since
 from goldspan.features.check.rules.changes import changed_ids
 from goldspan.services.repository.files import PlannedFiles
 from goldspan.services.repository.revision import RevisionFiles

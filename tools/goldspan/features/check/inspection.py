@@ -4,9 +4,8 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from goldspan.core.model.baseline import Baseline
-from goldspan.services.testset.baselines import BASELINE_FILES
 from goldspan.core.chunking.settings import ChunkingSettings
+from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.candidates import Prelabel
 from goldspan.core.model.carried import CarriedDigest
 from goldspan.core.model.entry import Entry, split_path
@@ -27,6 +26,7 @@ from goldspan.features.check.rules.privacy import personal_data
 from goldspan.features.check.rules.problem import Problem, problem
 from goldspan.services.manifest.chunker import live_chunks
 from goldspan.services.repository.project import PARAMS, Project
+from goldspan.services.testset.baselines import BASELINE_FILES
 from goldspan.services.testset.carried import CARRIED_FILE
 from goldspan.services.testset.files import testset_file
 from goldspan.services.testset.releases import read_releases

@@ -33,7 +33,13 @@ def _sections(summary: Summary) -> Iterator[ReportSection]:
     if summary.new_text:
         outcomes = {"conflict": "needs review", "lead": "to be read"}
         rows = [
-            [one.id, one.question, f"corpus/{one.doc_id}:{one.line}", one.text, f"{outcomes[one.kind]}: {one.reason}"]
+            [
+                one.id,
+                one.question,
+                f"corpus/{one.doc_id}:{one.line}",
+                one.text,
+                f"{outcomes[one.kind]}: {one.reason}",
+            ]
             for one in summary.new_text
         ]
         title = f"New text bears on {counted(len({one.id for one in summary.new_text}), 'item')}"

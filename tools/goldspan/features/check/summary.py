@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 from goldspan.core.model.release import Release, differences
 from goldspan.core.model.verdict import Judged, NewTextKind
-from goldspan.core.text.normalize import letters_and_numbers
-from goldspan.core.text.sentences import sentences
-from goldspan.features.check.comparison import Revisions, TestsetChange, unless_broken
+from goldspan.features.check.comparison import TestsetChange, unless_broken
 from goldspan.features.check.rules.changes import ItemChange, Shift, item_change, shifts, shown
 from goldspan.features.check.rules.effects import Effect, effect
 from goldspan.features.check.withheld import WithheldItems
@@ -69,7 +67,9 @@ def _effects(comparison: TestsetChange, withheld: WithheldItems) -> list[Effect]
     revisions, new = comparison.revisions, comparison.new.entries
     waiting = {one.entry.item.id for one in comparison.waiting}
     cited = [
-        e for e in comparison.old.entries.values() if e.item.status == "ready" and (revisions.may_affect(e) or e.item.id in waiting)
+        e
+        for e in comparison.old.entries.values()
+        if e.item.status == "ready" and (revisions.may_affect(e) or e.item.id in waiting)
     ]
     before: list[Judged] = []
     with unless_broken():

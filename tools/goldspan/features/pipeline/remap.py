@@ -2,11 +2,11 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import get_args
 
-from collections.abc import Iterable, Sequence
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.record import json_line
@@ -100,7 +100,9 @@ def remap(root: Path | str = ".", progress: Progress = no_progress) -> RemapResu
     project = Project.open(root)
     folder = project.tree.locate("manifests")
     testsets, manifest = load_testsets(project), Manifest(folder)
-    judged = judge_items(project, (entry for testset in testsets for entry in testset), progress, embeddings=True)
+    judged = judge_items(
+        project, (entry for testset in testsets for entry in testset), progress, embeddings=True
+    )
     _require_current(project, manifest, judged)
     resolved: dict[str, list[Resolved]] = {testset.name: [] for testset in testsets}
     for one in attach_chunks(judged, manifest.chunks_of):
@@ -111,7 +113,9 @@ def remap(root: Path | str = ".", progress: Progress = no_progress) -> RemapResu
     write_atomically(folder / "review_queue.jsonl", queue)
     tallies = {name: tally([one.judged for one in rows]) for name, rows in resolved.items()}
     remarked = (a for one in judged for anchors in one.gold for a in anchors if a.remark)
-    result = RemapResult(tallies, dict(sorted((a.place.doc_id, a.remark) for a in remarked if a.place)), named_passages(judged))
+    result = RemapResult(
+        tallies, dict(sorted((a.place.doc_id, a.remark) for a in remarked if a.place)), named_passages(judged)
+    )
     write_atomically(folder / "metrics/remap.json", json.dumps(asdict(result)["testsets"], indent=2) + "\n")
     return result
 
@@ -128,7 +132,12 @@ def tally(judged: list[Judged]) -> Tally:
     stale = sum(len(one.stale_alternatives) for one in live)
     review = sum(one.state == "review" for one in live)
     return Tally(
-        len(live), len(live) - review, review, stale, {name: verdicts[name] for name in get_args(Verdict)}, sum(one.waits for one in live) - review
+        len(live),
+        len(live) - review,
+        review,
+        stale,
+        {name: verdicts[name] for name in get_args(Verdict)},
+        sum(one.waits for one in live) - review,
     )
 
 

@@ -1,7 +1,7 @@
 """The repository's status as text."""
 
-from goldspan.features.pipeline.remap import new_text_lines
 from goldspan.core.text.messages import counted
+from goldspan.features.pipeline.remap import new_text_lines
 from goldspan.features.pipeline.status import Status
 
 

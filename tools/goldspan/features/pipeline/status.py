@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from goldspan.services.testset.baselines import Baselines
 from goldspan.core.chunking.settings import ChunkingSettings
 from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.item import SPLITS, Split
@@ -14,6 +13,7 @@ from goldspan.features.upgrade import upgrade_gains
 from goldspan.services.manifest.build import current_manifest
 from goldspan.services.manifest.parquet import Manifest
 from goldspan.services.repository.project import Project
+from goldspan.services.testset.baselines import Baselines
 from goldspan.services.testset.files import load_testsets
 from goldspan.services.testset.remarks import remark_warnings
 from goldspan.services.testset.resolve import attach_chunks, judge_items
@@ -71,7 +71,9 @@ def status(project: Project, progress: Progress = no_progress) -> Status:
         evidence = tally([one.judged for one in resolved])
         named, baselines = named_passages(one.judged for one in resolved), Baselines(project, testset.name)
         unrecorded = sum(e.item.status == "ready" and not baselines.of(e.item) for e in testset)
-        testsets[testset.name] = TestsetStatus(counts, states["draft"], states["retired"], evidence, named, unrecorded)
+        testsets[testset.name] = TestsetStatus(
+            counts, states["draft"], states["retired"], evidence, named, unrecorded
+        )
     chunking = project.settings(ChunkingSettings)
     warnings = [*manifest.warnings, *remark_warnings(judged)]
     in_part = sum("share" in row for row in manifest.unplaced)

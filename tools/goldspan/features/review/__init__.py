@@ -8,4 +8,17 @@ from goldspan.features.review.rules.ledger import Ledger
 from goldspan.features.review.rules.queue import review_queue
 from goldspan.features.review.testset_review import TestsetReview
 
-__all__ = ["Case", "Decision", "Lead", "adopt", "dismiss", "dismiss_document", "list_leads", "JudgePrecision", "Ledger", "TestsetReview", "judge_precision", "review_queue"]
+__all__ = [
+    "Case",
+    "Decision",
+    "JudgePrecision",
+    "Lead",
+    "Ledger",
+    "TestsetReview",
+    "adopt",
+    "dismiss",
+    "dismiss_document",
+    "judge_precision",
+    "list_leads",
+    "review_queue",
+]

@@ -66,8 +66,11 @@ def apply_cases(review: TestsetReview, cases: Sequence[Case]) -> list[Applied]:
         review.testset.put(item)
         if case.task.prelabel or change.label.retire:
             review.prelabels.pop(item.id, None)
-        kept = {"before": ReviewedFields.of(case.task.item), "prelabel": case.task.prelabel,
-        "baseline": review.baselines.of(old) if case.task.new_text else None}
+        kept = {
+            "before": ReviewedFields.of(case.task.item),
+            "prelabel": case.task.prelabel,
+            "baseline": review.baselines.of(old) if case.task.new_text else None,
+        }
         after = ReviewedFields.of(item).digest
         review.ledger.add(
             case.row(change.event, label=change.label, after=after, confirmed=_confirmed(change), **kept)

@@ -8,12 +8,12 @@ from typing import Any, get_args
 
 import click
 
-from goldspan.features.review import leads
 from goldspan.core.model.item import Behavior
 from goldspan.features.review import agreement as agreement_workflow
 from goldspan.features.review import apply as apply_workflow
 from goldspan.features.review import audit as audit_workflow
 from goldspan.features.review import decide as workflow
+from goldspan.features.review import leads
 from goldspan.features.review import render as review_results
 from goldspan.features.review.cli_walk import not_blank, passage_numbers, walk
 from goldspan.features.review.listing import load_queue
@@ -149,11 +149,17 @@ def start(ids: tuple[str, ...], model_labelled: bool, batch: str | None, testset
 
 @review.command()
 @ids_argument
-@click.option("--accept", is_flag=True, help="Take the proposed passages, keep the answer, and dismiss new text.")
+@click.option(
+    "--accept", is_flag=True, help="Take the proposed passages, keep the answer, and dismiss new text."
+)
 @click.option("--cause", help="With --accept, in place of IDs: every item that this one change touched.")
 @click.option("--cite", type=passage_numbers, metavar="N,N|none", help="The passages to cite, by number.")
-@click.option("--adopt", type=passage_numbers, default="none", metavar="N,N", help="New text to cite as well.")
-@click.option("--alternative-to", type=click.IntRange(1), metavar="N", help="Adopt it as this passage's alternative.")
+@click.option(
+    "--adopt", type=passage_numbers, default="none", metavar="N,N", help="New text to cite as well."
+)
+@click.option(
+    "--alternative-to", type=click.IntRange(1), metavar="N", help="Adopt it as this passage's alternative."
+)
 @text_option("--quote", "quotes", multiple=True, help="Another passage, or part of one.")
 @click.option("--doc", help="The quote's document, where several hold it.")
 @click.option("--start", "start_char", type=click.IntRange(0), help="The quote's offset, where it repeats.")
@@ -181,7 +187,12 @@ def decide(
     **fields: Any,
 ) -> None:
     """Decide by flags what `review start` asks. Refused if the text has changed since it was listed."""
-    changes = quotes or key_points or fields["adopt"] or any(fields[name] is not None for name in ("cite", "answer", "behavior"))
+    changes = (
+        quotes
+        or key_points
+        or fields["adopt"]
+        or any(fields[name] is not None for name in ("cite", "answer", "behavior"))
+    )
     misuses = {
         "Give IDs or --cause, one of the two.": bool(ids) == bool(cause),
         "Say what you decide, such as --accept.": not (accept or changes or fields["retire"]),
@@ -207,7 +218,9 @@ def decide(
 
 @review.command()
 @ids_argument
-@click.option("--passage", "passages", type=passage_numbers, default="none", metavar="N,N", help="Only these.")
+@click.option(
+    "--passage", "passages", type=passage_numbers, default="none", metavar="N,N", help="Only these."
+)
 @click.option("--doc", help="All that this document says today, for the IDs or for every item.")
 @click.option("--note", help="Kept with the decision.")
 @click.option("--seen", metavar="DIGEST", help="From `review list`. By default, the last that was listed.")

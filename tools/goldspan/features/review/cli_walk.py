@@ -8,11 +8,11 @@ from typing import get_args
 
 import click
 
-from goldspan.features.review.leads import dismiss, dismiss_document
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import Behavior
 from goldspan.core.text.messages import counted
 from goldspan.features.review.decide import Decision, as_seen, decide
+from goldspan.features.review.leads import dismiss, dismiss_document
 from goldspan.features.review.listing import load_queue
 from goldspan.features.review.render import decided_text, dismissed_text
 from goldspan.features.review.render_tasks import task_text

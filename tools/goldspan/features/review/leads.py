@@ -53,7 +53,9 @@ def list_leads(project: Project, testset: str | None = None, progress: Progress 
 def leads_of(case: Case) -> list[Lead]:
     """Lists the new passages of one case."""
     task = case.task
-    return [Lead(case.item_id, task.judged.entry.testset, n, task.seen, one) for n, one in task.new_text.items()]
+    return [
+        Lead(case.item_id, task.judged.entry.testset, n, task.seen, one) for n, one in task.new_text.items()
+    ]
 
 
 def adopt(project: Project, lead: Lead, decision: Decision | None = None) -> Decided:
@@ -76,7 +78,9 @@ def dismiss(
         [case] = named_cases(review, [item_id])
         task, shown, remedy = case.task, LastShown(project), f"See `goldspan review list {item_id}`."
         if seen != task.seen if seen else shown.differs(case):
-            raise InputError([task.judged.entry.finding("changed-again", "it has changed since it was shown", remedy)])
+            raise InputError(
+                [task.judged.entry.finding("changed-again", "it has changed since it was shown", remedy)]
+            )
         if (wrong := set(passages) - task.new_text.keys()) or not task.new_text:
             cause = f"passage {min(wrong)} is not new text" if wrong else "it has no new text"
             raise InputError([task.judged.entry.finding("usage", cause, remedy)])
@@ -87,9 +91,13 @@ def dismiss(
 
 
 def dismiss_document(
-    project: Project, doc_id: str, ids: Sequence[str] = (), testset: str | None = None, note: str | None = None
+    project: Project,
+    doc_id: str,
+    ids: Sequence[str] = (),
+    testset: str | None = None,
+    note: str | None = None,
 ) -> list[Dismissed]:
-    """Dismisses what a document says today, for these items or for all. Text added to it later is new again."""
+    """Dismisses what a document says today, for these items or for all. What it gains later is new."""
     totals: dict[tuple[str, str], Dismissed] = {}
     with editing(project) as edit:
         reviews = open_reviews(project, testset)
@@ -97,14 +105,20 @@ def dismiss_document(
         if (doc_id := doc_id if doc_id in corpus else doc_id.removeprefix("corpus/")) not in corpus:
             raise InputError.of("unknown-document", f"corpus/{doc_id} is not a document", corpus.hint(doc_id))
         for review in reviews:
-            own = [key for key in ids if review_of(reviews, key) is review] if ids else list(review.testset.entries)
+            own = (
+                [key for key in ids if review_of(reviews, key) is review]
+                if ids
+                else list(review.testset.entries)
+            )
             # A task shows only the best few passages, and the next may be of this document too.
             while own:
                 cases = [case for case in review.cases(dict.fromkeys(own)) if case.layer == "label"]
                 done = _dismiss(review, cases, lambda one: one.place.doc_id == doc_id, note)
                 for one in done:
                     earlier = totals.get((one.testset, one.id))
-                    totals[one.testset, one.id] = replace(one, passages=one.passages + (earlier.passages if earlier else 0))
+                    totals[one.testset, one.id] = replace(
+                        one, passages=one.passages + (earlier.passages if earlier else 0)
+                    )
                 own = [one.id for one in done if one.passages]
             review.save(edit)
     return list(totals.values())
@@ -125,8 +139,12 @@ def _dismiss(
         if changes := old is not None and (new := knowing(old, allowed)) != old:
             baselines.append(new)
             places = tuple(one.place for one in allowed)
-            review.ledger.add(case.row("dismissed", review.batch_name(), by=by, at=now, dismissed=places, note=note))
+            review.ledger.add(
+                case.row("dismissed", review.batch_name(), by=by, at=now, dismissed=places, note=note)
+            )
         if chosen:
-            results.append(Dismissed(item.id, review.name, len(allowed) if changes else 0, len(chosen) - len(allowed)))
+            results.append(
+                Dismissed(item.id, review.name, len(allowed) if changes else 0, len(chosen) - len(allowed))
+            )
     review.replace_baselines(baselines)
     return results

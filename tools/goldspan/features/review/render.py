@@ -3,15 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from collections.abc import Sequence
-from goldspan.core.text.messages import counted
-from goldspan.features.review.leads import Dismissed
 from goldspan.core.statistics.agreement import Pair
 from goldspan.core.text.messages import counted
 from goldspan.features.review.agreement import Agreements, QrelsAgreement
 from goldspan.features.review.apply import Applied, ApplyResult
 from goldspan.features.review.audit import AuditResult
 from goldspan.features.review.decide import Decided
+from goldspan.features.review.leads import Dismissed
 from goldspan.features.review.rules.agreement import JudgePrecision
 
 if TYPE_CHECKING:

@@ -11,11 +11,8 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from goldspan.core.model.baseline import Baseline
-from goldspan.core.new_text.leads import fits
-from goldspan.services.testset.baselines import Baselines
-from goldspan.services.testset.recording import record
 from goldspan.core.anchoring.verdicts import anchor_spans
+from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.candidates import Prelabel
 from goldspan.core.model.carried import CarriedDigest, DigestMap
 from goldspan.core.model.chunk import Place
@@ -26,12 +23,14 @@ from goldspan.core.model.item import Asker, Item
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.reviews import Kind, Review, ReviewedFields
 from goldspan.core.model.verdict import Anchor, Judged
+from goldspan.core.new_text.leads import fits
 from goldspan.features.review.rules.agreement import BatchAgreement, batch_agreements
 from goldspan.features.review.rules.case import Case
 from goldspan.features.review.rules.ledger import Ledger
 from goldspan.features.review.rules.task import Excerpt, build_task
 from goldspan.features.review.settings import ReviewSettings
 from goldspan.services.repository.project import Project
+from goldspan.services.testset.baselines import Baselines
 from goldspan.services.testset.carried import carried_digests
 from goldspan.services.testset.edit import Edit
 from goldspan.services.testset.files import (
@@ -41,6 +40,7 @@ from goldspan.services.testset.files import (
     testset_file,
     testset_names,
 )
+from goldspan.services.testset.recording import record
 from goldspan.services.testset.resolve import Verdicts
 
 

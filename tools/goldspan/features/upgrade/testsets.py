@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from goldspan.services.testset.recording import record_testset
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.features.review import TestsetReview
 from goldspan.features.upgrade import digests
@@ -13,6 +12,7 @@ from goldspan.services.repository.project import PARAMS, Project
 from goldspan.services.testset.carried import CARRIED_FILE
 from goldspan.services.testset.edit import Edit
 from goldspan.services.testset.files import Testset, testset_file, testset_names
+from goldspan.services.testset.recording import record_testset
 from goldspan.services.testset.releases import load_releases
 from goldspan.services.testset.resolve import judge_items
 

@@ -191,9 +191,14 @@ class Corpus:
         newest: dict[str, tuple[str, ...]] = {}
         try:
             for doc_id in TopologicalSorter(direct).static_order():
-                newest[doc_id] = tuple(sorted({d for one in direct.get(doc_id, ()) for d in newest[one] or [one]}))
+                newest[doc_id] = tuple(
+                    sorted({d for one in direct.get(doc_id, ()) for d in newest[one] or [one]})
+                )
         except CycleError as error:
-            cause, remedy = f"sidecars supersede in a circle: {', '.join(error.args[1])}", "Correct `supersedes`."
+            cause, remedy = (
+                f"sidecars supersede in a circle: {', '.join(error.args[1])}",
+                "Correct `supersedes`.",
+            )
             raise InputError.of("schema", cause, remedy, file="corpus") from None
         return {doc_id: newest[doc_id] for doc_id in direct}
 

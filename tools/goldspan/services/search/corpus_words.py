@@ -67,7 +67,9 @@ class CorpusWords:
         return self._digest(self.barred(asker))
 
     def _digest_without(self, barred: frozenset[str]) -> str:
-        return digest_of(sorted(one for doc_id, (one, _) in self._contents.items() if doc_id not in barred))[:12]
+        return digest_of(sorted(one for doc_id, (one, _) in self._contents.items() if doc_id not in barred))[
+            :12
+        ]
 
     @cached_property
     def _contents(self) -> dict[str, tuple[str, int]]:

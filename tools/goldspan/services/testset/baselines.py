@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from goldspan.core.model.errors import raise_if_any
-from goldspan.core.model.jsonl import parse_records
 from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.entry import Entry
+from goldspan.core.model.errors import raise_if_any
 from goldspan.core.model.item import Item
+from goldspan.core.model.jsonl import parse_records
 from goldspan.core.model.record import json_line
 from goldspan.core.new_text.leads import fits
 from goldspan.services.repository.project import Project

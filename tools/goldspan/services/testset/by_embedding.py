@@ -56,7 +56,9 @@ def with_embedding_bars(
     if not model or not wanting:
         return made
     searched = [(items[number], _matcher(items[number], made[number], ())) for number in wanting]
-    for number, (item, matcher), hits in zip(wanting, searched, _hits(project, model, searched, progress), strict=True):
+    for number, (item, matcher), hits in zip(
+        wanting, searched, _hits(project, model, searched, progress), strict=True
+    ):
         known, others = set[str](), list[float]()
         for score, place in hits:
             if len(others) == _RECORDED:
@@ -84,7 +86,12 @@ def with_embedding_leads(
     for number, one in enumerate(judged):
         baseline = baseline_of(one.entry) if one.entry.item.status == "ready" else None
         recorded = baseline.embedding if baseline else None
-        if baseline and recorded and recorded.model == model and baseline.corpus != words.digest(one.entry.item.asker):
+        if (
+            baseline
+            and recorded
+            and recorded.model == model
+            and baseline.corpus != words.digest(one.entry.item.asker)
+        ):
             item = WatchedItem(words, one)
             searched[number], bars[number] = (item, _matcher(item, baseline, recorded.known)), recorded.bar
     found = _hits(project, model, list(searched.values()), progress) if searched else []
@@ -99,8 +106,14 @@ def _leads(item: WatchedItem, matcher: Matcher, hits: Sequence[_Hit]) -> Iterato
     for _, whole in hits:
         found = matcher.unknown(item.words.prose(whole.doc_id), _paragraph(item, whole))
         # The paragraph's score may be due to its old sentences, so the new ones must be a good part of it.
-        if found and 3 * (found.end - found.start) >= whole.length and is_news(item, place := Place(whole.doc_id, found.start, found.end)):
-            yield NewText(place, "lead", reason, text_at(item.words, place), found.fingerprints, by_embedding=True)
+        if (
+            found
+            and 3 * (found.end - found.start) >= whole.length
+            and is_news(item, place := Place(whole.doc_id, found.start, found.end))
+        ):
+            yield NewText(
+                place, "lead", reason, text_at(item.words, place), found.fingerprints, by_embedding=True
+            )
 
 
 def _matcher(item: WatchedItem, baseline: Baseline, known: Sequence[str]) -> Matcher:
@@ -111,7 +124,9 @@ def _matcher(item: WatchedItem, baseline: Baseline, known: Sequence[str]) -> Mat
 
 def _paragraph(item: WatchedItem, place: Place) -> Stretch:
     whole = item.words.prose(place.doc_id).stretch_from(place.start_char)
-    return whole._replace(sentences=[one for one in whole.sentences if place.start_char <= one.start < place.end_char])
+    return whole._replace(
+        sentences=[one for one in whole.sentences if place.start_char <= one.start < place.end_char]
+    )
 
 
 def _hits(

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from goldspan.services.testset.baselines import Baselines
-from goldspan.services.testset.recording import record
 from goldspan.core.anchoring.pinning import Unpinnable
 from goldspan.core.model.evidence import Evidence, Span
 from goldspan.core.model.item import Item, Split
 from goldspan.services.repository.project import Project
+from goldspan.services.testset.baselines import Baselines
 from goldspan.services.testset.edit import editing
 from goldspan.services.testset.files import load_testset
 from goldspan.services.testset.pin import pin_items
+from goldspan.services.testset.recording import record
 
 
 @dataclass(frozen=True)

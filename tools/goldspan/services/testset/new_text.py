@@ -38,8 +38,12 @@ def with_new_text(
     found = sightings(words, [item.watch(baseline) for item, baseline in searched.values()], progress)
     for (number, (watched, baseline)), seen in zip(searched.items(), found, strict=True):
         new = best_first([*_copies(watched, baseline, seen), *_leads(watched, seen)] if baseline else [])
-        replaced = {span.anchor: _unless_replaced(watched, span, baseline, seen, new) for span in watched.spans}
-        anchors = tuple(tuple(replaced.get(anchor, anchor) for anchor in own) for own in judged[number].anchors)
+        replaced = {
+            span.anchor: _unless_replaced(watched, span, baseline, seen, new) for span in watched.spans
+        }
+        anchors = tuple(
+            tuple(replaced.get(anchor, anchor) for anchor in own) for own in judged[number].anchors
+        )
         result[number] = replace(judged[number], anchors=anchors, new_text=new)
     return result
 
@@ -50,7 +54,10 @@ def best_first(found: Iterable[NewText]) -> tuple[NewText, ...]:
     for one in sorted(found, key=lambda one: one.kind != "conflict"):
         at = next((n for n, better in enumerate(kept) if one.place.overlap(better.place)), None)
         if at is not None:
-            fingerprints, marks = kept[at].fingerprints + one.fingerprints, kept[at].copy_marks + one.copy_marks
+            fingerprints, marks = (
+                kept[at].fingerprints + one.fingerprints,
+                kept[at].copy_marks + one.copy_marks,
+            )
             kept[at] = replace(kept[at], fingerprints=fingerprints, copy_marks=marks)
         elif len(kept) < MOST_SHOWN:
             kept.append(one)
@@ -71,14 +78,19 @@ def text_at(words: CorpusWords, place: Place) -> str:
 def _leads(item: WatchedItem, seen: Sightings) -> Iterator[NewText]:
     reason, count = lead_reason(item.judged.entry.item), 0
     for doc_id, found in sorted(seen.unknown, key=lambda pair: (-pair[1].score, pair[0], pair[1].start)):
-        if is_news(item, place := Place(doc_id, found.start, found.end)) and (count := count + 1) <= MOST_SHOWN:
+        if (
+            is_news(item, place := Place(doc_id, found.start, found.end))
+            and (count := count + 1) <= MOST_SHOWN
+        ):
             yield NewText(place, "lead", reason, text_at(item.words, place), found.fingerprints)
 
 
 def _copies(item: WatchedItem, baseline: Baseline, seen: Sightings) -> Iterator[NewText]:
     for span in (span for span in item.spans if span.key in baseline.copies):
         successors = item.words.corpus.successors.get(span.source.doc_id, ())
-        for number, (probe, copies) in enumerate(zip(span.probes.values(), item.copies(span, seen), strict=True)):
+        for number, (probe, copies) in enumerate(
+            zip(span.probes.values(), item.copies(span, seen), strict=True)
+        ):
             new = editions.new_copies(number, copies, span.source, baseline.copies[span.key], successors)
             kinds = dict(new)
             for copy in counterparts(probe, copies, span.source.doc_id) if kinds else ():

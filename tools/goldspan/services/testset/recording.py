@@ -43,7 +43,12 @@ def record_testset(
 
 
 def record(
-    project: Project, baselines: Baselines, entries: Iterable[Entry], progress: Progress = no_progress, *, confirmed: bool = False
+    project: Project,
+    baselines: Baselines,
+    entries: Iterable[Entry],
+    progress: Progress = no_progress,
+    *,
+    confirmed: bool = False,
 ) -> None:
     """Gives ready items what their baselines lack: all of it, a new quote's copies, or a new model's bar.
 
@@ -56,7 +61,11 @@ def record(
     if not wanting or not _is_whole(project):
         return
     items = watched_items(project, wanting, progress)
-    new = first_baselines([one for one in items if not baselines.of(one.judged.entry.item)], progress, BAR_BESIDE_A_MODEL if model else 1)
+    new = first_baselines(
+        [one for one in items if not baselines.of(one.judged.entry.item)],
+        progress,
+        BAR_BESIDE_A_MODEL if model else 1,
+    )
     baselines.rows |= {baseline.id: baseline for baseline in new}
     rows = _with_copies(items, [baselines.rows[entry.item.id] for entry in wanting], progress, confirmed)
     baselines.rows |= {row.id: row for row in with_embedding_bars(project, items, rows, progress)}
@@ -64,7 +73,10 @@ def record(
 
 def watched_items(project: Project, entries: Iterable[Entry], progress: Progress) -> list[WatchedItem]:
     """Finds the items' evidence in the corpus."""
-    return [WatchedItem(corpus_words(project), one) for one in judge_items(project, entries, progress, no_baseline)]
+    return [
+        WatchedItem(corpus_words(project), one)
+        for one in judge_items(project, entries, progress, no_baseline)
+    ]
 
 
 def _lacks(baseline: Baseline | None, entry: Entry, model: str | None) -> bool:
@@ -100,14 +112,18 @@ def first_baselines(items: Sequence[WatchedItem], progress: Progress, scale: flo
     ]
     ranked = _ranked(words, list(zip(items, matchers, strict=True)), progress)
     return [
-        leads.with_bar(matcher, [(score, partial(_read, words, doc_id, start)) for score, doc_id, start in best], scale)
+        leads.with_bar(
+            matcher, [(score, partial(_read, words, doc_id, start)) for score, doc_id, start in best], scale
+        )
         for matcher, best in zip(matchers, ranked, strict=True)
     ]
 
 
 def _weighed(items: Sequence[WatchedItem], progress: Progress) -> list[Baseline]:
     words, stored = items[0].words, [one.judged.entry.item for one in items]
-    wanted = list({word for item in stored for word in leads.question_words(item) | leads.evidence_words(item)})
+    wanted = list(
+        {word for item in stored for word in leads.question_words(item) | leads.evidence_words(item)}
+    )
     keys, found, totals = word_keys(wanted), np.zeros(len(wanted), int), Counter[str]()
     for done, shard in enumerate(words.shards, 1):
         stretches = words.index(shard).stretches
@@ -160,7 +176,9 @@ def _with_copies(
         new = [span for span in item.spans if span.key not in baseline.copies]
         copies, replaced = dict(baseline.copies), set(baseline.superseded)
         for span in new:
-            copies[span.key] = tuple(sorted({*copies.get(span.key, ()), *marks(item.copies(span, seen), span.source)}))
+            copies[span.key] = tuple(
+                sorted({*copies.get(span.key, ()), *marks(item.copies(span, seen), span.source)})
+            )
             replaced |= {span.key} if confirmed and span.source.doc_id in words.corpus.successors else set()
         made.append(baseline.but(copies=dict(sorted(copies.items())), superseded=sorted(replaced)))
     return made

@@ -158,7 +158,12 @@ class Verdicts:
     """Judges items against one revision. Each version of an item is judged once."""
 
     def __init__(
-        self, project: Project, progress: Progress, baseline_of: BaselineOf | None = None, *, embeddings: bool = False
+        self,
+        project: Project,
+        progress: Progress,
+        baseline_of: BaselineOf | None = None,
+        *,
+        embeddings: bool = False,
     ) -> None:
         self.project, self._progress, self._embeddings = project, progress, embeddings
         self.baseline_of = baseline_of or stored_baselines(project)
@@ -168,7 +173,9 @@ class Verdicts:
         """Returns the entries' verdicts, in order."""
         entries = list(entries)
         if unknown := [entry for entry in entries if not self._known(entry)]:
-            for one in judge_items(self.project, unknown, self._progress, self.baseline_of, embeddings=self._embeddings):
+            for one in judge_items(
+                self.project, unknown, self._progress, self.baseline_of, embeddings=self._embeddings
+            ):
                 self._versions.setdefault(one.entry.item.id, []).append(one)
         return [replace(self._known(entry)[0], entry=entry) for entry in entries]
 

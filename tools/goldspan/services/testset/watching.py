@@ -39,7 +39,9 @@ class WatchedItem:
             if anchor.holds and (place := anchor.place):
                 own = probes(self.words.prose(place.doc_id), place)
                 numbered = dict(enumerate(own, sum(len(span.probes) for span in found)))
-                found.append(WatchedSpan(anchor, span_key(anchor.span), self.words.source(place.doc_id), numbered))
+                found.append(
+                    WatchedSpan(anchor, span_key(anchor.span), self.words.source(place.doc_id), numbered)
+                )
         return found
 
     @cached_property

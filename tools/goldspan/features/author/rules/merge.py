@@ -29,7 +29,9 @@ def merge_baselines(
     Where both sides dismissed passages, all stay dismissed. Where they recorded an item apart, one record is
     taken whole, and what only the other knew may come up as new.
     """
-    merged = (_merge_baseline(base.get(key), ours.get(key), theirs.get(key)) for key in sorted({*ours, *theirs}))
+    merged = (
+        _merge_baseline(base.get(key), ours.get(key), theirs.get(key)) for key in sorted({*ours, *theirs})
+    )
     return [row for row in merged if row is not None]
 
 

@@ -1,11 +1,11 @@
 """Words for tasks and labels that the terminal and Argilla share."""
 
+from dataclasses import replace
 from typing import Literal
 
-from dataclasses import replace
-from goldspan.core.model.verdict import NewText
 from goldspan.core.anchoring.page import CUT
 from goldspan.core.model.reviews import Label
+from goldspan.core.model.verdict import NewText
 from goldspan.features.review.rules.case import Case
 from goldspan.features.review.rules.task import Excerpt, Task
 

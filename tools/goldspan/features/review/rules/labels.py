@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-
 from itertools import chain
+
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Span
 from goldspan.core.model.reviews import Label

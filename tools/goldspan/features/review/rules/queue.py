@@ -56,7 +56,13 @@ def review_queue(judged: Iterable[Judged]) -> list[QueueRow]:
 
 def urgency(row: QueueRow) -> tuple[bool, int, bool, str, str]:
     """The sort key that puts first what is under review, and then what has most at stake."""
-    return row.state == "ok", -len(row.stakes), not any(stale.facts for stale in row.evidence), row.testset, row.id
+    return (
+        row.state == "ok",
+        -len(row.stakes),
+        not any(stale.facts for stale in row.evidence),
+        row.testset,
+        row.id,
+    )
 
 
 def answer_in_doubt(judged: Judged) -> bool:
