@@ -15,6 +15,9 @@ from collections import Counter
 from pathlib import Path
 from unittest import mock
 
+from types import ModuleType
+from contextlib import AbstractContextManager
+from goldspan.services.testset import by_embedding
 from goldspan.core.model.chunk import Place
 from goldspan.core.new_text import leads
 from goldspan.features.author.fmt import fmt
@@ -60,6 +63,12 @@ def shares(counts: Counter[tuple[str, bool]]) -> list[str]:
     ]
 
 
+def scaled(module: ModuleType, scale: float) -> AbstractContextManager[object]:
+    """Moves a module's two bars for a while."""
+    names = "BAR_WITH_EVIDENCE", "BAR_WITHOUT_EVIDENCE"
+    return mock.patch.multiple(module, **{name: scale * getattr(module, name) for name in names})
+
+
 def main() -> None:
     """Prints the curve as a Markdown table."""
     parser = argparse.ArgumentParser(description=__doc__)
@@ -71,10 +80,7 @@ def main() -> None:
     print(f"| bar | {' | '.join(KINDS)} |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         for scale in options.scales:
-            bars = {
-                name: scale * getattr(leads, name) for name in ("BAR_WITH_EVIDENCE", "BAR_WITHOUT_EVIDENCE")
-            }
-            with mock.patch.multiple(leads, **bars):
+            with scaled(leads, scale), scaled(by_embedding, scale):
                 roots = {folder: (options.work or Path(scratch)) / folder.name for folder in options.folders}
                 counts = [measure(folder, root, options.embeddings) for folder, root in roots.items()]
             print(f"| {scale:.2f} | {' | '.join(shares(sum(counts, Counter())))} |", flush=True)

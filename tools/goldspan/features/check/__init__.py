@@ -1,7 +1,6 @@
 """`check` and `diff`: the rules that a testset must meet, and the summary of a change."""
 
 from goldspan.features.check.policy import Policy
-from goldspan.features.check.rules.answered import OpenQuestions, new_passages
 from goldspan.features.check.rules.changes import item_change
 from goldspan.features.check.rules.contradictions import copies
 from goldspan.features.check.rules.coverage import UNSET, coverage
@@ -12,12 +11,10 @@ from goldspan.features.check.settings import CheckSettings
 __all__ = [
     "UNSET",
     "CheckSettings",
-    "OpenQuestions",
     "Policy",
     "copies",
     "coverage",
     "edited_quote",
     "item_change",
-    "new_passages",
     "unfit_for_release",
 ]

@@ -5,13 +5,12 @@ from functools import cached_property
 
 from goldspan.core.chunking.pooling import PooledPassage, passage_of
 from goldspan.core.model.chunk import Chunk
-from goldspan.core.model.entry import Entry
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import Item
 from goldspan.core.model.progress import Progress
 from goldspan.core.text.language import is_chinese
 from goldspan.core.text.normalize import letters_and_numbers
-from goldspan.features.check import OpenQuestions, new_passages
+from goldspan.features.synth.rules.answering import seems_to_answer
 from goldspan.features.synth.rules.topic_units import AskableDocuments, UnitChoice, statements
 from goldspan.features.synth.rules.verification import distant
 from goldspan.features.synth.settings import SynthSettings
@@ -98,9 +97,7 @@ class SourcePassages:
     def _worded_alike(self, item: Item, passage: PooledPassage) -> bool:
         """No LLM reads a confidential passage after this, so there less likeness is enough."""
         enough = 0 if self._corpus.is_confidential(passage.place.doc_id) else _SURELY_ANSWERS
-        question = OpenQuestions([Entry(item, "", "inbox")])
-        sentences = new_passages(passage.text, (), ())
-        return any(share >= enough for sentence in sentences for _, share in question.answered_by(sentence))
+        return seems_to_answer(passage.text, item.question, enough)
 
     def _passages(self, chunks: Sequence[Chunk], query: str) -> list[PooledPassage]:
         return [passage_of(chunk, self._corpus.text(chunk.doc_id), query, ()) for chunk in chunks]
