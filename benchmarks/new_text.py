@@ -12,16 +12,16 @@ import json
 import shutil
 import tempfile
 from collections import Counter
+from contextlib import AbstractContextManager
 from pathlib import Path
+from types import ModuleType
 from unittest import mock
 
-from types import ModuleType
-from contextlib import AbstractContextManager
-from goldspan.services.testset import by_embedding
 from goldspan.core.model.chunk import Place
 from goldspan.core.new_text import leads
 from goldspan.features.author.fmt import fmt
 from goldspan.services.repository.project import Project
+from goldspan.services.testset import by_embedding
 from goldspan.services.testset.files import load_testset
 from goldspan.services.testset.resolve import judge_items
 

@@ -25,6 +25,10 @@ def seems_to_answer(passage: str, question: str, least_share: float) -> bool:
             said = read_wording(sentence).features | read_wording(f"{heading}\n{previous}").features
             shared = [weight for feature, weight in subject.items() if feature in said]
             is_statement = len(sentence) >= _SHORTEST_SENTENCE and sentence != heading
-            if is_statement and len(shared) >= _FEWEST_FEATURES and round(sum(shared) / sum(subject.values()), 6) >= enough:
+            if (
+                is_statement
+                and len(shared) >= _FEWEST_FEATURES
+                and round(sum(shared) / sum(subject.values()), 6) >= enough
+            ):
                 return True
     return False
