@@ -46,7 +46,7 @@ class Watch:
     @cached_property
     def matcher(self) -> Matcher | None:
         """The scorer of the baseline."""
-        return self.baseline and Matcher(self.baseline, (probe.words for probe in self.probes))
+        return Matcher(self.baseline, (probe.words for probe in self.probes)) if self.baseline else None
 
 
 class Sightings(NamedTuple):

@@ -37,8 +37,8 @@ def evidence_of(task: Task, label: Label) -> list[list[OfferedPassage]]:
     A quote replaces the passage it narrows.
     """
     chosen = {number: task.passages[number - 1] for number in sorted(label.cited)}
-    for number, evidence in (pair for pair in label.alternatives if pair[0] in chosen):
-        chosen[number] = replace(chosen[number], entry=task.passages[evidence - 1].entry)
+    for alternative, evidence in (pair for pair in label.alternatives if pair[0] in chosen):
+        chosen[alternative] = replace(chosen[alternative], entry=task.passages[evidence - 1].entry)
     order = [*chosen, *(n for n in range(1, len(task.passages) + 1) if n not in chosen)]
     narrowed: set[int] = set()
     added: list[OfferedPassage] = []
