@@ -29,8 +29,6 @@ stages:
       - stages/engine-version.txt
       - stages/remap.py
       - testsets
-    params:
-      - format_version
     # The whole file, since DVC refuses a section that is absent, and `new_text` is optional.
     params:
       - params.yaml:
