@@ -22,7 +22,6 @@ SLOW_PATHS = (
     "features/exchange/test_public_spans.py",
     "features/pipeline/test_dvc.py",
     "features/prelabel/test_real_models.py",
-    "features/review/argilla",
     "services/manifest/test_dask.py",
 )
 SLOW_FIXTURES = {"browser", "server"}

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,12 +9,14 @@ from goldspan.core.anchoring.pinning import Unpinnable
 from goldspan.core.model.evidence import Span
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.reviews import Review
-from goldspan.features.review.argilla import form
-from goldspan.features.review.argilla.api import Api
-from goldspan.features.review.argilla.workspace import Response, ServerRecord, Ticket, Workspace
+from goldspan.features.review.backend import MarkedText, Response, ServerRecord
+from goldspan.features.review.forms.answers import read_form
+from goldspan.features.review.forms.ticket import Ticket
+from goldspan.features.review.platforms import PLATFORMS
 from goldspan.features.review.quotes import Quoted, pin_quotes
 from goldspan.features.review.rules.case import Case
 from goldspan.features.review.rules.labels import with_quotes
+from goldspan.features.review.rules.task import Task
 from goldspan.features.review.settings import ReviewSettings
 from goldspan.features.review.testset_review import TestsetReview, open_reviews
 from goldspan.services.repository.project import Project
@@ -58,9 +59,10 @@ class StoredResponses(NamedTuple):
 
 
 def pull(project: Project, testset: str | None = None, progress: Progress = no_progress) -> PullResult:
-    """Fetches the responses from Argilla, and stores the new ones in `reviews.jsonl`."""
-    with closing(Api()) as api:
-        records = Workspace(api, project.settings(ReviewSettings).workspace).records()
+    """Fetches the responses from the server, and stores the new ones in `reviews.jsonl`."""
+    settings = project.settings(ReviewSettings)
+    with PLATFORMS[settings.backend].connect(settings) as backend:
+        records = backend.records()
     cases: list[Case] = []
     stored: list[Review] = []
     with editing(project) as edit:
@@ -78,7 +80,7 @@ def pull(project: Project, testset: str | None = None, progress: Progress = no_p
         if testset in (None, r.ticket.testset) and (r.ticket.testset, r.ticket.item_id) not in here
     )
     return PullResult(
-        api.address,
+        backend.address,
         len(stored),
         sum((row.seen, row.round) not in live for row in stored),
         sum(response.status == "submitted" for record in foreign for response in record.responses),
@@ -105,7 +107,7 @@ def store_responses(
     live = {(case.task.seen, case.round): case.task for case in cases}
     new_rows = list(_new_rows(review, own, live))
     quotes = [
-        [Quoted(text, task, row.label.cited) for text in texts]
+        [_quoted(text, task, row.label.cited) for text in texts]
         if row.label and not row.problem and (task := live.get((row.seen, row.round)))
         else []
         for row, texts in new_rows
@@ -131,7 +133,7 @@ def store_responses(
 
 def _new_rows(
     review: TestsetReview, records: Sequence[ServerRecord], live: Collection[tuple[str, int]]
-) -> Iterator[tuple[Review, list[str]]]:
+) -> Iterator[tuple[Review, list[str | MarkedText]]]:
     """Rows for the responses that the ledger lacks, with the quotes that are still to be found."""
     for record in records:
         ticket = record.ticket
@@ -143,19 +145,29 @@ def _new_rows(
                     yield _row(ticket, response, last, problem="it was taken back"), []
             # A quote that was not found may be there now.
             elif not last or last.at != response.at or (last.problem and (ticket.seen, ticket.round) in live):
-                label, quotes, note, problem = form.read(response.values, ticket.passages)
-                yield _row(ticket, response, last, label=label, note=note, problem=problem), quotes
+                label, quotes, note, problem = read_form(response.values, ticket)
+                yield (
+                    _row(ticket, response, last, label=label, note=note, problem=problem),
+                    [*quotes, *response.marks],
+                )
+
+
+def _quoted(given: str | MarkedText, task: Task, cited: Sequence[int]) -> Quoted:
+    if isinstance(given, str):
+        return Quoted(given, task, cited)
+    doc_id, start, _ = task.passages[given.passage - 1].excerpt.place
+    return Quoted(given.text, task, cited, doc_id, start + given.start)
 
 
 def _row(ticket: Ticket, response: Response, earlier: Review | None, **answer: object) -> Review:
-    task = ticket.model_dump(exclude={"testset", "layer"})
+    task = ticket.model_dump(include={"item_id", "kind", "seen", "round", "batch", "passages"})
     # The first name stays, so that a renamed account does not become a second person.
     who = {"by": earlier.by if earlier else response.user, "at": response.at, "response": response.id}
     return Review.model_validate({"event": ticket.layer, **task, **who, **answer})
 
 
 def _with_found(
-    row: Review, texts: list[str], sought: list[Quoted], found: list[Span | Unpinnable]
+    row: Review, texts: list[str | MarkedText], sought: list[Quoted], found: list[Span | Unpinnable]
 ) -> Review:
     if not texts:
         return row
@@ -163,5 +175,7 @@ def _with_found(
     if row.label and len(spans) == len(texts):
         return row.model_copy(update={"label": with_quotes(sought[0].task, row.label, spans)})
     problem = row.problem or next((one.message for one in found if isinstance(one, Unpinnable)), _UNPLACED)
-    note = "\n\n".join(filter(None, [row.note, *texts]))
+    note = "\n\n".join(
+        filter(None, [row.note, *(one if isinstance(one, str) else one.text for one in texts)])
+    )
     return row.model_copy(update={"problem": problem, "note": note})

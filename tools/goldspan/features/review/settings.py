@@ -31,11 +31,11 @@ class Staffing(Record):
 
     edited: ByRisk = Field(
         ByRisk(),
-        description="Evidence that a change put in question. Unset: 1 in the terminal, 2 in Argilla.",
+        description="Evidence that a change put in question. Unset: 1 in the terminal, 2 on a server.",
     )
     label: ByRisk = Field(ByRisk(), description="Drafts and pre-labels. Unset: 2.")
     confirm: ByRisk = Field(
-        ByRisk(), description="A ready item, reviewed on request. Unset: 1 in the terminal, 2 in Argilla."
+        ByRisk(), description="A ready item, reviewed on request. Unset: 1 in the terminal, 2 on a server."
     )
 
     def needed(self, kind: Kind, risk: Risk | None, *, in_terminal: bool) -> int:
@@ -70,19 +70,22 @@ class AuditSettings(Record):
 
 
 class ReviewSettings(Settings):
-    """Review in the terminal and in Argilla."""
+    """Review in the terminal and on a labelling server."""
 
     section = "review"
 
+    backend: Literal["argilla"] = Field("argilla", description="The platform for `review push` and `pull`.")
     people: Staffing = Field(Staffing(), description="Such as `{label: {default: 1, high: 2}}`.")
     roster: dict[str, Member] = Field({}, description="Each person's name, with their accounts.")
     min_agreement: Share = Field(0.75, description="A batch with a lower Krippendorff's alpha is flagged.")
     audit: AuditSettings = Field(AuditSettings(), description="The third layer.")
     workspace: str = Field(
-        "goldspan", pattern=r"^[a-z0-9][a-z0-9_-]*$", description="In Argilla. Give each repository its own."
+        "goldspan",
+        pattern=r"^[a-z0-9][a-z0-9_-]*$",
+        description="On the server. Give each repository its own.",
     )
     language: Literal["auto", "en", "zh"] = Field(
-        "auto", description="Of Argilla's form. `auto` follows most of a dataset's questions."
+        "auto", description="Of the forms. `auto` follows each task's question."
     )
 
     @model_validator(mode="after")

@@ -1,1 +1,1 @@
-"""Argilla: its API, and the form in which it shows a task."""
+"""The back end for Argilla."""

@@ -8,34 +8,17 @@ from typing import Any
 
 import httpx
 
-from goldspan.core.model.errors import InputError
+from goldspan.features.review.backend import BackendError
 
 URL, KEY = "ARGILLA_API_URL", "ARGILLA_API_KEY"
 _PAGE = 1000
 _TIMEOUT = httpx.Timeout(120, connect=10)
 
 
-class ArgillaError(InputError):
-    """Argilla is not set up, cannot be reached, or refuses a request."""
-
-    def __str__(self) -> str:
-        return " ".join(f"error: {one.message}. {one.remedy} [{one.code}]" for one in self.findings)
-
-
-def unset_variables() -> list[str]:
-    """The environment variables that Argilla needs and that are missing or blank."""
-    return [name for name in (URL, KEY) if not os.environ.get(name, "").strip()]
-
-
 class Api:
     """A connection to the server that the environment names."""
 
     def __init__(self) -> None:
-        if unset := unset_variables():
-            remedy = "Set the server's address and your API key, or use `goldspan review start`."
-            raise ArgillaError.of(
-                "no-argilla", f"Argilla needs {' and '.join(unset)} in the environment", remedy
-            )
         url, key = os.environ[URL].strip().rstrip("/"), os.environ[KEY].strip()
         self.address = re.sub(r"//[^/]*@", "//", url)
         if not (key.isascii() and key.isprintable()):
@@ -52,7 +35,7 @@ class Api:
         self._http.close()
 
     def call(self, method: str, path: str, body: object = None, **params: Any) -> Any:
-        """Sends one request and returns its JSON. Every failure is an `ArgillaError`."""
+        """Sends one request and returns its JSON. Every failure is a `BackendError`."""
         try:
             reply = self._http.request(method, path, json=body, params=params)
         except httpx.HTTPError as error:
@@ -88,6 +71,6 @@ class Api:
             if len(page) < _PAGE:
                 return
 
-    def error(self, cause: str, remedy: str) -> ArgillaError:
+    def error(self, cause: str, remedy: str) -> BackendError:
         """Builds an error that names this server."""
-        return ArgillaError.of("argilla", f"Argilla at {self.address} {cause}", remedy)
+        return BackendError.of("argilla", f"Argilla at {self.address} {cause}", remedy)

@@ -1,91 +1,49 @@
 """goldspan's datasets and records in one Argilla workspace."""
 
 import datetime
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+import html
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import count
-from typing import Any
+from typing import Any, Self
 
 from pydantic import ValidationError
 
 from goldspan.core.model.progress import Progress
-from goldspan.core.model.record import Record
-from goldspan.core.model.reviews import Count, Kind, Layer
-from goldspan.features.review.argilla import form
-from goldspan.features.review.argilla.api import Api, ArgillaError
-from goldspan.features.review.rules.describe import Language
+from goldspan.features.review.argilla import schema
+from goldspan.features.review.argilla.api import Api
+from goldspan.features.review.backend import BackendError, NewRecord, Response, ServerRecord
+from goldspan.features.review.forms.form import NOTICE, Form
+from goldspan.features.review.forms.ticket import Ticket
 
 _PREFIX = "goldspan-"
 _RECORDS_PER_CALL = 100
 _LONGEST_NAME = 190
 
 
-class Ticket(Record):
-    """A record's metadata: the task that it asks. Annotators can read it, so it gives nothing away."""
-
-    testset: str
-    item_id: str
-    kind: Kind
-    seen: str
-    round: Count
-    layer: Layer
-    batch: str
-    passages: int
-
-    @property
-    def asks(self) -> tuple[str, str, int, Layer]:
-        """What identifies the request, whatever its batch."""
-        return self.testset, self.seen, self.round, self.layer
-
-
-@dataclass(frozen=True)
-class Response:
-    """One user's answers to a record."""
-
-    id: str
-    user: str
-    status: str
-    at: datetime.datetime
-    values: dict[str, Any]
-
-
-@dataclass(frozen=True)
-class ServerRecord:
-    """A record on the server."""
-
-    id: str
-    external_id: str
-    dataset_id: str
-    ticket: Ticket
-    completed: bool
-    """It has as many responses as its dataset wants, and so has left everybody's queue."""
-    responses: tuple[Response, ...]
-
-    @property
-    def has_work(self) -> bool:
-        """Whether somebody has submitted or drafted an answer."""
-        return any(response.status != "discarded" for response in self.responses)
-
-
-@dataclass(frozen=True)
-class NewRecord:
-    """A record that is yet to be sent."""
-
-    external_id: str
-    ticket: Ticket
-    fields: Mapping[str, str]
-
-
 class Workspace:
-    """Reads, adds and withdraws goldspan's records in one workspace."""
+    """The `Backend` for Argilla."""
 
     def __init__(self, api: Api, name: str) -> None:
-        self._api, self._name = api, name
+        self._api, self._name, self.address = api, name, api.address
         self._id = next((row["id"] for row in api.items("/me/workspaces") if row["name"] == name), None)
         if self._id is None and api.call("GET", "/me")["role"] != "owner":
             remedy = "Ask its owner to add you, or set `review.workspace` in params.yaml."
             raise api.error(f"shows this key no workspace `{name}`", remedy)
+
+    @classmethod
+    def open(cls, name: str) -> Self:
+        """Connects to the server that the environment names."""
+        api = Api()
+        try:
+            return cls(api, name)
+        except BaseException:
+            api.close()
+            raise
+
+    def close(self) -> None:
+        """Closes the connection."""
+        self._api.close()
 
     def records(self) -> list[ServerRecord]:
         """Fetches the records of all of goldspan's datasets, with their responses."""
@@ -93,31 +51,32 @@ class Workspace:
         return [record for dataset in ready for record in self._records(dataset["id"])]
 
     def add(
-        self, name: str, people: int, language: Language, records: Sequence[NewRecord], progress: Progress
+        self, name: str, form: Form, people: int, records: Sequence[NewRecord], progress: Progress
     ) -> str:
-        """Adds records to a dataset, and returns its full name.
-
-        The name is numbered if that dataset wants other people or has too few fields.
-        """
-        dataset = self._dataset(name, people, max(record.ticket.passages for record in records), language)
+        """Adds records to the dataset of this name, form and number of people, and returns its full name."""
+        dataset = self._dataset(name, form, people)
+        asked = {row["name"]: row["id"] for row in self._api.items(f"/datasets/{dataset['id']}/questions")}
         for start in range(0, len(records), _RECORDS_PER_CALL):
             progress(f"Sending to {dataset['name']}", start, len(records))
-            some = records[start : start + _RECORDS_PER_CALL]
+            some = [schema.record(one, asked) for one in records[start : start + _RECORDS_PER_CALL]]
             try:
                 self._post(dataset["id"], some)
-            except ArgillaError:
+            except BackendError:
                 # The server may have been finishing the last call of a push that was killed.
                 there = {record.external_id for record in self._records(dataset["id"])}
-                if rest := [record for record in some if record.external_id not in there]:
+                if rest := [record for record in some if record["external_id"] not in there]:
                     self._post(dataset["id"], rest)
         return str(dataset["name"])
 
-    def _post(self, dataset_id: str, records: Sequence[NewRecord]) -> None:
-        items = [
-            {"external_id": r.external_id, "fields": r.fields, "metadata": r.ticket.stored()} for r in records
-        ]
+    def _post(self, dataset_id: str, items: Sequence[object]) -> None:
         # POST refuses an id that exists. PUT would change the text under people's answers.
         self._api.call("POST", f"/datasets/{dataset_id}/records/bulk", {"items": items})
+
+    def set_notice(self, record: ServerRecord, notice: str) -> None:
+        """Replaces a record's notice, or takes it away."""
+        fields = self._api.call("GET", f"/records/{record.id}")["fields"]
+        fields.pop(NOTICE, None)
+        self._api.call("PATCH", f"/records/{record.id}", {"fields": fields | schema.notice_field(notice)})
 
     def withdraw(self, records: Sequence[ServerRecord]) -> int:
         """Deletes the records that nobody has worked on, and returns how many.
@@ -151,8 +110,9 @@ class Workspace:
             except ValidationError:
                 continue  # Somebody else's record.
             responses = tuple(map(self._response, row.get("responses") or ()))
+            completed, notice = row["status"] == "completed", html.unescape(row["fields"].get(NOTICE) or "")
             yield ServerRecord(
-                row["id"], row["external_id"], dataset_id, ticket, row["status"] == "completed", responses
+                row["id"], row["external_id"], dataset_id, ticket, completed, responses, notice
             )
 
     def _response(self, row: Any) -> Response:
@@ -160,7 +120,7 @@ class Workspace:
         values = {name: given["value"] for name, given in (row.get("values") or {}).items()}
         return Response(row["id"], self._users.get(row["user_id"], row["user_id"]), row["status"], at, values)
 
-    def _dataset(self, name: str, people: int, passages: int, language: Language) -> Any:
+    def _dataset(self, name: str, form: Form, people: int) -> Any:
         self._id = self._id or self._api.call("POST", "/workspaces", {"name": self._name})["id"]
         existing = {dataset["name"]: dataset for dataset in self._datasets()}
         for number in count(1):
@@ -171,22 +131,23 @@ class Workspace:
                 # Left by a push that was killed; it cannot hold records yet.
                 self._api.call("DELETE", f"/datasets/{dataset['id']}")
                 break
-            fields = {field["name"] for field in self._api.items(f"/datasets/{dataset['id']}/fields")}
-            if dataset["distribution"]["min_submitted"] == people and form.has_room(fields, passages):
+            has_form = (dataset.get("metadata") or {}).get("form") == form.digest
+            if has_form and dataset["distribution"]["min_submitted"] == people:
                 return dataset
-        return self._create(numbered, people, passages, language)
+        return self._create(numbered, form, people)
 
-    def _create(self, name: str, people: int, passages: int, language: Language) -> Any:
+    def _create(self, name: str, form: Form, people: int) -> Any:
         settings = {
             "name": name,
             "workspace_id": self._id,
-            "guidelines": form.guidelines(language),
+            "guidelines": form.guidelines,
+            "metadata": {"form": form.digest},
             "allow_extra_metadata": True,
             "distribution": {"strategy": "overlap", "min_submitted": people},
         }
         path = f"/datasets/{self._api.call('POST', '/datasets', settings)['id']}"
-        for field in form.fields(passages, language):
+        for field in schema.fields(form):
             self._api.call("POST", f"{path}/fields", field)
-        for question in form.questions(passages, language):
+        for question in schema.questions(form):
             self._api.call("POST", f"{path}/questions", question)
         return self._api.call("PUT", f"{path}/publish")

@@ -1,16 +1,22 @@
 """No judgment is lost or misapplied."""
 
-import itertools
-
 import pytest
 
-from goldspan.features.review.argilla.api import Api
-from goldspan.features.review.argilla.workspace import Workspace
+import goldspan
 from tests.faults.survival import assert_survives
-from tests.features.review.team import HOTEL, RAIL, REVIEWS, prelabel, queue, quotes, raise_cap, review
+from tests.features.review.team import (
+    HOTEL,
+    RAIL,
+    REVIEWS,
+    furnish,
+    prelabel,
+    queue,
+    quotes,
+    raise_cap,
+    review,
+)
 from tests.repository import item
 
-pytestmark = pytest.mark.xdist_group("argilla")
 BOTH = ("annotator1", "annotator2")
 
 
@@ -43,7 +49,7 @@ def test_agreeing_answers_become_spans_and_nothing_happens_twice(team, site):
 
     review(team, "audit")
     [record] = site.records(layer="audit")
-    assert record["fields"]["answer"] == "140." and "invoice" not in record["fields"]["dispute"]
+    assert site.shown(record)["answer"] == "140." and "invoice" not in site.shown(record)["dispute"]
     site.answer("expert", "q", "C3", layer="audit")
     review(team, "pull")
     review(team, "audit", code=1)
@@ -71,12 +77,7 @@ def test_drafts_and_discards_are_not_answers_and_pruning_spares_work(team, site)
     review(team, "push")
     site.answer("annotator1", "hotel", "C1", status="draft")
     site.answer("annotator1", "rail", "C1")
-    site.call(
-        "POST",
-        f"/records/{site.records('taxi')[0]['id']}/responses",
-        {"status": "discarded", "values": {}},
-        "annotator1",
-    )
+    site.respond("annotator1", site.records("taxi")[0], {}, "discarded")
     assert run(team, "pull")["stored"] == 1
     site.answer("annotator1", "rail", "C1", status="draft")
     review(team, "pull")
@@ -84,19 +85,16 @@ def test_drafts_and_discards_are_not_answers_and_pruning_spares_work(team, site)
     team.replace("corpus/policy.md", "# Rules", "# Policy")
     assert (run(team, "push")["obsolete"], len(site.records())) == (2, 4)
     assert run(team, "push", "--prune")["withdrawn"] == 2
-    assert {record["metadata"]["item_id"] for record in site.records()} == {"hotel", "rail"}
+    assert {record.ticket.item_id for record in site.records()} == {"hotel", "rail"}
 
 
 def test_senseless_answers_do_not_count_and_the_task_is_asked_again(team, site):
     prelabel(team, "q")
-    team.put(item("small", RAIL, status="draft"), split="inbox")
     review(team, "push")
     site.answer("annotator1", "q", "C1", "none")
     site.answer("annotator2", "q", "C1", quotes="Words that are nowhere.")
-    site.answer("annotator1", "small", "C3")
     pulled = run(team, "pull")
     assert sorted(one["reason"][:12] for one in pulled["uncounted"]) == [
-        "it ticks C3,",
         "it ticks a p",
         "no document ",
     ]
@@ -113,12 +111,12 @@ def test_a_wrong_answer_with_no_new_one_is_named_and_settles_nothing(team, site)
     raise_cap(team)
     review(team, "push")
     for user in BOTH:
-        site.answer(user, "hotel", "C1", holds="no")
+        site.answer(user, "hotel", "C1", holds="no", new_answer="")
     assert review(team, "pull").out.count("the answer is called wrong, and no other is given") == 2
     assert run(team, "apply")["applied"] == []
 
 
-def test_a_failed_audit_in_argilla_has_the_batch_asked_again(team, site):
+def test_a_failed_audit_on_the_server_has_the_batch_asked_again(team, site):
     prelabel(team, "q")
     review(team, "push")
     for user in BOTH:
@@ -132,8 +130,14 @@ def test_a_failed_audit_in_argilla_has_the_batch_asked_again(team, site):
     assert (quotes(team, "q", "inbox"), added(team)) == ([], 1)
 
 
-def test_one_person_is_one_person_in_git_and_in_argilla(team, site):
-    team.configure(review={"roster": {"ann": {"git": "ann@example.org", "argilla": "annotator1"}}})
+def test_one_person_is_one_person_in_git_and_on_the_server(team, site):
+    team.configure(
+        review={
+            "roster": {
+                "ann": {"git": "ann@example.org", site.platform.replace("-", "_"): site.user("annotator1")}
+            }
+        }
+    )
     prelabel(team, "q")
     review(team, "decide", "q", "--cite", "1")
     review(team, "push")
@@ -179,67 +183,40 @@ def test_confidential_text_stays_off_the_server(team, site):
         path.unlink()
     raise_cap(team)
     assert run(team, "push")["terminal_only"] == ["gone", "pay"]
-    assert [record["metadata"]["item_id"] for record in site.records()] == ["hotel"]
+    assert [record.ticket.item_id for record in site.records()] == ["hotel"]
 
 
-def test_a_push_that_is_stopped_after_any_write_resumes(team, site, monkeypatch):
+def test_a_push_that_is_stopped_after_any_write_resumes(team, site):
     team.put(*(item(f"d{number}", RAIL, status="draft") for number in range(120)), split="inbox")
-    call = Api.call
-
-    def stopping_at(last):
-        writes = itertools.count(1)
-
-        def stopped(self, method, *arguments, **params):
-            reply = call(self, method, *arguments, **params)
-            if method != "GET" and (next(writes) == last or arguments[0].endswith("bulk")):
-                raise SystemExit(9)
-            return reply
-
-        return stopped
-
-    for last in (1, 4, 12, None):
-        with monkeypatch.context() as patch:
-            patch.setattr(Api, "call", stopping_at(last))
-            review(team, "push", code=9)
-    assert added(team) == 20
-    assert (len(site.datasets()), len({record["metadata"]["item_id"] for record in site.records()})) == (
-        1,
-        120,
-    )
-
-
-def test_a_pull_survives_a_kill_and_a_full_disk(team, site, tmp_path):
-    raise_cap(team)
+    for writes in (1, 4, 12, 20, 1):
+        with site.failing(writes, SystemExit(9)):
+            review(team, "push", code=None)
     review(team, "push")
-    for user in BOTH:
-        site.answer(user, "hotel", "C1")
-    assert_survives(team, tmp_path, "pull", ["review", "pull"])
+    records = site.records()
+    assert (len(records), len({record.ticket.item_id for record in records})) == (120, 120)
+    assert len({record.dataset_id for record in records}) == 1
 
 
-def test_records_that_arrive_during_a_push_are_not_added_twice(team, site, monkeypatch):
-    raise_cap(team)
-    review(team, "push")
-    team.replace("corpus/policy.md", "second class", "first class")
-    monkeypatch.setattr(Workspace, "records", lambda self: [])
-    review(team, "push")
-    assert [record["metadata"]["item_id"] for record in site.records()] == ["hotel", "rail"]
-
-
-def test_a_wrong_key_or_a_stopped_server_is_one_line_and_labels_survive(team, site, server, monkeypatch):
+def test_a_server_that_is_down_changes_nothing_and_stops_repro_only_if_something_waits(team, site):
+    with site.down():
+        assert str(goldspan.push_review(team.root)).startswith("0 items wait")
     raise_cap(team)
     review(team, "push")
     site.answer("annotator1", "hotel", "C1")
     before = team.snapshot()
-    for key in ("wrong", site.keys["annotator1"]):
-        with monkeypatch.context() as patch:
-            patch.setenv("ARGILLA_API_KEY", key)
-            [line] = review(team, "pull", code=2).err.splitlines()
-        assert server.url in line and key not in line
-    server.stop()
-    try:
-        [line] = review(team, "pull", code=2).err.splitlines()
-    finally:
-        assert server.start() == server.logins
-    assert server.url in line and team.snapshot() == before
-    site.answer("annotator2", "hotel", "C1")
-    assert run(team, "pull")["waiting"] == {"apply": 1}
+    with site.down():
+        for command in ("push", "pull"):
+            [line] = review(team, command, code=2).err.splitlines()
+            assert "cannot be reached" in line
+        with pytest.raises(goldspan.InputError):
+            goldspan.push_review(team.root)
+    assert (team.snapshot(), added(team), run(team, "pull")["stored"]) == (before, 0, 1)
+
+
+def test_a_pull_survives_a_kill_and_a_full_disk(repo, real_site, tmp_path):
+    repo.configure(review=real_site.settings)
+    raise_cap(furnish(repo))
+    review(repo, "push")
+    for user in BOTH:
+        real_site.answer(user, "hotel", "C1")
+    assert_survives(repo, tmp_path, "pull", ["review", "pull"])

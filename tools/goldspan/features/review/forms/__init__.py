@@ -1,0 +1,1 @@
+"""What annotators see and fill in, described apart from any platform."""

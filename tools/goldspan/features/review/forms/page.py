@@ -1,0 +1,144 @@
+"""A task as the sections of a record, wholly in the form's language."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from goldspan.core.anchoring.page import ROW
+from goldspan.core.documents.view import View
+from goldspan.core.model.item import Claim
+from goldspan.core.model.reviews import Label
+from goldspan.core.model.verdict import Anchor, Change
+from goldspan.features.review.forms.form import passage_name
+from goldspan.features.review.forms.layout import laid_out
+from goldspan.features.review.forms.rich_text import RichText, joined, plain, stacked
+from goldspan.features.review.forms.wording import WORDING
+from goldspan.features.review.rules.case import Case
+from goldspan.features.review.rules.describe import Language, trimmed
+from goldspan.features.review.rules.ledger import latest
+from goldspan.features.review.rules.task import OfferedPassage, Task
+
+Views = Callable[[str], View]
+"""Gives what a reader sees of a document."""
+_SHOWN_BY_THE_TABLE = (ROW, "column: ")
+_LABEL_KINDS = ("notice: ", "under: ")
+
+
+def task_sections(case: Case, language: Language, views: Views) -> dict[str, RichText]:
+    """Renders a task with no scores, no proposed passages and, but for the arbiter, nobody's label."""
+    task, words = case.shown, WORDING[language]
+    item = task.item
+    lost = (_named(language, "not found", quote) for quote in item.unanchored)
+    sections = {
+        "history": joined((_named(language, f"role.{one.role}", one.content) for one in item.history), "\n"),
+        "question": joined([item.question, _asker(task, language)], "\n\n"),
+        "expected": plain(words[item.expected_behavior]),
+        "answer": joined([item.ground_truth_answer or words["no answer"], *lost], "\n"),
+        "claims": joined(_claims(language, item.key_points or None, item.forbidden_claims or None), "\n"),
+        "change": joined(_changes(task, language), "\n\n"),
+        "dispute": joined(_dispute(case, language), "\n"),
+    }
+    for number, passage in enumerate(task.passages, 1):
+        sections[passage_name(number).lower()] = _passage(task, passage, language, views)
+    return {name: section for name, section in sections.items() if section.html}
+
+
+def old_and_new(change: Change, language: Language) -> RichText:
+    """Renders both texts of a change, with the words that differ marked."""
+    old = _marked(change.old, change.removed, "[-{}-]", "del")
+    new = _marked(change.new, change.added, "{{+{}+}}", "ins") if change.new else WORDING[language]["gone"]
+    return joined([_named(language, "old", old), _named(language, "new", new)], "\n")
+
+
+def _named(language: Language, name: str, value: RichText | str) -> RichText:
+    return joined([WORDING[language][name], WORDING[language]["colon"], value])
+
+
+def _asker(task: Task, language: Language) -> RichText | str:
+    if not (asker := task.item.asker):
+        return ""
+    scopes = _named(language, "scopes", ", ".join(asker.scopes) or "-")
+    return joined([_named(language, "asker", asker.role or "-"), scopes], "\n")
+
+
+def _claims(
+    language: Language, key_points: Sequence[Claim] | None, forbidden: Sequence[Claim] | None
+) -> Iterator[RichText]:
+    words = WORDING[language]
+    for name, claims in (("key points", key_points), ("forbidden claims", forbidden)):
+        if claims is not None:
+            yield _named(language, name, words["semicolon"].join(map(str, claims)) or words["nothing"])
+
+
+def _dispute(case: Case, language: Language) -> Iterator[RichText]:
+    layer = case.layer or "label"
+    if layer == "arbitration":
+        rows = latest(case.rows, "label", case.settings)
+        # Sorted by their words, so that the order does not tell who gave which.
+        labels = sorted(_label(label, rows[by].note, language) for by, label in case.labels.items())
+        yield stacked(joined(["• ", label]).tagged("li", "margin:.4em 0") for label in labels).tagged("ul")
+    # A platform cannot keep a record from one person, and their answer would not count.
+    if people := case.involved(layer) or list(case.labels):
+        yield _named(language, "leave", ", ".join(sorted(people)))
+    if layer == "audit" and (experts := case.settings.experts):
+        yield _named(language, "experts", ", ".join(experts))
+
+
+def _label(label: Label, note: str | None, language: Language) -> RichText:
+    words = WORDING[language]
+    cited = [*map(passage_name, label.cited), *(f"“{span.quote}”" for span in label.quotes)]
+    verdict = words["holds" if label.answer_holds else "wrong"]
+    parts: list[RichText | str] = [
+        words[label.expected_behavior],
+        _named(language, "cites", ", ".join(cited) or words["nothing"]),
+        _named(language, "rewritten", label.answer) if label.answer else verdict,
+        *_claims(language, label.key_points, None),
+    ]
+    noted = _named(language, "ask.note", note) if note else ""
+    return joined([*([words["retire"]] if label.retire else parts), noted], "\n   ")
+
+
+def _changes(task: Task, language: Language) -> Iterator[RichText]:
+    words = WORDING[language]
+    for anchor in task.changes:
+        change = anchor.change or Change(anchor.span.quote, anchor.text)
+        reason = joined([anchor.span.doc_id, words["colon"], _reason(anchor, language)])
+        yield joined([reason.tagged("small"), old_and_new(change, language)], "\n")
+    if task.judged.access_problem:
+        yield plain(task.judged.access_problem if language == "en" else words["access"])
+
+
+def _reason(anchor: Anchor, language: Language) -> str:
+    """An anchor's own reason is in English. Other languages word it from the verdict and the facts."""
+    if language == "en":
+        return anchor.reason
+    words = WORDING[language]
+    facts = "、".join(words[f"fact.{fact}"] for fact in anchor.change.facts) if anchor.change else ""
+    among = words["among"].format(facts) if facts and anchor.place else ""
+    moved = anchor.place and anchor.place.doc_id != anchor.span.doc_id and anchor.place.doc_id
+    return words[f"verdict.{anchor.verdict}"] + among + (words["now in"].format(moved) if moved else "")
+
+
+def _passage(task: Task, passage: OfferedPassage, language: Language, views: Views) -> RichText:
+    excerpt, view = passage.excerpt, views(passage.excerpt.place.doc_id)
+    title = " > ".join([excerpt.place.doc_id, *excerpt.around.headings])
+    above = [title if excerpt.readable else title + WORDING[language]["barred"]]
+    for label in excerpt.around.labels:
+        if not label.startswith(_SHOWN_BY_THE_TABLE):
+            above.append(label.partition(": ")[2] if label.startswith(_LABEL_KINDS) else label)
+    seen = view.from_document(excerpt.place.start_char, excerpt.place.end_char)
+    before, after = trimmed(task, excerpt)
+    is_chunk = passage.origin.coarse or (task.prelabel is not None and "\n" in excerpt.text)
+    # A quote of nothing but markup has no words that a reader sees.
+    body = (
+        laid_out(view, seen, None if is_chunk else (len(before), len(after)))
+        if seen[0] < seen[1]
+        else joined([before, plain(excerpt.text).tagged("mark"), after]).tagged("pre")
+    )
+    return stacked([joined(above, "\n").tagged("small"), body])
+
+
+def _marked(text: str, differing: Sequence[str], pattern: str, tag: str) -> RichText:
+    pieces: list[RichText | str] = []
+    for words in differing:
+        before, found, text = text.partition(pattern.format(words))
+        pieces += [before, plain(words).tagged(tag) if found else ""]
+    return joined([*pieces, text])
