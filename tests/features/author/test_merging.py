@@ -76,3 +76,22 @@ def test_reviews_of_one_item_are_all_kept(example):
         example, lambda: example.write_rows(REVIEWS, rows[:1]), lambda: example.write_rows(REVIEWS, rows[1:])
     )
     assert sorted(example.rows(REVIEWS), key=str) == rows
+
+
+def test_a_conflict_names_the_field(example):
+    assert not merge(
+        example,
+        lambda: edit(example, "dental", notes="One.", tags=["kept"]),
+        lambda: edit(example, "dental", notes="Other."),
+    )
+    assert "<<<<<<< ours (the sides differ in 'notes')\n" in example.read(DEV)
+
+
+@pytest.mark.parametrize("broken", [(" -P -m", "-gone -P -m"), ("-m goldspan", "-m uninstalled")])
+def test_a_driver_that_cannot_start_leaves_markers(example, broken):
+    driver = example.git("config", "merge.goldspan.driver").strip()
+    example.git("config", "merge.goldspan.driver", driver.replace(*broken))
+    assert not merge(
+        example, lambda: example.put(RECEIPTS | {"id": "zz1"}), lambda: example.put(RECEIPTS | {"id": "zz2"})
+    )
+    assert all(text in example.read(DEV) for text in ("<<<<<<<", '"zz1"', '"zz2"'))

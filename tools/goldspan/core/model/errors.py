@@ -1,5 +1,6 @@
 """Findings, and the error that carries them to the user."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
@@ -71,6 +72,15 @@ class InputError(Exception):
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.findings))
+
+
+class InputWarning(UserWarning):
+    """Something that the user must hear of, though the work goes on. The command line prints it."""
+
+
+def warn_user(code: str, message: str, remedy: str, *, file: str | None = None) -> None:
+    """Issues an `InputWarning`, from a shared step that has no say in its command's result."""
+    warnings.warn(str(Finding(code, message, remedy, file, severity="warning")), InputWarning, stacklevel=2)
 
 
 def raise_if_any(findings: Sequence[Finding]) -> None:

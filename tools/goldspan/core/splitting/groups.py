@@ -1,5 +1,7 @@
 """Sets of items that are joined pair by pair, and the links that people declare."""
 
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from typing import Generic, TypeVar
@@ -8,6 +10,7 @@ from goldspan.core.model.item import Item
 from goldspan.core.text.normalize import letters_and_numbers
 
 T = TypeVar("T", bound=Hashable)
+_SPACE_AND_PUNCTUATION = re.compile(r"""[\s\u200b-\u200d\u2060\ufeff?!;。、'"‘’“”「」]|[.,:](?!\d)""")
 
 
 class Groups(Generic[T]):
@@ -55,10 +58,19 @@ def cited_documents(item: Item) -> set[str]:
 
 
 def truly_distinct(one: Item, other: Item) -> bool:
-    """Whether like wording means nothing: it is on record, or the two follow different conversations."""
-    if other.id in one.distinct_from or one.id in other.distinct_from:
+    """Whether like wording means nothing: it is on record, or the two follow different conversations.
+
+    No record makes the very same question another one.
+    """
+    on_record = other.id in one.distinct_from or one.id in other.distinct_from
+    if on_record and _wording(one) != _wording(other):
         return True
     return bool(one.history and other.history) and _asked_before(one) != _asked_before(other)
+
+
+def _wording(item: Item) -> str:
+    """Symbols stay, since `C++` and `C#`, or 1.5 and 15, are what `distinct_from` is for."""
+    return _SPACE_AND_PUNCTUATION.sub("", unicodedata.normalize("NFKC", item.question).casefold())
 
 
 def _asked_before(item: Item) -> list[str]:

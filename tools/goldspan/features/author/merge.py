@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from goldspan.core.model.errors import InputError
+from goldspan.core.model.errors import InputError, warn_user
 from goldspan.core.model.item import Item
 from goldspan.core.model.jsonl import decode, numbered_lines, parse_line
 from goldspan.core.model.record import digest_of, json_line, validate
@@ -22,7 +22,11 @@ def merge_files(base: Path, ours: Path, theirs: Path, name: str = "") -> bool:
         # Git would take a bare failure for a conflict with no markers, and their side could be lost unseen.
         return git.merge_lines(base, ours, theirs)
     write_atomically(ours, "".join(map(_text, merged)))
-    return not any(isinstance(row, Conflict) for row in merged)
+    conflicts = [row for row in merged if isinstance(row, Conflict)]
+    for conflict in conflicts:
+        cause = f"`{_key(conflict.ours or conflict.theirs or {}, name)}`: {conflict.cause}"
+        warn_user("merge-conflict", cause, "Keep the right line, and delete the markers.", file=name or None)
+    return not conflicts
 
 
 def _rows(path: Path, name: str) -> dict[str, Row]:
@@ -45,7 +49,7 @@ def _key(row: Row, name: str) -> str:
 
 def _text(row: Row | Conflict | None) -> str:
     if isinstance(row, Conflict):
-        return f"<<<<<<< ours\n{_text(row.ours)}=======\n{_text(row.theirs)}>>>>>>> theirs\n"
+        return f"<<<<<<< ours ({row.cause})\n{_text(row.ours)}=======\n{_text(row.theirs)}>>>>>>> theirs\n"
     with suppress(InputError):
         row = validate(Item, row).stored()
     return "" if row is None else json_line(row)

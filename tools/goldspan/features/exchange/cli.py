@@ -13,6 +13,7 @@ from goldspan.services.repository.project import Project
 from goldspan.services.terminal.options import (
     emit,
     encoding_option,
+    force_option,
     testset_and_format,
 )
 
@@ -70,8 +71,14 @@ def import_(
 )
 @click.argument("path", type=click.Path(path_type=Path))
 @click.option("--holdout", is_flag=True, help="Include the holdout.")
+@click.option(
+    "--withhold-confidential", "withhold", is_flag=True, help="Leave out confidential items and chunks."
+)
+@force_option
 @testset_and_format
-def export(kind: str, path: Path, holdout: bool, testset: str, form: str) -> None:
+def export(
+    kind: str, path: Path, holdout: bool, withhold: bool, force: bool, testset: str, form: str
+) -> None:
     """Write the items to PATH, with today's evidence and chunk ids.
 
     FORMAT is flat, ragas, deepeval, langsmith, beir (a folder) or qrels (also named trec). These hold only
@@ -79,13 +86,15 @@ def export(kind: str, path: Path, holdout: bool, testset: str, form: str) -> Non
 
     FORMAT table writes a sheet (xlsx, CSV or TSV) whose edits `import table` brings back. FORMAT chunks
     writes every chunk with its id, UUID and text, to load into a vector store.
-    """
-    from goldspan.features.exchange.export import export_chunks, export_items
 
-    project = Project.open()
+    Example: goldspan export ragas shared.jsonl --withhold-confidential
+    """
+    from goldspan.features.exchange.export import Destination, export_chunks, export_items
+
+    project, to = Project.open(), Destination(path, force, withhold)
     result = (
-        export_chunks(project, path)
+        export_chunks(project, testset, to)
         if kind == "chunks"
-        else export_items(project, testset, kind, path, holdout)
+        else export_items(project, testset, kind, to, holdout)
     )
     emit(result, form, render.exported_text)

@@ -9,21 +9,40 @@ from tempfile import TemporaryDirectory
 
 from goldspan.core.chunking.ids import chunk_uuid
 from goldspan.core.model.chunk import Chunk
-from goldspan.core.model.errors import InputError
+from goldspan.core.model.errors import warn_user
 from goldspan.core.model.verdict import Judged
+from goldspan.core.text.messages import counted
 from goldspan.features.exchange.formats import writer
 from goldspan.features.exchange.formats.outgoing import ExportSet, GoldItem
 from goldspan.features.exchange.formats.table import write_sheet
+from goldspan.features.exchange.unimported import has_unimported_edits
 from goldspan.services.manifest.build import current_manifest
 from goldspan.services.manifest.chunker import live_chunks
-from goldspan.services.repository.files import TEMPORARY_SUFFIX
+from goldspan.services.repository.files import TEMPORARY_SUFFIX, destination, keep_mode
+from goldspan.services.repository.outputs import guard_output, remember_sheet
 from goldspan.services.repository.project import Project
 from goldspan.services.tables.writer import write_rows
 from goldspan.services.testset.files import load_testset
+from goldspan.services.testset.outlet_gate import OutletGate
 from goldspan.services.testset.resolve import Resolved, attach_chunks, judge_items
 
 _CHUNK_COLUMNS = ("chunk_id", "chunk_uuid", "doc_id", "clause", "start_char", "end_char", "scopes", "text")
-_PEOPLES_FOLDERS = ("corpus", "testsets")
+_ONLY_IDS = ("qrels", "trec")
+_WITH_ALL_CHUNKS = ("beir",)
+
+
+@dataclass(frozen=True)
+class Destination:
+    """Where an export goes, and on what terms."""
+
+    path: Path
+    force: bool = False
+    withhold: bool = False
+    """Whether confidential text stays out."""
+
+    def gate(self, project: Project) -> OutletGate:
+        """A slip in the settings stops an export that must withhold. Any other then only warns."""
+        return OutletGate.open(project) if self.withhold else OutletGate(project)
 
 
 @dataclass
@@ -35,48 +54,63 @@ class Exported:
     unit: str = "item"
     left_out: dict[str, list[str]] = field(default_factory=dict)
     """Item ids by reason."""
+    confidential: list[str] = field(default_factory=list)
+    """The written items that hold confidential text."""
 
 
-def export_items(project: Project, name: str, form: str, path: Path, holdout: bool = False) -> Exported:
+def export_items(project: Project, name: str, form: str, to: Destination, holdout: bool = False) -> Exported:
     """Writes a testset in another tool's format.
 
     Only ready items that hold today are gold. A `table` is for editing, so it has the others too.
     """
-    result, judged = Exported(str(path), 0), []
+    result, judged, gate = Exported(str(to.path), 0), [], to.gate(project)
     for one in judge_items(project, sorted(load_testset(project, name), key=lambda entry: entry.item.id)):
         if one.entry.split == "holdout" and not holdout:
             reason = "in the holdout (--holdout includes it)"
+        elif to.withhold and not gate.allows_item(one):
+            reason = "confidential"
         else:
             reason = "" if form == "table" else _why_not_gold(one)
         if reason:
             result.left_out.setdefault(reason, []).append(one.entry.item.id)
         else:
             judged.append(one)
-    with _staged(project, path) as target:
+    by_id = {one.entry.item.id: one for one in judged}
+    with _staged(project, name, to) as target:
         if form == "table":
             write_sheet([(one.entry.item, one.state) for one in judged], target)
-            result.written = len(judged)
-            return result
-        items = list(map(_gold, attach_chunks(judged, live_chunks(project))))
-        gold = ExportSet(name, items, partial(_chunks, project))
-        written = set(writer(form).write(gold, target))
+            written = set(by_id)
+        else:
+            items = list(map(_gold, attach_chunks(judged, live_chunks(project))))
+            written = set(writer(form).write(ExportSet(name, items, partial(_chunks, project, to)), target))
     result.written = len(written)
-    if without := [item_id for item_id in gold.ids if item_id not in written]:
+    if without := [item_id for item_id in by_id if item_id not in written]:
         result.left_out["with no relevant chunk"] = without
+    if not to.withhold and form not in _ONLY_IDS:
+        result.confidential = [key for key in sorted(written) if not gate.allows_item(by_id[key])]
+        doc_ids = project.corpus.doc_ids if form in _WITH_ALL_CHUNKS else []
+        _warn_of_secrets(result, [doc_id for doc_id in doc_ids if not gate.allows_document(doc_id)])
     return result
 
 
-def export_chunks(project: Project, path: Path) -> Exported:
+def _warn_of_secrets(result: Exported, doc_ids: list[str]) -> None:
+    counts = {"item": len(result.confidential), "document": len(doc_ids)}
+    if held := " and ".join(counted(count, unit) for unit, count in counts.items() if count):
+        remedy = "Mind where you send it, or export again with --withhold-confidential."
+        warn_user("confidential", f"holds confidential text of {held}", remedy, file=result.path)
+
+
+def export_chunks(project: Project, name: str, to: Destination) -> Exported:
     """Writes today's chunks with their text."""
-    result = Exported(str(path), 0, "chunk")
+    result = Exported(str(to.path), 0, "chunk")
 
     def rows() -> Iterator[dict[str, object]]:
-        for chunk, text in _chunks(project):
+        for chunk, text in _chunks(project, to):
             result.written += 1
             scopes = list(project.corpus.scopes(chunk.doc_id))
             yield chunk._asdict() | {"chunk_uuid": chunk_uuid(chunk.chunk_id), "scopes": scopes, "text": text}
 
-    with _staged(project, path) as target:
+    with _staged(project, name, to) as target:
         write_rows(target, rows(), (".jsonl", ".parquet", ".json", ".csv"), _CHUNK_COLUMNS)
     return result
 
@@ -98,18 +132,19 @@ def _gold(resolved: Resolved) -> GoldItem:
     return GoldItem(entry.item, entry.split, passages, cover, list(dict.fromkeys(overlapping)))
 
 
-def _chunks(project: Project) -> Iterator[tuple[Chunk, str]]:
-    for chunk in current_manifest(project):
+def _chunks(project: Project, to: Destination) -> Iterator[tuple[Chunk, str]]:
+    doc_ids = project.corpus.doc_ids
+    allowed = set(filter(to.gate(project).allows_document, doc_ids) if to.withhold else doc_ids)
+    for chunk in (chunk for chunk in current_manifest(project) if chunk.doc_id in allowed):
         yield chunk, project.corpus.text(chunk.doc_id)[chunk.start_char : chunk.end_char]
 
 
 @contextmanager
-def _staged(project: Project, path: Path) -> Iterator[Path]:
-    """A place to write a file or a folder, whose files move to `path` once all are whole."""
-    real = path.resolve()
-    if any(real.is_relative_to(project.root / folder) for folder in _PEOPLES_FOLDERS):
-        remedy = "Choose a path outside corpus/ and testsets/."
-        raise InputError.of("usage", "an export may not be written here", remedy, file=path)
+def _staged(project: Project, name: str, to: Destination) -> Iterator[Path]:
+    """A place to write a file or a folder, whose files move to their destination once all are whole."""
+    has_edits = partial(has_unimported_edits, project, name)
+    guard_output(to.path, force=to.force, project=project, has_edits=has_edits)
+    real = destination(to.path)
     real.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(TEMPORARY_SUFFIX, ".", real.parent) as folder:
         yield Path(folder, real.name)
@@ -117,6 +152,8 @@ def _staged(project: Project, path: Path) -> Iterator[Path]:
             target = real.parent / file.relative_to(folder)
             target.parent.mkdir(parents=True, exist_ok=True)
             try:
+                keep_mode(target, file)
                 file.replace(target)
             except OSError as error:
                 raise OSError(error.errno, error.strerror, str(target)) from None
+    remember_sheet(project, to.path)

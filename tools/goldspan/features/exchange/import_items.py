@@ -19,6 +19,7 @@ from goldspan.features.exchange.quotes import Anchored, QuotePlacer
 from goldspan.features.exchange.report import Imported
 from goldspan.features.exchange.sheet_edits import SheetEdit, lacks_evidence, take_edits
 from goldspan.services.repository.document_names import portable_doc_id
+from goldspan.services.repository.outputs import remember_sheet
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.edit import editing
 from goldspan.services.testset.files import Testset, load_testset
@@ -75,6 +76,8 @@ def import_items(
     landed = add_items(project, name, new, split)
     report.added, report.drafts = landed.added, landed.drafts
     report.known += landed.known
+    if not (report.refused or report.left_out):
+        remember_sheet(project, request.path)
     return report
 
 

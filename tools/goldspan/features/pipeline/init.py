@@ -12,6 +12,8 @@ from goldspan.services.repository.files import WorkingFiles, write_atomically
 from goldspan.services.repository.templates import ENGINE_FILE, PIN_MARK, engine_line, own_pin, template_layer
 
 _DVC_CONFIG = "[core]\n    analytics = false\n    check_update = false\n"
+# For a driver that cannot start, git reports a conflict but writes no markers, and their side is easily lost.
+_MERGE_BY_LINES = "{ ! grep -q '^<<<<<<< ' %A && git merge-file -L ours -L base -L theirs %A %O %B; }"
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def init_repository(folder: Path, *, example: bool = False) -> InitResult:
         write_atomically(tree.locate(".dvc/config"), _DVC_CONFIG)
     # Git keeps this outside the tracked files, so each clone needs it. -P: import nothing from the clone.
     driver = f"{shlex.quote(Path(sys.executable).as_posix())} -P -m goldspan merge-driver %O %A %B %P"
-    git.run(tree.root, "config", "merge.goldspan.driver", driver)
+    git.run(tree.root, "config", "merge.goldspan.driver", f"{driver} || {_MERGE_BY_LINES}")
     return result
 
 

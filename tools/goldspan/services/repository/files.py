@@ -1,8 +1,10 @@
 """Reading and writing inside a repository, and never outside it."""
 
 import os
+import re
+import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -11,6 +13,8 @@ from goldspan.core.model.errors import InputError
 from goldspan.core.text.names import is_portable_name
 
 TEMPORARY_SUFFIX = ".goldspan-tmp"
+# Wherever its cache is, DVC names each file by its MD5, with the first two digits as a folder.
+_IN_DVC_CACHE = re.compile(r"[/\\][0-9a-f]{2}[/\\][0-9a-f]{30}$")
 
 
 class Files(Protocol):
@@ -32,19 +36,22 @@ class WorkingFiles:
         self._real_folders: dict[str, str] = {}
 
     def locate(self, path: str) -> Path:
-        """Resolves a path through any links, and refuses one that leads outside the repository."""
+        """Resolves a path through any links, and refuses one that leads outside the repository.
+
+        A link into DVC's cache is not resolved, so writing replaces the link and leaves the cache alone.
+        """
         # Names are UTF-8 whatever the locale, as git has them.
         folder, _, name = os.fsdecode(path.encode(errors="surrogateescape")).rpartition("/")
         if folder not in self._real_folders:
             self._real_folders[folder] = os.path.realpath(self._prefix + folder)
-        real = self._real_folders[folder] + os.sep + name
+        real = named = self._real_folders[folder] + os.sep + name
         # Resolving every component of every path would cost as much as reading the documents.
         if not is_portable_name(name) or os.path.islink(real):  # noqa: PTH114
             real = os.path.realpath(real)
         if not real.startswith(self._prefix):
             remedy = "Put the file itself in the repository, not a link or a path that leaves it."
             raise InputError.of("outside-repository", "leads outside the repository", remedy, file=path)
-        return Path(real)
+        return Path(named if real != named and _IN_DVC_CACHE.search(real) else real)
 
     def read(self, path: str) -> bytes | None:
         """Reads a file that is within the size limit. Returns None where there is no such file."""
@@ -94,6 +101,24 @@ def read_whole(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
     return path.read_bytes()
 
 
+def destination(path: Path) -> Path:
+    """Gives the file that a write to any path replaces: where its link leads, but never DVC's cache."""
+    real = os.path.realpath(path)
+    return Path(os.path.realpath(path.parent), path.name) if _IN_DVC_CACHE.search(real) else Path(real)
+
+
+def keep_mode(old: Path, new: Path) -> None:
+    """Gives a file the permissions of the one that it replaces, so that what was private stays private."""
+    with suppress(OSError):  # There may be no old file, and some file systems have no permissions.
+        if not is_link(old):
+            shutil.copymode(old, new)
+
+
+def is_link(path: Path) -> bool:
+    """Whether a file is a link of either kind. Those that DVC makes are read-only for the cache's sake."""
+    return path.is_symlink() or path.stat().st_nlink > 1
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a temporary path that takes the place of `path` once it is written whole."""
@@ -101,6 +126,7 @@ def replacing(path: Path) -> Iterator[Path]:
     temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}{TEMPORARY_SUFFIX}")
     try:
         yield temporary
+        keep_mode(path, temporary)
         temporary.replace(path)
     except OSError as error:
         raise OSError(error.errno, error.strerror or str(error), str(path)) from None

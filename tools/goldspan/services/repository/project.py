@@ -1,5 +1,6 @@
 """A testset repository: its files, settings and corpus."""
 
+import re
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -11,11 +12,23 @@ from goldspan.core.model.record import validate
 from goldspan.core.model.settings import FORMAT_VERSION, Settings
 from goldspan.core.model.yaml_text import line_of, parse_yaml_mapping
 from goldspan.services.repository.corpus import Corpus
-from goldspan.services.repository.files import Files, WorkingFiles, ignored_folder
+from goldspan.services.repository.files import Files, WorkingFiles, ignored_folder, read_whole
 from goldspan.services.repository.journal import finish_interrupted
 
 PARAMS = "params.yaml"
 S = TypeVar("S", bound=Settings)
+_NAMES_A_FORMAT = re.compile(rb"""(?m)^(\xef\xbb\xbf)?["']?format_version["']? *:""")
+
+
+def repository_root(start: Path) -> Path | None:
+    """Finds the testset repository at or above a folder. Other DVC projects have a params.yaml too."""
+    for folder in (start, *start.parents):
+        params = folder / PARAMS
+        if params.is_file() and (
+            (folder / "testsets").is_dir() or _NAMES_A_FORMAT.search(read_whole(params))
+        ):
+            return folder
+    return None
 
 
 class Project:
@@ -32,10 +45,10 @@ class Project:
     def open(cls, start: Path | str = ".") -> Self:
         """Opens the repository at or above `start`, and finishes any change that was interrupted."""
         start = Path(start).resolve()
-        root = next((folder for folder in (start, *start.parents) if (folder / PARAMS).is_file()), None)
-        if root is None:
+        if (root := repository_root(start)) is None:
+            cause = f"no {PARAMS} in {start} or above it has `format_version`, or testsets/ beside it"
             remedy = "Change to a testset repository, or make one with `goldspan init DIR`."
-            raise InputError.of("no-repository", f"no {PARAMS} in {start} or above it", remedy)
+            raise InputError.of("no-repository", cause, remedy)
         project = cls(root)
         project.params  # noqa: B018 - a newer format is refused before anything is touched
         finish_interrupted(project.tree)

@@ -8,11 +8,12 @@ import re
 import sys
 import time
 import traceback
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, ParamSpec, TypeVar
 
-from goldspan.core.model.errors import InputError
+from goldspan.core.model.errors import InputError, InputWarning
 from goldspan.core.model.progress import Progress
 
 P = ParamSpec("P")
@@ -77,16 +78,36 @@ def with_progress(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) ->
 
 
 @contextmanager
+def _printing_warnings() -> Iterator[None]:
+    """Prints each `InputWarning` as a finding, and leaves other warnings as they are."""
+    with warnings.catch_warnings(action="always", category=InputWarning):
+        show_others = warnings.showwarning
+
+        def show(message: Warning | str, *place: Any, **more: Any) -> None:
+            if isinstance(message, InputWarning):
+                say(str(message), err=True)
+            else:
+                show_others(message, *place, **more)
+
+        warnings.showwarning = show
+        yield
+
+
+@contextmanager
 def error_boundary() -> Iterator[None]:
     """The one place where errors become messages and exit codes."""
     # Commands make millions of small objects and few cycles; the default spends a fifth of the time on them.
     gc.set_threshold(100_000, 50, 50)
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # It was closed, as by `>&-`.
+            setattr(sys, name, io.StringIO())
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A pipe gets UTF-8 on every system; a console that lacks a character shows its escape.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
-        yield
+        with _printing_warnings():
+            yield
         sys.stdout.flush()
     except InputError as error:
         say(str(error), err=True)

@@ -20,6 +20,9 @@ testset_option = click.option(
 encoding_option = click.option(
     "--encoding", default="utf-8", show_default=True, help="The file's encoding, such as gb18030."
 )
+force_option = click.option(
+    "--force", is_flag=True, help="Write even over a file of the repository, or a sheet with edits."
+)
 
 
 def format_option(*more: str) -> Callable[[Command], Command]:

@@ -3,10 +3,17 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from goldspan.core.model.entry import split_path
+from goldspan.core.model.errors import warn_user
+from goldspan.core.model.item import Item
+from goldspan.core.model.jsonl import parse_records
 from goldspan.core.model.record import Record, json_line
+from goldspan.core.model.release import enforced
+from goldspan.core.text.messages import first_few
 from goldspan.services.repository import journal
 from goldspan.services.repository.project import Project
-from goldspan.services.testset.files import Testset
+from goldspan.services.testset.files import Testset, read_entries, testset_names
+from goldspan.services.testset.releases import read_releases
 
 
 class Edit:
@@ -40,4 +47,22 @@ def editing(project: Project) -> Iterator[Edit]:
     edit = Edit()
     with journal.locked(project.tree):
         yield edit
+        holdouts = {name: split_path(name, "holdout") for name in testset_names(project)}
+        before = {name: project.tree.read(path) for name, path in holdouts.items() if path in edit.contents}
         edit.changed = journal.commit(project.tree, edit.contents)
+        for name, content in before.items():
+            _warn_if_locked(project, name, content or b"")
+
+
+def _warn_if_locked(project: Project, name: str, before: bytes) -> None:
+    """Whichever command changed a holdout, says which of its items no longer match the release."""
+    path = split_path(name, "holdout")
+    for lock in enforced(read_releases(project, name)[0]):
+        entries = [entry for entry in read_entries(project, name)[0] if entry.split == "holdout"]
+        old = {item.id: item for _, item in parse_records(Item, before, path)[0]}
+        new = {entry.item.id: entry.item for entry in entries}
+        differing = (key for key, _ in lock.item_differences(entries, project.corpus))
+        if changed := [f"`{key}`" for key in differing if old.get(key) != new.get(key)]:
+            cause = f"release {lock.id} locks the holdout, and this changed {first_few(changed)} in it"
+            remedy = "`check` fails until you undo that, or run `goldspan lock NEW_VERSION`."
+            warn_user("holdout-changed", cause, remedy, file=path)

@@ -12,6 +12,14 @@ class Conflict(NamedTuple):
     ours: Row | None
     theirs: Row | None
 
+    @property
+    def cause(self) -> str:
+        """Names the fields in which the sides differ."""
+        if self.ours is None or self.theirs is None:
+            return "one side deleted it, and the other changed it"
+        names = (name for name in self.ours | self.theirs if self.ours.get(name) != self.theirs.get(name))
+        return f"the sides differ in {', '.join(map(repr, names))}"
+
 
 def merge_rows(
     base: Mapping[str, Row], ours: Mapping[str, Row], theirs: Mapping[str, Row]

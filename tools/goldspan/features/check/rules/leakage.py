@@ -15,7 +15,8 @@ from goldspan.features.check.rules.problem import Problem
 
 _ONE_SIDE = "Put them on one side or retire one; leave new items in the inbox for `goldspan split` to place."
 _DISTINCT = (
-    "Retire or reword one. If they truly differ, list the other's id in the dev item's `distinct_from`."
+    "Retire or reword one. If they differ in wording and in meaning, "
+    "list the other's id in the dev item's `distinct_from`."
 )
 
 
@@ -36,12 +37,18 @@ def declared_leaks(
             sets["leak-group", entry.item.group].append(entry)
         for doc_id in cited_documents(entry.item) if documents else ():
             sets["leak-document", doc_id].append(entry)
+    bridges: defaultdict[tuple[str, str], list[Entry]] = defaultdict(list)
+    for entry in (entry for entry in entries if len(entry.item.derived_from) > 1):
+        bridges["leak-lineage", family.root(entry.item.id)].append(entry)
     for (code, name), members in sets.items():
         if len(members) > 1:
-            yield from _straddling(code, name, members, fresh)
+            yield from _straddling(code, name, members, fresh, bridges[code, name])
 
 
-def _straddling(code: str, name: str, members: list[Entry], fresh: Collection[str]) -> Iterator[Problem]:
+def _straddling(
+    code: str, name: str, members: list[Entry], fresh: Collection[str], bridges: list[Entry]
+) -> Iterator[Problem]:
+    """`bridges` are the items that derive from several, and so may be all that joins the sides."""
     sides = {side: [entry for entry in members if entry.split == side] for side in ("dev", "holdout")}
     if not all(sides.values()):
         return
@@ -49,10 +56,14 @@ def _straddling(code: str, name: str, members: list[Entry], fresh: Collection[st
     tie = {"leak-group": f"the group `{name}`", "leak-document": f"the document {name}"}.get(
         code, "a lineage"
     )
+    through = first_few([f"`{entry.item.id}` ({entry.split})" for entry in bridges]) if bridges else ""
+    remedy = (
+        f"See `derived_from` of {through}: it must not name items of both sides." if through else _ONE_SIDE
+    )
     for entry in [entry for entry in members if entry.item.id in fresh] or min(sides.values(), key=len):
         other = "dev" if entry.split == "holdout" else "holdout"
-        finding = entry.finding(code, f"shares {tie} with {ids[other]} in {other}", _ONE_SIDE)
-        yield Problem(finding, (entry.split, tie))
+        cause = f"shares {tie} with {ids[other]} in {other}" + (f", through {through}" if through else "")
+        yield Problem(entry.finding(code, cause, remedy), (entry.split, tie))
 
 
 def question_leaks(

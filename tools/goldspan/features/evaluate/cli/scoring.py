@@ -11,7 +11,13 @@ from goldspan.core.text.messages import counted
 from goldspan.features.evaluate.cli import options
 from goldspan.features.evaluate.cli.options import WRITTEN, shown
 from goldspan.services.terminal.console import EXIT_FINDINGS, say, showing_progress, with_progress
-from goldspan.services.terminal.options import EXISTING_FILE, emit, format_option, testset_option
+from goldspan.services.terminal.options import (
+    EXISTING_FILE,
+    emit,
+    force_option,
+    format_option,
+    testset_option,
+)
 
 _FAILURES_SHOWN = 10
 
@@ -22,18 +28,23 @@ _FAILURES_SHOWN = 10
 )
 @click.option("--output", "-o", type=WRITTEN, help="The run file. By default, under manifests/runs/.")
 @click.option("--fresh", is_flag=True, help="Forget the replies of an unfinished run.")
+@force_option
 @testset_option
 @options.split_option
 @format_option()
-def run(system: str | None, output: Path | None, fresh: bool, testset: str, split: Split, form: str) -> None:
+def run(
+    system: str | None, output: Path | None, fresh: bool, force: bool, testset: str, split: Split, form: str
+) -> None:
     """Ask a system every question, and print the path of the run file.
 
     A run that was stopped, or in which some questions failed, goes on where it left off.
     """
     from goldspan.features.evaluate.run import run_system
     from goldspan.features.evaluate.score import open_scoring_set
+    from goldspan.services.repository.outputs import guard_output
     from goldspan.services.repository.project import Project
 
+    guard_output(output, force=force)
     with showing_progress() as progress:
         outcome = run_system(
             open_scoring_set(Project.open(), testset, split, progress), system, output, fresh
@@ -67,6 +78,7 @@ def run(system: str | None, output: Path | None, fresh: bool, testset: str, spli
 )
 @options.judge_option
 @click.option("--output", "-o", type=WRITTEN, help="Save the result here, not under manifests/results/.")
+@force_option
 @testset_option
 @options.split_option
 @format_option("markdown")
@@ -77,20 +89,22 @@ def score(
     ranks: tuple[int, ...],
     judges: tuple[str, ...],
     output: Path | None,
+    force: bool,
     testset: str,
     split: Split,
     form: str,
 ) -> None:
     """Score RUN, a JSONL or TREC file, and assign each failure to a layer. Exits 1 if a gate fails."""
     from goldspan.features.evaluate.render.scores import result_text
-    from goldspan.features.evaluate.results import keep_inputs, result_json, save_result
+    from goldspan.features.evaluate.results import result_json, save_result
+    from goldspan.services.repository.outputs import guard_output
 
     if (judges and qrels) or (relevant and not qrels):
         raise click.UsageError("--relevant goes with --qrels, and --judge without it.")
+    guard_output(output, force=force, inputs=[run_path, qrels])
     if qrels:
         from goldspan.features.evaluate.qrels import score_qrels
 
-        keep_inputs(output, run_path, qrels)
         result = score_qrels(run_path, qrels, ranks, relevant or 1)
         if output:
             save_result(output, result)
@@ -117,20 +131,23 @@ def score(
 @click.command()
 @click.argument("source", metavar="[RESULT]", type=EXISTING_FILE, required=False)
 @click.option("--output", "-o", type=WRITTEN, help="The page. By default, manifests/report.html.")
+@force_option
 @testset_option
 @options.split_option
 @format_option()
-def report(source: Path | None, output: Path | None, testset: str, split: Split, form: str) -> None:
+def report(
+    source: Path | None, output: Path | None, force: bool, testset: str, split: Split, form: str
+) -> None:
     """Write RESULT, a saved result or a run, as one HTML page, and print its path.
 
     By default, the split's latest result, or else that of the built-in BM25.
     """
     from goldspan.features.evaluate.render.report import report_html
     from goldspan.features.evaluate.report import prepare_report
-    from goldspan.features.evaluate.results import keep_inputs
     from goldspan.services.repository.files import write_atomically
+    from goldspan.services.repository.outputs import guard_output
 
-    keep_inputs(output, source)
+    guard_output(output, force=force, inputs=[source])
     prepared = with_progress(prepare_report, source, testset, split)
     path = output or prepared.default_path
     write_atomically(path, report_html(prepared))
