@@ -21,6 +21,14 @@ def scored(desk, *arguments):
     return desk.goldspan("score", desk.goldspan("run", *arguments).out.strip(), "--format", "json").json
 
 
+def test_a_run_keeps_the_chunking_that_it_was_made_with(desk):
+    path = desk.goldspan("run").out.strip()
+    desk.configure(chunking={"size": 300})
+    result = desk.goldspan("score", path, "--format", "json").json
+    assert (result["versions"]["chunking"]["size"], result["chunking_of_run"]) == (70, True)
+    assert "chunking.size went from 70 to 300" in result["warnings"][0]["message"]
+
+
 def test_the_example_gives_scores_and_a_report_with_no_flags(example):
     result = scored(example)
     assert 0.4 < means(result)["recall@10"] < 1 and means(result)["no_leak"] == 1

@@ -17,7 +17,7 @@ from pydantic import (
 
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import DocId, Offset, Text
-from goldspan.core.model.item import AnyCase, Behavior
+from goldspan.core.model.item import AnyCase, Behavior, JsonObject
 from goldspan.core.model.record import Record
 
 
@@ -90,6 +90,7 @@ class Reply(_FromSystem):
     )
     citations: list[Annotated[PassageReference, BeforeValidator(_cited)]] | None = None
     system: str | None = Field(None, description="The system's name. By default, the file's.")
+    made_with_chunking: JsonObject | None = Field(None, description="Written by `run`, on the first line.")
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,11 @@ class Run:
     replies: dict[str, Reply]
     lines: dict[str, int]
     """Each reply's line; empty for a TREC run."""
+
+    @property
+    def chunking(self) -> JsonObject | None:
+        """The repository's chunking when the run was made, if the run says."""
+        return next(filter(None, (reply.made_with_chunking for reply in self.replies.values())), None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import Item, Split
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.replies import without_reasoning
-from goldspan.core.model.run import PassageReference, Reply, Retrieved, Run
+from goldspan.core.model.run import Passage, PassageReference, Reply, Retrieved, Run
 from goldspan.core.splitting.groups import lineages
 from goldspan.features.evaluate.rules.evidence import Entries, GoldSpan, is_relevant
 from goldspan.features.evaluate.rules.items import AnsweredItem
@@ -107,6 +107,7 @@ class ScoringSet:
                     reply.behavior,
                     None if cited is None else cited.get(item_id, []),
                     omitted=item_id not in replies,
+                    unplaced=_unplaced(reply, retrieved),
                 )
             )
         return cases
@@ -150,6 +151,12 @@ class ScoringSet:
             item_id: [one for given in reply.citations or () if given for one in meant(given, item_id)]
             for item_id, reply in replies.items()
         }
+
+
+def _unplaced(reply: Reply, retrieved: Sequence[Retrieved]) -> dict[int, str]:
+    ranked = enumerate(zip(reply.retrieved, retrieved, strict=True), 1)
+    given = {rank: own for rank, (own, passage) in ranked if not passage.places}
+    return {r: text for r, own in given.items() if (text := own.text if isinstance(own, Passage) else own)}
 
 
 def _gold(resolved: Resolved) -> Entries:

@@ -29,6 +29,7 @@ from goldspan.features.evaluate.systems import (
 from goldspan.services.repository.files import write_atomically
 from goldspan.services.repository.journal import exclusive
 from goldspan.services.repository.project import PARAMS
+from goldspan.services.testset.releases import chunking_settings
 
 
 @dataclass(frozen=True)
@@ -139,7 +140,9 @@ def _write(scoring_set: ScoringSet, path: Path, system: str, replies: Iterable[R
                 ]
         return fields
 
-    write_atomically(path, "".join(json_line(row(reply)) for reply in replies))
+    rows = [row(reply) for reply in replies]
+    rows[0]["made_with_chunking"] = chunking_settings(scoring_set.project)
+    write_atomically(path, "".join(map(json_line, rows)))
 
 
 def _bare_id(given: PassageReference) -> str | None:

@@ -1,6 +1,6 @@
 """`score`: a run against a split of a testset."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import get_args
 
@@ -8,6 +8,7 @@ from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.item import Split
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.record import digest_of
+from goldspan.core.model.release import differences
 from goldspan.core.model.run import Run
 from goldspan.features.evaluate.cases import ScoringSet, ready_entries, require_items
 from goldspan.features.evaluate.history import keep_result
@@ -21,9 +22,11 @@ from goldspan.features.evaluate.rules.placement import placement, placement_warn
 from goldspan.features.evaluate.rules.result import CorpusCoverage, ItemScore, Result, StaleItem, Versions
 from goldspan.features.evaluate.rules.summary import summary
 from goldspan.features.evaluate.settings import GateSettings, ScoringSettings
+from goldspan.features.evaluate.withheld import withheld_items
 from goldspan.services.manifest.build import current_manifest
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.files import load_testset
+from goldspan.services.testset.outlet_gate import OutletGate
 from goldspan.services.testset.releases import chunking_settings
 from goldspan.version import __version__
 
@@ -120,7 +123,7 @@ def score_run(scoring_set: ScoringSet, run: Run, settings: ScoringSettings) -> R
     touched = {
         place.doc_id
         for item in items
-        for spans in (item.retrieved, *item.evidence)
+        for spans in (item.retrieved, item.cited or (), item.leads, *item.evidence)
         for passage in spans
         for place in passage.places
     }
@@ -134,9 +137,10 @@ def score_run(scoring_set: ScoringSet, run: Run, settings: ScoringSettings) -> R
             testset=digest_of(digests),
             corpus=manifest.corpus_digest,
             manifest=manifest.digest,
-            chunking=chunking_settings(scoring_set.project),
+            chunking=run.chunking or chunking_settings(scoring_set.project),
             goldspan=__version__,
         ),
+        chunking_of_run=bool(run.chunking),
         holdout=holdout_of(scoring_set) if scoring_set.split == "holdout" else None,
         judged=panel.measured,
         omitted=tuple(case.item.id for case in cases if case.omitted),
@@ -152,7 +156,18 @@ def score_run(scoring_set: ScoringSet, run: Run, settings: ScoringSettings) -> R
         documents={d: manifest.text_digests[d][:DOCUMENT_DIGEST_LENGTH] for d in sorted(touched)},
         **summary(items),
     )
-    return result.model_copy(update={"gates": gates_of(result, scoring_set.project.settings(GateSettings))})
+    judged = {one.judged.entry.item.id: one.judged for one in scoring_set.resolved}
+    withheld = withheld_items(OutletGate(scoring_set.project), result, judged)
+    return result.model_copy(
+        update={"withheld": withheld, "gates": gates_of(result, scoring_set.project.settings(GateSettings))}
+    )
+
+
+def chunking_changes(then: Mapping[str, object] | None, project: Project) -> str:
+    """Says how today's chunking differs from an earlier one. Empty if it does not, or that is not known."""
+    today = chunking_settings(project)
+    names = [name for name, _ in differences(then, today)] if then else []
+    return ", ".join(f"chunking.{n} went from {(then or {}).get(n)} to {today.get(n)}" for n in names)
 
 
 def _stale(scoring_set: ScoringSet) -> tuple[StaleItem, ...]:
@@ -182,6 +197,11 @@ def _coverage(scoring_set: ScoringSet) -> CorpusCoverage:
 def _warnings(scoring_set: ScoringSet, run: Run, cases: Sequence[AnsweredItem]) -> Iterator[Finding]:
     omitted = [case.item.id for case in cases if case.omitted]
     yield from caution("omitted", "omitted by the run", omitted, "They score zero.")
+    if changed := chunking_changes(run.chunking, scoring_set.project):
+        remedy = (
+            "Its passages are scored as they were retrieved. Run the system again to measure today's chunks."
+        )
+        yield Finding("other-chunking", f"since the run was made, {changed}", remedy, severity="warning")
     entries = scoring_set.testset.entries
     unknown = [item_id for item_id in run.replies if item_id not in entries]
     yield from caution("unknown-item", "not in the testset", unknown, "Their lines are left out.")

@@ -1,8 +1,8 @@
 """One item's scores, whether it passed, and which layer is to blame if not."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from statistics import fmean
 
 from goldspan.core.model.item import Behavior, Item
@@ -16,8 +16,10 @@ from goldspan.features.evaluate.rules.generation import (
     mark_grounding,
 )
 from goldspan.features.evaluate.rules.metrics import SLICES
-from goldspan.features.evaluate.rules.result import Basis, Blame, ItemScore, Opinion
+from goldspan.features.evaluate.rules.result import Basis, Blame, EvidenceFound, ItemScore, Opinion
 from goldspan.features.evaluate.settings import ScoringSettings
+
+_UNPLACED_KEPT = 500
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class AnsweredItem:
     behavior: Behavior | None = None
     cited: Sequence[Retrieved] | None = None
     omitted: bool = False
+    unplaced: Mapping[int, str] = field(default_factory=dict)
+    """By rank, the text of each passage that has no place."""
 
 
 def score_case(
@@ -61,7 +65,8 @@ def score_case(
         metrics = dict.fromkeys(metrics, 0.0)
     else:
         metrics["no_leak"] = float(not case.leaks)
-    blame, reasons = _blame(case, settings.k, behavior, content)
+    found = _found(case, settings.k)
+    blame, reasons = _blame(case, settings.k, found, behavior, content)
     if case.entries or generates or (item.expected_behavior == "refuse" and not case.omitted) or blame:
         metrics["pass"] = float(blame is None)
     return ItemScore.model_construct(
@@ -69,15 +74,22 @@ def score_case(
         digest=item.digest[:16],
         group=case.group,
         question=item.question,
+        history=tuple(item.history),
+        asker=item.asker,
         slices=slices_of(item),
         metrics=metrics,
         blame=blame,
         decided_by=_basis(case, behavior, content) if "pass" in metrics else None,
         reasons=("the run omits this item",) if case.omitted and blame else tuple(reasons),
         reference=item.ground_truth_answer,
+        key_points=tuple(map(str, item.key_points)),
+        forbidden_claims=tuple(map(str, item.forbidden_claims)),
         answer=case.answer,
         evidence=tuple(tuple(Retrieved.at(gold.place) for gold in entry) for entry in case.entries),
+        found=found,
         retrieved=tuple(case.retrieved),
+        unplaced={rank: text[:_UNPLACED_KEPT] for rank, text in case.unplaced.items() if rank <= settings.k},
+        cited=None if case.cited is None else tuple(case.cited),
         leaks=tuple(case.leaks),
         opinions=tuple(opinions),
     )
@@ -129,7 +141,17 @@ def _basis(case: AnsweredItem, behavior: Marks, content: Marks) -> Basis:
     return content.basis or ("behavior" if behavior.metrics and not answers else "retrieval")
 
 
-def _blame(case: AnsweredItem, k: int, behavior: Marks, content: Marks) -> tuple[Blame | None, list[str]]:
+def _found(case: AnsweredItem, k: int) -> tuple[EvidenceFound, ...]:
+    held = shares(case.entries, [place for passage in case.retrieved[:k] for place in passage.places])
+    return tuple(
+        EvidenceFound(share=share, in_chunks=any(gold.in_chunks for gold in entry))
+        for entry, share in zip(case.entries, held, strict=True)
+    )
+
+
+def _blame(
+    case: AnsweredItem, k: int, found: Sequence[EvidenceFound], behavior: Marks, content: Marks
+) -> tuple[Blame | None, list[str]]:
     """The earliest layer that failed. A right answer passes, whatever was retrieved for it."""
     faults = [*behavior.faults, *content.faults]
     if case.leaks:
@@ -139,11 +161,10 @@ def _blame(case: AnsweredItem, k: int, behavior: Marks, content: Marks) -> tuple
         return ("behavior" if behavior.faults else "generation" if faults else None), faults
     if not faults and ({"key_points", "f1"} & content.metrics.keys()):
         return None, []
-    held = shares(case.entries, [place for passage in case.retrieved[:k] for place in passage.places])
-    missed = [entry for entry, share in zip(case.entries, held, strict=True) if share < 1]
+    missed = [entry for entry, one in zip(case.entries, found, strict=True) if one.share < 1]
     if lost := [entry for entry in missed if not any(gold.in_chunks for gold in entry)]:
         return "ingestion", [f"no chunk holds the evidence in {lost[0][0].place.doc_id}", *faults]
     if missed:
-        found = f"{len(held) - len(missed)} of {len(held)}"
-        return "retrieval", [f"the top {k} hold {found} passages of evidence in full", *faults]
+        held = f"{len(found) - len(missed)} of {len(found)}"
+        return "retrieval", [f"the top {k} hold {held} passages of evidence in full", *faults]
     return ("behavior" if behavior.faults else "generation" if faults else None), faults

@@ -7,7 +7,7 @@ from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
 
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.errors import Finding
-from goldspan.core.model.item import JsonObject, Split
+from goldspan.core.model.item import Asker, JsonObject, Split, Turn
 from goldspan.core.model.record import Record
 from goldspan.core.model.run import Retrieved
 from goldspan.features.evaluate.rules.metrics import MetricName, UsageName, headline
@@ -30,6 +30,8 @@ Basis = Literal[
 """What decided whether an item passed."""
 Standing = Literal["met", "failed", "no_bar"]
 """How a system stands against the team's gates."""
+Withheld = Literal["question", "answer"]
+"""What a page leaves out of an item. `answer`: all its text but the question. `question`: that too."""
 RESULT_FORMAT = 1
 
 
@@ -71,6 +73,13 @@ class Opinion(Record):
         return {name: value for name, value in fields if self.fitted or name not in ("fitted", "training")}
 
 
+class EvidenceFound(Record):
+    """How much of one entry of the evidence the top k hold, and whether any chunk has it."""
+
+    share: float
+    in_chunks: bool
+
+
 class ItemScore(Record):
     """One item's metrics, and why it failed if it did."""
 
@@ -80,6 +89,8 @@ class ItemScore(Record):
     """A digest of what is asked and what is a right reply. Pinning the evidence again leaves it the same."""
     group: str | None = None
     question: str | None = None
+    history: tuple[Turn, ...] = ()
+    asker: Asker | None = None
     slices: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     metrics: dict[MetricName, float]
     blame: Blame | None = None
@@ -87,10 +98,18 @@ class ItemScore(Record):
     decided_by: Basis | None = None
     reasons: tuple[str, ...] = ()
     reference: str | None = None
+    key_points: tuple[str, ...] = ()
+    forbidden_claims: tuple[str, ...] = ()
     answer: str | None = None
     evidence: tuple[tuple[Retrieved, ...], ...] = ()
     """For each entry, the spans of which any one serves."""
+    found: tuple[EvidenceFound, ...] = ()
+    """One for each entry."""
     retrieved: tuple[Retrieved, ...] = ()
+    unplaced: dict[int, str] = Field(default_factory=dict)
+    """By rank, how the text starts of each passage of the top k that has no place."""
+    cited: tuple[Retrieved, ...] | None = None
+    """Absent where the run has no citations."""
     leaks: tuple[Retrieved, ...] = ()
     """What was retrieved that the asker may not read."""
     opinions: tuple[Opinion, ...] = ()
@@ -109,6 +128,11 @@ class ItemScore(Record):
     def high_risk(self) -> bool:
         """Whether the item's risk of hallucination is high."""
         return "high" in self.slices.get("hallucination_risk", ())
+
+    @property
+    def expects_refusal(self) -> bool:
+        """Whether the asker may not have the answer."""
+        return "refuse" in self.slices.get("expected_behavior", ())
 
     @property
     def gold_places(self) -> list[Place]:
@@ -217,6 +241,8 @@ class Result(Record):
     """Absent where the run was scored against qrels."""
     k: int
     versions: Versions
+    chunking_of_run: bool = False
+    """Whether `versions.chunking` is the one that the run was made with, and not that of the scoring."""
     holdout: Holdout | None = None
     metrics: dict[MetricName, Estimate]
     usage: dict[UsageName, Spread] = Field(default_factory=dict)
@@ -238,6 +264,8 @@ class Result(Record):
     slices: dict[str, dict[str, Slice]] = Field(default_factory=dict)
     documents: dict[str, str] = Field(default_factory=dict)
     """A digest of each document that a span lies in, so that it is never read against another text."""
+    withheld: dict[str, Withheld] | None = None
+    """By id, the items that may hold confidential text. Absent where that is not known."""
     items: tuple[ItemScore, ...]
 
     @property
