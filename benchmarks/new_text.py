@@ -77,13 +77,18 @@ def main() -> None:
     parser.add_argument("--work", type=Path)
     parser.add_argument("--scales", nargs="+", type=float, default=SCALES)
     options = parser.parse_args()
-    print(f"| bar | {' | '.join(KINDS)} |\n|---|---|---|---|---|")
+    print(f"| bar | sets | {' | '.join(KINDS)} |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         for scale in options.scales:
             with scaled(leads, scale), scaled(by_embedding, scale):
                 roots = {folder: (options.work or Path(scratch)) / folder.name for folder in options.folders}
                 counts = [measure(folder, root, options.embeddings) for folder, root in roots.items()]
-            print(f"| {scale:.2f} | {' | '.join(shares(sum(counts, Counter())))} |", flush=True)
+            rows = {"all": sum(counts, Counter())}
+            for folder, own in zip(roots, counts, strict=True):
+                name = folder.name.rstrip("-0123456789")
+                rows[name] = rows.get(name, Counter()) + own
+            for name, own in rows.items():
+                print(f"| {scale:.2f} | {name} | {' | '.join(shares(own))} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-from goldspan.features.check.rules.answered import OpenQuestions, new_passages
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics.pairwise import linear_kernel
 from workload import Writer
@@ -75,26 +74,17 @@ def paraphrases(path):
 
 
 def word_checks(path):
-    """On a reading-comprehension set: each paragraph is new text, and each question an `abstain` item."""
+    """On a reading-comprehension set: how many questions seem to repeat another, or their paragraph."""
     articles = json.loads(path.read_bytes())["data"]
     paragraphs = [paragraph for article in articles for paragraph in article["paragraphs"]]
     questions = {qa["id"]: qa["question"] for paragraph in paragraphs for qa in paragraph["qas"]}
-    index, asked = QuestionIndex(questions.items()), OpenQuestions(entries_of(questions))
+    index = QuestionIndex(questions.items())
     alike = sum(bool(set(index.near_equal(question)) - {key}) for key, question in questions.items())
     copied = sum(copies(qa["question"], one["context"]) for one in paragraphs for qa in one["qas"])
-    noticed = false_alarms = 0
-    for article in articles:
-        related = {qa["id"] for paragraph in article["paragraphs"] for qa in paragraph["qas"]}
-        for paragraph in article["paragraphs"]:
-            passages = new_passages(paragraph["context"], (), ())
-            warned = {entry.item.id for passage in passages for entry, _ in asked.answered_by(passage)}
-            noticed += sum(qa["id"] in warned for qa in paragraph["qas"])
-            false_alarms += len(warned - related)
     total = len(questions)
     print(
         f"{path.stem}, {total} questions: near-equal to another {alike / total:.1%}, copy their paragraph "
-        f"{copied / total:.1%}, answer noticed {noticed / total:.1%}, false alarms per 1,000 unrelated "
-        f"paragraphs {1000 * false_alarms / total / len(paragraphs):.2f}"
+        f"{copied / total:.1%}"
     )
 
 

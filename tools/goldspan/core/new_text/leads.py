@@ -5,7 +5,7 @@ depends on nothing but the stretch, and neither deleting nor adding other docume
 """
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,22 +15,33 @@ from goldspan.core.model.item import Item
 from goldspan.core.model.verdict import NewText
 from goldspan.core.new_text.fingerprints import KnownSentences, fingerprint
 from goldspan.core.new_text.postings import Numbers, Postings, word_keys
-from goldspan.core.new_text.prose import Prose, Sentence, Stretch, plain_words, topic_words, with_characters
+from goldspan.core.new_text.prose import (
+    Prose,
+    Sentence,
+    Stretch,
+    plain_words,
+    topic_terms,
+    topic_words,
+    with_characters,
+    word_counts,
+)
 from goldspan.core.text.keywords import without_filler
 
 # docs/benchmarks/new-text.md shows what other values of these two find, and how often they are wrong.
-BAR_WITH_EVIDENCE = 1.0
-BAR_WITHOUT_EVIDENCE = 1.0
+BAR_WITH_EVIDENCE = 1.16
+BAR_WITHOUT_EVIDENCE = 1.2
 """The bar, as a multiple of the mean score of the best old stretches."""
 BAR_BESIDE_A_MODEL = 1.25
 """With embeddings, words alone must do better, so that both together raise no more false alarms."""
-BEST = 3
+BEST = 5
 MOST_STRETCHES = 200
 """How many of the best stretches are read for a baseline."""
-_LENGTH_MATTERS = 0.25
+# The two constants of BM25.
+_LENGTH_MATTERS = 0.5
+_REPEATS_MATTER = 1.2
 _EVIDENCE_WORDS = 60
-_EVIDENCE_SHARE = 0.6
-_UNANSWERED_WORD = 2
+# The evidence's words together weigh as much as the question's, and those of its headings this share of it.
+_HEADINGS_SHARE = 0.35
 # In a small corpus anything is the best match, so the bar is at least this share of all the weight, divided
 # by the root of the number of words: 40% of four words, and 16% of twenty-five.
 _FLOOR = 0.8
@@ -64,19 +75,21 @@ def fits(baseline: Baseline, item: Item) -> bool:
     return 2 * len(asked & baseline.words.keys()) >= len(asked)
 
 
-def word_weights(item: Item, counts: Mapping[str, int], stretches: int) -> dict[str, int]:
-    """Weighs the words of the question and the evidence by how few of the stretches have them."""
+def word_weights(
+    item: Item, headings: Collection[str], counts: Mapping[str, int], stretches: int
+) -> dict[str, int]:
+    """Weighs the words of the question, the evidence and its headings by how few stretches have them."""
 
     def rarity(word: str) -> float:
         return math.log(1 + (stretches - counts[word] + 0.5) / (counts[word] + 0.5))
 
     weights = {word: rarity(word) for word in question_words(item)}
     quoted = sorted(evidence_words(item), key=lambda word: (counts[word] < 2, counts[word], word))
-    if quoted := quoted[:_EVIDENCE_WORDS]:
-        asked, given = math.fsum(weights.values()), math.fsum(map(rarity, quoted))
-        scale = _EVIDENCE_SHARE / (1 - _EVIDENCE_SHARE) * asked / given if asked else 1
-        for word in quoted:
-            weights[word] = weights.get(word, 0) + scale * rarity(word)
+    asked = math.fsum(weights.values())
+    for words, share in ((quoted[:_EVIDENCE_WORDS], 1), (headings, _HEADINGS_SHARE)):
+        given = math.fsum(map(rarity, words))
+        for word in words:
+            weights[word] = weights.get(word, 0) + share * (asked / given or 1) * rarity(word)
     return {word: max(1, round(10 * weights[word])) for word in sorted(weights)}
 
 
@@ -90,18 +103,6 @@ def lead_reason(item: Item) -> str:
     if item.expected_behavior in ("abstain", "refuse"):
         return "it may answer the question, and the asker may read it"
     return "it matches the question and may add to the answer or override it"
-
-
-def stressing_the_unanswered(weights: Mapping[str, int], best: Sequence[set[str]]) -> dict[str, int]:
-    """Gives more weight to the words that the best old stretches lack, since an answer would have them."""
-    lacking = {word: sum(word not in words for words in best) / (len(best) or 1) for word in weights}
-    return {word: round(weights[word] * (1 + _UNANSWERED_WORD * lacking[word])) for word in weights}
-
-
-def words_of(prose: Prose, stretch: Stretch) -> set[str]:
-    """The words by which a stretch is found."""
-    texts = [*stretch.headings, *map(prose.words, stretch.sentences)]
-    return with_characters(topic_words(" ".join(texts)))
 
 
 class Unknown(NamedTuple):
@@ -126,7 +127,9 @@ class Matcher:
 
     def scores(self, stretches: Postings) -> Numbers:
         """Scores each stretch of an index, as if all its sentences were new."""
-        return np.asarray(self._score(stretches.sums(self._keys, self._weights), stretches.places[:, 3]))
+        words, rows, repeats = stretches.matches(self._keys)
+        parts = self._score(self._weights[words], repeats, stretches.places[rows, 3])
+        return np.bincount(rows, parts, len(stretches.places)).astype(float)
 
     def fingerprints(self, prose: Prose, stretch: Stretch) -> list[str]:
         """Makes the fingerprints of a stretch's sentences."""
@@ -143,15 +146,20 @@ class Matcher:
             paragraphs.setdefault(sentence.paragraph, set()).update(words)
         best = max(paragraphs, key=lambda paragraph: self._weight(paragraphs[paragraph]))
         shown = [sentence for sentence in new if sentence.paragraph == best]
-        found = topic_words(" ".join(stretch.headings)).union(*new.values())
+        said = word_counts(stretch.headings, (word for one in new for word in topic_terms(prose.words(one))))
+        weights, length = self.baseline.words, len(set().union(*sentences.values()))
+        score = math.fsum(
+            self._score(weights[word], said[word], length) for word in said.keys() & weights.keys()
+        )
         # Under a matching heading, a sentence that is added to old ones must share a word of its own.
         bears = len(new) == len(sentences) or self._weight(paragraphs[best])
-        score = self._score(self._weight(found), len(set().union(*sentences.values()))) if bears else 0
         marks = tuple(map(self._fingerprint, new.values()))
-        return Unknown(float(score), shown[0].start, shown[-1].end, marks)
+        return Unknown(score if bears else 0, shown[0].start, shown[-1].end, marks)
 
-    def _score(self, weight: Any, length: Any) -> Any:
-        return weight / (1 - _LENGTH_MATTERS + _LENGTH_MATTERS * length / self.baseline.length)
+    def _score(self, weight: Any, repeats: Any, length: Any) -> Any:
+        """One word's part of a BM25 score, for numbers or for arrays of them."""
+        longer = 1 - _LENGTH_MATTERS + _LENGTH_MATTERS * length / self.baseline.length
+        return weight * repeats * (_REPEATS_MATTER + 1) / (repeats + _REPEATS_MATTER * longer)
 
     def _weight(self, words: set[str]) -> int:
         weights = self.baseline.words

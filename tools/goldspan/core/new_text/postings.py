@@ -4,7 +4,8 @@ It holds no statistics of the whole corpus, so a document's scores are the same 
 """
 
 from array import array
-from collections.abc import Collection, Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from itertools import repeat
 from typing import Any, NamedTuple, Self
 
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from goldspan.core.new_text.prose import Prose, topic_words, with_characters
+from goldspan.core.new_text.prose import Prose, topic_terms, word_counts
 
 Numbers = NDArray[Any]
 
@@ -30,6 +31,8 @@ class Postings(NamedTuple):
     edges: Numbers
     """Where each word's part of `rows` starts, and then the end of the last."""
     rows: Numbers
+    repeats: Numbers
+    """Beside each of `rows`, how often the row says the word."""
     places: Numbers
     """For each row: its document's number, its start, its end, and how many words it has."""
 
@@ -38,13 +41,16 @@ class Postings(NamedTuple):
         first, end = self._ranges(keys)
         return np.asarray(end - first)
 
-    def sums(self, keys: Numbers, weights: Numbers | None = None) -> Numbers:
-        """For each row, adds up the weights of those of these words that it has. By default each is 1."""
+    def sums(self, keys: Numbers) -> Numbers:
+        """For each row, counts those of these words that it has."""
+        return np.bincount(self.matches(keys)[1], minlength=len(self.places))
+
+    def matches(self, keys: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+        """For each word in each row that has it: the word's place in `keys`, the row, and the repeats."""
         first, end = self._ranges(keys)
         counts = end - first
         at = np.repeat(end - counts.cumsum(), counts) + np.arange(counts.sum())
-        spread = None if weights is None else np.repeat(weights, counts)
-        return np.bincount(self.rows[at], spread, len(self.places))
+        return np.repeat(np.arange(len(keys)), counts), self.rows[at], self.repeats[at]
 
     def _ranges(self, keys: Numbers) -> tuple[Numbers, Numbers]:
         return self.edges[self.keys.searchsorted(keys)], self.edges[self.keys.searchsorted(keys, "right")]
@@ -59,19 +65,22 @@ class _Numbering(dict[str, int]):
 class _PostingsWriter:
     def __init__(self) -> None:
         self._numbers = _Numbering()
-        self._words, self._rows, self._places = array("I"), array("I"), array("I")
+        self._words, self._rows, self._repeats, self._places = (array("I") for _ in range(4))
 
-    def add(self, words: Collection[str], *place: int) -> None:
+    def add(self, words: Mapping[str, int], *place: int) -> None:
         self._words.extend(map(self._numbers.__getitem__, words))
         self._rows.extend(repeat(len(self._places) // 4, len(words)))
+        self._repeats.extend(words.values())
         self._places.extend(place)
 
     def finish(self) -> Postings:
         keys, ranks = np.unique(word_keys(self._numbers), return_inverse=True)
         words = ranks[np.asarray(self._words)]
         edges = np.concatenate([[0], np.bincount(words, minlength=len(keys)).cumsum()])
-        rows = np.asarray(self._rows, np.min_scalar_type(len(self._places) // 4))[words.argsort()]
-        return Postings(keys, edges, rows, np.asarray(self._places).reshape(-1, 4))
+        order = words.argsort()
+        rows = np.asarray(self._rows, np.min_scalar_type(len(self._places) // 4))[order]
+        repeats = np.minimum(self._repeats, 255).astype(np.uint8)[order]
+        return Postings(keys, edges, rows, repeats, np.asarray(self._places).reshape(-1, 4))
 
 
 class WordIndex(NamedTuple):
@@ -86,14 +95,14 @@ class WordIndex(NamedTuple):
         stretches, sentences = _PostingsWriter(), _PostingsWriter()
         for number, prose in enumerate(documents):
             for stretch in prose.stretches():
-                body: set[str] = set()
+                body: list[str] = []
                 for sentence in stretch.sentences:
-                    words = topic_words(prose.words(sentence))
+                    said = topic_terms(prose.words(sentence))
+                    words = Counter(said)
                     sentences.add(words, number, sentence.start, sentence.end, len(words))
-                    body |= words
-                found_by = with_characters(body | topic_words(" ".join(stretch.headings)))
+                    body += said
                 edges = stretch.sentences[0].start, stretch.sentences[-1].end
-                stretches.add(found_by, number, *edges, len(body))
+                stretches.add(word_counts(stretch.headings, body), number, *edges, len(set(body)))
         return cls(stretches.finish(), sentences.finish())
 
     def arrays(self) -> dict[str, Numbers]:

@@ -6,7 +6,8 @@ the chunking, on wrapping, or on whether a list has blank lines between its item
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -111,7 +112,21 @@ def plain_words(text: str) -> str:
 
 def topic_words(text: str) -> set[str]:
     """The stems, numbers and pairs of Han characters in a text, without the stop list's words."""
-    return set(chain.from_iterable(map(_token_words, text.split())))
+    return set(topic_terms(text))
+
+
+def topic_terms(text: str) -> list[str]:
+    """The same words in order, each as often as it is said."""
+    return list(chain.from_iterable(map(_token_words, text.split())))
+
+
+def word_counts(headings: Iterable[str], said: Iterable[str]) -> Counter[str]:
+    """Counts the words that a stretch says, those of its headings, and their single Han characters."""
+    words = [*topic_words(" ".join(headings)), *said]
+    counts, joined = Counter(words), "".join(words)
+    for character, count in () if joined.isascii() else Counter(HAN_CHARACTER.findall(joined)).items():
+        counts[character] = (count + 1) // 2  # Pairs overlap, so most characters stand in two.
+    return counts
 
 
 def with_characters(words: set[str]) -> set[str]:

@@ -54,7 +54,3 @@ def stored_baselines(project: Project, *, skip_faults: bool = False) -> Baseline
     """Looks up baselines in a revision's files, each of which is read once."""
     load = cache(lambda name: Baselines(project, name, skip_faults=skip_faults))
     return lambda entry: load(entry.testset).of(entry.item)
-
-
-def no_baseline(entry: Entry) -> None:
-    """Looks up nothing, for a caller that needs only the evidence's verdicts."""

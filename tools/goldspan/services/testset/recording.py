@@ -20,12 +20,11 @@ from goldspan.services.repository.project import Project
 from goldspan.services.repository.pulled import require_whole_corpus
 from goldspan.services.search.corpus_words import CorpusWords, corpus_words
 from goldspan.services.search.sightings import sightings
-from goldspan.services.testset.baselines import Baselines, no_baseline
+from goldspan.services.testset.baselines import Baselines
 from goldspan.services.testset.by_embedding import with_embedding_bars
-from goldspan.services.testset.resolve import judge_items
+from goldspan.services.testset.resolve import anchor_items
 from goldspan.services.testset.watching import WatchedItem
 
-_OLD_ANSWERS = 5
 _Ranked = list[tuple[float, str, int]]
 """Stretches as their score, document and start, best first."""
 
@@ -60,7 +59,7 @@ def record(
     wanting = [entry for entry in ready if _lacks(baselines.of(entry.item), entry, model)]
     if not wanting or not _is_whole(project):
         return
-    items = watched_items(project, wanting, progress)
+    items = [WatchedItem(corpus_words(project), one) for one in anchor_items(project, wanting, progress)]
     new = first_baselines(
         [one for one in items if not baselines.of(one.judged.entry.item)],
         progress,
@@ -69,14 +68,6 @@ def record(
     baselines.rows |= {baseline.id: baseline for baseline in new}
     rows = _with_copies(items, [baselines.rows[entry.item.id] for entry in wanting], progress, confirmed)
     baselines.rows |= {row.id: row for row in with_embedding_bars(project, items, rows, progress)}
-
-
-def watched_items(project: Project, entries: Iterable[Entry], progress: Progress) -> list[WatchedItem]:
-    """Finds the items' evidence in the corpus."""
-    return [
-        WatchedItem(corpus_words(project), one)
-        for one in judge_items(project, entries, progress, no_baseline)
-    ]
 
 
 def _lacks(baseline: Baseline | None, entry: Entry, model: str | None) -> bool:
@@ -100,12 +91,6 @@ def first_baselines(items: Sequence[WatchedItem], progress: Progress, scale: flo
     if not items:
         return []
     words, baselines = items[0].words, _weighed(items, progress)
-    unanswered = [n for n, one in enumerate(items) if not one.spans]
-    ranked = _ranked(words, [(items[n], Matcher(baselines[n])) for n in unanswered], progress)
-    for number, best in zip(unanswered, ranked, strict=True):
-        old = [leads.words_of(*_read(words, doc_id, start)) for _, doc_id, start in best[:_OLD_ANSWERS]]
-        weights = leads.stressing_the_unanswered(baselines[number].words, old)
-        baselines[number] = baselines[number].but(words=weights)
     matchers = [
         Matcher(baseline, (probe.words for probe in one.watch(None).probes))
         for one, baseline in zip(items, baselines, strict=True)
@@ -120,10 +105,9 @@ def first_baselines(items: Sequence[WatchedItem], progress: Progress, scale: flo
 
 
 def _weighed(items: Sequence[WatchedItem], progress: Progress) -> list[Baseline]:
-    words, stored = items[0].words, [one.judged.entry.item for one in items]
-    wanted = list(
-        {word for item in stored for word in leads.question_words(item) | leads.evidence_words(item)}
-    )
+    words, stored = items[0].words, [(one.judged.entry.item, one.heading_words) for one in items]
+    own = (leads.question_words(item) | leads.evidence_words(item) | headings for item, headings in stored)
+    wanted = list(set[str]().union(*own))
     keys, found, totals = word_keys(wanted), np.zeros(len(wanted), int), Counter[str]()
     for done, shard in enumerate(words.shards, 1):
         stretches = words.index(shard).stretches
@@ -136,10 +120,10 @@ def _weighed(items: Sequence[WatchedItem], progress: Progress) -> list[Baseline]
             id=item.id,
             corpus=words.digest(item.asker),
             documents=len(words.corpus.doc_ids),
-            words=leads.word_weights(item, counts, totals["stretches"]),
+            words=leads.word_weights(item, headings, counts, totals["stretches"]),
             length=leads.usual_length(totals["words"], totals["stretches"]),
         )
-        for item in stored
+        for item, headings in stored
     ]
 
 

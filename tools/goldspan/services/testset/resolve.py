@@ -76,7 +76,7 @@ def judge_items(
     It needs no manifest, and works on any revision's files. The baselines are that revision's, unless others
     are given. With `embeddings`, a model that params.yaml names adds its leads, which change no state.
     """
-    judged = _anchored(project, entries, progress)
+    judged = anchor_items(project, entries, progress)
     if project.format_version == 1:
         return judged
     baseline_of = baseline_of or stored_baselines(project)
@@ -84,7 +84,8 @@ def judge_items(
     return with_embedding_leads(project, judged, baseline_of, progress) if embeddings else judged
 
 
-def _anchored(project: Project, entries: Iterable[Entry], progress: Progress) -> list[Judged]:
+def anchor_items(project: Project, entries: Iterable[Entry], progress: Progress) -> list[Judged]:
+    """Finds where each item's evidence stands, without regard to new text or editions."""
     entries, corpus = list(entries), project.corpus
     spans = [span for entry in entries for span in entry.item.spans()]
     if not corpus.doc_ids and any(span.context for span in spans):

@@ -10,6 +10,7 @@ from goldspan.core.model.verdict import Anchor, Judged
 from goldspan.core.new_text.copies import NearCopy, Probe, probes
 from goldspan.core.new_text.editions import Source, span_key
 from goldspan.core.new_text.leads import question_words
+from goldspan.core.new_text.prose import topic_words, with_characters
 from goldspan.services.search.corpus_words import CorpusWords
 from goldspan.services.search.sightings import Sightings, Watch
 
@@ -43,6 +44,15 @@ class WatchedItem:
                     WatchedSpan(anchor, span_key(anchor.span), self.words.source(place.doc_id), numbered)
                 )
         return found
+
+    @property
+    def heading_words(self) -> set[str]:
+        """The words of the headings above the evidence, which say what it is about."""
+        places = filter(None, (span.anchor.place for span in self.spans))
+        stretches = (
+            one for doc_id, *edges in places for one in self.words.prose(doc_id).stretches_at(*edges)
+        )
+        return with_characters(topic_words(" ".join(text for one in stretches for text in one.headings)))
 
     @cached_property
     def barred(self) -> frozenset[str]:
