@@ -147,14 +147,24 @@ def test_an_audit_is_seeded_and_passes_a_sound_batch(labelled):
     assert queue(labelled) == {}
 
 
-def test_a_failed_audit_undoes_the_whole_batch(labelled):
-    audit(labelled)
+def draw_only(team, name):
+    """Draws a sample of this one item."""
+    saved = team.read(REVIEWS)
+    for seed in range(40):
+        team.write(REVIEWS, saved)
+        if audit(team, "--size", 1, "--seed", seed)["sample"] == [name]:
+            return
+    pytest.fail(f"no seed draws {name}")
+
+
+def test_a_failed_audit_undoes_what_was_not_audited(labelled):
+    draw_only(labelled, "q")
     review(labelled, "decide", "q", "--cite", "3", by="eve")
     result = audit(labelled, code=1)
-    assert (result["errors"], result["returned"]) == (["q"], ["hotel", "p", "q", "r"])
-    for name in ("inbox", "dev"):
-        path = labelled.root / f"testsets/main/{name}.jsonl"
-        assert path.read_bytes() == labelled.before[path]
+    assert (result["errors"], result["returned"]) == (["q"], ["hotel", "p", "r"])
+    assert [quotes(labelled, name, "inbox") for name in "pqr"] == [[], [RAIL], []]
+    path = labelled.root / "testsets/main/dev.jsonl"
+    assert path.read_bytes() == labelled.before[path]
     assert {name: row["labelled"] for name, row in queue(labelled).items()} == {
         n: [] for n in result["returned"]
     }
@@ -166,9 +176,19 @@ def test_a_failed_audit_undoes_the_whole_batch(labelled):
     assert audit(labelled)["batch"] == "one.2"
 
 
-def test_an_error_under_the_limit_is_corrected(labelled):
+def test_the_expert_may_finish_the_sample_of_a_batch_that_has_failed(labelled):
+    *wrong, last = audit(labelled, "--size", 3)["sample"]
+    review(labelled, "decide", *wrong, "--retire", by="eve")
+    result = audit(labelled, code=1)
+    assert (result["waiting"], len(result["returned"])) == ([last], 1)
+    review(labelled, "decide", last, "--retire", by="eve")
+    assert len(audit(labelled, "--batch", "one", code=1)["errors"]) == 3
+    assert list(queue(labelled)) == result["returned"]
+
+
+def test_one_error_in_a_small_batch_is_corrected_and_returns_nothing(labelled):
     roster = {"eve": {"git": "eve@example.org", "expert": True}}
-    labelled.configure(review={"audit": {"max_error_rate": 0.3}, "roster": roster})
+    labelled.configure(review={"roster": roster})
     audit(labelled)
     assert "experts audit" in review(labelled, "decide", "p", "--cite", "3", by="bob", code=2).err
     for name, flags in {
@@ -186,14 +206,14 @@ def test_an_error_under_the_limit_is_corrected(labelled):
 
 
 def test_a_failed_audit_spares_later_edits_and_splits(labelled):
-    audit(labelled)
+    draw_only(labelled, "q")
     inbox = labelled.items("inbox")
     labelled.write_rows(
         "testsets/main/inbox.jsonl", [inbox["q"], inbox["r"] | {"ground_truth_answer": "Mine."}]
     )
     labelled.put(inbox["p"])
     review(labelled, "decide", "q", "--cite", "3", by="eve")
-    assert audit(labelled, code=1)["returned"] == ["hotel", "p", "q"]
+    assert audit(labelled, code=1)["returned"] == ["hotel", "p"]
     assert labelled.items()["p"] == inbox["p"] and "p" in queue(labelled)
     assert labelled.items("inbox")["r"]["ground_truth_answer"] == "Mine."
 
@@ -203,18 +223,14 @@ def test_nothing_to_audit_is_said(team):
 
 
 def test_a_failed_audit_is_not_forgotten_for_a_newer_batch(labelled):
-    audit(labelled)
+    draw_only(labelled, "q")
     review(labelled, "decide", "q", "--cite", "3", by="eve")
     review(labelled, "decide", "rail", "--accept", "--batch", "two")
     assert audit(labelled, code=1)["batch"] == "one"
 
 
 def test_a_sample_whose_text_all_changed_is_drawn_again(labelled):
-    for seed in range(20):
-        saved = labelled.read(REVIEWS)
-        if audit(labelled, "--size", 1, "--seed", seed)["sample"] != ["hotel"]:
-            break
-        labelled.write(REVIEWS, saved)
+    draw_only(labelled, "p")
     labelled.replace("corpus/policy.md", "second class", "first class")
     assert audit(labelled)["sample"] == ["hotel"]
 
@@ -225,3 +241,26 @@ def test_quoting_from_a_passage_agrees_with_ticking_it(team):
     review(team, "decide", "q", "--quote", "140 EUR", by="bob")
     assert review(team, "agreement", "--format", "json").json["batches"][0]["alpha"] == 1
     assert quotes(team, "q", "inbox") == ["140 EUR"]
+
+
+def test_notes_reach_the_arbiter_and_no_other_annotator(team):
+    prelabel(team, "q")
+    review(team, "decide", "q", "--cite", "1", "--note", "Only the cap matters.")
+    assert "Only the cap" not in review(team, "list", "q").out
+    review(team, "decide", "q", "--cite", "2", by="bob")
+    assert "note: Only the cap matters." in review(team, "list").out
+    assert queue(team)["q"]["notes"] == ["Only the cap matters."]
+
+
+def test_the_same_facts_in_other_words_agree(team):
+    team.configure(review={"people": {"edited": 2}})
+    prelabel(team, "q")
+    raise_cap(team)
+    review(team, "decide", "hotel", "--answer", "150 EUR per night")
+    review(team, "decide", "hotel", "--answer", "Up to 150 EUR a night.", by="bob")
+    assert team.items()["hotel"]["ground_truth_answer"] == "Up to 150 EUR a night."
+    review(team, "decide", "q", "--behavior", "abstain")
+    review(team, "decide", "q", "--behavior", "abstain", "--answer", "The documents do not say.", by="bob")
+    review(team, "audit")
+    review(team, "decide", "q", "--behavior", "abstain", "--answer", "Nothing on this.", by="eve")
+    assert (audit(team)["errors"], list(queue(team))) == ([], ["hotel"])

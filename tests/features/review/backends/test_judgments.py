@@ -53,8 +53,8 @@ def test_agreeing_answers_become_spans_and_nothing_happens_twice(team, site):
     site.answer("expert", "q", "C3", layer="audit")
     review(team, "pull")
     review(team, "audit", code=1)
-    assert added(team) == 1
-    assert run(team, "pull")["waiting"] == {"label": 1}
+    review(team, "apply")
+    assert (added(team), quotes(team, "q", "inbox")) == (0, [RAIL])
 
 
 def test_a_response_to_changed_text_is_void_and_asked_again(team, site):
@@ -114,20 +114,6 @@ def test_a_wrong_answer_with_no_new_one_is_named_and_settles_nothing(team, site)
         site.answer(user, "hotel", "C1", holds="no", new_answer="")
     assert review(team, "pull").out.count("the answer is called wrong, and no other is given") == 2
     assert run(team, "apply")["applied"] == []
-
-
-def test_a_failed_audit_on_the_server_has_the_batch_asked_again(team, site):
-    prelabel(team, "q")
-    review(team, "push")
-    for user in BOTH:
-        site.answer(user, "q", "C1")
-    review(team, "pull")
-    review(team, "apply")
-    review(team, "audit")
-    site.answer("expert", "q", "C2", layer="audit")
-    assert "1 item audited: run `goldspan review audit`" in review(team, "pull").out
-    assert "1 item returned" in review(team, "audit", code=1).out
-    assert (quotes(team, "q", "inbox"), added(team)) == ([], 1)
 
 
 def test_one_person_is_one_person_in_git_and_on_the_server(team, site):

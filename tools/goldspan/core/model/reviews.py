@@ -33,6 +33,7 @@ class Label(Record):
     answer_holds: bool = Field(True, description="Whether the reference answer that was shown is right.")
     answer: str | None = Field(None, description="A new reference answer.")
     key_points: tuple[Claim, ...] | None = Field(None, description="New key points.")
+    forbidden_claims: tuple[Claim, ...] | None = Field(None, description="New forbidden claims.")
 
 
 class ReviewedFields(Record):
@@ -68,13 +69,16 @@ class Review(Record):
     seen: str = Field(description="The digest of all that the task showed.")
     round: Count = Field(1, description="Rises each time the item's task is applied or returned.")
     batch: str
-    by: str | None = Field(None, description="The git identity, or the Argilla user name.")
+    by: str | None = Field(None, description="The git identity, or the user name on the server.")
     at: AwareDatetime | None = None
-    response: str | None = Field(None, description="Argilla's id of the response; absent in the terminal.")
+    response: str | None = Field(None, description="The server's id of the response; absent in the terminal.")
+    platform: str | None = Field(None, description="Where a response was given, unless that is Argilla.")
     passages: int = Field(0, ge=0, description="How many passages the task showed.")
+    answerless: bool = Field(False, description="Whether the task showed no reference answer.")
     label: Label | None = None
     note: str | None = None
     problem: str | None = Field(None, description="Why a response is not an answer.")
+    problem_code: str | None = Field(None, description="A short name for that, to word it in any language.")
     error: bool | None = Field(None, description="Whether the auditor's label differs from the settled one.")
     before: ReviewedFields | None = Field(
         None, description="What applying replaced, so that an audit can undo it."

@@ -1,8 +1,8 @@
 """`review audit`: draw a sample of a batch, measure its errors, and send a bad batch back.
 
 The ledger holds the whole state. `drawn` rows are the sample, and a `checked` row says whether the expert
-found an error. Once the errors pass the limit, `returned` rows close every task of the batch, and its
-applied labels are undone.
+found an error. An auditor's label always stands. Once the errors are surely past the limit, `returned` rows
+close the batch's tasks that are outside the audit, and their applied labels are undone.
 """
 
 import math
@@ -63,7 +63,7 @@ def audit(
 
 
 def send_sample(project: Project, result: AuditResult) -> "PushResult | None":
-    """Sends a sample that was just drawn to Argilla. None where there is no such sample, or no server."""
+    """Sends a sample that was just drawn to the server. None without such a sample or a server."""
     if result.state != "drawn":
         return None
     from goldspan.features.review.push import push
@@ -88,11 +88,13 @@ def _chosen(review: TestsetReview, batch: str | None) -> str:
 
 
 def _unfinished(review: TestsetReview) -> str | None:
-    """A batch that waits for its expert, or has failed and is yet to be returned."""
+    """A batch that waits for its expert, or has failed and has tasks that are yet to be returned."""
     drawn = {row.batch for row in review.ledger if row.event == "drawn"}
-    for batch in sorted(drawn - {row.batch for row in review.ledger if row.event == "returned"}):
-        results, waiting = _tally(review, batch, _cases(review, batch))
-        if waiting or _has_failed(review, results, waiting):
+    for batch in sorted(drawn):
+        cases = _cases(review, batch)
+        results, waiting = _tally(review, batch, cases)
+        to_return = {case.item_id for case in cases} - results.keys() and not _rows(review, batch, "returned")
+        if waiting or (to_return and _has_failed(review, results, waiting)):
             return batch
     return None
 
@@ -105,9 +107,10 @@ def _tally(review: TestsetReview, batch: str, cases: list[Case]) -> tuple[dict[s
 
 
 def _has_failed(review: TestsetReview, results: dict[str, bool], waiting: list[str]) -> bool:
-    """Once the errors are too many even if all the rest prove right, nobody need finish the sample."""
+    """Whether the interval's lower end is above the limit, even if the rest of the sample proves right."""
     errors = sum(results.values())
-    return errors > 0 and errors / (len(results) + len(waiting)) > review.settings.audit.max_error_rate
+    lowest = rate(errors, len(results) + len(waiting)).interval[0] if errors else 0
+    return lowest > review.settings.audit.max_error_rate
 
 
 def _cases(review: TestsetReview, batch: str) -> list[Case]:
@@ -140,9 +143,11 @@ def _report(review: TestsetReview, batch: str, *, fresh: bool) -> AuditResult:
     results, waiting = _tally(review, batch, cases)
     errors = sorted(item_id for item_id, error in results.items() if error)
     returned = _rows(review, batch, "returned")
-    if not returned and _has_failed(review, results, waiting):
-        returned, waiting = _send_back(review, batch, cases), []
-    if not (results or waiting):
+    failed = bool(returned) or _has_failed(review, results, waiting)
+    if failed and not returned:
+        # The expert may be at work on the rest of the sample, and those labels will stand too.
+        returned = _send_back(review, batch, cases, spared={*results, *waiting})
+    if not (results or waiting or failed):
         # The whole sample changed before the expert came to it.
         for row in drawn:
             review.ledger.remove(row)
@@ -152,7 +157,7 @@ def _report(review: TestsetReview, batch: str, *, fresh: bool) -> AuditResult:
     return AuditResult(
         review.name,
         batch,
-        "returned" if returned else "drawn" if fresh else "waiting" if waiting else "passed",
+        "returned" if failed else "drawn" if fresh else "waiting" if waiting else "passed",
         sample,
         waiting,
         [] if returned else sorted({*sample} - {*results, *waiting}),
@@ -163,11 +168,11 @@ def _report(review: TestsetReview, batch: str, *, fresh: bool) -> AuditResult:
     )
 
 
-def _send_back(review: TestsetReview, batch: str, cases: list[Case]) -> list[Review]:
-    """Closes the round of every task in the batch, and undoes those that were applied."""
-    rows = [case.row("returned") for case in cases if not case.has("applied")]
+def _send_back(review: TestsetReview, batch: str, cases: list[Case], spared: set[str]) -> list[Review]:
+    """Closes the round of the batch's other tasks, and undoes those that were applied."""
+    rows = [case.row("returned") for case in cases if not case.has("applied") and case.item_id not in spared]
     for item_id in dict.fromkeys(row.item_id for row in _rows(review, batch, "applied")):
-        if not (applied := review.in_force(item_id)) or applied.batch != batch:
+        if item_id in spared or not (applied := review.in_force(item_id)) or applied.batch != batch:
             continue
         entry = review.undone(applied)
         # An item that has a split cannot be a draft again. It keeps its label, and is asked again even so.

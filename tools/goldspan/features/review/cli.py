@@ -112,7 +112,8 @@ def agreement(qrels: tuple[Path, ...], batch: str | None, testset: str | None, f
 def audit(batch: str | None, size: int | None, seed: int | None, testset: str, form: str) -> None:
     """Draw a sample of a batch for an expert. Run it again for the error rate.
 
-    Above the limit, the whole batch is undone and labelled again, and the exit code is 1.
+    The expert's labels always stand. If the rate's interval lies above the limit, the rest of the batch is
+    undone and labelled again, and the exit code is 1.
     """
     result = with_progress(audit_workflow.audit, Project.open(), testset, batch, size, seed)
     emit(result, form, review_results.audit_text)

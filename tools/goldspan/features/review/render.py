@@ -98,17 +98,19 @@ def audit_text(result: AuditResult) -> str:
     """Says where an audit stands, and what to do next."""
     lines = [f"{result.testset}, batch {result.batch}: a sample of {len(result.sample):,}"]
     if result.error_rate:
-        lines.append(f"error rate {result.error_rate}; the limit is {result.max_error_rate:.1%}")
+        limit = f"{result.max_error_rate:.1%}"
+        lines.append(f"error rate {result.error_rate}; the limit for its lower end is {limit}")
     named = {"errors": result.errors, "changed since the draw": result.void, "to audit": result.waiting}
     lines += [f"{title}: {', '.join(ids)}" for title, ids in named.items() if ids]
     waits = (
-        "An expert labels them with `goldspan review start`, or in Argilla.\n"
-        "Then run this again, after `goldspan review pull` if they used Argilla."
+        "An expert labels them with `goldspan review start`, or on the server.\n"
+        "Then run this again, after `goldspan review pull` if they used the server."
     )
     mend = " `goldspan review apply` writes any correction that is not in yet." if result.errors else ""
+    returned = counted(len(result.returned), "item")
     endings = {
         "passed": f"The batch passed.{mend}",
-        "returned": f"The batch failed: {counted(len(result.returned), 'item')} returned for labelling.",
+        "returned": f"The batch failed: {returned} returned for labelling. The auditor's labels stand.{mend}",
     }
     return "\n".join([*lines, endings.get(result.state, waits)])
 

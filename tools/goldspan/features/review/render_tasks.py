@@ -34,6 +34,7 @@ def _case_json(case: Case) -> dict[str, Any]:
         "batch": case.batch,
         "waits_for": case.layer or "apply",
         "labelled": list(case.labels),
+        "notes": case.notes,
         "passages": passages,
         "new_text": [{"passage": number, **one.row()} for number, one in task.new_text.items()],
         "proposal": task.proposal,
@@ -69,6 +70,7 @@ def task_text(case: Case) -> str:
         ("behaviour", item.expected_behavior),
         ("answer", item.ground_truth_answer or "(none)"),
         ("key points", "; ".join(map(str, item.key_points))),
+        ("forbidden claims", "; ".join(map(str, item.forbidden_claims))),
         *(("not found", quote) for quote in item.unanchored),
     ]
     lines = [_title(case), *(_field(name, value) for name, value in fields if value), *_changes(case)]
@@ -122,6 +124,7 @@ def _changes(case: Case) -> Iterator[str]:
             yield _field("  old", new.change.old)
         yield _field("  new", new.change.new if new.change else new.text)
     yield from (f"  {reason}" for reason in reasons(task) if reason not in told)
+    yield from (_field("note", note) for note in case.notes)
 
 
 def _field(name: str, value: object) -> str:

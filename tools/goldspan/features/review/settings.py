@@ -65,7 +65,9 @@ class AuditSettings(Record):
 
     share: Share = Field(0.1, description="The share of a batch that is drawn.")
     at_least: int = Field(20, ge=1, description="The smallest sample; a smaller batch is audited whole.")
-    max_error_rate: Share = Field(0.05, description="Above this, the whole batch is labelled again.")
+    max_error_rate: Share = Field(
+        0.05, description="If the error rate is surely above this, the unaudited items are labelled again."
+    )
     seed: int = Field(0, description="The same seed draws the same sample.")
 
 

@@ -9,7 +9,7 @@ from typing import Literal, get_args
 from goldspan.core.model.item import Behavior
 from goldspan.core.model.record import digest_of
 from goldspan.features.review.forms.wording import WORDING
-from goldspan.features.review.rules.describe import Language
+from goldspan.features.review.rules.refusals import Language
 
 MOST_PASSAGES = 200
 """Nobody ticks more than this. A larger task stays in the terminal."""

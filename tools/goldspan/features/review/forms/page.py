@@ -12,8 +12,9 @@ from goldspan.features.review.forms.layout import laid_out
 from goldspan.features.review.forms.rich_text import RichText, joined, plain, stacked
 from goldspan.features.review.forms.wording import WORDING
 from goldspan.features.review.rules.case import Case
-from goldspan.features.review.rules.describe import Language, trimmed
+from goldspan.features.review.rules.describe import trimmed
 from goldspan.features.review.rules.ledger import latest
+from goldspan.features.review.rules.refusals import Language
 from goldspan.features.review.rules.task import OfferedPassage, Task
 
 Views = Callable[[str], View]

@@ -12,7 +12,7 @@ from goldspan.features.review.forms.page import task_sections
 from goldspan.features.review.forms.ticket import Ticket, box_digest
 from goldspan.features.review.rules.carry_over import carry_over
 from goldspan.features.review.rules.case import Case
-from goldspan.features.review.rules.describe import Language
+from goldspan.features.review.rules.refusals import Language
 from goldspan.services.repository.corpus import Corpus
 
 

@@ -3,7 +3,7 @@
 from goldspan.core.model.item import Behavior
 from goldspan.core.model.record import Record, digest_of
 from goldspan.core.model.reviews import Count, Kind, Layer
-from goldspan.features.review.rules.describe import Language
+from goldspan.features.review.rules.refusals import Language
 
 
 class Ticket(Record):

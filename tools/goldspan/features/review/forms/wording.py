@@ -1,6 +1,6 @@
 """What the forms say, in each language."""
 
-from goldspan.features.review.rules.describe import Language
+from goldspan.features.review.rules.refusals import Language
 
 _ENGLISH = {
     "colon": ": ",

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from goldspan.core.model.reviews import Review
 from goldspan.core.statistics.agreement import Agreement, Unit, agreement
 from goldspan.core.statistics.rates import Rate, rate
+from goldspan.features.review.rules.correction import ANSWERING
 from goldspan.features.review.rules.ledger import OUTCOMES, Ledger, latest
 from goldspan.features.review.settings import ReviewSettings
 
@@ -54,7 +55,11 @@ def _units(tasks: Iterable[Mapping[str, Review]]) -> dict[Question, list[Unit]]:
         units["behavior"].append(
             {p: label.expected_behavior if p in kept else "retire" for p, label in labels.items()}
         )
-        units["answer"].append({person: label.answer_holds for person, label in kept.items()})
+        # Whether an answer holds is no question where there is none, or none is expected.
+        asked = (
+            p for p, label in kept.items() if label.expected_behavior in ANSWERING and not rows[p].answerless
+        )
+        units["answer"].append({person: kept[person].answer_holds for person in asked})
     return units
 
 

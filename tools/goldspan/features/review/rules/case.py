@@ -17,8 +17,9 @@ from itertools import combinations
 from typing import Any, NamedTuple, cast
 
 from goldspan.core.model.reviews import Event, Label, Layer, Review
-from goldspan.features.review.rules.labels import agree, fits, flaw, tightest
+from goldspan.features.review.rules.labels import agree, fits, flaw, flaw_code, tightest
 from goldspan.features.review.rules.ledger import current_judgments, latest
+from goldspan.features.review.rules.refusals import refusal
 from goldspan.features.review.rules.relabel import relabel
 from goldspan.features.review.rules.task import Task
 from goldspan.features.review.settings import ReviewSettings
@@ -30,6 +31,14 @@ class SettledLabel(NamedTuple):
     event: Event
     task: Task
     label: Label
+
+
+class RefusedJudgment(NamedTuple):
+    """A judgment that does not count."""
+
+    row: Review
+    code: str
+    """The reason's name in `REFUSALS`; empty for a row of the first release."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +63,8 @@ class Case:
 
     def row(self, event: Event, batch: str = "", /, **fields: Any) -> Review:
         """Builds a ledger row for this task and round. `batch` counts only if the case has none yet."""
+        if event == "label":
+            fields["answerless"] = self.task.item.ground_truth_answer is None
         return Review(
             item_id=self.item_id,
             event=event,
@@ -120,23 +131,27 @@ class Case:
 
     @cached_property
     def audited(self) -> Label | None:
-        """The auditor's label, once the task was drawn and somebody who may audit has answered."""
+        """The auditor's label, once the task was drawn and somebody who may audit has given a sound one."""
         answers = self._answers("audit").items() if self.has("drawn") else ()
-        return next((label for person, label in answers if not self.why_excluded(person, "audit")), None)
+        allowed = (label for person, label in answers if not self.why_excluded(person, "audit"))
+        return next((label for label in allowed if not flaw(self.shown, label)), None)
 
     @property
     def is_error(self) -> bool:
         """Whether the auditor's label differs from the settled one."""
         if self.audited is None or self.settled is None:
             return False
-        as_shown = self.settled.model_copy(update={"answer_holds": True, "answer": None, "key_points": None})
+        unwritten = dict.fromkeys(("answer", "key_points", "forbidden_claims"))
+        as_shown = self.settled.model_copy(update={"answer_holds": True, **unwritten})
         return not agree(self.shown, as_shown, self.audited)
 
     @property
     def change(self) -> SettledLabel | None:
         """What `apply` would do now."""
-        if self.audited and self.is_error and not flaw(self.shown, self.audited):
-            return None if self.has("corrected") else SettledLabel("corrected", self.shown, self.audited)
+        if self.has("corrected"):
+            return None
+        if self.audited and self.is_error:
+            return SettledLabel("corrected", self.shown, self.audited)
         if self.settled and not self.has("applied"):
             return SettledLabel("applied", self.task, self.settled)
         return None
@@ -148,33 +163,47 @@ class Case:
 
     def why_excluded(self, person: str, layer: Layer) -> str:
         """Why this person may not answer in this layer; empty where they may."""
-        if person in self.involved(layer):
-            return f"nobody {'audits' if layer == 'audit' else 'arbitrates'} their own label"
-        if layer == "audit" and not self.settings.may_audit(person):
-            return "only the roster's experts audit"
-        return ""
+        return refusal(self._exclusion(person, layer))
 
     def is_open_to(self, person: str) -> bool:
         """Whether it waits for an answer that this person may give."""
         return bool(self.layer and person not in self.labels and not self.why_excluded(person, self.layer))
 
-    def uncounted(self) -> Iterator[tuple[str, str]]:
-        """Who gave a judgment that does not count, and why."""
+    def refused(self) -> Iterator[RefusedJudgment]:
+        """The judgments that do not count."""
         for row in current_judgments(self.rows):
             layer = cast(Layer, row.event)
-            reason = row.problem or self.why_excluded(self.settings.person(row.by or ""), layer)
-            if not reason and row.label and not fits(self.task, row.label):
-                reason = "the text of its quote has changed"
-            if not reason and row.label and layer != "audit":
-                reason = flaw(self.task, row.label)
-            if reason:
-                yield row.by or "", reason
+            if row.problem or not row.label:
+                yield RefusedJudgment(row, row.problem_code or "")
+            elif code := self._exclusion(self.settings.person(row.by or ""), layer):
+                yield RefusedJudgment(row, code)
+            elif not fits(self.task, row.label):
+                yield RefusedJudgment(row, "quote-changed")
+            elif code := flaw_code(self.shown if layer == "audit" else self.task, row.label):
+                yield RefusedJudgment(row, code)
+
+    def uncounted(self) -> Iterator[tuple[str, str]]:
+        """Who gave a judgment that does not count, and why."""
+        return ((row.by or "", row.problem or refusal(code)) for row, code in self.refused())
+
+    @property
+    def notes(self) -> list[str]:
+        """What people noted, without their names. While labels are still blind, there is nothing to show."""
+        rows = current_judgments(self.rows) if self.layer != "label" else []
+        # An auditor labels afresh, and so sees only what other auditors noted.
+        shown = (row for row in rows if self.layer != "audit" or row.event == "audit")
+        return sorted({row.note for row in shown if row.note})
 
     def unlisted(self) -> set[str]:
-        """Where git and Argilla accounts meet in a task, those that the roster does not tell apart."""
+        """Where accounts of different places meet in a task, those that the roster does not tell apart."""
         rows = current_judgments(self.rows)
-        accounts = {self.settings.person(row.by or ""): bool(row.response) for row in rows}
+        accounts = {self.settings.person(row.by or ""): (bool(row.response), row.platform) for row in rows}
         return set(accounts) - set(self.settings.roster) if len(set(accounts.values())) > 1 else set()
+
+    def _exclusion(self, person: str, layer: Layer) -> str:
+        if person in self.involved(layer):
+            return f"own-{layer}"
+        return "no-expert" if layer == "audit" and not self.settings.may_audit(person) else ""
 
     def _needed(self, in_terminal: bool) -> int:
         rows = latest(self.rows, "label", self.settings).values()

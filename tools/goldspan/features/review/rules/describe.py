@@ -1,15 +1,13 @@
 """Words for tasks and labels that the terminal and Argilla share."""
 
 from dataclasses import replace
-from typing import Literal
 
 from goldspan.core.anchoring.page import CUT
 from goldspan.core.model.reviews import Label
 from goldspan.core.model.verdict import NewText
 from goldspan.features.review.rules.case import Case
+from goldspan.features.review.rules.refusals import Language
 from goldspan.features.review.rules.task import Excerpt, Task
-
-Language = Literal["en", "zh"]
 
 DESCRIPTIONS: dict[Language, dict[str, str]] = {
     "en": {
@@ -84,5 +82,6 @@ def _described(label: Label, words: dict[str, str], prefix: str) -> str:
         f"{words['cites']} {', '.join(cited) or words['nothing']}",
         f"{words['rewritten']}: {label.answer}" if label.answer else verdict,
         *map(str, label.key_points or ()),
+        *(f"never {claim}" for claim in label.forbidden_claims or ()),
     ]
     return "; ".join(parts)

@@ -5,9 +5,13 @@ from dataclasses import replace
 from itertools import chain
 
 from goldspan.core.model.chunk import Place
+from goldspan.core.model.claims import states
 from goldspan.core.model.evidence import Span
+from goldspan.core.model.item import Claim, Item
 from goldspan.core.model.reviews import Label
-from goldspan.core.text.normalize import letters_and_numbers
+from goldspan.features.review.rules.correction import ANSWERING, Grounds, answered
+from goldspan.features.review.rules.refusals import refusal
+from goldspan.features.review.rules.same_facts import same_facts
 from goldspan.features.review.rules.task import OfferedPassage, Task
 
 
@@ -65,24 +69,41 @@ def places_of(task: Task, label: Label) -> list[Place]:
     return [passage.excerpt.place for entry in evidence_of(task, label) for passage in entry]
 
 
+def cited_text(task: Task, label: Label) -> str:
+    """The text of all the passages that a label cites."""
+    return "\n".join(passage.excerpt.text for entry in evidence_of(task, label) for passage in entry)
+
+
+def answered_item(task: Task, label: Label) -> Item:
+    """The task's item with the label's behaviour, answer and claims."""
+    return answered(task.item, label, Grounds(cited_text(task, label), task.changed_texts))
+
+
 def flaw(task: Task, label: Label) -> str:
     """Why the label would not make a sound item; empty where it would."""
+    return refusal(flaw_code(task, label))
+
+
+def flaw_code(task: Task, label: Label) -> str:
+    """The label's flaw, by its name in `REFUSALS`."""
     if label.retire:
         return ""
-    entries, behavior = evidence_of(task, label), label.expected_behavior
+    entries, behavior, item = evidence_of(task, label), label.expected_behavior, task.item
     barred = any(not any(passage.excerpt.readable for passage in entry) for entry in entries)
+    answer = label.answer or (item.ground_truth_answer if label.answer_holds else None)
     faults = {
-        f"`{behavior}` needs a passage, and none is cited": behavior in ("answer", "refuse") and not entries,
-        "`abstain` means that no passage answers, yet one is cited": behavior == "abstain" and bool(entries),
-        "a refusal is expected, but the asker may read the passages": behavior == "refuse" and not barred,
-        "the asker may not read a cited passage": behavior != "refuse" and barred,
-        "the answer is called wrong, and no other is given": (
-            behavior == "answer" == task.item.expected_behavior
-            and task.item.ground_truth_answer is not None
-            and not (label.answer_holds or label.answer)
+        f"{behavior}-uncited": behavior in ("answer", "refuse") and not entries,
+        "abstain-cited": behavior == "abstain" and bool(entries),
+        "refuse-readable": behavior == "refuse" and not barred,
+        "barred": behavior != "refuse" and barred,
+        "no-new-answer": (
+            behavior == "answer" == item.expected_behavior
+            and item.ground_truth_answer is not None
+            and not answer
         ),
+        "forbids-answer": any(states(answer or "", claim) for claim in label.forbidden_claims or ()),
     }
-    return next((fault for fault, present in faults.items() if present), "")
+    return next((code for code, present in faults.items() if present), "")
 
 
 def proposal_flaw(task: Task) -> str:
@@ -93,10 +114,7 @@ def proposal_flaw(task: Task) -> str:
 
 
 def agree(task: Task, one: Label, other: Label) -> bool:
-    """Whether two labels give the same behaviour, evidence and answer.
-
-    Two written answers agree only in the same words: no rule can tell a paraphrase from a reversal.
-    """
+    """Whether two labels give the same behaviour and evidence, and answers with the same facts."""
     if one.retire or other.retire:
         return one.retire == other.retire
     ours, theirs = places_of(task, one), places_of(task, other)
@@ -105,7 +123,7 @@ def agree(task: Task, one: Label, other: Label) -> bool:
         and all(among(place, theirs) for place in ours)
         and all(among(place, ours) for place in theirs)
         and set(one.alternatives) == set(other.alternatives)
-        and _answer(task, one) == _answer(task, other)
+        and _same_answer(task, one, other)
     )
 
 
@@ -115,12 +133,28 @@ def among(place: Place, others: Sequence[Place]) -> bool:
 
 
 def tightest(task: Task, labels: Sequence[Label]) -> Label:
-    """Of labels that agree, the one that narrowed the evidence most."""
-    return min(labels, key=lambda label: sum(place.length for place in places_of(task, label)))
+    """Of labels that agree, the one that narrowed the evidence most, and then has the fullest answer."""
+    return min(labels, key=lambda one: (sum(p.length for p in places_of(task, one)), -len(one.answer or "")))
 
 
-def _answer(task: Task, label: Label) -> object:
-    kept = label.answer_holds and label.expected_behavior == task.item.expected_behavior
-    answer = label.answer or (task.item.ground_truth_answer if kept else None)
-    key_points = task.item.key_points if label.key_points is None else label.key_points
-    return letters_and_numbers(answer or ""), key_points
+def _same_answer(task: Task, one: Label, other: Label) -> bool:
+    ours, theirs = answered_item(task, one), answered_item(task, other)
+    first, second, reference = (item.ground_truth_answer or "" for item in (ours, theirs, task.item))
+    agreed = one.expected_behavior not in ANSWERING or same_facts(
+        first, second, task.item.question, reference
+    )
+    # Claims that nobody wrote follow the answers, and so agree if those do.
+    written = [
+        name
+        for name in ("key_points", "forbidden_claims")
+        if getattr(one, name) is not None or getattr(other, name) is not None
+    ]
+    return agreed and all(_same_claims(getattr(ours, name), getattr(theirs, name)) for name in written)
+
+
+def _same_claims(ours: Sequence[Claim], theirs: Sequence[Claim]) -> bool:
+    return all(
+        any(same_facts(str(claim), str(other)) for other in others)
+        for claims, others in ((ours, theirs), (theirs, ours))
+        for claim in claims
+    )

@@ -1,12 +1,15 @@
 """The item that a settled label makes."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from goldspan.core.model.claims import missing_quantities, states
+from goldspan.core.model.claims import missing_quantities
 from goldspan.core.model.evidence import Evidence, Span
-from goldspan.core.model.item import Claim, Item
+from goldspan.core.model.item import Item
 from goldspan.core.model.reviews import Label
-from goldspan.features.review.rules.labels import evidence_of
+from goldspan.features.review.rules.correction import meets_claims
+from goldspan.features.review.rules.labels import answered_item, cited_text, evidence_of
+from goldspan.features.review.rules.same_facts import same_facts
 from goldspan.features.review.rules.task import OfferedPassage, Task
 
 
@@ -26,11 +29,10 @@ def relabel(task: Task, label: Label) -> Relabelled:
         return Relabelled(old.but(status="retired"), [])
     entries = evidence_of(task, label)
     evidence = [Evidence.of(*map(_span, entry), *_unseen_alternatives(task, entry[0])) for entry in entries]
-    cited = "\n".join(passage.excerpt.text for entry in entries for passage in entry)
-    new = _with_answer(old, label, cited).but(evidence=evidence, unanchored=())
+    new = answered_item(task, label).but(evidence=evidence, unanchored=())
     if task.kind != "edited":
         new = new.but(status="ready", labelled_by=None)
-    return Relabelled(new, _notes(old, new, label, cited))
+    return Relabelled(new, _notes(old, new, label, cited_text(task, label)))
 
 
 def _span(passage: OfferedPassage) -> Span:
@@ -45,44 +47,26 @@ def _unseen_alternatives(task: Task, passage: OfferedPassage) -> list[Span]:
     return [a.span for a in anchors if not a.holds] if any(a.holds for a in anchors) else []
 
 
-def _with_answer(item: Item, label: Label, cited: str) -> Item:
-    behavior = label.expected_behavior
-    if behavior != item.expected_behavior:
-        # An answer and its claims were written for the other behaviour.
-        query_type = None if item.query_type == "unanswerable" else item.query_type
-        item = item.but(
-            expected_behavior=behavior,
-            query_type="unanswerable" if behavior == "abstain" else query_type,
-            ground_truth_answer=label.answer,
-            key_points=(),
-            forbidden_claims=(),
-        )
-    elif label.answer and label.answer != item.ground_truth_answer:
-        item = item.but(
-            ground_truth_answer=label.answer,
-            key_points=[point for point in item.key_points if _survives(point, item, label.answer, cited)],
-            forbidden_claims=[claim for claim in item.forbidden_claims if not states(label.answer, claim)],
-        )
-    elif not (label.answer or label.answer_holds):
-        item = item.but(ground_truth_answer=None)
-    return item if label.key_points is None else item.but(key_points=label.key_points)
-
-
-def _survives(point: Claim, old: Item, answer: str, cited: str) -> bool:
-    """A key point goes when the new answer stopped saying it, or its amount is nowhere any more."""
-    if states(answer, point):
-        return True
-    return not states(old.ground_truth_answer or "", point) and not missing_quantities(cited, point)
+def _claim_notes(old: Item, new: Item, label: Label) -> Iterator[str]:
+    """Names each change to the claims that the person did not write themselves."""
+    for name, noun in (("key_points", "key point"), ("forbidden_claims", "forbidden claim")):
+        if getattr(label, name) is None:
+            before, after = getattr(old, name), getattr(new, name)
+            yield from (f"dropped the {noun} `{claim}`" for claim in before if claim not in after)
+            yield from (f"added the {noun} `{claim}`" for claim in after if claim not in before)
+    outdated, answer = old.ground_truth_answer, new.ground_truth_answer
+    if outdated and not answer:
+        yield "dropped the reference answer"
+    elif outdated and answer and not same_facts(outdated, answer, old.question):
+        if new.key_points and meets_claims(outdated, new):
+            yield "the earlier answer still makes every key point; add one if it should fail"
+        if label.forbidden_claims is None:
+            kept = (claim for claim in new.forbidden_claims if claim in old.forbidden_claims)
+            yield from (f"still forbids `{claim}`; check that this fits the new answer" for claim in kept)
 
 
 def _notes(old: Item, new: Item, label: Label, cited: str) -> list[str]:
-    lost = [] if label.key_points is not None else [p for p in old.key_points if p not in new.key_points]
-    notes = [f"dropped the key point `{point}`" for point in lost]
-    notes += [
-        f"dropped the forbidden claim `{c}`" for c in old.forbidden_claims if c not in new.forbidden_claims
-    ]
-    if old.ground_truth_answer and not new.ground_truth_answer:
-        notes.append("dropped the reference answer")
+    notes = list(_claim_notes(old, new, label))
     was_cited = "\n".join(span.quote for span in old.spans())
     for claim in [new.ground_truth_answer or "", *new.key_points]:
         gone = set(missing_quantities(cited, claim)) - set(missing_quantities(was_cited, claim))

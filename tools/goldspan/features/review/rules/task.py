@@ -84,6 +84,15 @@ class Task:
         return _changes(self.kind, self.judged)
 
     @property
+    def changed_texts(self) -> list[tuple[str, str]]:
+        """The old and the new text of each change, and of each conflict."""
+        changes = [
+            *(anchor.change for anchor in self.changes),
+            *(one.change for one in self.judged.conflicts),
+        ]
+        return [change.unmarked for change in changes if change]
+
+    @property
     def new_text(self) -> dict[int, NewText]:
         """The item's leads and conflicts, by the numbers of their passages."""
         numbers = {passage.excerpt.place: number for number, passage in enumerate(self.passages, 1)}
