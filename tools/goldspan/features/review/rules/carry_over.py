@@ -6,6 +6,7 @@ The result is only ever a proposal. A value that cannot be paired beyond doubt i
 import re
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -54,8 +55,11 @@ class Replacement(NamedTuple):
 
     def made_in(self, text: str) -> str:
         """The text with the new words wherever the old ones stand whole, and not as part of the new."""
-        pattern = f"{_whole(self.new)}|{_whole(self.old)}" if self.old in self.new else _whole(self.old)
-        return re.sub(pattern, lambda _: self.new, text)
+        return _pattern(self).sub(lambda found: self.new if found["old"] else found[0], text)
+
+    def count_in(self, text: str) -> int:
+        """Counts the places that `made_in` would change."""
+        return sum(1 for found in _pattern(self).finditer(text) if found["old"])
 
 
 def carry_over(item: Item, texts: Iterable[tuple[str, str]]) -> Item:
@@ -216,6 +220,12 @@ def _reworded(claim: Claim, reword: Callable[[str], str]) -> Claim:
     if isinstance(claim, AnyOfClaim):
         return AnyOfClaim(any_of=tuple(dict.fromkeys(map(reword, claim.any_of))))
     return reword(claim) if isinstance(claim, str) else claim
+
+
+@lru_cache(1024)
+def _pattern(replacement: Replacement) -> re.Pattern[str]:
+    old, new = replacement
+    return re.compile(f"{_whole(new)}|" * (old in new) + f"(?P<old>{_whole(old)})")
 
 
 def _whole(phrase: str) -> str:
