@@ -1,0 +1,136 @@
+"""The best candidates for evidence that is gone: the sentences of today's corpus that fit its question.
+
+They are no part of the task, whose digest must not depend on the rest of the corpus. A person who chooses one
+gives it as a quote.
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from heapq import nlargest
+
+import numpy as np
+
+from goldspan.core.matching.search import find_quotes
+from goldspan.core.model.chunk import Place
+from goldspan.core.new_text.leads import question_words, usual_length
+from goldspan.core.new_text.postings import word_keys
+from goldspan.core.new_text.prose import plain_words, topic_words, with_characters
+from goldspan.features.review.rules.impact import answer_of
+from goldspan.features.review.rules.task import Task
+from goldspan.services.repository.project import Project
+from goldspan.services.search.corpus_words import CorpusWords, corpus_words
+
+MOST_SUBSTITUTES = 3
+_STRETCHES_READ = 12
+_LENGTH_MATTERS = 0.25
+_OWN_DOCUMENT = 1.25
+# A stretch must have this share of the weight of the words that the corpus has, and of the best one's score.
+_LEAST_SHARE = 0.15
+_LEAST_OF_BEST = 0.5
+
+
+@dataclass(frozen=True)
+class Substitute:
+    """A sentence that may serve in place of lost evidence."""
+
+    doc_id: str
+    start_char: int
+    end_char: int
+    text: str
+
+
+def lost_quotes(task: Task) -> list[str]:
+    """The quotes that were deleted, or that a draft never found."""
+    deleted = (anchor.span.words for _, anchor in task.judged.stale if anchor.verdict == "deleted")
+    return [*deleted, *task.item.unanchored]
+
+
+def find_substitutes(project: Project, tasks: Sequence[Task]) -> list[list[Substitute]]:
+    """Lists each task's candidates, best first. One that has lost no quote has none."""
+    needy = [number for number, task in enumerate(tasks) if lost_quotes(task)]
+    found: list[list[Substitute]] = [[] for _ in tasks]
+    if not needy:
+        return found
+    corpus, words = project.corpus, corpus_words(project)
+    weights, usual = _weights(words, [tasks[number] for number in needy])
+    ranked = _best_stretches(words, [tasks[number] for number in needy], weights, usual)
+    matches = iter(find_quotes([quote for number in needy for quote in tasks[number].item.unanchored], corpus))
+    for number, weight, stretches in zip(needy, weights, ranked, strict=True):
+        task = tasks[number]
+        verbatim = [place for _ in task.item.unanchored for place in next(matches).places]
+        taken, barred = [passage.excerpt.place for passage in task.passages], _barred(words, task)
+        sentences = (_sentences(words, stretch, weight) for stretch in stretches)
+        for options in (*([place] for place in verbatim), *sentences):
+            free = (p for p in options if p.doc_id not in barred and not any(p.overlap(t) for t in taken))
+            if len(found[number]) < MOST_SUBSTITUTES and (place := next(free, None)):
+                taken.append(place)
+                text = corpus.text(place.doc_id)[place.start_char : place.end_char]
+                found[number].append(Substitute(*place, text))
+    return found
+
+
+def _barred(words: CorpusWords, task: Task) -> frozenset[str]:
+    return frozenset() if task.item.expected_behavior == "refuse" else words.barred(task.item.asker)
+
+
+def _words_of(text: str) -> set[str]:
+    return with_characters(topic_words(plain_words(text)))
+
+
+def _weights(words: CorpusWords, tasks: Sequence[Task]) -> tuple[list[dict[str, float]], int]:
+    """Weighs each task's words by their rarity, once for each of question, answer and lost quote."""
+    fields = [
+        (question_words(task.item), _words_of(answer_of(task.item)), _words_of(" ".join(lost_quotes(task))))
+        for task in tasks
+    ]
+    vocabulary = sorted({word for own in fields for field in own for word in field})
+    keys, counts, rows, length = word_keys(vocabulary), np.zeros(len(vocabulary)), 0, 0
+    for shard in words.shards:
+        stretches = words.index(shard).stretches
+        counts += stretches.counts(keys)
+        rows, length = rows + len(stretches.places), length + int(stretches.places[:, 3].sum())
+    rarity = {
+        word: math.log(1 + (rows - count + 0.5) / (count + 0.5))
+        for word, count in zip(vocabulary, counts.tolist(), strict=True)
+        if count
+    }
+    weights = [
+        {word: rarity[word] * sum(word in field for field in own) for word in sorted(asked)}
+        for own in fields
+        for asked in [rarity.keys() & set().union(*own)]
+    ]
+    return weights, usual_length(length, rows)
+
+
+def _best_stretches(
+    words: CorpusWords, tasks: Sequence[Task], weights: Sequence[Mapping[str, float]], usual: int
+) -> Iterator[list[Place]]:
+    scored: list[list[tuple[float, Place]]] = [[] for _ in tasks]
+    for shard in words.shards:
+        stretches = words.index(shard).stretches
+        lengths = 1 - _LENGTH_MATTERS + _LENGTH_MATTERS * stretches.places[:, 3] / usual
+        for task, weight, best in zip(tasks, weights, scored, strict=True):
+            own, barred = {span.doc_id for span in task.item.spans()}, _barred(words, task)
+            favour = np.array([0 if d in barred else _OWN_DOCUMENT if d in own else 1 for d in shard.doc_ids])
+            sums = stretches.sums(word_keys(weight), np.fromiter(weight.values(), float))
+            scores = sums / lengths * favour[stretches.places[:, 0]]
+            rows = np.flatnonzero((sums > _LEAST_SHARE * sum(weight.values())) & (scores > 0))
+            for row in rows[np.argsort(-scores[rows], stable=True)[:_STRETCHES_READ]].tolist():
+                document, start, end, _ = stretches.places[row].tolist()
+                best.append((float(scores[row]), Place(shard.doc_ids[document], start, end)))
+    for found in scored:
+        best = nlargest(_STRETCHES_READ, found)
+        yield [place for score, place in best if score >= _LEAST_OF_BEST * best[0][0]]
+
+
+def _sentences(words: CorpusWords, stretch: Place, weight: Mapping[str, float]) -> Iterator[Place]:
+    """Yields those of a stretch's sentences that have any of the words, best first."""
+    prose = words.prose(stretch.doc_id)
+    merits = {
+        Place(stretch.doc_id, one.start, one.end): math.fsum(
+            weight.get(word, 0) for word in _words_of(prose.words(one))
+        )
+        for one in prose.stretch_from(stretch.start_char).sentences
+    }
+    yield from sorted(filter(merits.get, merits), key=lambda place: -merits[place])
