@@ -7,13 +7,19 @@ from typing import Any
 
 import click
 
-from goldspan.cli.commands import COMMANDS
+from goldspan.cli.commands import BORROWED, COMMANDS
 from goldspan.core.model.errors import InputError
 from goldspan.services.terminal.console import error_boundary
 from goldspan.version import __version__
 
 _EXIT_INTERRUPTED = 130
 _MODULES = {name: target for group in COMMANDS.values() for name, (target, _) in group.items()}
+
+
+def _command(name: str, target: str) -> click.Command:
+    module, _, function = target.partition(":")
+    command: click.Command = getattr(import_module(f"goldspan.features.{module}"), function or name)
+    return command
 
 
 class _LazyGroup(click.Group):
@@ -23,8 +29,10 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
-        module, _, name = _MODULES[cmd_name].partition(":")
-        command: click.Command = getattr(import_module(f"goldspan.features.{module}"), name or cmd_name)
+        command = _command(cmd_name, _MODULES[cmd_name])
+        if isinstance(command, click.Group):
+            for name, target in BORROWED.get(cmd_name, {}).items():
+                command.add_command(_command(name, target))
         return command
 
     def resolve_command(

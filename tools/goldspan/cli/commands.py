@@ -1,5 +1,8 @@
 """Every command: its module (and function, where the name differs), and its line in `--help`."""
 
+BORROWED = {"review": {"propose": "evaluate.cli.proposing"}}
+"""Subcommands that live in a feature above that of their group."""
+
 COMMANDS = {
     "Start": {
         "init": ("pipeline.cli", "Make a testset repository."),

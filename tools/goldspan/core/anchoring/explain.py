@@ -1,4 +1,4 @@
-"""Anchors for spans that go to review: the reason, the marked change and the shared cause."""
+"""Anchors for spans that go to review: the reason, the marked change and the parts that differ."""
 
 from collections.abc import Sequence
 
@@ -7,8 +7,7 @@ from goldspan.core.anchoring.page import CUT, Page, Part, Surroundings
 from goldspan.core.documents.model import Range
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Context, Span
-from goldspan.core.model.record import digest_of
-from goldspan.core.model.verdict import Anchor, Change, Verdict
+from goldspan.core.model.verdict import Anchor, Change, ChangedPart, Verdict
 from goldspan.core.text.normalize import same_wording
 
 _PARTS: dict[Part, str] = {
@@ -35,7 +34,9 @@ def changed(span: Span, context: Context, page: Page, found: Range) -> Anchor:
     text, today = page.text_at(place), page.surroundings(*found)
     moved = f"; it now stands in {place.doc_id}" if place.doc_id != span.doc_id else ""
     same = same_wording(span.words, words)
-    parts = page.differences(context, *found) if same else []
+    differing = page.differences(context, *found)
+    parts = differing if same else []
+    texts = _texts(span.words, words, context, today, differing)
     if not same or "code" in parts or "links" in parts:
         old, new = span.words, words
         if "links" in parts:
@@ -45,13 +46,12 @@ def changed(span: Span, context: Context, page: Page, found: Range) -> Anchor:
         reason = (
             "a link in it has another target" if "links" in parts else "its code differs" if same else reason
         )
-        return Anchor(span, "edited", place, text, reason + moved, change, cause=_cause("edited", change))
+        return Anchor(span, "edited", place, text, reason + moved, change, parts=texts)
     change = compare(
         _shown(context, parts, span.words), _shown(_as_far_as(today, context), parts, span.words)
     )
     reason = f"same words, but {' and '.join(_PARTS[part] for part in parts) or 'its place'} changed"
-    cause = _cause(parts, change, place.doc_id)
-    return Anchor(span, "context_changed", place, text, reason + _among(change) + moved, change, cause=cause)
+    return Anchor(span, "context_changed", place, text, reason + _among(change) + moved, change, parts=texts)
 
 
 def doubtful(
@@ -60,18 +60,27 @@ def doubtful(
     """Builds an anchor with no sure place. `places` are proposals, best first; `text` is the first one's."""
     change = compare(span.quote, text) if places else Change(f"[-{span.quote}-]", "", (span.quote,))
     text = text if places else ""
-    cause = digest_of([verdict, reason, span.doc_id])[:8]
-    return Anchor(
-        span, verdict, places[0] if places else None, text, reason, change, tuple(places[1:]), cause
-    )
+    return Anchor(span, verdict, places[0] if places else None, text, reason, change, tuple(places[1:]))
 
 
 def _among(change: Change) -> str:
     return f", including a {' and a '.join(change.facts)}" if change.facts else ""
 
 
-def _cause(kind: object, change: Change, doc_id: str = "") -> str:
-    return digest_of([kind, change.removed, change.added, doc_id])[:8]
+def _texts(
+    pinned: str, words: str, context: Context, today: Surroundings, parts: list[Part]
+) -> tuple[ChangedPart, ...]:
+    found = [] if same_wording(pinned, words) else [ChangedPart("words", pinned, words)]
+    for part in parts:
+        if part in ("headings", "labels", "links", "before", "after"):
+            old, new = (
+                value if isinstance(value := getattr(side, part), str) else " | ".join(value)
+                for side in (context, today)
+            )
+            found += [ChangedPart(part, old, new)] if old != new else []
+        elif part != "code" or same_wording(pinned, words):
+            found.append(ChangedPart(part, "", ""))
+    return tuple(found)
 
 
 def _shown(context: Context | Surroundings, parts: list[Part], quote: str) -> str:

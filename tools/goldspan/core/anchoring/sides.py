@@ -17,7 +17,7 @@ from goldspan.core.text.meaning import meaning
 # The rest of the quote's own block counts up to here: an exception may come several sentences later.
 _OWN_REACH = 700
 # A quote closer than this to its block's edge also leans on the adjacent block.
-_NEAR = 200
+NEAR = 200
 _LEAST_ADJACENT = 80
 # Characters to read on one side. Enough for a pinned side, however it is now cut into blocks.
 _WINDOW = 2500
@@ -111,7 +111,7 @@ def _near(stretches: Iterator[_Stretch], cut: Callable[[str, int], str]) -> list
     """The rest of the own block and, where that is short, the nearest part of the adjacent one."""
     own = next(stretches)
     own = own._replace(words=cut(own.words, _OWN_REACH))
-    room = 0 if CUT in own.words else _NEAR - len(meaning(own.words).encode())
+    room = 0 if CUT in own.words else NEAR - len(meaning(own.words).encode())
     near = [own]
     for one in islice((one for one in stretches if one.code or meaning(one.words)), 2 if room > 0 else 0):
         near.append(one._replace(words=cut(one.words.strip(), max(room, _LEAST_ADJACENT))))

@@ -8,7 +8,7 @@ from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.candidates import Prelabel
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Evidence, Span
-from goldspan.core.model.item import Behavior, Claim, Item, QueryType, Status
+from goldspan.core.model.item import Behavior, Claim, Item, QueryType, Status, Turn
 from goldspan.core.model.record import Record
 
 Kind = Literal["edited", "label", "confirm"]
@@ -18,6 +18,18 @@ Event = Literal[
 ]
 EVENTS: tuple[Event, ...] = get_args(Event)
 Count = Annotated[int, Field(ge=1)]
+
+
+class Asking(Record):
+    """How an item asks: its question, and the turns before it."""
+
+    question: str
+    history: tuple[Turn, ...] = ()
+
+    @classmethod
+    def of(cls, item: Item) -> Self:
+        """These fields as the item has them."""
+        return cls(question=item.question, history=item.history)
 
 
 class Label(Record):
@@ -34,6 +46,7 @@ class Label(Record):
     answer: str | None = Field(None, description="A new reference answer.")
     key_points: tuple[Claim, ...] | None = Field(None, description="New key points.")
     forbidden_claims: tuple[Claim, ...] | None = Field(None, description="New forbidden claims.")
+    asking: Asking | None = Field(None, description="The question in new words.")
 
 
 class ReviewedFields(Record):
@@ -83,6 +96,7 @@ class Review(Record):
     before: ReviewedFields | None = Field(
         None, description="What applying replaced, so that an audit can undo it."
     )
+    asked_before: Asking | None = Field(None, description="The question, if applying reworded it.")
     prelabel: Prelabel | None = Field(None, description="The row that left `candidates.jsonl`.")
     baseline: Baseline | None = Field(None, description="The baseline by which the task had new text.")
     dismissed: tuple[Place, ...] = Field((), description="The new passages that do not bear on the item.")

@@ -1,7 +1,7 @@
 """What became of a span, and of an item, in today's corpus."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.entry import Entry
@@ -29,6 +29,17 @@ class Change:
     """Both texts without the marks, where they were compared."""
 
 
+class ChangedPart(NamedTuple):
+    """The quote's `words`, or a part of its context, as pinned and as it is today.
+
+    Both texts are empty for a part that is compared by something other than words.
+    """
+
+    name: str
+    old: str
+    new: str
+
+
 @dataclass(frozen=True)
 class Anchor:
     """One span's verdict."""
@@ -43,8 +54,8 @@ class Anchor:
     change: Change | None = None
     others: tuple[Place, ...] = ()
     """Further places that fit."""
-    cause: str = ""
-    """Equal for spans that one and the same edit put in question."""
+    parts: tuple[ChangedPart, ...] = ()
+    """All that differs, where the span has one sure place."""
     remark: str = ""
     """What has changed about its document that needs no review, such as a date line."""
 

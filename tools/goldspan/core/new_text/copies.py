@@ -20,7 +20,7 @@ from goldspan.core.text.quantities import Amount, split_at_quantities
 Likeness = Literal["same", "reworded", "facts", "facts and words", "subject"]
 """What differs: nothing, only words, only facts, both, or what the sentence is about."""
 
-_EXCEPTION = re.compile(
+EXCEPTION = re.compile(
     r"(?i)\b(?:except\w*|unless|however|only|provided that|notwithstanding|no longer|waived|repealed|revoked"
     r"|(?:does|do|shall) not apply|withdrawn|suspended|superseded)\b"
     r"|除外|除非|例外|但|[仅僅]|不再|不[适適]用|[废廢]止|作废|失效"
@@ -134,7 +134,7 @@ def near_copy(
     old = _facts(probe.quoted, probe.quoted if is_row else probe.words)
     new = _facts(counterpart, counterpart if is_row else other.words)
     facts = [kind for kind in old if old[kind] != new[kind]]
-    qualified = _EXCEPTION.search(other.following) and not _is_rewording(probe.following, other.following)
+    qualified = EXCEPTION.search(other.following) and not _is_rewording(probe.following, other.following)
     facts += ["exception"] if qualified and "exception" not in facts else []
     lost, gained = (_without_facts(" ".join(part)) for part in (removed, added))
     likeness: Likeness = "same" if _letters(probe.quoted) == _letters(counterpart) else "reworded"
@@ -211,14 +211,14 @@ def _facts(quoted: str, sentence: str) -> dict[str, object]:
     return {
         "number": sorted(numbers),
         "date": sorted(dates),
-        "negation": len(NEGATION.findall(_EXCEPTION.sub("", sentence))),
-        "exception": len(_EXCEPTION.findall(sentence)),
+        "negation": len(NEGATION.findall(EXCEPTION.sub("", sentence))),
+        "exception": len(EXCEPTION.findall(sentence)),
     }
 
 
 def _without_facts(text: str) -> str:
     rest = " ".join(part for part in split_at_quantities(text) if isinstance(part, str))
-    return NEGATION.sub(" ", _EXCEPTION.sub(" ", _DIGITS.sub(" ", rest)))
+    return NEGATION.sub(" ", EXCEPTION.sub(" ", _DIGITS.sub(" ", rest)))
 
 
 def _content(text: str) -> set[str]:
@@ -230,7 +230,7 @@ def _letters(text: str) -> str:
 
 
 def _is_rewording(one: str, other: str) -> bool:
-    return bool(_EXCEPTION.search(one)) and fuzz.ratio(one, other) >= 100 * _SHARED_WORDS
+    return bool(EXCEPTION.search(one)) and fuzz.ratio(one, other) >= 100 * _SHARED_WORDS
 
 
 def _names_subject(lost: str, gained: str, probe: Probe, asked: frozenset[str]) -> bool:

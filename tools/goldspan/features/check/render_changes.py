@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from goldspan.core.model.verdict import HOLDING
-from goldspan.core.text.messages import counted
+from goldspan.core.text.messages import counted, first_few
 from goldspan.features.check.rules.changes import ItemChange, Kind, Shift
 from goldspan.features.check.rules.effects import Effect, headline
 from goldspan.features.check.summary import Summary
@@ -24,6 +24,13 @@ def change_sections(summaries: Sequence[Summary]) -> Iterator[ReportSection]:
 def _sections(summary: Summary) -> Iterator[ReportSection]:
     if summary.releases:
         yield ReportSection("Releases", ["change"], [[line] for line in summary.releases])
+    if summary.causes:
+        rows = [
+            [one.label, f"{len(one.items):,}: {first_few(one.items)}", f"{one.changed_answers:,}", one.id]
+            for one in summary.causes
+        ]
+        title = f"{counted(len(rows), 'change sends', 'changes send')} several items to review"
+        yield ReportSection(title, ["change", "items", "answers that probably change", "cause"], rows)
     if summary.documents:
         title = f"{counted(summary.documents, 'document')} changed. {headline(summary.effects)}"
         header = ["item", "outcome", "question", "answer", "old evidence", "new evidence", "why"]

@@ -1,5 +1,6 @@
 """What a change did to one testset, for its reviewer."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from goldspan.features.check.comparison import TestsetChange, unless_broken
 from goldspan.features.check.rules.changes import ItemChange, Shift, item_change, shifts, shown
 from goldspan.features.check.rules.effects import Effect, effect
 from goldspan.features.check.withheld import WithheldItems
+from goldspan.features.review import diagnose
 from goldspan.services.testset.releases import read_releases
 
 
@@ -26,6 +28,17 @@ class Arrival:
 
 
 @dataclass(frozen=True)
+class SharedCause:
+    """One change to the documents that sends several items to review."""
+
+    id: str
+    label: str
+    items: list[str]
+    changed_answers: int
+    """For how many of them the answer probably changes."""
+
+
+@dataclass(frozen=True)
 class Summary:
     """A change to one testset: its items, its corpus and its releases. False if there is none."""
 
@@ -40,6 +53,8 @@ class Summary:
     releases: list[str]
     new_text: list[Arrival]
     """The new passages of all items, conflicts first."""
+    causes: list[SharedCause]
+    """The largest first."""
 
     def __bool__(self) -> bool:
         return bool(self.items or self.documents or self.releases)
@@ -51,16 +66,40 @@ def summarise(comparison: TestsetChange, withheld: WithheldItems) -> Summary:
     hidden = withheld.items(comparison.changed)
     arrivals = sorted(_arrivals(comparison, withheld), key=lambda one: (one.kind != "conflict", one.id))
     best = {one.id: one for one in reversed(arrivals) if new[one.id].item.expected_behavior == "abstain"}
+    effects = _effects(comparison, withheld)
     return Summary(
         comparison.new.name,
         [item_change(old.get(key), new.get(key), withhold=key in hidden) for key in comparison.changed],
         list(shifts(old, new)),
         len(comparison.revisions.documents),
-        _effects(comparison, withheld),
+        effects,
         [best[key] for key in sorted(best)],
         list(_releases(comparison)),
         arrivals,
+        _causes(comparison, effects, withheld),
     )
+
+
+def _causes(comparison: TestsetChange, effects: list[Effect], withheld: WithheldItems) -> list[SharedCause]:
+    ids = [one.id for one in effects if one.outcome == "review"]
+    diagnoses = dict(
+        zip(
+            ids,
+            diagnose(comparison.revisions.new.of(map(comparison.new.entries.__getitem__, ids))),
+            strict=True,
+        )
+    )
+    touched = defaultdict(list)
+    for key, diagnosis in diagnoses.items():
+        for cause in diagnosis.causes:
+            touched[cause].append(key)
+    hidden, shared = withheld.items(ids), []
+    for cause, keys in ((cause, keys) for cause, keys in touched.items() if len(keys) > 1):
+        # A label says no more than the evidence of any one of its items.
+        label = shown(cause.label, withhold=hidden.issuperset(keys))
+        changed = sum(diagnoses[key].impact.changes_answer for key in keys)
+        shared.append(SharedCause(cause.id, label, keys, changed))
+    return sorted(shared, key=lambda one: (-len(one.items), one.id))
 
 
 def _effects(comparison: TestsetChange, withheld: WithheldItems) -> list[Effect]:

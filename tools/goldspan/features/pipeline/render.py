@@ -27,7 +27,11 @@ def status_text(status: Status) -> str:
             unrecorded = counted(testset.unrecorded, "item has", "items have")
             lines.append(f"  {unrecorded} no baseline, so new text is not found: run `goldspan fmt`.")
         lines += new_text_lines(testset.new_text)
-        if testset.evidence.review or testset.evidence.leads:
+        if testset.drafts:
+            lines.append(
+                f"  {counted(testset.drafts, 'draft waits', 'drafts wait')} in the review queue, unscored."
+            )
+        if testset.evidence.review or testset.evidence.leads or testset.drafts:
             lines.append("  See why with `goldspan review list`.")
     lines.append(
         "manifests/ is up to date." if status.up_to_date else "manifests/ is behind: run `goldspan repro`."

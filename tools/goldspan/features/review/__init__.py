@@ -2,8 +2,10 @@
 
 from goldspan.features.review.decide import Decision
 from goldspan.features.review.leads import Lead, adopt, dismiss, dismiss_document, list_leads
+from goldspan.features.review.missed import ProposedAlternatives, propose_alternatives
 from goldspan.features.review.rules.agreement import JudgePrecision, judge_precision
 from goldspan.features.review.rules.case import Case
+from goldspan.features.review.rules.diagnosis import diagnose
 from goldspan.features.review.rules.ledger import Ledger
 from goldspan.features.review.rules.queue import review_queue
 from goldspan.features.review.testset_review import TestsetReview
@@ -14,11 +16,14 @@ __all__ = [
     "JudgePrecision",
     "Lead",
     "Ledger",
+    "ProposedAlternatives",
     "TestsetReview",
     "adopt",
+    "diagnose",
     "dismiss",
     "dismiss_document",
     "judge_precision",
     "list_leads",
+    "propose_alternatives",
     "review_queue",
 ]

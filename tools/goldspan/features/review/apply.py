@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from goldspan.core.model.progress import Progress, no_progress
-from goldspan.core.model.reviews import ReviewedFields
+from goldspan.core.model.reviews import Asking, ReviewedFields
 from goldspan.features.review.rules.agreement import JudgePrecision, judge_precision
 from goldspan.features.review.rules.case import Case, SettledLabel
 from goldspan.features.review.rules.labels import among, places_of
@@ -68,6 +68,7 @@ def apply_cases(review: TestsetReview, cases: Sequence[Case]) -> list[Applied]:
             review.prelabels.pop(item.id, None)
         kept = {
             "before": ReviewedFields.of(case.task.item),
+            "asked_before": asked if (asked := Asking.of(case.task.item)) != Asking.of(item) else None,
             "prelabel": case.task.prelabel,
             "baseline": review.baselines.of(old) if case.task.new_text else None,
         }
@@ -75,7 +76,8 @@ def apply_cases(review: TestsetReview, cases: Sequence[Case]) -> list[Applied]:
         review.ledger.add(
             case.row(change.event, label=change.label, after=after, confirmed=_confirmed(change), **kept)
         )
-        changed = [name for name in ReviewedFields.model_fields if getattr(old, name) != getattr(item, name)]
+        fields = (*Asking.model_fields, *ReviewedFields.model_fields)
+        changed = [name for name in fields if getattr(old, name) != getattr(item, name)]
         applied.append(Applied(item.id, review.name, changed, result.notes))
     # An auditor's correction was made on the old task, and so says nothing of text that has come since.
     review.confirm([case.item_id for case, change in ready if change.event == "applied"])

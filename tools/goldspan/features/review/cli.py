@@ -13,12 +13,14 @@ from goldspan.features.review import agreement as agreement_workflow
 from goldspan.features.review import apply as apply_workflow
 from goldspan.features.review import audit as audit_workflow
 from goldspan.features.review import decide as workflow
-from goldspan.features.review import leads
+from goldspan.features.review import leads, offers
 from goldspan.features.review import render as review_results
 from goldspan.features.review.cli_walk import not_blank, passage_numbers, walk
-from goldspan.features.review.listing import load_queue
+from goldspan.features.review.listing import Queue, load_queue
 from goldspan.features.review.render import decided_text
 from goldspan.features.review.render_tasks import queue_json, queue_text
+from goldspan.features.review.replacing import replace_words
+from goldspan.features.review.rules.carry_over import Replacement
 from goldspan.features.review.shown import LastShown
 from goldspan.services.repository.project import Project
 from goldspan.services.terminal.console import EXIT_FINDINGS, as_json, say, with_progress
@@ -125,15 +127,24 @@ def audit(batch: str | None, size: int | None, seed: int | None, testset: str, f
 
 @review.command("list")
 @ids_argument
+@click.option("--cause", "causes", multiple=True, metavar="ID", help="Each item that this change touched.")
 @model_labelled_option
 @testsets_option
 @format_option()
-def list_(ids: tuple[str, ...], model_labelled: bool, testset: str | None, form: str) -> None:
-    """Show the queue, with most at stake first. With IDs, show those items' tasks in full."""
+def list_(
+    ids: tuple[str, ...], causes: tuple[str, ...], model_labelled: bool, testset: str | None, form: str
+) -> None:
+    """Show the queue, with what probably changes an answer first. With IDs, show those tasks in full.
+
+    For example: `goldspan review list`, or `goldspan review list hotel-cap`.
+    """
     project = Project.open()
     queue = with_progress(load_queue, project, testset, ids, model_labelled=model_labelled)
-    LastShown(project).note(queue.cases)
-    say(as_json(queue_json(queue)) if form == "json" else queue_text(queue, in_full=bool(ids)))
+    if causes:
+        queue = Queue(offers.touched_by(queue, causes), [])
+    LastShown(project).note(queue.waiting)
+    text = partial(queue_text, in_full=bool(ids), folding=not causes)
+    say(as_json(queue_json(queue)) if form == "json" else text(queue))
 
 
 @review.command()
@@ -142,10 +153,13 @@ def list_(ids: tuple[str, ...], model_labelled: bool, testset: str | None, form:
 @batch_option
 @testsets_option
 def start(ids: tuple[str, ...], model_labelled: bool, batch: str | None, testset: str | None) -> None:
-    """Walk through the queue, or the items named. Each decision is saved at once."""
+    """Walk through the queue, or the items named. Each decision is saved at once.
+
+    For example: `goldspan review start`.
+    """
     project = Project.open()
     queue = with_progress(load_queue, project, testset, ids, model_labelled=model_labelled)
-    walk(project, queue.cases, batch)
+    walk(project, queue.waiting, batch)
 
 
 @review.command()
@@ -153,7 +167,17 @@ def start(ids: tuple[str, ...], model_labelled: bool, batch: str | None, testset
 @click.option(
     "--accept", is_flag=True, help="Take the proposed passages, keep the answer, and dismiss new text."
 )
-@click.option("--cause", help="With --accept, in place of IDs: every item that this one change touched.")
+@click.option("--update", is_flag=True, help="Accept, with the suggested question, answer and key points.")
+@click.option(
+    "--cause",
+    "causes",
+    multiple=True,
+    metavar="ID",
+    help="In place of IDs: the items that this change touched.",
+)
+@click.option(
+    "--candidate", type=passage_numbers, default="none", metavar="N,N", help="Cite these for a lost quote."
+)
 @click.option("--cite", type=passage_numbers, metavar="N,N|none", help="The passages to cite, by number.")
 @click.option(
     "--adopt", type=passage_numbers, default="none", metavar="N,N", help="New text to cite as well."
@@ -164,6 +188,7 @@ def start(ids: tuple[str, ...], model_labelled: bool, batch: str | None, testset
 @text_option("--quote", "quotes", multiple=True, help="Another passage, or part of one.")
 @click.option("--doc", help="The quote's document, where several hold it.")
 @click.option("--start", "start_char", type=click.IntRange(0), help="The quote's offset, where it repeats.")
+@text_option("--question", help="The question in new words.")
 @text_option("--answer", help="A new reference answer.")
 @text_option("--key-point", "key_points", multiple=True, help="Replaces the key points.")
 @click.option("--behavior", type=click.Choice(get_args(Behavior)), help="A new expected behaviour.")
@@ -177,7 +202,9 @@ def start(ids: tuple[str, ...], model_labelled: bool, batch: str | None, testset
 def decide(
     ids: tuple[str, ...],
     accept: bool,
-    cause: str | None,
+    update: bool,
+    causes: tuple[str, ...],
+    candidate: tuple[int, ...],
     quotes: tuple[str, ...],
     doc: str | None,
     start_char: int | None,
@@ -187,22 +214,22 @@ def decide(
     form: str,
     **fields: Any,
 ) -> None:
-    """Decide by flags what `review start` asks. Refused if the text has changed since it was listed."""
-    changes = (
-        quotes
-        or key_points
-        or fields["adopt"]
-        or any(fields[name] is not None for name in ("cite", "answer", "behavior"))
-    )
+    """Make a decision without the dialogue. It is refused if the text has changed since it was listed.
+
+    For example: `goldspan review decide hotel-cap --update`.
+    """
+    passages = quotes or candidate or fields["cite"] is not None
+    written = key_points or fields["adopt"] or fields["question"] or fields["answer"]
+    changes = passages or written or fields["behavior"]
     misuses = {
-        "Give IDs or --cause, one of the two.": bool(ids) == bool(cause),
-        "Say what you decide, such as --accept.": not (accept or changes or fields["retire"]),
-        "--retire goes with no other decision.": fields["retire"] and (accept or changes),
-        "--cause goes with --accept alone.": cause and (changes or not accept),
-        "--accept takes the proposed passages; leave it out to choose others.": accept
-        and (quotes or fields["cite"] is not None),
+        "Give IDs or --cause, one of the two.": bool(ids) == bool(causes),
+        "Say what you decide, such as --accept.": not (accept or update or changes or fields["retire"]),
+        "--retire goes with no other decision.": fields["retire"] and (accept or update or changes),
+        "--cause goes with --accept or --update alone.": causes and (changes or not (accept or update)),
+        "--update takes the suggestion as it is; leave it out to write your own.": update and changes,
+        "--accept takes the proposed passages; leave it out to choose others.": accept and passages,
         "Passages, answers and --seen are for one ID.": len(ids) != 1
-        and (seen or quotes or key_points or fields["cite"] or fields["adopt"] or fields["answer"]),
+        and (seen or quotes or candidate or written or fields["cite"]),
         "--alternative-to goes with --adopt.": fields["alternative_to"] and not fields["adopt"],
         "--doc and --start go with --quote.": not quotes and (doc or start_char is not None),
     }
@@ -211,10 +238,50 @@ def decide(
     located = tuple((quote, doc, start_char) for quote in quotes)
     decision = workflow.Decision(quotes=located, key_points=key_points or None, **fields)
     project = Project.open()
+    if causes:
+        settled = offers.decide_causes(project, testset, causes, decision, updating=update)
+        emit(settled.decided, form, decided_text)
+        for line in review_results.left_lines(settled):
+            say(line, err=True)
+        return
+    if update or candidate:
+        decision = offers.taking(project, testset, ids, decision, candidate, updating=update)
     chosen: workflow.Seen = dict.fromkeys(((testset, item_id) for item_id in ids), seen)
-    if cause:
-        chosen = workflow.of_cause(project, testset, cause, partial(say, err=True))
     emit(workflow.decide(project, chosen, decision), form, decided_text)
+
+
+@review.command()
+@click.argument("old", type=not_blank)
+@click.argument("new", type=not_blank)
+@ids_argument
+@click.option("--dry-run", is_flag=True, help="Only show what would change.")
+@testsets_option
+@format_option()
+def replace(old: str, new: str, ids: tuple[str, ...], dry_run: bool, testset: str | None, form: str) -> None:
+    """Put a new name in the questions, answers and claims of the items that are not in the queue.
+
+    For example: `goldspan review replace TTS DSO --dry-run`.
+    """
+    result = replace_words(
+        Project.open(), Replacement(old.strip(), new.strip()), ids, testset, dry_run=dry_run
+    )
+    emit(result, form, partial(review_results.replaced_text, dry_run=dry_run))
+
+
+@review.command()
+@ids_argument
+@click.option("--model", help="The LLM. By default, `llm.model` in params.yaml.")
+@testsets_option
+@format_option()
+def recheck(ids: tuple[str, ...], model: str | None, testset: str | None, form: str) -> None:
+    """Ask an LLM whether each waiting item's answer still holds, and for a new one. It settles nothing.
+
+    For example: `goldspan review recheck`, and then `goldspan review start`.
+    """
+    from goldspan.features.review import recheck as workflow
+
+    result = with_progress(workflow.recheck, Project.open(), testset, ids, model)
+    emit(result, form, review_results.recheck_text, failed=any(one.failure for one in result.items))
 
 
 @review.command()

@@ -1,9 +1,10 @@
 """`review start`: the dialogue."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import groupby
 from typing import get_args
 
 import click
@@ -11,22 +12,28 @@ import click
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import Behavior
 from goldspan.core.text.messages import counted
+from goldspan.core.text.sentences import sentence_spans
 from goldspan.features.review.decide import Decision, as_seen, decide
 from goldspan.features.review.leads import dismiss, dismiss_document
 from goldspan.features.review.listing import load_queue
-from goldspan.features.review.render import decided_text, dismissed_text
-from goldspan.features.review.render_tasks import task_text
+from goldspan.features.review.offers import with_candidates, with_updates
+from goldspan.features.review.render import decided_text, dismissed_text, replaced_text
+from goldspan.features.review.render_tasks import rewording_lines, task_text
+from goldspan.features.review.replacing import replace_words
 from goldspan.features.review.rules.case import Case
-from goldspan.features.review.rules.causes import causes_of, groups
 from goldspan.features.review.rules.labels import proposal_flaw
 from goldspan.features.review.rules.task import Task
+from goldspan.features.review.rules.together import CauseGroup
+from goldspan.features.review.rules.waiting import Waiting
 from goldspan.services.repository import git
 from goldspan.services.repository.project import Project
 from goldspan.services.terminal.console import say
 
 _ACTIONS = {
     "a": "accept",
+    "u": "update as suggested",
     "g": "group",
+    "p": "pick a candidate",
     "t": "take new text",
     "d": "dismiss new text",
     "c": "choose passages",
@@ -38,6 +45,9 @@ _ACTIONS = {
     "s": "skip",
     "q": "quit",
 }
+_REWORDINGS_SHOWN = 10
+# A candidate with more sentences than this is likely a whole chunk.
+_FEW_SENTENCES = 2
 
 
 def passage_numbers(text: str) -> tuple[int, ...]:
@@ -50,39 +60,36 @@ def passage_numbers(text: str) -> tuple[int, ...]:
     return tuple(int(word.removeprefix("c")) for word in words)
 
 
-def walk(project: Project, cases: Sequence[Case], batch: str | None) -> None:
+def walk(project: Project, waiting: Sequence[Waiting], batch: str | None) -> None:
     """Asks for a decision on each case that is open to the person at the terminal."""
-    if not cases:
+    if not waiting:
         say("Nothing waits for review.")
         return
     # Without it, arrow keys end up in the answer, and Backspace breaks Chinese characters.
     with suppress(ImportError):
         import readline  # noqa: F401
-    person = cases[0].settings.person(git.identity(project.root))
-    mine = [case for case in cases if case.is_open_to(person)]
+    person = waiting[0].case.settings.person(git.identity(project.root))
+    mine = [one for one in waiting if one.case.is_open_to(person)]
     session = _Session(project, mine, Decision(batch=batch))
     # The end of input and Ctrl-C are ways to stop: what was decided is on disk already.
     with suppress(click.Abort):
-        for number, case in enumerate(mine, 1):
-            if not session.has_decided(case):
+        for number, one in enumerate(mine, 1):
+            if one.key not in session.done:
                 say(f"\n--- {number} of {len(mine)} ---")
-                session.ask(case)
-    others = len(cases) - len(mine)
+                session.ask(one)
+    others = len(waiting) - len(mine)
     rest = f"; {others:,} more wait for somebody else or for `goldspan review apply`" if others else ""
     say(f"\n{counted(len(session.done), 'decision')} saved, {len(mine) - len(session.done):,} left{rest}.")
 
 
 class _Session:
-    def __init__(self, project: Project, cases: Sequence[Case], blank: Decision) -> None:
-        self._project, self._groups, self._blank = project, groups(cases), blank
+    def __init__(self, project: Project, waiting: Sequence[Waiting], blank: Decision) -> None:
+        self._project, self._waiting, self._blank = project, waiting, blank
         self.done: set[tuple[str | None, str]] = set()
 
-    def has_decided(self, case: Case) -> bool:
-        return not self.done.isdisjoint(as_seen([case]))
-
-    def ask(self, case: Case) -> None:
-        say(task_text(case))
-        while (action := self._action(case)) != "s":
+    def ask(self, waiting: Waiting) -> None:
+        say(task_text(waiting))
+        while (action := self._action(waiting)) != "s":
             if action == "q":
                 raise click.Abort
             try:
@@ -90,17 +97,39 @@ class _Session:
                     self._find()
                     continue
                 if action == "d":
-                    self._dismiss(case)
-                    return
-                seen = as_seen(self._group(case) if action == "g" else [case])
-                say(decided_text(decide(self._project, seen, self._decision(case, action))))
-                self.done.update(seen)
+                    self._dismiss(waiting.case)
+                elif action == "g":
+                    self._settle(self._group(waiting))
+                    if waiting.key not in self.done:
+                        continue
+                else:
+                    self._decide([waiting], self._decision(waiting, action))
                 return
             except InputError as error:
                 say(str(error), err=True)
                 if error.findings[0].code in ("changed-again", "retired", "settled", "unknown-item"):
-                    self._ask_afresh(case)
+                    self._ask_afresh(waiting.case)
                     return
+
+    def _decide(self, waiting: Sequence[Waiting], decision: Decision) -> None:
+        seen = as_seen([one.case for one in waiting])
+        say(decided_text(decide(self._project, seen, decision)))
+        self.done.update(seen)
+
+    def _settle(self, group: CauseGroup) -> None:
+        """Accepts a cause's items, and offers its replacement for their words and for those of others."""
+        for one in group.updated[:_REWORDINGS_SHOWN]:
+            lines = rewording_lines(one.case.shown.item, one.update.item) if one.update else ()
+            say("\n".join([one.case.item_id, *lines]))
+        asked = f"Reword {counted(len(group.updated), 'item')} in this way"
+        updating = bool(group.updated) and click.confirm(asked, default=True)
+        if settled := group.settled(updating=updating):
+            self._decide(settled, with_updates(self._blank, settled if updating else ()))
+        for rename in group.renames if updating or not group.updated else ():
+            if (others := replace_words(self._project, rename, dry_run=True)).items:
+                say(replaced_text(others, dry_run=True))
+                if click.confirm(f"These say {rename.old} too. Reword them"):
+                    replace_words(self._project, rename)
 
     def _dismiss(self, case: Case) -> None:
         task, testset = case.task, case.task.judged.entry.testset
@@ -113,25 +142,32 @@ class _Session:
         say(dismissed_text(dismissed))
         waiting = as_seen(load_queue(self._project).cases)
         self.done.update({(one.testset, one.id) for one in dismissed} - waiting.keys())
-        if not self.has_decided(case):
+        if (testset, case.item_id) not in self.done:
             self._ask_afresh(case)
 
     def _ask_afresh(self, case: Case) -> None:
         with suppress(InputError):
-            [fresh] = load_queue(self._project, case.task.judged.entry.testset, [case.item_id]).cases
-            if fresh.layer and (fresh.task.kind != "confirm" or case.task.kind == "confirm"):
+            [fresh] = load_queue(self._project, case.task.judged.entry.testset, [case.item_id]).waiting
+            if fresh.case.layer and (fresh.case.task.kind != "confirm" or case.task.kind == "confirm"):
                 self.ask(fresh)
 
-    def _group(self, case: Case) -> list[Case]:
-        """The open cases that the same change touched, if this one may be accepted with them."""
-        cause = min(causes_of(case), default="")
-        together = [one for one in self._groups.get(cause, ()) if not self.has_decided(one)]
-        return together if any(one is case for one in together) else []
+    def _group(self, waiting: Waiting) -> CauseGroup:
+        """The open cases that the same changes touched."""
+        return CauseGroup.of(
+            waiting.diagnosis.causes, (one for one in self._waiting if one.key not in self.done)
+        )
 
-    def _action(self, case: Case) -> str:
-        task, group = case.shown, len(self._group(case))
-        offered = dict(_ACTIONS, g=f"accept all {group} of this cause")
-        hidden = {"a": proposal_flaw(task), "g": group < 2, "c": not task.passages}
+    def _action(self, waiting: Waiting) -> str:
+        case, task, group = waiting.case, waiting.case.shown, self._group(waiting)
+        together = group.settled(updating=True)
+        offered = dict(_ACTIONS, g=f"accept all {len(together)}: {group.label}")
+        hidden = {
+            "a": proposal_flaw(task),
+            "u": not waiting.update,
+            "g": len(together) < 2 or not any(one is waiting for one in together),
+            "p": not waiting.substitutes,
+            "c": not task.passages,
+        }
         hidden |= dict.fromkeys("td", not task.new_text or case.layer != "label")
         if task.new_text:
             offered["a"] = "accept without the new text"
@@ -141,23 +177,30 @@ class _Session:
         choice = click.Choice(list(names), case_sensitive=False)
         return names[click.prompt("Your decision", type=choice, show_choices=False)]
 
-    def _decision(self, case: Case, action: str) -> Decision:
-        decision, task = self._blank, case.shown
-        if action in "agr":
+    def _decision(self, waiting: Waiting, action: str) -> Decision:
+        decision, task = self._blank, waiting.case.shown
+        if action == "u":
+            return with_updates(decision, [waiting])
+        if action in "ar":
             return replace(decision, retire=action == "r")
         if action == "b":
             behavior = click.prompt("Expected behaviour", type=click.Choice(get_args(Behavior), False))
             decision = replace(decision, behavior=behavior)
         if action == "t":
             decision = _with_new_text(task, decision)
+        elif action == "p":
+            asked = "Candidates to cite (such as 1,3)"
+            numbers = click.prompt(asked, value_proc=passage_numbers) if waiting.substitutes[1:] else (1,)
+            decision = with_candidates(decision, waiting, numbers)
         elif action in "cn" or _needs_passages(task, decision.behavior):
             decision = _with_passages(task, decision, quoting=action == "n")
         if action == "e":
             answer = click.prompt("New answer", value_proc=not_blank).strip()
         else:
             answer = _line("New answer (Enter for none)" if action == "b" else "New answer (Enter keeps it)")
-        if answer and task.item.key_points:
-            points = re.split("[;；]", _line("Key points, with ; between (Enter keeps those that fit)"))
+        if answer and (task.item.key_points or task.item.status == "draft"):
+            otherwise = "keeps those that fit" if task.item.key_points else "for none"
+            points = re.split("[;；]", _line(f"Key points, with ; between (Enter {otherwise})"))
             decision = replace(decision, key_points=tuple(filter(None, map(str.strip, points))) or None)
         return replace(decision, answer=answer or None)
 
@@ -179,7 +222,30 @@ def _with_passages(task: Task, decision: Decision, *, quoting: bool) -> Decision
         cite = click.prompt("Passages to cite (such as 1,3, or none)", value_proc=passage_numbers)
     asking = quoting or not cite
     quotes = list(iter(lambda: _line("Quote, word for word (Enter when done)"), "")) if asking else []
-    return replace(decision, cite=cite, quotes=tuple((quote, None, None) for quote in quotes))
+    narrowed = () if asking else (quote for number in cite for quote in _narrowed(task, number))
+    return replace(decision, cite=cite, quotes=(*((quote, None, None) for quote in quotes), *narrowed))
+
+
+def _narrowed(task: Task, number: int) -> Iterator[tuple[str, str, int]]:
+    """Asks which sentences of a long candidate answer, so that the evidence is not a whole chunk."""
+    if not (task.prelabel and 0 < number <= len(task.passages)) or task.passages[number - 1].holds:
+        return
+    excerpt = task.passages[number - 1].excerpt
+    if len(spans := sentence_spans(excerpt.text)) <= _FEW_SENTENCES:
+        return
+    say("\n".join(f"  {n}. {' '.join(excerpt.text[a:b].split())}" for n, (a, b) in enumerate(spans, 1)))
+
+    def checked(text: str) -> tuple[int, ...]:
+        numbers = passage_numbers(text) if text.strip() else ()
+        if not all(1 <= n <= len(spans) for n in numbers):
+            raise click.BadParameter(f"give numbers from 1 to {len(spans)}")
+        return numbers
+
+    asked = f"Sentences of [{number}] that answer (such as 2,3; Enter for all)"
+    chosen = sorted(set(click.prompt(asked, default="", show_default=False, value_proc=checked)))
+    for _, neighbours in groupby(enumerate(chosen), lambda pair: pair[1] - pair[0]):
+        run = [spans[n - 1] for _, n in neighbours]
+        yield excerpt.text[run[0][0] : run[-1][1]], excerpt.place.doc_id, excerpt.place.start_char + run[0][0]
 
 
 def _with_new_text(task: Task, decision: Decision) -> Decision:

@@ -1,22 +1,22 @@
 """Decisions made in the terminal. Each is written at once, and applied if it settles its task."""
 
 import datetime
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
 from goldspan.core.anchoring.pinning import Unpinnable
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.evidence import Span
 from goldspan.core.model.item import Behavior
-from goldspan.core.model.reviews import Label, Layer
+from goldspan.core.model.reviews import Asking, Label, Layer
 from goldspan.features.review.apply import Applied, apply_cases
-from goldspan.features.review.listing import load_queue, named_cases
+from goldspan.features.review.listing import named_cases
 from goldspan.features.review.quotes import Quoted, pin_quotes
 from goldspan.features.review.rules.case import Case
-from goldspan.features.review.rules.causes import causes_of, groups, objection
 from goldspan.features.review.rules.labels import flaw, place_of, with_quotes
 from goldspan.features.review.rules.task import Task
+from goldspan.features.review.rules.waiting import Update
 from goldspan.features.review.shown import LastShown
 from goldspan.features.review.testset_review import TestsetReview, open_reviews, review_of
 from goldspan.services.repository import git
@@ -42,13 +42,22 @@ class Decision:
     """The passage of the evidence whose alternatives the adopted ones become."""
     answer: str | None = None
     key_points: tuple[str, ...] | None = None
+    question: str | None = None
+    updates: Mapping[tuple[str, str], Update] = field(default_factory=dict)
+    """By testset and id, the suggestions that the person takes."""
     note: str | None = None
     amend: bool = False
     """Replace one's own label in a disagreement."""
     batch: str | None = None
 
     def __post_init__(self) -> None:
-        typed = [self.answer, self.note, *(self.key_points or ()), *(text for text, _, _ in self.quotes)]
+        typed = [
+            self.question,
+            self.answer,
+            self.note,
+            *(self.key_points or ()),
+            *(text for text, _, _ in self.quotes),
+        ]
         try:
             "".join(filter(None, typed)).encode()
         except UnicodeEncodeError:
@@ -98,23 +107,14 @@ def as_seen(cases: Sequence[Case]) -> Seen:
     return {(case.task.judged.entry.testset, case.item_id): case.task.seen for case in cases}
 
 
-def of_cause(project: Project, testset: str | None, cause: str, warn: Callable[[str], None]) -> Seen:
-    """The items that may be accepted together for one cause. `warn` is told of each that may not."""
-    touched = [case for case in load_queue(project, testset).cases if cause in causes_of(case)]
-    for case in filter(objection, touched):
-        warn(f"{case.item_id}: left in the queue: {objection(case)}")
-    if not (together := groups(touched).get(cause)):
-        problem = f"no item can be accepted for the cause `{cause}`"
-        raise InputError.of("unknown-cause", problem, "`goldspan review list` shows today's causes.")
-    return dict.fromkeys(as_seen(together))
-
-
 def _record(review: TestsetReview, cases: Sequence[Case], decision: Decision, by: str) -> list[Decided]:
     now, batch = datetime.datetime.now(datetime.UTC), review.batch_name(decision.batch)
     layers = [_layer(case, review.settings.person(by), decision.amend) for case in cases]
     for case, layer in zip(cases, layers, strict=True):
-        label = _label(review, case.shown, decision)
-        fields = {"by": by, "at": now, "passages": len(case.task.passages), "note": decision.note}
+        update = decision.updates.get((review.name, case.item_id))
+        label = _updated(review, case.shown, update) if update else _label(review, case.shown, decision)
+        note = decision.note or (f"Drafted by {update.model}." if update and update.model else None)
+        fields = {"by": by, "at": now, "passages": len(case.task.passages), "note": note}
         review.ledger.add(case.row(layer, batch, label=label, **fields))
     cases = review.refreshed(cases)
     applied = {one.id: one for one in apply_cases(review, cases)}
@@ -160,6 +160,7 @@ def _label(review: TestsetReview, task: Task, decision: Decision) -> Label:
         answer_holds=kept,
         answer=None if kept else decision.answer,
         key_points=decision.key_points,
+        asking=Asking(question=decision.question, history=task.item.history) if decision.question else None,
     )
     label = with_quotes(task, label, spans)
     quoted = {span: review.excerpt(task.item.asker, place_of(span)) for span in spans}
@@ -168,6 +169,18 @@ def _label(review: TestsetReview, task: Task, decision: Decision) -> Label:
             task, "unsound-label", reason, "Choose other passages or another behaviour, or retire the item."
         )
     return label
+
+
+def _updated(review: TestsetReview, task: Task, update: Update) -> Label:
+    old, new = task.item, update.item
+    label = _label(review, task, Decision(cite=update.cite, answer=new.ground_truth_answer))
+    # A new answer would drop the claims that no longer fit it, so those that are meant to stay are given.
+    given = {
+        "key_points": new.key_points if old.key_points or new.key_points else None,
+        "forbidden_claims": new.forbidden_claims if old.forbidden_claims else None,
+        "asking": Asking.of(new) if Asking.of(new) != Asking.of(old) else None,
+    }
+    return label.model_copy(update=given)
 
 
 def _with_adopted(task: Task, decision: Decision) -> tuple[int, ...]:

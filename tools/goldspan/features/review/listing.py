@@ -1,12 +1,15 @@
-"""`review list`: what waits for people, what is at stake first."""
+"""`review list`: what waits for people, with what probably changes an answer first."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.progress import Progress, no_progress
+from goldspan.features.review.rechecks import load_rechecks, recheck_key
 from goldspan.features.review.rules.case import Case
-from goldspan.features.review.rules.queue import queue_row, urgency
+from goldspan.features.review.rules.diagnosis import Diagnosis, diagnose
+from goldspan.features.review.rules.waiting import Waiting
+from goldspan.features.review.substitutes import find_substitutes
 from goldspan.features.review.testset_review import TestsetReview, open_reviews, review_of
 from goldspan.services.repository.project import Project
 
@@ -27,9 +30,14 @@ class StaleAlternative:
 class Queue:
     """The open cases, most urgent first."""
 
-    cases: list[Case]
+    waiting: list[Waiting]
     stale_alternatives: list[StaleAlternative]
     """Of entries that another span still serves, so they put no item in the queue."""
+
+    @property
+    def cases(self) -> list[Case]:
+        """The cases alone."""
+        return [one.case for one in self.waiting]
 
 
 def load_queue(
@@ -49,7 +57,24 @@ def load_queue(
         asked = unconfirmed(review) if model_labelled else ()
         cases += review.cases(asked=asked) if own is None else named_cases(review, own)
         stale += _stale_alternatives(review, own)
-    return Queue(in_order(cases), stale)
+    diagnoses = _diagnoses(reviews, cases)
+    substitutes = find_substitutes(reviews[0].project, [case.shown for case in cases])
+    rechecks = load_rechecks(project)
+    waiting = (
+        Waiting(case, diagnosis, tuple(own), rechecks.get(recheck_key(case.task)))
+        for case, diagnosis, own in zip(cases, diagnoses, substitutes, strict=True)
+    )
+    return Queue(sorted(waiting, key=Waiting.urgency), stale)
+
+
+def _diagnoses(reviews: Sequence[TestsetReview], cases: Sequence[Case]) -> list[Diagnosis]:
+    """Diagnoses the cases among all that is under review, so that naming one does not change its cause."""
+    judged = {(case.task.judged.entry.testset, case.item_id): case.task.judged for case in cases}
+    if any(one.stale for one in judged.values()):
+        for review in reviews:
+            for one in (one for one in review.judged() if one.stale):
+                judged.setdefault((review.name, one.entry.item.id), one)
+    return diagnose(list(judged.values()))[: len(cases)]
 
 
 def named_cases(review: TestsetReview, ids: Sequence[str]) -> list[Case]:
@@ -68,7 +93,9 @@ def unconfirmed(review: TestsetReview) -> set[str]:
 
 def in_order(cases: Iterable[Case]) -> list[Case]:
     """Sorts cases by urgency. Changes to the corpus come first, since they hold up releases."""
-    return sorted(cases, key=lambda case: (case.task.kind != "edited", urgency(queue_row(case.task.judged))))
+    cases = list(cases)
+    waiting = map(Waiting, cases, diagnose([case.task.judged for case in cases]))
+    return [one.case for one in sorted(waiting, key=Waiting.urgency)]
 
 
 def _stale_alternatives(review: TestsetReview, ids: Sequence[str] | None) -> list[StaleAlternative]:

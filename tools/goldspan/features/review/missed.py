@@ -82,7 +82,10 @@ def _missed(review: TestsetReview, judged: Judged, places: Sequence[Place]) -> I
         for entry, part in parts:
             for place in _stating(review.project, passage, part):
                 quote = corpus.text(place.doc_id)[place.start_char : place.end_char]
-                if not any(map(place.overlap, taken)) and (place.doc_id, letters_and_numbers(quote)) not in asked:
+                if (
+                    not any(map(place.overlap, taken))
+                    and (place.doc_id, letters_and_numbers(quote)) not in asked
+                ):
                     taken.append(place)
                     yield entry, Span(quote=quote, **place._asdict())
 
@@ -94,5 +97,7 @@ def _stating(project: Project, passage: Place, part: AnswerPart) -> Iterator[Pla
             place = Place(passage.doc_id, sentence.start, sentence.end)
             before = stretch.sentences[max(number - 1, 0) : number]
             surroundings = " ".join([*stretch.headings, *map(prose.words, before)])
-            if place.overlap(passage) == place.length and part.is_stated_by(prose.words(sentence), surroundings):
+            if place.overlap(passage) == place.length and part.is_stated_by(
+                prose.words(sentence), surroundings
+            ):
                 yield place

@@ -8,8 +8,9 @@ from pydantic import BaseModel
 
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.replies import Failure, Prompt, Usage
-from goldspan.features.review.listing import Waiting, load_queue
-from goldspan.features.review.rechecks import Holding, Recheck, recheck_key, save_rechecks
+from goldspan.features.review.listing import load_queue
+from goldspan.features.review.rechecks import recheck_key, save_rechecks
+from goldspan.features.review.rules.waiting import Holding, Recheck, Waiting
 from goldspan.services.llm.opening import open_llm
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.outlet_gate import OutletGate
@@ -120,4 +121,6 @@ def _opinion(reply: RecheckReply, model: str) -> Recheck:
     answer = reply.answer.strip() if reply.verdict == "changed" else ""
     points = tuple(filter(None, map(str.strip, reply.key_points))) if answer else ()
     reason = " ".join(reply.reason.split())
-    return Recheck(model=model, verdict=reply.verdict, reason=reason, answer=answer or None, key_points=points)
+    return Recheck(
+        model=model, verdict=reply.verdict, reason=reason, answer=answer or None, key_points=points
+    )

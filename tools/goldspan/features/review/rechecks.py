@@ -1,28 +1,14 @@
-"""What an LLM said of the waiting items. It is kept outside git, and only for the text that it was asked on."""
+"""What an LLM said of the waiting items. It is kept outside git, and lapses when the text changes."""
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from goldspan.core.model.record import Record
 from goldspan.features.review.rules.task import Task
+from goldspan.features.review.rules.waiting import Recheck
 from goldspan.services.repository.files import write_atomically
 from goldspan.services.repository.project import Project
-
-Holding = Literal["holds", "changed", "unanswered", "unsure"]
-
-
-class Recheck(Record):
-    """An LLM's opinion on whether an item's answer still holds, with its draft of a new one."""
-
-    model: str
-    verdict: Holding
-    reason: str
-    answer: str | None = None
-    key_points: tuple[str, ...] = ()
-
 
 _STORED = TypeAdapter(dict[str, Recheck])
 

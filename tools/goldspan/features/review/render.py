@@ -1,19 +1,24 @@
 """What the review commands did, as text."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from goldspan.core.statistics.agreement import Pair
-from goldspan.core.text.messages import counted
+from goldspan.core.text.messages import counted, first_few
 from goldspan.features.review.agreement import Agreements, QrelsAgreement
 from goldspan.features.review.apply import Applied, ApplyResult
 from goldspan.features.review.audit import AuditResult
 from goldspan.features.review.decide import Decided
 from goldspan.features.review.leads import Dismissed
+from goldspan.features.review.offers import SettledCause
+from goldspan.features.review.render_tasks import recheck_line, rewording_lines
+from goldspan.features.review.replacing import Replaced
 from goldspan.features.review.rules.agreement import JudgePrecision
 
 if TYPE_CHECKING:
     from goldspan.features.review.pull import PullResult
+    from goldspan.features.review.recheck import RecheckResult
 
 _NEXT = {
     "label": "in need of more labels",
@@ -43,6 +48,37 @@ def _decided(one: Decided) -> str:
 def _applied(one: Applied) -> str:
     done = f"changed {', '.join(one.changed)}" if one.changed else "confirmed as it is"
     return "\n  ".join([f"{one.id}: {done}", *one.notes])
+
+
+def left_lines(settled: SettledCause) -> Iterator[str]:
+    """Names what a decision on a cause left to do."""
+    for item_id, objection in settled.left:
+        yield f"{item_id}: left in the queue: {objection}"
+    for rename, ids in settled.old_names.items():
+        still = counted(len(ids), "item still says", "items still say")
+        yield f"{still} {rename.old} ({first_few(ids)}). To reword:"
+        yield f"  {shlex.join(['goldspan', 'review', 'replace', *rename])}"
+
+
+def replaced_text(result: Replaced, *, dry_run: bool = False) -> str:
+    """Shows each item's new words, and names those that were left."""
+    lines = [line for one in result.items for line in (one.new.id, *rewording_lines(one.old, one.new))]
+    lines.append(f"{'Would reword' if dry_run else 'Reworded'} {counted(len(result.items), 'item')}.")
+    left = {"they wait in the queue": result.waiting, "their evidence has the old words": result.still_cited}
+    return "\n".join([*lines, *(f"Left, as {why}: {first_few(ids)}" for why, ids in left.items() if ids)])
+
+
+def recheck_text(result: "RecheckResult") -> str:
+    """Says what the LLM made of each item, and what to do next."""
+    lines = []
+    for one in result.items:
+        lines.append(f"{one.id}: {recheck_line(one.recheck) if one.recheck else f'failed: {one.failure}'}")
+        lines += [f"  draft: {one.recheck.answer}"] if one.recheck and one.recheck.answer else []
+    if result.withheld:
+        lines.append(f"Not sent, as their text is confidential: {first_few(result.withheld)}")
+    if result.items:
+        lines += [str(result.usage), "No item was changed. `goldspan review start` offers the drafts."]
+    return "\n".join(lines) or "No change to the corpus waits for review."
 
 
 def pull_text(result: "PullResult") -> str:

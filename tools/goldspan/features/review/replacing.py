@@ -50,7 +50,9 @@ def replace_words(
     return result
 
 
-def _replace_in(review: TestsetReview, ids: Sequence[str], replacement: Replacement, result: Replaced) -> None:
+def _replace_in(
+    review: TestsetReview, ids: Sequence[str], replacement: Replacement, result: Replaced
+) -> None:
     items = (review.testset.entry(item_id).item for item_id in ids)
     pairs = ((item, renamed(item, [replacement])) for item in items if item.status != "retired")
     changed = {old.id: Reworded(review.name, old, new) for old, new in pairs if old != new}

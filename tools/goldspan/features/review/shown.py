@@ -2,17 +2,23 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 
+from goldspan.core.model.errors import InputError
 from goldspan.core.model.jsonl import decode, numbered_lines, parse_line
 from goldspan.features.review.rules.case import Case
+from goldspan.features.review.rules.diagnosis import Diagnosis
 from goldspan.features.review.rules.queue import queue_row
+from goldspan.features.review.rules.waiting import Waiting
 from goldspan.services.repository.files import write_atomically
 from goldspan.services.repository.project import Project
 
 QUEUE_FILE = "manifests/review_queue.jsonl"
+_FILE = "shown.json"
+_OFFERS = "\noffers"
 
 
 class LastShown:
@@ -20,20 +26,29 @@ class LastShown:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._path = project.state("review") / "shown.json"
-        self._digests: dict[str, str] = json.loads(self._path.read_bytes()) if self._path.exists() else {}
+        self._digests: dict[str, str] = {}
+        with suppress(OSError):
+            self._digests = json.loads((project.state("review") / _FILE).read_bytes())
 
-    def note(self, cases: Iterable[Case]) -> None:
-        """Remembers that these cases were shown."""
-        self._digests |= {_key(case): case.task.seen for case in cases}
-        write_atomically(self._path, json.dumps(self._digests))
+    def note(self, shown: Iterable[Waiting]) -> None:
+        """Remembers that these were shown. A read-only checkout can take no decision, and needs no note."""
+        for one in shown:
+            self._digests |= {_key(one.case): one.case.task.seen, _key(one.case) + _OFFERS: one.offers}
+        with suppress(OSError, InputError):
+            write_atomically(self._project.state("review") / _FILE, json.dumps(self._digests))
+
+    def offers_differ(self, waiting: Waiting) -> bool:
+        """Whether the suggested update or the candidates are others than those that were last listed."""
+        return self._digests.get(_key(waiting.case) + _OFFERS, waiting.offers) != waiting.offers
 
     def differs(self, case: Case) -> bool:
         """Whether the task differs from its last listing or, without one, from the pipeline's queue."""
         if listed := self._digests.get(_key(case)):
             return listed != case.task.seen
         queued = self._queued.get((case.task.judged.entry.testset, case.item_id))
-        return queued is not None and _texts(queued) != _texts(asdict(queue_row(case.task.judged)))
+        return queued is not None and _texts(queued) != _texts(
+            asdict(queue_row(case.task.judged, Diagnosis()))
+        )
 
     @cached_property
     def _queued(self) -> dict[tuple[str, str], Any]:

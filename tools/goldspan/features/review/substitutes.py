@@ -6,7 +6,6 @@ gives it as a quote.
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from heapq import nlargest
 
 import numpy as np
@@ -18,6 +17,7 @@ from goldspan.core.new_text.postings import word_keys
 from goldspan.core.new_text.prose import plain_words, topic_words, with_characters
 from goldspan.features.review.rules.impact import answer_of
 from goldspan.features.review.rules.task import Task
+from goldspan.features.review.rules.waiting import Substitute
 from goldspan.services.repository.project import Project
 from goldspan.services.search.corpus_words import CorpusWords, corpus_words
 
@@ -28,16 +28,6 @@ _OWN_DOCUMENT = 1.25
 # A stretch must have this share of the weight of the words that the corpus has, and of the best one's score.
 _LEAST_SHARE = 0.15
 _LEAST_OF_BEST = 0.5
-
-
-@dataclass(frozen=True)
-class Substitute:
-    """A sentence that may serve in place of lost evidence."""
-
-    doc_id: str
-    start_char: int
-    end_char: int
-    text: str
 
 
 def lost_quotes(task: Task) -> list[str]:
@@ -55,7 +45,9 @@ def find_substitutes(project: Project, tasks: Sequence[Task]) -> list[list[Subst
     corpus, words = project.corpus, corpus_words(project)
     weights, usual = _weights(words, [tasks[number] for number in needy])
     ranked = _best_stretches(words, [tasks[number] for number in needy], weights, usual)
-    matches = iter(find_quotes([quote for number in needy for quote in tasks[number].item.unanchored], corpus))
+    matches = iter(
+        find_quotes([quote for number in needy for quote in tasks[number].item.unanchored], corpus)
+    )
     for number, weight, stretches in zip(needy, weights, ranked, strict=True):
         task = tasks[number]
         verbatim = [place for _ in task.item.unanchored for place in next(matches).places]
@@ -113,7 +105,8 @@ def _best_stretches(
         for task, weight, best in zip(tasks, weights, scored, strict=True):
             own, barred = {span.doc_id for span in task.item.spans()}, _barred(words, task)
             favour = np.array([0 if d in barred else _OWN_DOCUMENT if d in own else 1 for d in shard.doc_ids])
-            sums = stretches.sums(word_keys(weight), np.fromiter(weight.values(), float))
+            found_words, rows, _ = stretches.matches(word_keys(weight))
+            sums = np.bincount(rows, np.fromiter(weight.values(), float)[found_words], len(lengths))
             scores = sums / lengths * favour[stretches.places[:, 0]]
             rows = np.flatnonzero((sums > _LEAST_SHARE * sum(weight.values())) & (scores > 0))
             for row in rows[np.argsort(-scores[rows], stable=True)[:_STRETCHES_READ]].tolist():

@@ -125,6 +125,7 @@ class TestsetReview:
     def cases(self, ids: Collection[str] | None = None, *, asked: Collection[str] = ()) -> list[Case]:
         """The open cases, and applied ones under audit. Items in `asked` get one even if they need none."""
         subjects = {one.entry.item.id: self._subject(one) for one in self.judged(ids)}
+        asked = {*asked, *self.prelabels}
         drawn = [
             row.item_id for row in self.ledger if row.event == "drawn" and (ids is None or row.item_id in ids)
         ]
@@ -165,7 +166,9 @@ class TestsetReview:
     def undone(self, applied: Review) -> Entry:
         """The entry as it was before this row was applied."""
         entry = self.testset.entry(applied.item_id)
-        return replace(entry, item=entry.item.but(**dict(applied.before or {})))
+        return replace(
+            entry, item=entry.item.but(**dict(applied.before or {}), **dict(applied.asked_before or {}))
+        )
 
     def refreshed(self, cases: Sequence[Case]) -> list[Case]:
         """The same tasks, with the rows that the ledger has now."""
@@ -201,7 +204,8 @@ class TestsetReview:
     def _needs_label(self, item: Item) -> bool:
         outcome = self.ledger.outcome(item.id)
         returned = outcome is not None and outcome.event == "returned"
-        return item.status == "draft" or (item.status == "ready" and (returned or item.id in self.prelabels))
+        prelabelled = item.id in self.prelabels and self.prelabels[item.id].reason != "missed"
+        return item.status == "draft" or (item.status == "ready" and (returned or prelabelled))
 
     def _build(self, subjects: Sequence[_Subject]) -> list[Case]:
         spans = [[one.span for one in s.prelabel.candidates] if s.prelabel else [] for s in subjects]

@@ -102,6 +102,11 @@ def renamed(item: Item, replacements: Sequence[Replacement]) -> Item:
     )
 
 
+def changed_fields(old: Item, new: Item) -> dict[str, object]:
+    """The fields in which a suggested item differs, as JSON values."""
+    return new.model_dump(mode="json", include={name for name, value in new if value != getattr(old, name)})
+
+
 def paired_values(old: str, new: str) -> list[ValuePair]:
     """Pairs each amount and date of the old text with the one of the new text that has its neighbours."""
     olds, news = _placed(old), _placed(new)

@@ -16,7 +16,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any, NamedTuple, cast
 
-from goldspan.core.model.reviews import Event, Label, Layer, Review
+from goldspan.core.model.reviews import Event, Kind, Label, Layer, Review
 from goldspan.features.review.rules.labels import agree, fits, flaw, flaw_code, tightest
 from goldspan.features.review.rules.ledger import current_judgments, latest
 from goldspan.features.review.rules.refusals import refusal
@@ -126,7 +126,7 @@ class Case:
             return self.task
         made, judged = relabel(self.task, self.settled).item, self.task.judged
         kept = ("expected_behavior", "ground_truth_answer", "key_points", "forbidden_claims", "query_type")
-        item = self.task.item.but(**{name: getattr(made, name) for name in kept})
+        item = self.task.item.but(**{name: getattr(made, name) for name in (*kept, "question", "history")})
         return replace(self.task, judged=replace(judged, entry=replace(judged.entry, item=item)))
 
     @cached_property
@@ -141,7 +141,7 @@ class Case:
         """Whether the auditor's label differs from the settled one."""
         if self.audited is None or self.settled is None:
             return False
-        unwritten = dict.fromkeys(("answer", "key_points", "forbidden_claims"))
+        unwritten = dict.fromkeys(("answer", "key_points", "forbidden_claims", "asking"))
         as_shown = self.settled.model_copy(update={"answer_holds": True, **unwritten})
         return not agree(self.shown, as_shown, self.audited)
 
@@ -209,7 +209,8 @@ class Case:
         rows = latest(self.rows, "label", self.settings).values()
         in_terminal = in_terminal and not any(row.response for row in rows)
         task = self.task
-        return self.settings.people.needed(task.kind, task.item.hallucination_risk, in_terminal=in_terminal)
+        kind: Kind = "edited" if task.only_lacks_quotes else task.kind
+        return self.settings.people.needed(kind, task.item.hallucination_risk, in_terminal=in_terminal)
 
     def _answers(self, layer: Layer) -> dict[str, Label]:
         rows = latest(self.rows, layer, self.settings).items()

@@ -1,35 +1,154 @@
-"""Items that one and the same change put in question, and that may be accepted together."""
+"""Causes: one change to the documents is one cause, in however many items and documents it lands.
+
+Renames are found first, and taken out of each passage. Passages whose remaining edits are the same share a
+cause. What is then left of a document whose quotes stand in other sections is its restructuring.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-from goldspan.features.review.rules.case import Case
-from goldspan.features.review.rules.labels import proposal_flaw
-from goldspan.features.review.rules.queue import answer_in_doubt
+from goldspan.core.model.record import digest_of
+from goldspan.core.model.verdict import Anchor, ChangedPart
+from goldspan.core.text.messages import counted
+from goldspan.features.review.rules.carry_over import Replacement
+from goldspan.features.review.rules.word_edits import (
+    WordEdit,
+    find_renames,
+    follows_from,
+    without_rename,
+    word_edits,
+)
 
-
-def causes_of(case: Case) -> set[str]:
-    """The edits of the corpus that put the case's evidence in question."""
-    return {anchor.cause for anchor in case.task.changes} if case.task.kind == "edited" else set()
-
-
-def objection(case: Case) -> str:
-    """Why the item needs a look of its own; empty where it does not."""
-    if case.layer != "label":
-        return "it is labelled already"
-    if len(causes_of(case)) > 1:
-        return "another change touches it too"
-    if case.task.new_text:
-        return "it has new text to be read"
-    return proposal_flaw(case.task) or (
-        "a fact in its answer changed" if answer_in_doubt(case.task.judged) else ""
-    )
+_LONGEST_QUOTED = 40
+_LOST = {"deleted": "evidence is gone from {}", "ambiguous": "evidence of {} has several possible places"}
 
 
-def groups(cases: Iterable[Case]) -> dict[str, list[Case]]:
-    """Groups by cause the cases that may be accepted together."""
-    found: defaultdict[str, list[Case]] = defaultdict(list)
-    for case in cases:
-        if (causes := causes_of(case)) and not objection(case):
-            found[causes.pop()].append(case)
-    return dict(found)
+@dataclass(frozen=True)
+class Cause:
+    """One change to the documents."""
+
+    id: str
+    kind: Literal["rename", "edit", "restructuring", "other"]
+    """The label of a `rename` or an `edit` quotes the documents."""
+    label: str = field(compare=False)
+    rename: Replacement | None = None
+
+
+class Traced(NamedTuple):
+    """A span that does not hold, with the renames that touched it and what else differs."""
+
+    anchor: Anchor
+    renames: tuple[Replacement, ...]
+    edits: tuple[WordEdit, ...]
+    """Those that are no rename."""
+    unseen: tuple[ChangedPart, ...]
+    """Parts that differ in something other than their words."""
+
+    @property
+    def is_only_renamed(self) -> bool:
+        """Whether renames are all that happened to it."""
+        return bool(self.renames) and not (self.edits or self.unseen)
+
+
+def trace(anchors: Sequence[Anchor]) -> list[Traced]:
+    """Finds the renames that the spans share, and what else happened to each."""
+    edits = {part: word_edits(part) for anchor in anchors for part in anchor.parts}
+    placed = ((a.span.doc_id, edit) for a in anchors for part in a.parts for edit in edits[part])
+    renames = find_renames(placed, [part.new for part in edits])
+    rest = {part: _beyond(part, own, renames) for part, own in edits.items()}
+    return [
+        Traced(
+            anchor,
+            tuple(one for one in renames if any(one in rest[part][0] for part in anchor.parts)),
+            tuple(edit for part in anchor.parts for edit in rest[part][1]),
+            tuple(part for part in anchor.parts if not (part.old or part.new)),
+        )
+        for anchor in anchors
+    ]
+
+
+def _beyond(
+    original: ChangedPart, edits: list[WordEdit], renames: Iterable[Replacement]
+) -> tuple[list[Replacement], list[WordEdit]]:
+    """The renames that explain some of a part's edits, and the edits that they leave."""
+    part, used = original, list[Replacement]()
+    for rename in renames:
+        if not edits:
+            break
+        renamed = without_rename(part, rename)
+        tried = [*used, rename]
+        left = [
+            edit
+            for edit in (edits if renamed == part else word_edits(renamed))
+            if not any(follows_from(edit, one, original) for one in tried)
+        ]
+        if _size(left) < _size(edits):
+            part, edits, used = renamed, left, tried
+    return used, edits
+
+
+def _size(edits: Iterable[WordEdit]) -> int:
+    return sum(len(words) for edit in edits for words in edit.words)
+
+
+def causes_of(traced: Sequence[Traced], harmless: Sequence[bool]) -> list[tuple[Cause, ...]]:
+    """Gives each span its causes. Only those that look `harmless` can count as restructured."""
+    own = [None if one.is_only_renamed else _own_cause(one) for one in traced]
+    documents: defaultdict[Cause | None, set[str]] = defaultdict(set)
+    for one, cause in zip(traced, own, strict=True):
+        documents[cause].add(one.anchor.span.doc_id)
+    shifted: defaultdict[str, list[int]] = defaultdict(list)
+    for number, (one, cause) in enumerate(zip(traced, own, strict=True)):
+        local = cause and len(documents[cause]) == 1
+        if local and harmless[number] and one.anchor.verdict == "context_changed":
+            shifted[one.anchor.span.doc_id].append(number)
+    for doc_id, numbers in shifted.items():
+        if len({own[n] for n in numbers}) > 1 and any(_changed_section(traced[n]) for n in numbers):
+            whole = Cause(_id("restructuring", doc_id), "restructuring", f"{doc_id} was restructured")
+            for number in numbers:
+                own[number] = whole
+    return [
+        (*filter(None, [cause]), *(Cause(_id("edit", [r]), "rename", str(r), r) for r in one.renames))
+        for one, cause in zip(traced, own, strict=True)
+    ]
+
+
+def _changed_section(one: Traced) -> bool:
+    place = one.anchor.place
+    moved = place is not None and place.doc_id != one.anchor.span.doc_id
+    return moved or any(edit.part.name == "headings" for edit in one.edits)
+
+
+def _own_cause(one: Traced) -> Cause:
+    anchor, doc_id = one.anchor, one.anchor.span.doc_id
+    if one.edits and not one.unseen:
+        pairs = sorted({edit.words for edit in one.edits})
+        return Cause(_id("edit", pairs), "edit", _label(pairs, one.edits, doc_id))
+    if anchor.verdict in _LOST:
+        moved = anchor.place.doc_id if anchor.place and anchor.text == anchor.span.quote else doc_id
+        label = _LOST[anchor.verdict].format(doc_id)
+        label += f", and the same words stand in {moved}" if moved != doc_id else ""
+        return Cause(_id(anchor.verdict, [doc_id, moved]), "other", label)
+    words = anchor.change and (anchor.change.removed, anchor.change.added)
+    return Cause(_id(anchor.reason, [doc_id, words]), "other", f"in {doc_id}, {anchor.reason}")
+
+
+def _label(pairs: Sequence[tuple[str, str]], edits: Sequence[WordEdit], doc_id: str) -> str:
+    old, new = (_shortened(words) for words in max(pairs, key=lambda pair: len("".join(pair))))
+    in_headings = all(edit.part.name == "headings" for edit in edits)
+    if old and new:
+        label = f'"{old}" became "{new}"' + " in headings" * in_headings
+    else:
+        label = f'"{new}" was added' if new else f'"{old}" was removed'
+        label += f" {'to' if new else 'from'} headings" * in_headings
+    return label + (f", with {counted(len(pairs) - 1, 'more edit')} in {doc_id}" if len(pairs) > 1 else "")
+
+
+def _shortened(words: str) -> str:
+    return words if len(words) <= _LONGEST_QUOTED else words[: _LONGEST_QUOTED - 1] + "…"
+
+
+def _id(kind: str, what: object) -> str:
+    return digest_of([kind, what])[:8]

@@ -33,6 +33,7 @@ _PRELABEL_REASONS = {
     "doubtful": "the judge was in doubt",
     "unjudged": "candidates that no judge has scored",
     "spot_check": "a spot check of the judge",
+    "missed": "a scored system found other passages that state the answer",
 }
 # Beside many candidates, whole neighbouring paragraphs would bury the passages.
 _CANDIDATE_CONTEXT = 80

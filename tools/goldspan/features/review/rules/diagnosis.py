@@ -84,7 +84,9 @@ def _beyond_the_evidence(judged: Judged, item: Item) -> Iterator[Impact]:
 
 
 def _conflicts(judged: Judged) -> list[ChangedPart]:
-    return [ChangedPart("words", *(one.change.unmarked if one.change else ("", ""))) for one in judged.conflicts]
+    return [
+        ChangedPart("words", *(one.change.unmarked if one.change else ("", ""))) for one in judged.conflicts
+    ]
 
 
 def _suggested(judged: Judged, traced: Sequence[Traced]) -> Item:

@@ -8,7 +8,7 @@ from goldspan.core.model.chunk import Place
 from goldspan.core.model.claims import states
 from goldspan.core.model.evidence import Span
 from goldspan.core.model.item import Claim, Item
-from goldspan.core.model.reviews import Label
+from goldspan.core.model.reviews import Asking, Label
 from goldspan.features.review.rules.correction import ANSWERING, Grounds, answered
 from goldspan.features.review.rules.refusals import refusal
 from goldspan.features.review.rules.same_facts import same_facts
@@ -123,6 +123,7 @@ def agree(task: Task, one: Label, other: Label) -> bool:
         and all(among(place, theirs) for place in ours)
         and all(among(place, ours) for place in theirs)
         and set(one.alternatives) == set(other.alternatives)
+        and (one.asking or Asking.of(task.item)) == (other.asking or Asking.of(task.item))
         and _same_answer(task, one, other)
     )
 

@@ -1,4 +1,4 @@
-"""Which sentences of a retrieved passage state what a piece of evidence states, and so could stand in for it."""
+"""Which sentences of a retrieved passage state what a piece of evidence states."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from goldspan.core.text.stance import NEGATION
 
 # Of the words that the answer took from the evidence, a sentence must have this share.
 _ANSWER_WORDS = 0.75
-# And this share of the question's words that the evidence has, so that "30 days" of another rule is not taken.
+# And this share of the question's words that the evidence has, which tells one "30 days" from another.
 _SUBJECT_WORDS = 0.5
 
 
@@ -35,12 +35,14 @@ class AnswerPart(NamedTuple):
 
 
 def answer_parts(item: Item) -> Iterator[tuple[int, AnswerPart]]:
-    """Yields what each evidence entry gives, with its position: key points, the answer, or failing both itself."""
+    """Yields what each evidence entry gives, with its position: key points, the answer, or its words."""
     answer, asked = item.ground_truth_answer or "", keywords(item.question)
     for number, entry in enumerate(item.evidence):
         quote = plain_words(entry.words)
         own = frozenset(topic_words(quote))
-        above = topic_words(" ".join((*entry.context.headings, *entry.context.labels) if entry.context else ()))
+        above = topic_words(
+            " ".join((*entry.context.headings, *entry.context.labels) if entry.context else ())
+        )
         claims = [point for point in item.key_points if states(quote, point)]
         claims = claims or [answer] * bool(answer and states(quote, answer))
         if claims:

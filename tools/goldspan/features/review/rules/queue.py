@@ -1,15 +1,16 @@
-"""The review queue: what is at stake comes first."""
+"""The review queue: what probably changes an answer comes first."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from goldspan.core.anchoring.changes import NEGATION
 from goldspan.core.model.chunk import Place
-from goldspan.core.model.item import Item, Split
+from goldspan.core.model.item import Split
 from goldspan.core.model.verdict import Anchor, Change, FactKind, Judged, State, Verdict
-from goldspan.core.text.dates import find_dates
-from goldspan.core.text.quantities import find_amounts
+from goldspan.features.review.rules.carry_over import changed_fields
+from goldspan.features.review.rules.causes import Cause
+from goldspan.features.review.rules.diagnosis import Diagnosis, diagnose
+
+FACT_CHANGED = "a fact in the answer changed"
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class StaleEvidence:
     facts: tuple[FactKind, ...]
     other_places: tuple[dict[str, object], ...]
     cause: str
+    """The id of the change that put it in question; of several, the one that is most its own."""
 
 
 @dataclass(frozen=True)
@@ -47,17 +49,26 @@ class QueueRow:
     state: State
     """`ok` for an item that only has leads."""
     new_text: tuple[dict[str, object], ...]
+    changes_answer: bool
+    """A guess by rule, whose ground is in `why`."""
+    why: str
+    causes: tuple[dict[str, str], ...]
+    suggested: dict[str, object] | None
+    """The fields of the item that the new names and values would change."""
 
 
 def review_queue(judged: Iterable[Judged]) -> list[QueueRow]:
     """The rows of the items that are under review or have leads, most urgent first."""
-    return sorted((queue_row(one) for one in judged if one.waits), key=urgency)
+    waiting = [one for one in judged if one.waits]
+    return sorted(map(queue_row, waiting, diagnose(waiting)), key=urgency)
 
 
-def urgency(row: QueueRow) -> tuple[bool, int, bool, str, str]:
-    """The sort key that puts first what is under review, and then what has most at stake."""
+def urgency(row: QueueRow) -> tuple[bool, bool, bool, int, bool, str, str]:
+    """The sort key: under review before leads, then by the answer's risk, then by what else is at stake."""
     return (
         row.state == "ok",
+        not row.changes_answer,
+        FACT_CHANGED not in row.stakes,
         -len(row.stakes),
         not any(stale.facts for stale in row.evidence),
         row.testset,
@@ -65,20 +76,13 @@ def urgency(row: QueueRow) -> tuple[bool, int, bool, str, str]:
     )
 
 
-def answer_in_doubt(judged: Judged) -> bool:
-    """Whether an edit, or new text that conflicts, changed a fact that the item's answer gives."""
-    item = judged.entry.item
-    conflicts = (Anchor(item.evidence[0], "edited", change=one.change) for one in judged.conflicts)
-    return any(_touches_answer(item, anchor) for anchor in (*(a for _, a in judged.stale), *conflicts))
-
-
-def queue_row(judged: Judged) -> QueueRow:
+def queue_row(judged: Judged, diagnosis: Diagnosis) -> QueueRow:
     """Describes an item for the queue."""
     entry, item = judged.entry, judged.entry.item
     stakes = {
         "holdout": entry.split == "holdout",
         "high risk": item.hallucination_risk == "high",
-        "a fact in the answer changed": answer_in_doubt(judged),
+        FACT_CHANGED: diagnosis.impact.fact_changed,
     }
     return QueueRow(
         item.id,
@@ -88,13 +92,21 @@ def queue_row(judged: Judged) -> QueueRow:
         item.ground_truth_answer,
         tuple(name for name, holds in stakes.items() if holds),
         tuple(judged.reasons),
-        tuple(_stale(index, anchor) for index, anchor in judged.stale),
+        tuple(
+            _stale(index, anchor, diagnosis.by_span.get(anchor.span, ())) for index, anchor in judged.stale
+        ),
         judged.state,
         tuple(one.row() for one in judged.new_text),
+        diagnosis.impact.changes_answer,
+        diagnosis.impact.why,
+        tuple(
+            {"id": cause.id, "label": cause.label} for cause in sorted(diagnosis.causes, key=lambda c: c.id)
+        ),
+        diagnosis.suggested and changed_fields(item, diagnosis.suggested),
     )
 
 
-def _stale(index: int, anchor: Anchor) -> StaleEvidence:
+def _stale(index: int, anchor: Anchor, causes: tuple[Cause, ...]) -> StaleEvidence:
     change = anchor.change or Change(anchor.span.quote, anchor.text)
     doc_id, start, end = anchor.place or (None, None, None)
     return StaleEvidence(
@@ -110,24 +122,5 @@ def _stale(index: int, anchor: Anchor) -> StaleEvidence:
         change.new,
         change.facts,
         tuple(map(Place._asdict, anchor.others)),
-        anchor.cause,
+        causes[0].id if causes else "",
     )
-
-
-def _touches_answer(item: Item, anchor: Anchor) -> bool:
-    """Whether the edit took away a number or date that the answer gives, or reversed a statement."""
-    if not anchor.change or not anchor.change.facts:
-        return False
-    answer = "\n".join([item.ground_truth_answer or "", *map(str, item.key_points)])
-    if "negation" in anchor.change.facts and (anchor.verdict == "edited" or NEGATION.search(answer)):
-        return True
-    old, new = map(_values, anchor.change.unmarked)
-    # Where only the context changed, the answer may well take the same number from its own quote.
-    kept = _values(anchor.text if anchor.verdict == "context_changed" else "")
-    return any(old[value] > new[value] and value not in kept for value in _values(answer))
-
-
-def _values(text: str) -> Counter[object]:
-    """Counted, since a passage may give a number twice and lose the one that the answer means."""
-    days = ((day.year, day.month, day.day) for day in find_dates(text))
-    return Counter([*(amount.value for amount in find_amounts(text)), *days])

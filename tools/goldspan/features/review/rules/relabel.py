@@ -29,7 +29,7 @@ def relabel(task: Task, label: Label) -> Relabelled:
         return Relabelled(old.but(status="retired"), [])
     entries = evidence_of(task, label)
     evidence = [Evidence.of(*map(_span, entry), *_unseen_alternatives(task, entry[0])) for entry in entries]
-    new = answered_item(task, label).but(evidence=evidence, unanchored=())
+    new = answered_item(task, label).but(evidence=evidence, unanchored=(), **dict(label.asking or {}))
     if task.kind != "edited":
         new = new.but(status="ready", labelled_by=None)
     return Relabelled(new, _notes(old, new, label, cited_text(task, label)))

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from goldspan.core.anchoring.page import Surroundings
 from goldspan.core.model.candidates import Prelabel
 from goldspan.core.model.chunk import Place
-from goldspan.core.model.evidence import Span
+from goldspan.core.model.evidence import Span, quote_digest
 from goldspan.core.model.item import Item
 from goldspan.core.model.record import digest_of
 from goldspan.core.model.reviews import Kind
@@ -104,6 +104,13 @@ class Task:
         return self.kind == "label" and self.prelabel is not None and self.prelabel.reason == "spot_check"
 
     @property
+    def only_lacks_quotes(self) -> bool:
+        """Whether it is a draft that people have labelled, and whose quotes must still be found."""
+        item = self.item
+        labelled = item.ground_truth_answer and not (item.labelled_by or self.prelabel)
+        return self.kind == "label" and bool(item.unanchored and labelled)
+
+    @property
     def proposal(self) -> tuple[int, ...] | None:
         """The passages that accepting cites. None where some evidence has no place, or must stay hidden."""
         if self.is_spot_check or self.item.unanchored or any(not a.place for _, a in self.judged.stale):
@@ -122,16 +129,21 @@ def build_task(
     passages: dict[Place, OfferedPassage] = {}
     for passage in _evidence_passages(kind, judged, excerpt):
         passages.setdefault(passage.excerpt.place, passage)
-    for anchor in candidates:
-        if anchor.place and anchor.place not in passages:
-            passages[anchor.place] = OfferedPassage(excerpt(anchor.place), anchor.span)
+    scored = list(zip(prelabel.candidates if prelabel else (), candidates, strict=True))
+    entries = {quote_digest(entry.quote): n for n, entry in enumerate(judged.entry.item.evidence)}
+    for candidate, anchor in scored:
+        entry = entries.get(candidate.alternative_to or "")
+        # An alternative lapses with its own text, and with the quote that it could stand in for.
+        lapsed = candidate.alternative_to and (entry is None or not anchor.holds)
+        if anchor.place and anchor.place not in passages and not lapsed:
+            offered = OfferedPassage(excerpt(anchor.place), anchor.span, entry, proposed=entry is not None)
+            passages[anchor.place] = offered
     for new in judged.new_text:
         origin = Span(doc_id=new.place.doc_id, quote=new.text)
         passages.setdefault(new.place, OfferedPassage(excerpt(new.place), origin))
     # In the order of the corpus, a spot check does not give away what the judge chose.
     blind = prelabel is not None and prelabel.reason == "spot_check"
     shown = tuple(passages[place] for place in (sorted(passages) if blind else passages))
-    scored = zip(prelabel.candidates if prelabel else (), candidates, strict=True)
     accepted = tuple(anchor.place for one, anchor in scored if one.accepted and anchor.place and anchor.holds)
     return Task(kind, judged, shown, _digest(kind, judged, shown), prelabel, accepted)
 

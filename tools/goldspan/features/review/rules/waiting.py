@@ -1,0 +1,122 @@
+"""A case as the queue has it: its place in the order, and all that is offered to make the decision quick."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from goldspan.core.model.claims import states
+from goldspan.core.model.item import Item
+from goldspan.core.model.record import Record, digest_of
+from goldspan.features.review.rules.case import Case
+from goldspan.features.review.rules.diagnosis import Diagnosis
+from goldspan.features.review.rules.labels import proposal_flaw
+from goldspan.features.review.rules.queue import QueueRow, queue_row, urgency
+
+Holding = Literal["holds", "changed", "unanswered", "unsure"]
+
+
+class Part(IntEnum):
+    """The parts of the queue, in order."""
+
+    CHANGES_ANSWER = 1
+    KEEPS_ANSWER = 2
+    NEW_TEXT = 3
+    LABELS = 4
+
+
+@dataclass(frozen=True)
+class Substitute:
+    """A sentence that may serve in place of lost evidence."""
+
+    doc_id: str
+    start_char: int
+    end_char: int
+    text: str
+
+
+class Recheck(Record):
+    """An LLM's opinion on whether an item's answer still holds, with its draft of a new one."""
+
+    model: str
+    verdict: Holding
+    reason: str
+    answer: str | None = None
+    key_points: tuple[str, ...] = ()
+
+
+class Update(NamedTuple):
+    """A suggestion that a person can take as it is."""
+
+    item: Item
+    """With the new question, answer and claims."""
+    cite: tuple[int, ...] | None
+    """The passages to cite, where they are not the task's proposal."""
+    model: str | None = None
+    """The LLM that drafted it."""
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """A case with its diagnosis, the candidates for its lost quotes, and an LLM's opinion."""
+
+    case: Case
+    diagnosis: Diagnosis
+    substitutes: tuple[Substitute, ...] = ()
+    recheck: Recheck | None = None
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """Its testset and id."""
+        return self.case.task.judged.entry.testset, self.case.item_id
+
+    @cached_property
+    def row(self) -> QueueRow:
+        """Its line of the queue."""
+        return queue_row(self.case.shown.judged, self.diagnosis)
+
+    @property
+    def is_doubted_by_model(self) -> bool:
+        """Whether an LLM said that the answer no longer holds."""
+        return self.recheck is not None and self.recheck.verdict in ("changed", "unanswered")
+
+    @property
+    def part(self) -> Part:
+        """Where it stands. An LLM can move it into the first part, but never out of it."""
+        if self.case.task.kind != "edited":
+            return Part.LABELS
+        if self.row.changes_answer or self.is_doubted_by_model:
+            return Part.CHANGES_ANSWER
+        return Part.KEEPS_ANSWER if self.row.state == "review" else Part.NEW_TEXT
+
+    def urgency(self) -> tuple[object, ...]:
+        """The sort key."""
+        holds = self.recheck is not None and self.recheck.verdict == "holds"
+        return self.part, holds, not self.is_doubted_by_model, urgency(self.row)
+
+    @cached_property
+    def update(self) -> Update | None:
+        """The suggestion by rule or, where that leaves the answer in doubt, the LLM's draft."""
+        task, suggested = self.case.task, self.diagnosis.suggested
+        if task.kind != "edited" or self.case.layer == "audit" or proposal_flaw(task):
+            return None
+        conflicts = tuple(number for number, new in task.new_text.items() if new.kind == "conflict")
+        if not task.judged.stale and not len(conflicts) == len(task.item.evidence) == 1:
+            return None
+        cite = None if task.judged.stale else conflicts
+        if self.recheck and self.recheck.answer and not (suggested and self.diagnosis.mends):
+            return Update(_drafted(suggested or task.item, self.recheck), cite, self.recheck.model)
+        return Update(suggested, cite) if suggested else None
+
+    @property
+    def offers(self) -> str:
+        """A digest of the update and the candidates, which binds a decision to those that were shown."""
+        update = self.update and self.update.item.digest
+        return digest_of([update, [(one.doc_id, one.text) for one in self.substitutes]])[:16]
+
+
+def _drafted(item: Item, recheck: Recheck) -> Item:
+    forbidden = [claim for claim in item.forbidden_claims if not states(recheck.answer or "", claim)]
+    return item.but(
+        ground_truth_answer=recheck.answer, key_points=recheck.key_points, forbidden_claims=forbidden
+    )
