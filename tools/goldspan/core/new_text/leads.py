@@ -135,10 +135,14 @@ class Matcher:
         """Makes the fingerprints of a stretch's sentences."""
         return [self._fingerprint(words) for words in _sentence_words(prose, stretch).values()]
 
+    def knows(self, words: set[str]) -> bool:
+        """Whether a sentence of these words was there, give or take a small rewording."""
+        return self._known.has(words, self._weight(words) - _GAIN * self.baseline.bar)
+
     def unknown(self, prose: Prose, stretch: Stretch) -> Unknown | None:
         """Scores what is new in a stretch, together with its headings. None if nothing is."""
-        sentences, gain = _sentence_words(prose, stretch), _GAIN * self.baseline.bar
-        new = {one: w for one, w in sentences.items() if not self._known.has(w, self._weight(w) - gain)}
+        sentences = _sentence_words(prose, stretch)
+        new = {one: words for one, words in sentences.items() if not self.knows(words)}
         if not new:
             return None
         paragraphs: dict[int, set[str]] = {}

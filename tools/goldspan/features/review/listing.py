@@ -59,9 +59,15 @@ def load_queue(
         stale += _stale_alternatives(review, own)
     diagnoses = _diagnoses(reviews, cases)
     substitutes = find_substitutes(reviews[0].project, [case.shown for case in cases])
-    rechecks = load_rechecks(project)
+    rechecks, baselines = load_rechecks(project), {review.name: review.baselines for review in reviews}
     waiting = (
-        Waiting(case, diagnosis, tuple(own), rechecks.get(recheck_key(case.task)))
+        Waiting(
+            case,
+            diagnosis,
+            tuple(own),
+            rechecks.get(recheck_key(case.task)),
+            baselines[case.task.judged.entry.testset].of(case.task.item),
+        )
         for case, diagnosis, own in zip(cases, diagnoses, substitutes, strict=True)
     )
     return Queue(sorted(waiting, key=Waiting.urgency), stale)

@@ -8,7 +8,6 @@ from goldspan.core.anchoring.changes import compare
 from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.progress import Progress
-from goldspan.core.model.record import digest_of
 from goldspan.core.model.verdict import Anchor, Judged, NewText
 from goldspan.core.new_text import editions
 from goldspan.core.new_text.copies import NearCopy, copy_reason, counterparts
@@ -133,9 +132,8 @@ def _unless_replaced(
     place = next(filter(None, (_same_passage(span, copies, successor) for successor in successors)), None)
     text = text_at(item.words, place) if place else anchor.text
     change = compare(" ".join(probe.words for probe in span.probes.values()), text) if place else None
-    cause = digest_of([reason, change and [change.removed, change.added]])[:8]
     others = (anchor.place,) if place and anchor.place else ()
-    return Anchor(anchor.span, "context_changed", place or anchor.place, text, reason, change, others, cause)
+    return Anchor(anchor.span, "context_changed", place or anchor.place, text, reason, change, others)
 
 
 @lru_cache(64)

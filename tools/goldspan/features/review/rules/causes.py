@@ -51,6 +51,13 @@ class Traced(NamedTuple):
         """Whether renames are all that happened to it."""
         return bool(self.renames) and not (self.edits or self.unseen)
 
+    @property
+    def proposed(self) -> ChangedPart | None:
+        """For a span with no sure place, its words beside those of the place that is proposed."""
+        anchor = self.anchor
+        unsure = anchor.place and not anchor.parts
+        return ChangedPart("words", *anchor.change.unmarked) if unsure and anchor.change else None
+
 
 def trace(anchors: Sequence[Anchor]) -> list[Traced]:
     """Finds the renames that the spans share, and what else happened to each."""

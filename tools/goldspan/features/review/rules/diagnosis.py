@@ -93,6 +93,7 @@ def _suggested(judged: Judged, traced: Sequence[Traced]) -> Item:
     item = renamed(judged.entry.item, list(dict.fromkeys(r for one in traced for r in one.renames)))
     edits = [edit for one in traced for edit in one.edits]
     quotes = list(dict.fromkeys(edit.part for edit in edits if edit.part.name == "words"))
+    quotes += (one.proposed for one in traced if one.proposed and one.anchor.verdict == "context_changed")
     if not traced and len(item.evidence) == len(judged.conflicts) == 1:
         quotes = _conflicts(judged)
     # No rule can reverse an answer, and new values in an answer that is wrong anyway would mislead.
@@ -100,7 +101,9 @@ def _suggested(judged: Judged, traced: Sequence[Traced]) -> Item:
         return item
     # The quotes count as unchanged text too, so that a value which one of them still gives is kept.
     steady = [(a.text, a.text) for row in judged.anchors for a in row if a.holds and traced]
-    steady += [(t.anchor.text, t.anchor.text) for t in traced if t.anchor.verdict == "context_changed"]
+    steady += [
+        (t.anchor.text, t.anchor.text) for t in traced if t.anchor.parts and t.anchor.verdict != "edited"
+    ]
     context = [] if quotes else list(dict.fromkeys(edit.part for edit in edits))
     item = carry_over(item, [*(part[1:] for part in quotes + context), *steady])
     words = [

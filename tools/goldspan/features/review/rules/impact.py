@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from goldspan.core.anchoring.changes import NEGATION, compare
+from goldspan.core.anchoring.changes import NEGATION
 from goldspan.core.model.item import Item
 from goldspan.core.model.verdict import ChangedPart
 from goldspan.core.new_text.copies import EXCEPTION
@@ -15,7 +15,7 @@ from goldspan.core.text.keywords import keywords
 from goldspan.core.text.quantities import find_amounts
 from goldspan.core.text.sentences import sentence_spans
 from goldspan.features.review.rules.causes import Traced
-from goldspan.features.review.rules.word_edits import OBLIGATION, WordEdit
+from goldspan.features.review.rules.word_edits import OBLIGATION, WordEdit, word_edits
 
 # Past this share of changed characters, a text was replaced and not edited.
 _REPLACED = 0.5
@@ -41,7 +41,7 @@ def impact_of(item: Item, traced: Traced) -> Impact:
     """Guesses what the change of one span does to the item's answer."""
     anchor = traced.anchor
     if not anchor.parts:
-        return _without_comparison(item, traced)
+        return _without_sure_place(item, traced)
     by_part: dict[ChangedPart, list[WordEdit]] = {}
     for edit in traced.edits:
         by_part.setdefault(edit.part, []).append(edit)
@@ -101,15 +101,16 @@ def _warnings(item: Item, part: ChangedPart, edits: Sequence[WordEdit], quote: s
         yield "most of the evidence was rewritten"
 
 
-def _without_comparison(item: Item, traced: Traced) -> Impact:
-    anchor = traced.anchor
-    if anchor.verdict not in ("deleted", "ambiguous"):
-        return Impact(True, "the evidence no longer stands as it was pinned")
-    change = compare(anchor.span.quote, anchor.text)
-    if anchor.place and not (change.removed or change.added):
+def _without_sure_place(item: Item, traced: Traced) -> Impact:
+    anchor, part = traced.anchor, traced.proposed
+    if part and (why := changed_fact(item, part, edits := word_edits(part), part.new)):
+        return Impact(True, why, fact_changed=True)
+    elsewhere = anchor.verdict == "ambiguous" or (anchor.place and anchor.place.doc_id != anchor.span.doc_id)
+    if part and not edits and elsewhere:
         return Impact(False, "the same words stand in another place")
-    gone = anchor.verdict == "deleted"
-    return Impact(True, "the evidence is gone" if gone else "another version of the evidence has appeared")
+    if anchor.verdict == "deleted":
+        return Impact(True, "the evidence is gone")
+    return Impact(True, "the evidence no longer stands as it was pinned")
 
 
 def _joins_the_quote(part: ChangedPart) -> bool:

@@ -102,7 +102,7 @@ def queue_row(judged: Judged, diagnosis: Diagnosis) -> QueueRow:
         tuple(
             {"id": cause.id, "label": cause.label} for cause in sorted(diagnosis.causes, key=lambda c: c.id)
         ),
-        diagnosis.suggested and changed_fields(item, diagnosis.suggested),
+        changed_fields(item, diagnosis.suggested) if diagnosis.suggested else None,
     )
 
 

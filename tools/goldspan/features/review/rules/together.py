@@ -41,7 +41,7 @@ class CauseGroup:
         objections = {
             "it is labelled already": one.case.layer != "label",
             "another change touches it too": not diagnosis.causes.issubset(self.causes),
-            "it has new text to be read": task.new_text,
+            "it has new text to be read": one.has_news,
             proposal_flaw(task): proposal_flaw(task),
             "a fact in its answer changed": diagnosis.impact.fact_changed and not mended,
             "an LLM doubts its answer": one.is_doubted_by_model and not mended,

@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Literal, NamedTuple
 
+from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.claims import states
 from goldspan.core.model.item import Item
 from goldspan.core.model.record import Record, digest_of
+from goldspan.core.new_text.leads import Matcher
+from goldspan.core.new_text.prose import plain_words, topic_words
+from goldspan.core.text.sentences import sentence_spans
+from goldspan.features.review.rules.carry_over import Replacement
 from goldspan.features.review.rules.case import Case
 from goldspan.features.review.rules.diagnosis import Diagnosis
 from goldspan.features.review.rules.labels import proposal_flaw
@@ -64,6 +69,7 @@ class Waiting:
     diagnosis: Diagnosis
     substitutes: tuple[Substitute, ...] = ()
     recheck: Recheck | None = None
+    baseline: Baseline | None = None
 
     @property
     def key(self) -> tuple[str, str]:
@@ -74,6 +80,18 @@ class Waiting:
     def row(self) -> QueueRow:
         """Its line of the queue."""
         return queue_row(self.case.shown.judged, self.diagnosis)
+
+    @cached_property
+    def has_news(self) -> bool:
+        """Whether it has new text other than old sentences with a new name in them."""
+        new_text, causes = self.case.task.judged.new_text, self.diagnosis.causes
+        back = [Replacement(*cause.rename[::-1]) for cause in causes if cause.rename]
+        if not (new_text and back and self.baseline) or self.case.task.judged.conflicts:
+            return bool(new_text)
+        matcher = Matcher(self.baseline)
+        sentences = (one.text[start:end] for one in new_text for start, end in sentence_spans(one.text))
+        former = (reduce(lambda text, rename: rename.made_in(text), back, one) for one in sentences)
+        return not all(matcher.knows(words) for one in former if (words := topic_words(plain_words(one))))
 
     @property
     def is_doubted_by_model(self) -> bool:

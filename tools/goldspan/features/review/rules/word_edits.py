@@ -158,7 +158,8 @@ def _places(edits: Sequence[tuple[str, WordEdit]]) -> int:
     neighbours: defaultdict[str, tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
     for doc_id, edit in edits:
         for seen, distance in zip(neighbours[doc_id], (-1, 1), strict=True):
-            if word := meaning((edit.beside(distance) or ("", ""))[0]):
+            # One heading has many neighbours: those of the sections under it.
+            if (word := meaning((edit.beside(distance) or ("", ""))[0])) and edit.part.name != "headings":
                 seen.add(word)
     return sum(max(1, *map(len, sides)) for sides in neighbours.values())
 

@@ -1,0 +1,81 @@
+"""How the time of `review list` grows when a name is replaced all through one long document.
+
+    python benchmarks/long_document.py DATA/drift/planted-en/old [--sizes 0.4 4]
+
+The document is made of the words of the given ones, and has 125 items for each MB.
+"""
+
+import argparse
+import json
+import random
+import re
+import tempfile
+import time
+from collections import defaultdict
+from itertools import pairwise
+from pathlib import Path
+
+from goldspan.features.author.fmt import fmt
+from goldspan.features.review.listing import load_queue
+from goldspan.features.review.render_tasks import queue_text
+from goldspan.services.repository.project import Project
+
+ITEMS_PER_MEGABYTE = 125
+
+
+def sentences(folder: Path, size: int) -> list[str]:
+    """Makes sentences in which each word follows one that it follows in the documents."""
+    words = [
+        w for path in sorted(folder.rglob("*.md")) for w in re.findall("[a-z]+", path.read_text("utf-8"))
+    ]
+    following, chance, made = defaultdict(list), random.Random(0), []
+    for word, after in pairwise([*words, words[0]]):
+        following[word].append(after)
+    while size > 0:
+        chain = [chance.choice(words)]
+        while len(chain) < 18:
+            chain.append(chance.choice(following[chain[-1]]))
+        chain.insert(chance.randrange(1, 18), "TTS")
+        made.append(" ".join(chain) + ".")
+        size -= len(made[-1])
+    return [one[0].upper() + one[1:] for one in made]
+
+
+def prepare(root: Path, folder: Path, megabytes: float) -> None:
+    """Makes the repository, pins its items, and replaces the name."""
+    made = sentences(folder, int(megabytes * 1e6))
+    text = "".join(
+        f"\n\n## Topic {n // 12}\n" * (n % 12 == 0) + ("\n\n" if n % 4 == 0 else " ") + one
+        for n, one in enumerate(made)
+    )
+    quotes = random.Random(0).sample(made, int(megabytes * ITEMS_PER_MEGABYTE))
+    items = (
+        {"id": f"s{n}", "question": quote[:40], "evidence": [{"doc_id": "long.md", "quote": quote}]}
+        for n, quote in enumerate(quotes)
+    )
+    (root / "testsets/main").mkdir(parents=True)
+    (root / "corpus").mkdir()
+    (root / "params.yaml").write_text("format_version: 2\n")
+    (root / "corpus/long.md").write_text("# Handbook" + text)
+    (root / "testsets/main/dev.jsonl").write_text("".join(json.dumps(item) + "\n" for item in items))
+    fmt(Project.open(root))
+    (root / "corpus/long.md").write_text("# Handbook" + text.replace("TTS", "DSO"))
+
+
+def main() -> None:
+    """Prints a Markdown table."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("documents", type=Path)
+    parser.add_argument("--sizes", nargs="+", type=float, default=[0.4, 4])
+    options = parser.parse_args()
+    print("| MB | items | seconds of CPU |\n|---|---|---|")
+    for megabytes in options.sizes:
+        with tempfile.TemporaryDirectory() as scratch:
+            prepare(Path(scratch), options.documents, megabytes)
+            start = time.process_time()
+            queue_text(queue := load_queue(Project.open(scratch)))
+            print(f"| {megabytes} | {len(queue.cases)} | {time.process_time() - start:.1f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

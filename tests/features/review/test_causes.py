@@ -1,0 +1,192 @@
+"""One change is one cause, and one decision."""
+
+import pytest
+
+from tests.features.review.team import REVIEWS, queue, raise_cap, review
+from tests.repository import item
+
+TOPICS = ["travel", "leave", "laptops", "training", "parking", "badges"]
+
+
+def handbook(repo):
+    """Six documents that name TTS in the title, beside the evidence, or in it."""
+    items = []
+    for number, topic in enumerate(TOPICS):
+        inside, beside = f"Requests for {topic} go to the TTS {topic} desk.", f"Keep each {topic} form."
+        title = f"TTS {topic}" if number % 2 else f"On {topic}"
+        text = f"# {title}\n\n## Asking\n\n{inside}\n\n## Forms\n\nAt TTS, {topic} has a form. {beside}\n"
+        repo.write(f"corpus/{topic}.md", text)
+        named = {"question": f"Who at TTS handles {topic}?", "ground_truth_answer": f"The TTS {topic} desk."}
+        items += [
+            item(f"{topic}-desk", inside, f"{topic}.md", **named, key_points=[f"TTS {topic} desk"]),
+            item(f"{topic}-form", beside, f"{topic}.md"),
+        ]
+    repo.put(*items, item("gym", question="Does TTS have a gym?", expected_behavior="abstain"))
+    return repo
+
+
+def everywhere(repo, old, new):
+    for path in (repo.root / "corpus").glob("*.md"):
+        path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+
+
+def causes(repo):
+    return review(repo, "list", "--format", "json").json["causes"]
+
+
+@pytest.mark.parametrize("new", ["DSO", "Digital Service Office", "TTS Cloud", "Tts"])
+def test_a_rename_is_one_cause_and_one_decision(repo, new):
+    everywhere(handbook(repo), "TTS", new)
+    [cause] = causes(repo)
+    assert (cause["label"], cause["accepts"]) == (f"TTS became {new}", list(queue(repo)))
+    repo.resolve()
+    rows = repo.rows("manifests/review_queue.jsonl")
+    assert {stale["cause"] for row in rows for stale in row["evidence"]} == set(cause["ids"])
+    assert queue(repo, "leave-desk")["leave-desk"]["evidence"][0]["cause"] == cause["ids"][0]
+    said = review(repo, "decide", "--cause", *cause["ids"], "--update")
+    desk = repo.items()["leave-desk"]
+    assert (desk["question"], desk["key_points"]) == (f"Who at {new} handles leave?", [f"{new} leave desk"])
+    assert queue(repo) == {} and "1 item still says TTS (gym)" in said.err
+    review(repo, "replace", "TTS", new)
+    assert repo.items()["gym"]["question"] == f"Does {new} have a gym?"
+    repo.goldspan("fmt", "--check")
+
+
+def test_the_list_folds_a_rename_and_accepting_rewords_nothing(repo):
+    everywhere(handbook(repo), "TTS", "DSO")
+    text, [cause] = review(repo, "list").out, causes(repo)[0]["ids"]
+    assert "TTS became DSO: 12 items" in text and "question:" not in text
+    assert "suggested question: Who at {+DSO+}" in review(repo, "list", "--cause", cause).out
+    assert "7 items still say TTS" in review(repo, "decide", "--cause", cause, "--accept").err
+    assert repo.items()["leave-desk"]["question"] == "Who at TTS handles leave?"
+
+
+def test_the_walk_settles_a_rename_and_an_audit_undoes_it(repo):
+    before = handbook(repo).items()
+    everywhere(repo, "TTS", "DSO")
+    assert "12 decisions saved, 0 left" in review(repo, "start", typed="g\ny\ny\n").out
+    assert not any("TTS" in row["question"] for row in repo.items().values())
+    review(repo, "audit")
+    review(repo, "decide", "leave-desk", "--retire", by="bob")
+    review(repo, "decide", *queue(repo).keys() - {"leave-desk"}, "--accept", by="bob")
+    assert "errors: leave-desk\n" in review(repo, "audit", code=1).out
+    assert repo.items()["travel-desk"] == before["travel-desk"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("go to the DSO leave", "never go to the DSO leave"),
+        ("DSO leave desk.\n", "DSO leave desk. This does not apply to interns.\n"),
+        ("## Asking", "## Asking until 2020"),
+    ],
+)
+def test_a_change_that_hides_in_a_rename_stays_in_the_queue(repo, old, new):
+    everywhere(handbook(repo), "TTS", "DSO")
+    repo.replace("corpus/leave.md", old, new)
+    [cause] = causes(repo)[0]["ids"]
+    said = review(repo, "decide", "--cause", cause, "--update")
+    assert list(queue(repo)) == ["leave-desk"] and "another change touches it too" in said.err
+
+
+def test_names_that_change_places_are_no_rename(repo):
+    handbook(repo).write("corpus/chain.md", "# Chain\n\nThe DSO board reports to the TTS board.\n")
+    repo.put(item("chain", "The DSO board reports to the TTS board.", "chain.md"))
+    everywhere(repo, "TTS", "DSO")
+    repo.replace("corpus/chain.md", "The DSO", "The TTS")
+    assert "chain" not in causes(repo)[0]["accepts"]
+
+
+def test_a_year_in_every_title_is_one_cause_and_two_causes_go_together(repo):
+    handbook(repo)
+    everywhere(repo, "\n\n## Asking", " (2027)\n\n## Asking")
+    [year] = causes(repo)
+    assert (year["label"], len(year["accepts"])) == ('"2027" was added to headings', 12)
+    everywhere(repo, "TTS", "DSO")
+    [both] = causes(repo)
+    assert set(year["ids"]) < set(both["ids"])
+    review(repo, "decide", "--accept", *(f"--cause={cause}" for cause in both["ids"]))
+    assert queue(repo) == {}
+
+
+def test_a_restructured_file_is_one_cause_without_what_changes_an_answer(team):
+    team.write(
+        "corpus/policy.md",
+        "# Policy\n\n## Getting there\n\nRail tickets are second class.\n\nTaxis are paid after 22:00.\n\n"
+        "## Small sums\n\nTips are never paid.\n\n## Hotels\n\n"
+        "Lodging in Germany is capped at 140 EUR per night. This does not apply in Munich.\n",
+    )
+    [cause] = causes(team)
+    assert (cause["label"], sorted(cause["accepts"])) == (
+        "policy.md was restructured",
+        ["rail", "taxi", "tips"],
+    )
+    assert queue(team)["hotel"]["changes_answer"]
+
+
+def test_a_chinese_rename_keeps_other_words_whole(repo):
+    rules = ["离婚案件由人民法院审理。", "当事人可以向人民法院起诉。", "人民法院收到申请后予以登记。"]
+    for number, rule in enumerate(rules):
+        repo.write(f"corpus/{number}.md", f"# 规则\n\n{rule}\n")
+        repo.put(item(f"q{number}", rule, f"{number}.md", question=f"人民政府和人民法院的第{number}项职责？"))
+    everywhere(repo, "人民法院", "审判法院")
+    [cause] = causes(repo)
+    assert cause["label"] == "人民法院 became 审判法院"
+    review(repo, "decide", "--cause", *cause["ids"], "--update")
+    assert repo.items()["q1"]["question"] == "人民政府和审判法院的第1项职责？"
+
+
+def test_the_summary_of_a_pull_request_names_causes_and_keeps_secrets(repo):
+    handbook(repo).commit()
+    everywhere(repo, "TTS", "DSO")
+    said = repo.goldspan("check", "--base", "HEAD", "--format", "markdown", code=None).out
+    assert "TTS became DSO" in said and "1 change sends several items to review" in said
+    repo.configure(access={"scopes": {"*.md": ["staff"]}})
+    assert "DSO" not in repo.goldspan("check", "--base", "HEAD", "--format", "markdown", code=None).out
+
+
+def test_replacing_leaves_what_waits_or_still_cites_the_old_name(repo):
+    handbook(repo).replace("corpus/leave.md", "TTS", "DSO")
+    before = repo.snapshot()
+    said = review(repo, "replace", "TTS", "DSO", "--dry-run").out
+    assert "Would reword 1 item" in said and "they wait in the queue: leave-desk" in said
+    assert "their evidence has the old words: badges-desk" in said and repo.snapshot() == before
+
+
+@pytest.mark.parametrize("how", [["decide", "hotel", "--update"], ["start"]])
+def test_a_new_value_is_taken_with_one_key(team, how):
+    raise_cap(team)
+    assert "suggested answer: Up to {+150+} EUR." in review(team, "list").out
+    review(team, *how, typed="u\n")
+    hotel = team.items()["hotel"]
+    assert (hotel["ground_truth_answer"], hotel["key_points"][0]["amount"]) == ("Up to 150 EUR.", 150)
+    assert queue(team) == {} and team.rows(REVIEWS)[0]["label"]["answer"] == "Up to 150 EUR."
+
+
+def test_a_reversed_statement_gets_no_suggestion(team):
+    team.replace("corpus/policy.md", "is capped at 140", "is not capped at 150")
+    assert queue(team)["hotel"]["suggested"] is None
+    assert "no update is suggested" in review(team, "decide", "hotel", "--update", code=2).err
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changes"),
+    [
+        ("Lodging in", "Accommodation in", False),
+        ("Keep the invoice", "Keep the bill", False),
+        ("## Hotels", "## Places to stay", False),
+        ("Germany", "France", True),
+        ("140 EUR", "140 USD", True),
+        ("per night.", "per night, unless a manager agrees.", True),
+        ("per night.", "per night. However, fairs are exempt.", True),
+        ("is capped", "may be capped", True),
+        ("Lodging in Germany is capped at 140 EUR per night.", "", True),
+    ],
+)
+def test_what_probably_changes_an_answer_is_set_apart(team, old, new, changes):
+    team.put(team.items()["hotel"] | {"question": "What is the cap in Germany?"})
+    team.replace("corpus/policy.md", old, new)
+    team.replace("corpus/policy.md", "## Trains", "## Railways")
+    rows = queue(team)
+    assert (rows["hotel"]["changes_answer"], rows["rail"]["changes_answer"]) == (changes, False)
+    assert next(iter(rows)) == "hotel" and f"why: {rows['hotel']['why']}" in review(team, "list").out
