@@ -66,11 +66,12 @@ def test_the_walk_settles_a_rename_and_an_audit_undoes_it(repo):
     everywhere(repo, "TTS", "DSO")
     assert "12 decisions saved, 0 left" in review(repo, "start", typed="g\ny\ny\n").out
     assert not any("TTS" in row["question"] for row in repo.items().values())
-    review(repo, "audit")
-    review(repo, "decide", "leave-desk", "--retire", by="bob")
-    review(repo, "decide", *queue(repo).keys() - {"leave-desk"}, "--accept", by="bob")
-    assert "errors: leave-desk\n" in review(repo, "audit", code=1).out
-    assert repo.items()["travel-desk"] == before["travel-desk"]
+    review(repo, "audit", "--size", 4)
+    accepted, *wrong = drawn = list(queue(repo))
+    review(repo, "decide", accepted, "--accept", by="bob")
+    review(repo, "decide", *wrong, "--retire", by="bob")
+    assert f"errors: {', '.join(sorted(wrong))}\n" in review(repo, "audit", code=1).out
+    assert all(repo.items()[key] == before[key] for key in before.keys() - {*drawn, "gym"})
 
 
 @pytest.mark.parametrize(

@@ -174,12 +174,9 @@ def _label(review: TestsetReview, task: Task, decision: Decision) -> Label:
 def _updated(review: TestsetReview, task: Task, update: Update) -> Label:
     old, new = task.item, update.item
     label = _label(review, task, Decision(cite=update.cite, answer=new.ground_truth_answer))
-    # A new answer would drop the claims that no longer fit it, so those that are meant to stay are given.
-    given = {
-        "key_points": new.key_points if old.key_points or new.key_points else None,
-        "forbidden_claims": new.forbidden_claims if old.forbidden_claims else None,
-        "asking": Asking.of(new) if Asking.of(new) != Asking.of(old) else None,
-    }
+    # The claims are given even where they stay, so that the item becomes just what was shown.
+    asking = Asking.of(new) if Asking.of(new) != Asking.of(old) else None
+    given = {"key_points": new.key_points, "forbidden_claims": new.forbidden_claims, "asking": asking}
     return label.model_copy(update=given)
 
 

@@ -240,7 +240,7 @@ def _changes(waiting: Waiting) -> Iterator[str]:
             yield _field("  old", new.change.old)
         yield _field("  new", new.change.new if new.change else new.text)
     yield from (f"  {reason}" for reason in reasons(task) if reason not in told)
-    yield from (_field("note", note) for note in case.notes)
+    yield from (_field("note", note) for note in waiting.case.notes)
 
 
 def _field(name: str, value: object) -> str:
