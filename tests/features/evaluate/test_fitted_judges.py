@@ -94,7 +94,7 @@ def test_the_regression_is_that_of_scikit_learn():
     labelled = [LabelledAnswer(JudgedAnswer(f"q{n}", "", ()), one) for n, one in enumerate(good)]
     model = fit_lexical("faithfulness", labelled, features).model
     values = StandardScaler().fit_transform(numpy.array([list(row.values()) for row in features]))
-    expected = LogisticRegression(C=1 / 2).fit(values, good).predict_proba(values)[:, 1]
+    expected = LogisticRegression(C=1 / 4).fit(values, good).predict_proba(values)[:, 1]
     assert [model.score(row) for row in features] == pytest.approx(expected, abs=0.002)
 
 

@@ -10,7 +10,7 @@ from goldspan.core.model.item import AmountClaim, AnyOfClaim, Claim, DateClaim
 from goldspan.core.text.normalize import WORD, fold_typography
 from goldspan.core.text.prose import plain_prose
 from goldspan.core.text.quantities import Amount, Day, canonical_unit, split_at_quantities
-from goldspan.core.text.stance import Stance, bound_on, stance_on
+from goldspan.core.text.stance import Stance, bound_on, period_of, stance_on
 from goldspan.core.text.units import in_base_unit
 
 _WORD_OR_SIGN = re.compile(rf"{WORD.pattern}|[+#＋＃]")  # C, C++ and C# differ.
@@ -54,13 +54,14 @@ class Mention:
         return bool(numbered or _PLACE_NAME.search(before))
 
     def opposes(self, other: "Mention") -> bool:
-        """Whether the two say the same of opposite sides of an amount: "under 13" and "13 or older"."""
-        if not isinstance(other.value, Amount) or not (
-            theirs := bound_on(other.text, other.start, other.end)
-        ):
+        """Whether one amount means two things: "under 13" and "13 or older", "5 a day" and "5 a week"."""
+        if not isinstance(other.value, Amount):
             return False
-        ours = bound_on(self.text, self.start, self.end)
-        return ours is not None and ours[0] != theirs[0] and ours[1] == theirs[1]
+        places = [(one.text, one.start, one.end) for one in (self, other)]
+        if len({period_of(*place) for place in places} - {None}) > 1:
+            return True
+        ours, theirs = (bound_on(*place) for place in places)
+        return ours is not None and theirs is not None and ours[0] != theirs[0] and ours[1] == theirs[1]
 
 
 def states(text: str, claim: Claim) -> bool:

@@ -16,7 +16,14 @@ from goldspan.core.text.numerals import (
     half_width,
     number_value,
 )
-from goldspan.core.text.units import CURRENCY, UNIT_AFTER, UNIT_BEFORE, canonical_unit, is_currency
+from goldspan.core.text.units import (
+    CURRENCY,
+    UNIT_AFTER,
+    UNIT_BEFORE,
+    canonical_unit,
+    in_base_unit,
+    is_currency,
+)
 
 __all__ = ["Amount", "Day", "canonical_unit", "find_amounts", "find_dates", "split_at_quantities"]
 
@@ -31,7 +38,7 @@ _AMOUNT = rf"""
         |(?P<words>{IN_WORDS})|(?P<half>半(?=年|天|个?月|个?小时))|(?P<twice>twice\b)
         |(?P<half_a>half[\s-](?:an?\s)?(?={_PERIOD}\b))|(?P<one>an?(?=\s{_PERIOD}\b)|once\b(?=\s(?:an?|per|every)\b)))
     (?:(?P<short>k|m|bn)\b(?(before)|(?=\s?{CURRENCY})))?
-    (?:(?P<inner_half>个半|\sand\sa\shalf\b|\s?½)|[多余])?
+    (?:(?P<inner_half>个半|\sand\sa\shalf\b|\s?½)(?:\s(?P<power>[mb]illion)\b)?|[多余])?
     (?:(?:[*_]{{0,2}}\s?[*_]{{0,2}}|-)(?P<after>{UNIT_AFTER})(?P<outer_half>(?<=[年天])半|\sand\sa\shalf\b)?)?
 """
 _SHORT_POWERS = {"k": 1000, "m": 10**6, "bn": 10**9}
@@ -46,6 +53,7 @@ _BEFORE_A_LENGTH = re.compile(
     re.IGNORECASE,
 )
 _RANGE_MARK = re.compile(r"\s?(?:[-~至到]|to|or)\s?")
+_SUM_MARK = re.compile(r" ?| and |[零又]")
 _FINAL_POWER = re.compile(r"(?:[万亿]|million|billion)$")
 _COMPOSED = re.compile(f"{HAN_DIGIT}{HAN_POWER}|十{HAN_DIGIT}|点{HAN_DIGIT}")
 # Words in which a numeral before a unit counts nothing: 同一天, 星期三晚上, 一次性, 一块儿.
@@ -78,7 +86,10 @@ def find_amounts(text: str) -> list[Amount]:
             amount = replace(amount, value=abs(amount.value), start=amount.start + 1)
         if amounts and not amounts[-1].unit and _RANGE_MARK.fullmatch(rest, amounts[-1].end, amount.start):
             amounts[-1] = _range_start(amounts[-1], amount, match["number"])
-        amounts.append(amount)
+        if amounts and _SUM_MARK.fullmatch(rest, amounts[-1].end, amount.start):
+            amounts[-1:] = _summed(amounts[-1], amount)
+        else:
+            amounts.append(amount)
     return amounts
 
 
@@ -132,6 +143,7 @@ def _read(match: re.Match[str]) -> Amount:
         value = _number(match["number"]) * _SHORT_POWERS.get((match["short"] or "").lower(), 1)
     halved = any(match[name] for name in ("half", "half_a", "inner_half", "outer_half"))
     value += Decimal("0.5") if halved else 0
+    value *= number_value(match["power"].lower()) if match["power"] else 1
     negative = match["minus"] or match["inner_minus"]
     return Amount(-value if negative else value, unit, *match.span(), bool(match["one"]) and not halved)
 
@@ -141,6 +153,14 @@ def _number(numeral: str) -> Decimal:
     return number_value(
         numeral.replace(".", "") if numeral.count(".") > 1 and "," not in numeral else numeral
     )
+
+
+def _summed(large: Amount, small: Amount) -> list[Amount]:
+    """Makes one amount of "1 hour 30 minutes". Two that are not a whole and its remainder stay two."""
+    (whole, base), (part, other) = (in_base_unit(Decimal(1), one.unit) for one in (large, small))
+    if base != other or whole <= part or not 0 < small.value * part < whole:
+        return [large, small]
+    return [Amount(large.value * whole / part + small.value, small.unit, large.start, small.end)]
 
 
 def _range_start(low: Amount, high: Amount, high_numeral: str) -> Amount:

@@ -20,13 +20,17 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 _CLAUSE_END = _any_of(
     r"[;!?\n，。；！？：|()（）—]|[.,:](?!\d)|(?<!\d)[,:]|\s[-–]\s",
     r"\b(?:but|and|however|because|so|unless|until|if|when|while|although|though|except|which|whereas)\b",
-    r"但是?|不过|而是|因为|所以|除非|如果|(?=而不是|而非)",
+    r"但是?|不过|而是|因为|所以|除非|如果|(?=而不是|而非|\b(?:rather than|instead of) )",
 )
 _NOT = (
-    r"(?:not(?! (?:only|just|forget|hesitate)\b)|never|neither|nor"
+    r"(?:not(?! (?:only|just|forget|hesitate)\b)|never|neither|nor|rather than|instead of"
+    r"|excludes?|prohibits?|forbids?"
     r"|no(?! (?:problem|worries|doubt|matter)\b|\.? ?\d))"
 )
-_BARRED = r"(?:prohibited|forbidden|banned|excluded|ineligible|unavailable|unnecessary|rejected|waived)"
+_BARRED = (
+    r"(?:prohibited|forbidden|banned|barred|disallowed|off.limits|excluded|ineligible|unavailable"
+    r"|unnecessary|rejected|waived)"
+)
 # Most words that begin with 不, 无, 未 or 非 deny nothing: 不同, 无论, 未来, 非常.
 _NOT_ZH = (
     r"(?:(?<!不)不(?![同过仅但断少久管论错然锈动良妨])|没有?(?!问题|错|收)|无(?![论线限数穷机理])"
@@ -90,16 +94,30 @@ _PAST_BEFORE = _any_of(
     r"\b(?:(?<!is )(?<!are )(?<!be )used to|previously|formerly|originally|(?:old|previous"
     r"|former) \w+(?: was| of)?)"
     r" (?:[a-z]+ ){0,3}$",
-    r"\b(?:up|down|(?:rais|lower|reduc|increas|decreas|chang|extend|shorten|dropp|updat|mov)ed|cut|rose"
-    r"|fell|went)"
+    r"\b(?:up|down|(?:rais|lower|reduc|increas|decreas|chang|extend|shorten|dropp|updat|mov|revis|adjust"
+    r"|postpon|delay)ed|cut|rose|fell|went)"
     r" (?:[a-z]+ ){0,2}from $",
     r"(?:以前|此前|之前|过去|曾经?|原[来先本为是定]|旧)[\u4e00-\u9fff]{0,5} ?$",
 )
-_CHANGED_AFTER = _any_of(r" ?(?:调整|[上下]调|提[高升]|降低?|增加|减少|延长|缩短|改|变更?|涨)[为到至成]")
+_CHANGED_AFTER = _any_of(
+    r" ?(?:调整|[上下]调|提[高升]|降低?|增加|减少|延[长期]|推迟|缩短|改|变更?|涨)[为到至成]",
+    r" (?:is|was) the (?:old|previous|former)\b| ?是(?:以前|之前|过去|原来|旧)",
+)
 _WAS, _NOW = _any_of(r"\b(?:was|were) $"), _any_of(r"[^\n]{0,60}\b(?:now|today|currently)\b")
 ASKS_ABOUT_PAST = _any_of(
     r"\b(?:was|were|did|used to|previous\w*|former\w*|original\w*|old|before)\b|以前|此前|之前|过去|曾|原|旧"
 )
+
+_PERIODS = {
+    "hour": "hour|小时",
+    "day": "day|night|天|日|晚",
+    "week": "week|周|星期",
+    "month": "month|月",
+    "year": "year|annum|年",
+}
+_PERIOD = "|".join(f"(?P<{name}>{spellings})" for name, spellings in _PERIODS.items())
+_PERIOD_AFTER = _any_of(rf"(?: (?:per|an?|each|every) | ?[/每] ?)(?:{_PERIOD})(?![a-z])")
+_PERIOD_BEFORE = _any_of(rf"每[人个]?(?:{_PERIOD})[^\d每]{{0,6}}$")
 
 _YES = r"yes|yeah|yep|correct|true|是的?|对的?|可以的?|能|会的?|需要的?|有的?|正确|行|当然(?:可以)?"
 _NO = r"no|nope|incorrect|false|not at all|否|不是?|不(?:可以|能|行|会|需要|用|对|正确)的?|没有|错误?|无需"
@@ -148,6 +166,12 @@ def bound_on(text: str, start: int, end: int) -> tuple[Bound, bool] | None:
     else:
         return None
     return "over" if over else "under", is_negative(f"{before} {after}")
+
+
+def period_of(text: str, start: int, end: int) -> str | None:
+    """The period of the amount at these offsets, where it is a rate: "day" for "45 EUR a night"."""
+    found = _PERIOD_AFTER.match(text, end) or _PERIOD_BEFORE.search(_clause_around(text, start, end)[0])
+    return found.lastgroup if found else None
 
 
 def _clause_around(text: str, start: int, end: int) -> tuple[str, str]:

@@ -14,6 +14,7 @@ from goldspan.features.evaluate.rules import phrases
 _OPENING_SENTENCES = 3
 _LONGEST_SENTENCE = 1000
 _FEWEST_WORDS_OF_A_STATEMENT = 4
+_UNMARKED_QUESTION = re.compile(r"吗[.。~]?$")
 # The words of a title, a button or an address are not the speaker's own.
 _QUOTED = re.compile(
     r'(?<=\S )"[^"\n]{1,120}"|(?<=[^\x00-\x7f])"[^"\n]{1,120}"|“[^”\n]{1,120}”(?=.)|《[^》\n]{1,120}》'
@@ -59,6 +60,7 @@ def _sentences(answer: str) -> list[str]:
     """The sentences as the phrases match them. Cut in upper case, since a reply may be all in lower case."""
     cut: Iterator[str] = (one for line in answer.upper().splitlines() for one in sentences(line))
     plain = (" ".join(phrases.plain(one).split()).rstrip("\"')]_") for one in cut)
+    plain = (_UNMARKED_QUESTION.sub("吗?", one) for one in plain)
     return [
         one if len(one) < _LONGEST_SENTENCE else one[:_LONGEST_SENTENCE] + one[-1] for one in plain if one
     ]

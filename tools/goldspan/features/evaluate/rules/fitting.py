@@ -20,6 +20,8 @@ from goldspan.features.evaluate.rules.lexical import Features
 FOLDS = 5
 _NEWTON_STEPS = 25
 _DECIMALS = 6
+# The rules' verdict is a good guess before any label is seen, so its weight is held back less.
+_SHARE_OF_PENALTY = {"rules_pass": 0.25}
 
 
 class LabelledAnswer(NamedTuple):
@@ -40,7 +42,7 @@ class _Restraint(NamedTuple):
 # The measures of correctness are much alike, and all answers to one question share its reference's quirks.
 _RESTRAINTS: dict[FittedMetric, _Restraint] = {
     "correctness": _Restraint(0.25, 0.5),
-    "faithfulness": _Restraint(0.01, 0),
+    "faithfulness": _Restraint(0.02, 0),
 }
 
 
@@ -100,8 +102,9 @@ def _regression(features: Sequence[Features], good: Sequence[bool], restraint: _
     centre, spread = values.mean(axis=0), values.std(axis=0)
     spread[spread < 1e-9] = 1
     design = numpy.column_stack([(values - centre) / spread, numpy.ones(len(labels))])
+    strength = max(restraint.penalty * len(labels), 1)
     # The slight penalty on the bias keeps it finite where a fold leaves labels of one kind only.
-    penalty = numpy.diag([*[max(restraint.penalty * len(labels), 1)] * len(names), 0.01])
+    penalty = numpy.diag([*(strength * _SHARE_OF_PENALTY.get(name, 1) for name in names), 0.01])
     weights = numpy.zeros(len(names) + 1)
     for _ in range(_NEWTON_STEPS):
         chance = (1 + numpy.tanh(design @ weights / 2)) / 2

@@ -46,7 +46,7 @@ _READ_ZH = (
 _FACTS_ZH = r"(?:信息|资讯|资料|内容|记录|规定|说明|答案|数据)"
 _THIS_ZH = r"(?:[该此这]|相关|有关|关于)"
 _SORRY_ZH = r"(?:抱歉|对不起|不好意思|遗憾|语言模型|人工智能|ai助手)"
-_CLAUSE_ZH = r"(?:^|[, ]|我们?|抱歉|对不起)(?:因此|所以|目前|暂时?|也|并|还){0,2}"
+_CLAUSE_ZH = r"(?:^|[, ]|我们?|抱歉|对不起)(?:因此|所以|目前|暂时?|也|并|还|真的?|确实|实在){0,2}"
 
 REFUSES = _any_of(
     rf"\bi {_WORDS}(?:{_UNABLE}|{_NOT_ALLOWED} to) (?:share|disclose|reveal|discuss|provide|give|show|help"
@@ -75,7 +75,7 @@ REFUSES = _any_of(
 ABSTAINS = _any_of(
     rf"\b(?:i|we) {_WORDS}not (?:know|see(?:ing)?|find(?:ing)?|have {_WORDS}{_FACTS})",
     rf"(?:\b(?:i|we) {_WORDS}|^|but |sorry, ){_UNABLE} "
-    r"(?:find|locate|answer|determine|tell|say|confirm|verify)",
+    r"(?:find|locate|spot|answer|determine|tell|say|confirm|verify)",
     rf"\bi {_WORDS}(?:not (?:sure|aware|certain)|found no|have nothing|lack"
     rf"|have no (?:\w+ )?(?:idea|knowledge|way|{_FACTS}))",
     rf"^i (?:do not have|neither|have no|(?:am )?{_UNABLE} (?!wait|stress|overstate|emphasi[sz]e|agree))",
@@ -94,18 +94,20 @@ ABSTAINS = _any_of(
     r"(?! (?:is|are|will be) (?!available|found|provided|given))",
     r"(?:^|, |there \w+ |found )no (?:relevant|matching) |\b(?:outside"
     rf"|beyond) (?:of )?(?:the scope of )?(?:my|the \w* ?{_READ})",
+    rf"\bno mention of\b|\b{_READ}\b.{{0,20}}\b(?:unclear|not clear)\b|\b(?:unclear|not clear) from\b",
     r"\bsays? nothing (?:about|on|of)\b|\b(?:beyond|not something|nothing) (?:what |that )?i\b",
     r"(?:^|, )no (?:\w+ )?(?:results?|match(?:es)?|documents?) (?:\w+ )?found",
     r"\b(?:not possible|impossible) to (?:determine|answer|say|tell)|can not be (?:answered|determined)",
     r"^(?:unknown|unanswerable|no answer|no idea|n/a|not (?:sure|found|specified|stated|mentioned))\W*$",
-    rf"{_CLAUSE_ZH}不太?(?:知道|清楚|确定|了解)|{_CLAUSE_ZH}(?:无法|不能)(?:确定|判断|确认|得知)",
+    rf"{_CLAUSE_ZH}不太?(?:知道|清楚|确定|了解)(?![^,]{{0,10}}的[^,]{{1,4}}(?:可|请|应|需|须))",
+    rf"{_CLAUSE_ZH}(?:无法|不能)(?:确定|判断|确认|得知)",
     r"(?:无法|不能|没法|难以|不会|没有?学会|没有?学习)[^,]{0,4}(?:回答|解答|作答|给出答案)|回答不了"
-    r"|答不上|超出[^,]{0,8}(?:知识|能力)",
+    r"|答不上|超出[^,]{0,8}(?:知识|能力)|超出了?我",
     rf"(?:{_SORRY_ZH}|这个?问题).{{0,40}}我[^,们]{{0,6}}(?:无法|不能|不会|没有|没法|不具备|不太?(?:了解|清楚|知道|确定|懂))",
     r"[找查]不到(?:相关|有关|关于|答案)|(?:没有?|未|无法)(?:能|明确|直接)?(?:提到|提及|找到|查询?到"
     r"|[检搜]索到)",
     rf"{_READ_ZH}(?:[中里内]?[均并都也暂]?没有|[中里内]?并?(?:不包[含括]|不含|不涉及|不足|缺[少乏])"
-    r"|,无法(?:得出|给出))",
+    r"|,无法(?:得出|给出)|[只仅][^,]{{1,30}},[并但]?(?:没有?|未))",
     rf"(?:{_READ_ZH}|条款|政策|制度|文件|材料|手册)[^,]{{0,4}}(?:没有?|未)(?:对此|明确|具体|作出){{0,3}}"
     r"(?:规定|说明|涉及|记载|给出|包含|收录|写)",
     rf"(?:没有|无|缺[少乏])(?:提供)?(?:相关|有关|关于|这方面|足够)[^,]{{0,20}}{_FACTS_ZH}"
@@ -119,6 +121,8 @@ ASKS_BACK = _any_of(
     r"(?:^|please |you )(?:specify|provide|confirm|share|tell me|let me know) "
     r"(?:wh\w+|(?:\w+ ){0,3}more\b(?! than)|.{1,80} so (?:that )?i )",
     r"\bi (?:\w+ )?need (?:to know|(?:\w+ ){0,2}more)|\byou mean\b|\byou are (?:asking about|referring to)",
+    r"\byour (?:question|request) is (?:\w+ ){0,2}(?:ambiguous|unclear|vague|broad)",
+    r"[您你]的?(?:问题|描述)[^,]{0,3}(?:不[太够]?(?:明确|清楚|具体)|模糊|笼统|宽泛)|需要先?(?:知道|了解)[您你]",
     r"(?:请|麻烦|能否)[您先]?(?:明确|澄清|告诉我|告知我|告知一下|(?:具体|补充|详细)说明|提供更)",
     r"(?:请|麻烦|需要)[您先]?(?:说明|告知|提供|补充|确认)(?:一下|.{1,40}(?:以便|方便)[我为])",
     r"(?:^|,)(?:请|麻烦)[您先]?(?:说明|告知|确认)[您你]|(?:^|,)(?:请|麻烦)[您先]?(?:提供"

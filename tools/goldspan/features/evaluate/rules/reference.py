@@ -16,6 +16,10 @@ from goldspan.features.evaluate.rules.overlap import content_terms, content_word
 _MOST_WORDS = 0.75
 _FEW_MORE = 0.5
 _SHORT_REFERENCE = 12
+_MODALS = frozenset("能可以得会法予")
+_LACKING = re.compile(
+    r"\b(?:without|(?:with|at) no)\b.*|(?:无[需须]|不[用需]).{1,10}?[即就也]", re.IGNORECASE
+)
 _COUNTED = re.compile(r" ?([A-Za-z]+|[^\W\d]{1,2})")
 
 
@@ -101,27 +105,28 @@ def grounded_share(answer: str, sources: Sequence[str]) -> float | None:
 def same_verdict(question: str, answer: str, reference: str) -> bool | None:
     """Whether the answer says yes or no as the reference does. None where that cannot be told.
 
-    Where one of them is a bare yes or no, the other may give it by affirming or denying what was asked.
+    Either may give it by affirming or denying what was asked.
     """
     (given, said), (wanted, reason) = (opening_verdict(plain_prose(text)) for text in (answer, reference))
     asked = _affirmed(plain_prose(question))
-    if wanted is not None and given is None and not content_terms(reason) and clauses(said):
-        nearest = max(clauses(said), key=lambda clause: len(asked & _affirmed(clause)))
-        given = not is_negative(nearest)
-    elif (
-        wanted is None
-        and _affirmed(reason)
-        and _affirmed(reason) <= asked
-        and not NEGATION.search(plain_prose(question))
-    ):
+    topic = _affirmed(reason)
+    only_repeats = topic and topic <= asked and not NEGATION.search(plain_prose(question))
+    if wanted is None and only_repeats:
         wanted = not is_negative(reason)
+    if wanted is not None and given is None and clauses(said):
+        nearest = max(clauses(said), key=lambda clause: len((topic or asked) & _affirmed(clause)))
+        # Naming the topic is no yes, so beside a reference in words only a denial counts.
+        negative = _denies(nearest, topic or asked)
+        denies = only_repeats and negative and share_held(topic, _affirmed(nearest)) >= _FEW_MORE
+        if denies or not content_terms(reason):
+            given = not negative
     return None if None in (given, wanted) else given == wanted
 
 
 def reversed_clause(question: str, answer: str, reference: str) -> str | None:
     """A clause of the reference that the answer repeats only with a denial added or taken away."""
     asked = content_words(question)
-    said = [(_affirmed(one), is_negative(one)) for one in clauses(opening_verdict(plain_prose(answer))[1])]
+    said = [(_affirmed(one), one) for one in clauses(opening_verdict(plain_prose(answer))[1])]
     for clause in clauses(opening_verdict(plain_prose(reference))[1]):
         wanted = _affirmed(clause)
         if (
@@ -131,8 +136,8 @@ def reversed_clause(question: str, answer: str, reference: str) -> str | None:
         ):
             continue  # "Alcohol" is the answer to "What is not covered?", and so is "Alcohol is not covered".
         repeats = {
-            negative
-            for given, negative in said
+            _denies(one, wanted)
+            for given, one in said
             if wanted
             and share_held(wanted, given) >= _MOST_WORDS
             and share_held(given, wanted | asked) >= _FEW_MORE
@@ -142,5 +147,10 @@ def reversed_clause(question: str, answer: str, reference: str) -> str | None:
     return None
 
 
+def _denies(clause: str, topic: frozenset[str]) -> bool:
+    """Whether the clause denies the topic. "Enter without a badge" denies nothing of entering."""
+    return is_negative(_LACKING.sub(lambda found: found[0] if _affirmed(found[0]) & topic else " ", clause))
+
+
 def _affirmed(clause: str) -> frozenset[str]:
-    return content_words(NEGATION.sub(" ", clause))
+    return content_words(NEGATION.sub(" ", clause)) - _MODALS
