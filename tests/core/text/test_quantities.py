@@ -43,6 +43,8 @@ SPELLINGS = {
     ("0.5", "year"): ["半年"],
     ("1.5", "month"): ["一个半月"],
     ("10", "minute"): ["十分钟"],
+    ("90", "minute"): ["1 hour 30 minutes", "one hour and thirty minutes", "1小时30分钟"],
+    ("15", "month"): ["一年零三个月"],
     ("2", "time"): ["twice", "两次", "每周二次"],
     ("8", ""): ["第八条", "第8条", "8 members", "八", "八份"],
     ("25", ""): ["twenty-five", "- 25"],
@@ -144,3 +146,8 @@ def test_any_text_gives_spans_that_do_not_overlap(pieces):
     spans = sorted((found.start, found.end) for found in find_amounts(text) + find_dates(text))
     edges = [0, *(edge for span in spans for edge in span), len(text)]
     assert edges == sorted(edges)
+
+
+@pytest.mark.parametrize("text", ["2 hours and 90 minutes", "3 months 1 year", "2 weeks and 3 hours", "5 and 0.5"])
+def test_only_a_whole_and_its_remainder_are_summed(text):
+    assert len(values(text)) == 2
