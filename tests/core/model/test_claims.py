@@ -50,7 +50,8 @@ def test_missing_quantities():
 
 
 def test_the_answers_of_the_example_agree_with_their_claims():
-    files = (Path(goldspan.__file__).parent / "templates/example/testsets/main").glob("*.jsonl")
+    folder = Path(goldspan.__file__).parent / "templates/example/testsets/main"
+    files = [folder / "dev.jsonl", folder / "holdout.jsonl"]
     items = [Item(**json.loads(line)) for file in files for line in file.read_bytes().splitlines()]
     assert items
     for item in items:

@@ -148,6 +148,8 @@ def test_any_text_gives_spans_that_do_not_overlap(pieces):
     assert edges == sorted(edges)
 
 
-@pytest.mark.parametrize("text", ["2 hours and 90 minutes", "3 months 1 year", "2 weeks and 3 hours", "5 and 0.5"])
+@pytest.mark.parametrize(
+    "text", ["2 hours and 90 minutes", "3 months 1 year", "2 weeks and 3 hours", "5 and 0.5"]
+)
 def test_only_a_whole_and_its_remainder_are_summed(text):
     assert len(values(text)) == 2
