@@ -1,5 +1,7 @@
 """Every section of `params.yaml`, and checking them all at once."""
 
+import datetime
+from collections.abc import Iterator
 from difflib import get_close_matches
 from importlib import import_module
 from pathlib import Path
@@ -31,6 +33,23 @@ def all_sections() -> dict[str, type[Settings]]:
         import_module(f"{__package__}.{path.parent.name}.settings")
     kinds: set[type[Settings]] = {*_SHARED, *Settings.__subclasses__()}
     return {kind.section: kind for kind in sorted(kinds, key=lambda kind: kind.section)}
+
+
+def bare_dates(project: Project) -> list[Finding]:
+    """Finds dates without quotes. DVC loads all of params.yaml, the team's keys too, and refuses those."""
+    cause, remedy = "is a date without quotes, which DVC cannot read", 'Put it in quotes: "2026-06-01".'
+    return [
+        Finding("bare-date", f"`{name}` {cause}", remedy, PARAMS, project.line_of_setting(name))
+        for name in dict.fromkeys(_dates(project.params))
+    ]
+
+
+def _dates(value: object, *path: str) -> Iterator[str]:
+    if isinstance(value, datetime.date):
+        yield ".".join(path)
+    elif isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _dates(inner, *path, str(key))
 
 
 def require_sound_settings(project: Project) -> None:

@@ -21,6 +21,8 @@ class _Loader(yaml.SafeLoader):
         self.aliases += self.check_event(yaml.AliasEvent)
         if self.depth > limits.NESTING or self.aliases > _MOST_ALIASES:
             raise yaml.YAMLError(f"more than {limits.NESTING} levels or {_MOST_ALIASES} aliases")
+        if self.check_event(yaml.AliasEvent) and self._is_open(self.anchors.get(self.peek_event().anchor)):
+            raise yaml.MarkedYAMLError(problem="an alias stands inside itself", problem_mark=self.get_mark())
         node = super().compose_node(parent, index)
         self.depth -= 1
         if isinstance(node, yaml.MappingNode):
@@ -30,6 +32,10 @@ class _Loader(yaml.SafeLoader):
                     raise yaml.MarkedYAMLError(problem=f"`{name}` stands twice", problem_mark=key.start_mark)
                 seen.add(name)
         return node
+
+    @staticmethod
+    def _is_open(node: Any) -> bool:
+        return node is not None and node.end_mark is None
 
 
 def parse_yaml_mapping(data: bytes, file: str) -> dict[str, Any]:
@@ -41,7 +47,8 @@ def parse_yaml_mapping(data: bytes, file: str) -> dict[str, Any]:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise InputError.of("yaml", str(error.problem), "Mend the YAML.", file=file, line=line) from None
-    except (yaml.YAMLError, ValueError) as error:
+    except (yaml.YAMLError, ValueError, LookupError, AttributeError, TypeError) as error:
+        # PyYAML lets these through for a value that does not fit its tag, such as `!!bool maybe`.
         raise InputError.of("yaml", str(error), "Mend the YAML.", file=file) from None
     if not isinstance(value, dict | None):
         raise InputError.of("yaml", "is not a mapping", "Write it as `name: value` lines.", file=file)

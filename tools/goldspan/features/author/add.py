@@ -1,6 +1,7 @@
 """`add`: one item from a question, an answer and quotes."""
 
 import datetime
+import shlex
 from collections.abc import Mapping, Sequence
 
 from goldspan.core.anchoring.pinning import not_found
@@ -44,7 +45,7 @@ def add_item(
     if failures:
         raise InputError(Finding(failure.code, failure.message, failure.remedy) for _, failure in failures)
     if add_items(project, testset, [item]).known:
-        remedy = f"See it with `goldspan show {item.id}`, or give this one another --id."
+        remedy = f"See it with `goldspan show {shlex.quote(item.id)}`, or give this one another --id."
         raise InputError.of("duplicate-id", "the testset has this item already", remedy, item_id=item.id)
     return item
 

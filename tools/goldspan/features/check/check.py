@@ -20,6 +20,7 @@ from goldspan.features.check.policy import Policy
 from goldspan.features.check.rules import locks
 from goldspan.features.check.rules.evidence import QUEUED, new_text_problems
 from goldspan.features.check.rules.problem import Problem
+from goldspan.features.check.setup_checks import setup_findings
 from goldspan.features.check.summary import Summary, summarise
 from goldspan.features.check.upgrading import forged_digests, in_format_of
 from goldspan.features.check.withheld import WithheldItems
@@ -68,6 +69,7 @@ def check(
     if base is None or (base == "HEAD" and git.commit_of(project.root, base) is None):
         verdicts = Verdicts(project, progress, stored_baselines(project, skip_faults=True))
         snapshots, policy = [Snapshot(project, name) for name in testset_names(project)], Policy(project)
+        result.findings += setup_findings(policy)
         for snapshot in snapshots:
             _check_alone(result, snapshot, verdicts, reveal)
         withheld = WithheldItems(snapshots, verdicts, policy, reveal=reveal)
@@ -100,6 +102,7 @@ def _check_against_base(
     verdicts = Verdicts(project, progress, base_unless_reviewed(fork, project))
     before = Verdicts(fork, progress, stored_baselines(fork, skip_faults=True))
     policy, revisions = Policy(project, tip), Revisions(before, verdicts)
+    result.findings += setup_findings(policy, fork)
     comparisons = [
         revisions.testset(name) for name in sorted({*testset_names(project), *testset_names(fork)})
     ]

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from goldspan.core.model.entry import Entry
-from goldspan.core.model.errors import InputError
 from goldspan.core.model.release import enforced
-from goldspan.core.splitting.groups import cited_documents
 from goldspan.core.splitting.plan import plan_split
 from goldspan.core.splitting.similar import NEAR_EQUAL, QuestionIndex
 from goldspan.features.check.policy import Policy
+from goldspan.services.testset.outlet_gate import OutletGate
 from goldspan.services.testset.releases import read_releases
 from goldspan.services.testset.resolve import Verdicts
 from goldspan.services.testset.snapshot import Snapshot
@@ -29,6 +28,7 @@ class WithheldItems:
     ) -> None:
         """The newest side comes last, and `verdicts` are its."""
         self._sides, self._verdicts, self._policy, self._reveal = sides, verdicts, policy, reveal
+        self._gate = OutletGate.for_pull_request(*dict.fromkeys(side.project for side in sides))
 
     def items(self, ids: Sequence[str]) -> set[str]:
         """Of these ids, those whose text is withheld."""
@@ -38,17 +38,12 @@ class WithheldItems:
         return {
             judged.entry.item.id
             for judged in self._verdicts.of(entries)
-            if self._held_out(judged.entry)
-            or any(map(self.document, cited_documents(judged.entry.item)))
-            or any(self.document(a.place.doc_id) for anchors in judged.anchors for a in anchors if a.place)
+            if self._held_out(judged.entry) or not self._gate.allows_item(judged)
         }
 
     def document(self, doc_id: str) -> bool:
         """Whether the document is restricted, or its scopes cannot be read."""
-        try:
-            return not self._reveal and any(side.project.corpus.scopes(doc_id) for side in self._sides)
-        except InputError:
-            return True
+        return not self._reveal and not self._gate.allows_document(doc_id)
 
     def file(self, path: str | None) -> bool:
         """Whether the path is that of a holdout."""

@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from goldspan.core.model.corpus_settings import AccessSettings
 from goldspan.core.model.errors import Finding
 from goldspan.core.model.replies import Failure
-from goldspan.core.model.run import Passage, Run
+from goldspan.core.model.run import Passage, Retrieved, Run
 from goldspan.core.text.messages import counted
 from goldspan.features.evaluate.cases import ScoringSet
 from goldspan.features.evaluate.fitted_judges import ask_fitted_judges
@@ -17,7 +16,7 @@ from goldspan.features.evaluate.rules.metrics import JudgedMetric
 from goldspan.features.evaluate.rules.result import Measured, Opinion
 from goldspan.features.evaluate.settings import ScoringSettings
 from goldspan.services.llm.opening import open_llm
-from goldspan.services.repository.project import Project
+from goldspan.services.testset.outlet_gate import OutletGate
 
 WITHHELD = "not sent to a judge, as it may hold confidential text"
 
@@ -31,18 +30,11 @@ class Panel(NamedTuple):
     warnings: list[Finding]
 
 
-def is_confidential(project: Project, case: AnsweredItem) -> bool:
-    """Whether the item or its reply may hold confidential text.
-
-    An answer may repeat anything that was retrieved, and text with no place may be from anywhere.
-    """
-    if not project.settings(AccessSettings).confidential:
-        return False
-    documents = {span.doc_id for span in case.item.spans()}
-    documents |= {gold.place.doc_id for entry in case.entries for gold in entry}
-    documents |= {doc_id for passage in case.retrieved for doc_id in passage.doc_ids}
-    unplaced = any(passage.characters and not passage.places for passage in case.retrieved)
-    return unplaced or any(map(project.corpus.is_confidential, documents))
+def may_be_sent(gate: OutletGate, case: AnsweredItem) -> bool:
+    """Whether an item and the system's reply to it may go to an LLM."""
+    gold = (Retrieved.at(gold.place) for entry in case.entries for gold in entry)
+    passages = (*gold, *case.retrieved, *(case.cited or ()))
+    return gate.allows_item(case.item) and gate.allows_reply(passages, case.answer)
 
 
 def ask_judges(
@@ -53,13 +45,15 @@ def ask_judges(
     A name is that of a fitted judge if there is one, and else of an LLM.
     """
     cases = [case for case in cases if case.item.expected_behavior == "answer"]
-    withheld = {case.item.id for case in cases if is_confidential(scoring_set.project, case)}
     passages = {case.item.id: passage_texts(scoring_set, run, case, settings.k) for case in cases}
     opinions: defaultdict[str, list[Opinion]] = defaultdict(list)
     fitted = ask_fitted_judges(scoring_set.project, settings.judges, cases, passages)
     for item_id, opinion in fitted.opinions:
         opinions[item_id].append(opinion)
     for judge in (name for name in dict.fromkeys(settings.judges) if name not in fitted.names):
+        gate = OutletGate.open(scoring_set.project)
+        sent = (case.item.id for case in cases if may_be_sent(gate, case))
+        allowed = {item_id for item_id in sent if gate.allows_text(*passages[item_id])}
         llm = open_llm(scoring_set.project, judge)
         for metric in dict.fromkeys(settings.judged):
             outcomes: dict[str, tuple[float | None, str]] = {}
@@ -68,7 +62,7 @@ def ask_judges(
                 item_id = case.item.id
                 if lacking := _lacking(metric, case, passages[item_id]):
                     outcomes[item_id] = 0, lacking
-                elif item_id in withheld:
+                elif item_id not in allowed:
                     outcomes[item_id] = None, WITHHELD
                 else:
                     prompts[item_id] = judge_prompt(metric, case.item, case.answer or "", passages[item_id])

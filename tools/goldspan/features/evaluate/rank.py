@@ -8,7 +8,7 @@ from statistics import fmean
 
 from goldspan.core.model.errors import InputError
 from goldspan.features.evaluate.cases import ScoringSet
-from goldspan.features.evaluate.judges import is_confidential
+from goldspan.features.evaluate.judges import may_be_sent
 from goldspan.features.evaluate.rules.intervals import estimates, table
 from goldspan.features.evaluate.rules.items import AnsweredItem
 from goldspan.features.evaluate.rules.judging import Order, order_prompt
@@ -16,6 +16,7 @@ from goldspan.features.evaluate.rules.result import Estimate
 from goldspan.features.evaluate.score import require_overlap, scoring_settings
 from goldspan.services.llm.opening import open_llm
 from goldspan.services.search.passages import read_run
+from goldspan.services.testset.outlet_gate import OutletGate
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,11 @@ def rank_systems(scoring_set: ScoringSet, paths: Sequence[Path], judges: Sequenc
     if len(systems) < 2:
         raise InputError.of("usage", "there is only one run to rank", "Name two or more different files.")
     contests = {cases[0].item.id: cases for cases in zip(*systems.values(), strict=True)}
+    gate = OutletGate.open(scoring_set.project)
     answers = {
         item_id: _by_answer(list(systems), cases)
         for item_id, cases in contests.items()
-        if not any(is_confidential(scoring_set.project, case) for case in cases)
+        if all(may_be_sent(gate, case) for case in cases)
     }
     ballots = [
         Ballot(item_id, "", list(own.values()), "all gave the same answer")

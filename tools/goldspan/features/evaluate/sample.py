@@ -4,6 +4,7 @@ import random
 import shutil
 import tempfile
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from goldspan.core.model.errors import Finding, InputError
@@ -13,6 +14,8 @@ from goldspan.features.evaluate.saved_answers import saved_answers
 from goldspan.services.repository.files import replacing
 from goldspan.services.repository.project import Project
 from goldspan.services.tables.writer import write_rows
+from goldspan.services.testset.outlet_gate import OutletGate
+from goldspan.services.repository.outputs import guard_output, remember_sheet
 
 _SUFFIXES = (".csv", ".xlsx", ".tsv", ".jsonl")
 
@@ -28,17 +31,14 @@ class SampleSheet:
 
 
 def write_sample(
-    project: Project, result_path: Path, output: Path, metric: FittedMetric, size: int, seed: int
+    project: Project, result_path: Path, output: Path, metric: FittedMetric, size: int, seed: int, *, force: bool = False
 ) -> SampleSheet:
     """Writes the sheet in random order, so that its first rows are a random sample too.
 
     It shows no grade, which would sway the people who label.
     """
     saved = saved_answers(project, result_path, metric)
-    if output.exists():
-        raise InputError.of(
-            "exists", "exists, and may hold people's labels", "Choose another --output.", file=output
-        )
+    guard_output(output, force=force, inputs=[result_path], project=project, is_sheet=True)
     drawn = random.Random(seed).sample(sorted(saved.answers), len(saved.answers))[:size]
     against = "reference" if metric == "correctness" else "passages"
     header = ["id", "label", "question", against, "answer"]
@@ -50,14 +50,12 @@ def write_sample(
         # The writer knows a format by the file's ending.
         write_rows(sheet := Path(folder, output.name), rows, _SUFFIXES, header, {"label": ("yes", "no")})
         shutil.move(sheet, temporary)
-    spans = {
-        one.id: [*one.retrieved, *(span for entry in one.evidence for span in entry)]
-        for one in saved.result.items
-    }
+    remember_sheet(project, output, is_sheet=True)
+    gate, scores = OutletGate(project), {one.id: one for one in saved.result.items}
     secret = [
-        i
-        for i in drawn
-        if any(project.corpus.is_confidential(doc_id) for span in spans[i] for doc_id in span.doc_ids)
+        item_id
+        for item_id, one in ((item_id, scores[item_id]) for item_id in drawn)
+        if not gate.allows_reply(chain(one.retrieved, *one.evidence), one.answer, one.reference)
     ]
     incomplete = [item_id for item_id in drawn if item_id in saved.incomplete]
     warnings = (

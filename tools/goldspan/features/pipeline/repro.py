@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from goldspan.features.sections import require_sound_settings
+from goldspan.core.model.errors import raise_if_any
+from goldspan.features.sections import bare_dates, require_sound_settings
 from goldspan.services.repository import dvc
 from goldspan.services.repository.files import write_atomically
 from goldspan.services.repository.project import Project
@@ -13,6 +14,7 @@ from goldspan.services.repository.templates import ENGINE_FILE, engine_line
 def repro(project: Project, arguments: Sequence[str] = ()) -> bool:
     """Whether the pipeline succeeded. DVC writes to the terminal itself."""
     require_sound_settings(project)
+    raise_if_any(bare_dates(project))
     # DVC would take a half-pulled corpus for an edit, and rewrite corpus.dvc to match.
     if "--pull" not in arguments:
         require_whole_corpus(project)

@@ -22,6 +22,7 @@ from goldspan.services.search.cache import chunk_texts
 from goldspan.services.search.grading import LABEL, Pool, Rater, llm_judge
 from goldspan.services.search.index import POOL_REACH, SearchIndex
 from goldspan.services.search.passages import place_run, read_run
+from goldspan.services.testset.outlet_gate import OutletGate
 
 if TYPE_CHECKING:
     from goldspan.services.search.encoders import Embedder
@@ -135,7 +136,7 @@ def open_embedder(project: Project, name: str) -> "Embedder":
 def open_judge(project: Project, settings: PrelabelSettings, embedder: "Embedder | None") -> Rater:
     """Sets up the judge that the settings name."""
     if settings.judge == "llm":
-        return llm_judge(open_llm(project), project.corpus, settings.threshold)
+        return llm_judge(open_llm(project), OutletGate.open(project), settings.threshold)
     if settings.judge == "cross_encoder":
         from goldspan.services.search.encoders import CrossEncoder
 

@@ -20,6 +20,7 @@ from goldspan.services.repository.project import Project
 from goldspan.services.search.cache import search_index
 from goldspan.services.search.grading import PASSAGES_PER_PROMPT, llm_judge
 from goldspan.services.search.index import POOL_REACH, SearchIndex
+from goldspan.services.testset.outlet_gate import OutletGate
 
 _PARTNERS_TRIED = 10
 # A sentence with this share of a question's words and word pairs has nearly all its words.
@@ -32,7 +33,7 @@ class SourcePassages:
 
     def __init__(self, project: Project, settings: SynthSettings, progress: Progress) -> None:
         self._project, self._settings, self._progress = project, settings, progress
-        self._corpus = project.corpus
+        self._corpus, self.gate = project.corpus, OutletGate.open(project)
         self._manifest = current_manifest(project, progress)
 
     @cached_property
@@ -44,10 +45,10 @@ class SourcePassages:
         corpus = self._corpus
         for doc_id in named:
             corpus.text(doc_id)
-            if corpus.is_confidential(doc_id):
+            if not self.gate.allows_document(doc_id):
                 remedy = "Leave it out, or change `access.confidential` in params.yaml."
                 raise InputError.of("confidential", "may not go to an LLM", remedy, file=corpus.path(doc_id))
-        return sorted(set(named)) or [one for one in corpus.doc_ids if not corpus.is_confidential(one)]
+        return sorted(set(named)) or list(filter(self.gate.allows_document, corpus.doc_ids))
 
     def topics(self, doc_ids: Sequence[str], items: Sequence[Item], seed: int) -> Iterator[UnitChoice]:
         """Yields the units to ask about, uncited ones first.
@@ -64,7 +65,7 @@ class SourcePassages:
 
         def allowed(chunk: Chunk) -> bool:
             far = distant(unit.place, chunk.place, self._settings.distance)
-            return far and not self._corpus.is_confidential(chunk.doc_id)
+            return far and self.gate.allows_document(chunk.doc_id)
 
         own, chinese = letters_and_numbers(unit.text), is_chinese(unit.text)
         chunks = self._index.search_among(unit.text, _PARTNERS_TRIED, allowed, POOL_REACH)
@@ -86,7 +87,7 @@ class SourcePassages:
                 pools[item.id] = item.question, pool
         questions, pooled = [question for question, _ in pools.values()], [pool for _, pool in pools.values()]
         # With no ceiling, a judge that sees an answer is believed even if it misquotes.
-        judged = llm_judge(llm, self._corpus, 1).score(questions, pooled, self._progress)
+        judged = llm_judge(llm, self.gate, 1).score(questions, pooled, self._progress)
         for item_id, scored in zip(pools, judged, strict=True):
             if isinstance(scored, Failure):
                 faults[item_id] = scored
@@ -96,7 +97,7 @@ class SourcePassages:
 
     def _worded_alike(self, item: Item, passage: PooledPassage) -> bool:
         """No LLM reads a confidential passage after this, so there less likeness is enough."""
-        enough = 0 if self._corpus.is_confidential(passage.place.doc_id) else _SURELY_ANSWERS
+        enough = _SURELY_ANSWERS if self.gate.allows_document(passage.place.doc_id) else 0
         return seems_to_answer(passage.text, item.question, enough)
 
     def _passages(self, chunks: Sequence[Chunk], query: str) -> list[PooledPassage]:

@@ -72,7 +72,8 @@ class _Run:
         self._questions = QuestionIndex((item.id, item.question) for item in self._items)
         shown = (e.item for e in testset if e.split != "holdout" and e.item.status != "retired")
         self._logged: dict[bool, list[str]] = {True: [], False: []}
-        for question in sorted(item.question for item in shown if item.data_source == "log"):
+        logged = sorted(item.question for item in shown if item.data_source == "log")
+        for question in filter(self._sources.gate.allows_text, logged):
             self._logged[is_chinese(question)].append(question)
         self.accepted: list[Item] = []
         self.result = SynthResult(usage=self._llm.usage)

@@ -10,6 +10,7 @@ from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import Item, Split
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.record import digest_of
+from goldspan.core.model.verdict import Judged
 from goldspan.core.splitting.groups import lineages
 from goldspan.core.splitting.plan import Rules, plan_split, sides_of
 from goldspan.core.splitting.similar import QuestionIndex
@@ -33,6 +34,7 @@ from goldspan.services.llm.opening import open_llm
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.files import Testset, load_testset
 from goldspan.services.testset.inbox import add_items
+from goldspan.services.testset.outlet_gate import OutletGate
 from goldspan.services.testset.resolve import judge_items
 
 
@@ -90,6 +92,7 @@ class _Run:
         self._questions = QuestionIndex((item.id, item.question) for item in items)
         self._asked = {_identity(item) for item in items}
         self._places: dict[str, list[Place]] = {}
+        self._judged: dict[str, Judged] = {}
         self.accepted: list[Item] = []
         self.result = SynthResult()
 
@@ -105,11 +108,13 @@ class _Run:
                 self.result.leave_out("holdout", "any", item.id)
             else:
                 self._places[item.id] = [a.place for anchors in judged.anchors for a in anchors if a.place]
+                self._judged[item.id] = judged
                 fit.append(item)
         return sorted(fit, key=lambda item: digest_of(item.id))[:size]
 
     def jobs(self, parents: Sequence[Item], kinds: Sequence[Variation]) -> Iterator[VariantRequest]:
-        allowed = [parent for parent in parents if not self._confidential(parent)]
+        gate = OutletGate.open(self._project)
+        allowed = [parent for parent in parents if gate.allows_item(self._judged[parent.id])]
         attackable = [item for item in allowed if item.expected_behavior == "answer" and item.evidence]
         self._leave_out(parents, allowed, "confidential", "any")
         for kind in kinds:
@@ -161,11 +166,6 @@ class _Run:
         root, near = self._families.root, self._questions.near_equal
         related = {root(key) for parent in parents for key in (parent.id, *near(parent.question))}
         return any(root(key) not in related for key in near(variant.question))
-
-    def _confidential(self, item: Item) -> bool:
-        """Both where its evidence was pinned and where it stands today count."""
-        doc_ids = {one.doc_id for one in item.spans()} | {one.doc_id for one in self._places[item.id]}
-        return any(map(self._project.corpus.is_confidential, doc_ids))
 
     def _leave_out(self, items: Sequence[Item], kept: Sequence[Item], reason: str, kind: str) -> None:
         ids = {item.id for item in kept}

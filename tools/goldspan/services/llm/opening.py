@@ -10,6 +10,6 @@ def open_llm(project: Project, model: str | None = None) -> Llm:
 
     Without `model`, the one in params.yaml, or else the server's only one.
 
-    The caller keeps out of its prompts any text for which `Corpus.is_confidential` holds.
+    The caller keeps out of its prompts any text that `OutletGate` does not allow.
     """
     return Llm(project.settings(LlmSettings), project.state("llm") / "replies.sqlite", model)

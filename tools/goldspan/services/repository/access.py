@@ -1,12 +1,18 @@
-"""Settings that name something which the corpus does not have. For a confidential scope, that is an error."""
+"""Slips that leave documents unprotected: settings that match nothing, and scopes that a rename loses."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from difflib import get_close_matches
 
 from goldspan.core.model.corpus_settings import AccessSettings, CorpusSettings
-from goldspan.core.model.errors import Finding, Severity
+from goldspan.core.model.errors import Finding, InputError, Severity
+from goldspan.core.text.phrases import phrase_hashes
+from goldspan.services.repository.corpus import Corpus
 from goldspan.services.repository.patterns import matcher
 from goldspan.services.repository.project import PARAMS, Project
+
+# A new document with this share of a deleted one's phrases, or the other way round, is its successor.
+_SAME_DOCUMENT = 0.5
 
 
 def access_faults(project: Project) -> list[Finding]:
@@ -19,6 +25,38 @@ def access_faults(project: Project) -> list[Finding]:
 def unmatched_settings(project: Project) -> list[Finding]:
     """Finds scopes, patterns and sidecars that apply to no document."""
     return [*_unknown_scopes(project), *_idle_patterns(project), *_lone_sidecars(project)]
+
+
+def renamed_without_scopes(old: Corpus, new: Corpus) -> dict[str, str]:
+    """From each document that a rename has opened to other readers, to its old name.
+
+    A rename may come with edits, a split or another format. A sidecar that states the scopes is a decision.
+    """
+    gone = [doc_id for doc_id in old.doc_ids if doc_id not in new and old.scopes(doc_id)]
+    added = [one for one in new.doc_ids if gone and one not in old and new.sidecar(one).scopes is None]
+    before = {doc_id: _phrases(old, doc_id) for doc_id in gone} if added else {}
+    renamed = {}
+    for doc_id in added:
+        if stricter := {one for one in gone if _is_stricter(old, one, new, doc_id)}:
+            own = _phrases(new, doc_id)
+            # The likest of all, so that near-copies which move together are each matched with their own.
+            likest = max(gone, key=lambda one: len(own & before[one]) / (len(own | before[one]) or 1))
+            shared, fewest = len(own & before[likest]), min(len(own), len(before[likest]))
+            if likest in stricter and shared and shared >= _SAME_DOCUMENT * fewest:
+                renamed[doc_id] = likest
+    return renamed
+
+
+def _is_stricter(old: Corpus, old_id: str, new: Corpus, new_id: str) -> bool:
+    if old.is_confidential(old_id) and not new.is_confidential(new_id):
+        return True
+    return set(old.scopes(old_id)).isdisjoint(new.scopes(new_id))
+
+
+def _phrases(corpus: Corpus, doc_id: str) -> set[int]:
+    with suppress(InputError):  # The manifest stage is what reports an unreadable document.
+        return set(phrase_hashes(text := corpus.text(doc_id))) or {hash(text)}
+    return set()
 
 
 def _unknown_scopes(project: Project) -> Iterator[Finding]:

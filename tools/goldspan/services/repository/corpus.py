@@ -46,6 +46,8 @@ class Corpus:
     ) -> None:
         self.readers = DocumentReaders(format_version)
         self.reading: Reading | None = None if format_version == 1 else "seen"
+        self.skipped: set[str] = set()
+        """The documents that `texts` has passed over, since they cannot be read."""
         self._files = files
         self._cache = cache
         self._excluded = matcher(settings.exclude)
@@ -153,7 +155,7 @@ class Corpus:
             try:
                 yield doc_id, self._text(doc_id)
             except InputError:
-                continue
+                self.skipped.add(doc_id)
 
     def hint(self, doc_id: str) -> str:
         """What to tell someone who named a document that is not here."""

@@ -27,12 +27,14 @@ def guard_output(
     force: bool = False,
     inputs: Iterable[Path | None] = (),
     project: Project | None = None,
+    is_sheet: bool = False,
     has_edits: Callable[[Path], bool] = lambda sheet: True,
 ) -> None:
     """Raises if writing to `path` would lose somebody's work. Call it before the work starts.
 
     An input is never replaced. Without `force`, neither is a repository's own file, nor a sheet that differs
     from what `remember_sheet` last saw in `project`, unless `has_edits` finds nothing in it to import.
+    `is_sheet` says that people fill in this output, whatever its ending.
     """
     if path is None:
         return
@@ -44,14 +46,15 @@ def guard_output(
     for place in (Path(os.path.realpath(path.parent), path.name), destination(path)):
         if cause := _why_kept(place):
             raise InputError.of("protected-output", cause, "Name another file, or add --force.", file=path)
-    if _is_sheet(path) and not (project and sheet_changed(project, path) is False) and has_edits(path):
+    is_sheet = path.is_file() and (is_sheet or _is_sheet(path))
+    if is_sheet and not (project and sheet_changed(project, path) is False) and has_edits(path):
         remedy = "Import it first, or name another file. --force overwrites it, and its edits are lost."
         raise InputError.of("unimported-edits", "may hold edits that were not imported", remedy, file=path)
 
 
-def remember_sheet(project: Project, path: Path) -> None:
+def remember_sheet(project: Project, path: Path, *, is_sheet: bool = False) -> None:
     """Notes that a sheet, as it is now, holds nobody's work: it was just written, or all of it was read."""
-    if _is_sheet(path):
+    if is_sheet or _is_sheet(path):
         with suppress(OSError):  # In a read-only checkout, the next export only asks for --force.
             write_atomically(project.state("sheets") / _key(path), _digest(path))
 

@@ -6,6 +6,8 @@ from itertools import takewhile
 from goldspan.core.chunking.strategies import heading_paths
 from goldspan.core.matching.search import find_quotes
 from goldspan.core.model.chunk import Place
+from goldspan.core.model.errors import warn_user
+from goldspan.core.text.messages import first_few
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.text.normalize import terms
 from goldspan.core.text.sentences import sentence_spans
@@ -42,6 +44,9 @@ def find(
         index = search_index(project, current_manifest(project, progress), progress)
         for chunk in index.search(words, limit):
             places.setdefault(_best_sentence(project, chunk.place, set(terms(words))), False)
+    if skipped := sorted(project.corpus.skipped):
+        cause = f"did not search what cannot be read: {first_few(skipped)}"
+        warn_user("document-unread", cause, "`goldspan repro` says what is wrong with each.")
     return [_passage(project, place, exact) for place, exact in list(places.items())[:limit]]
 
 

@@ -11,7 +11,7 @@ from goldspan.core.matching.searchable import quoted_place
 from goldspan.core.model.progress import Progress
 from goldspan.core.model.replies import Prompt
 from goldspan.services.llm.client import Failure, Llm, Usage
-from goldspan.services.repository.corpus import Corpus
+from goldspan.services.testset.outlet_gate import OutletGate
 
 PASSAGES_PER_PROMPT = 10
 
@@ -67,15 +67,16 @@ def _graded(passage: PooledPassage, grade: PassageGrade | None, ceiling: float) 
     return replace(passage, score=min(grade.score, ceiling))
 
 
-def llm_judge(llm: Llm, corpus: Corpus, ceiling: float) -> Rater:
-    """Makes a judge of an LLM. Confidential passages are not sent, and stay without a score."""
+def llm_judge(llm: Llm, gate: OutletGate, ceiling: float) -> Rater:
+    """Makes a judge of an LLM. What the gate holds back is not sent, and stays without a score."""
 
     def score(queries: Sequence[str], pools: Sequence[Pool], progress: Progress) -> list[Pool | Failure]:
         doc_ids = {passage.place.doc_id for pool in pools for passage in pool}
-        secret = set(filter(corpus.is_confidential, doc_ids))
+        allowed = set(filter(gate.allows_document, doc_ids))
         batches = []
         for number, pool in enumerate(pools):
-            sent = [passage for passage in pool if passage.place.doc_id not in secret]
+            askable = pool if gate.allows_text(queries[number]) else []
+            sent = [passage for passage in askable if passage.place.doc_id in allowed]
             starts = range(0, len(sent), PASSAGES_PER_PROMPT)
             batches += [(number, sent[start : start + PASSAGES_PER_PROMPT]) for start in starts]
         prompts = [grading_prompt(queries[number], batch) for number, batch in batches]

@@ -10,6 +10,8 @@ from goldspan.services.tables.trec import parse_trec_run
 
 _STARTS_AS_JSON = re.compile(rb"(?:\xef\xbb\xbf)?\s*([\[{])")
 _A_RESULT = re.compile(rb'\s*"result_format"')
+# A system that cuts its answer inside an emoji leaves half a surrogate pair. The group is what stays.
+_ESCAPE = re.compile(rb"\\(?:(\\|ud[89ab]..\\ud[c-f]..)|ud[89a-f][0-9a-f]{2})", re.IGNORECASE)
 _FORM = 'Each line of a run is like {"id": "hotel-cap", "retrieved": ["CHUNK_ID"], "answer": "140 EUR"}.'
 
 
@@ -38,7 +40,9 @@ def _from_trec(data: bytes, file: Path) -> Run:
 
 
 def _from_jsonl(data: bytes, file: Path) -> Run:
-    records, findings = parse_records(Reply, data, file)
+    records, findings = parse_records(
+        Reply, _ESCAPE.sub(lambda found: found[0] if found[1] else rb"\ufffd", data), file
+    )
     lines: dict[str, int] = {}
     for line, reply in records:
         if (first := lines.setdefault(reply.id, line)) != line:

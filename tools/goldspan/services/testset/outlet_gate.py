@@ -11,7 +11,7 @@ from goldspan.core.model.item import Item
 from goldspan.core.model.run import Retrieved
 from goldspan.core.model.verdict import Anchor, Judged
 from goldspan.core.text.phrases import phrase_hashes
-from goldspan.services.repository.access import access_faults
+from goldspan.services.repository.access import access_faults, renamed_without_scopes
 from goldspan.services.repository.project import Project
 
 
@@ -90,11 +90,18 @@ class OutletGate:
     def _is_secret(self, doc_id: str, *, any_scope: bool = False) -> bool:
         try:
             return self._broken or any(
-                corpus.scopes(doc_id) if any_scope or self._posted else corpus.is_confidential(doc_id)
+                corpus.scopes(name) if any_scope or self._posted else corpus.is_confidential(name)
+                for name in {doc_id, self._old_names.get(doc_id, doc_id)}
                 for corpus in (project.corpus for project in self._revisions)
             )
         except InputError:
             return True
+
+    @cached_property
+    def _old_names(self) -> dict[str, str]:
+        if len(self._revisions) < 2:
+            return {}
+        return renamed_without_scopes(self._revisions[0].corpus, self._revisions[-1].corpus)
 
     @cached_property
     def _broken(self) -> bool:

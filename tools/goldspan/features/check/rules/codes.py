@@ -63,6 +63,10 @@ CODES = {
         "warning", "a cited document's date line, or a line that may be a notice, has changed"
     ),
     "release-new-text": Code("error", "a new release holds an item whose new text nobody has read"),
+    "confidential-unmatched": Code("error", "a confidential scope, or a pattern for one, fits no document"),
+    "setting-unmatched": Code("warning", "another pattern or sidecar fits no file"),
+    "scopes-lost": Code("error", "a document lost its scopes by a rename"),
+    "bare-date": Code("error", "a date in params.yaml has no quotes, which stops DVC"),
     "policy-changed": Code("warning", "the change edits the policy, which takes effect once it is merged"),
     "check-skipped": Code("warning", "a check could not be made"),
 }

@@ -1,5 +1,6 @@
 """Whether a ready item's evidence is pinned, still holds, and suits the asker."""
 
+import shlex
 from collections.abc import Iterator
 
 from goldspan.core.anchoring.verdicts import EDITED_BY_HAND, PIN_AGAIN
@@ -41,7 +42,7 @@ def new_text_problems(judged: Judged) -> Iterator[Problem]:
     """Reports an item's conflicts, and its best lead."""
     entry = judged.entry
     lead_code = "abstain-answered" if entry.item.expected_behavior == "abstain" else "new-text"
-    remedy = f"Read it with `goldspan review start {entry.item.id}`, and adopt or dismiss it."
+    remedy = f"Read it with `goldspan review start {shlex.quote(entry.item.id)}`, and adopt or dismiss it."
     for one in judged.conflicts or judged.new_text[:1]:
         code = "new-text-conflict" if one.kind == "conflict" else lead_code
         cause = f"new text in corpus/{one.place.doc_id}: {one.reason}"

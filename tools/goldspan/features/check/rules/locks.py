@@ -1,5 +1,6 @@
 """Whether a locked holdout, and the releases that lock it, are intact."""
 
+import shlex
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 
 from goldspan.core.model.entry import Entry, split_path
@@ -66,7 +67,7 @@ def unfit_for_release(judged: Collection[Judged], *, allow_model_labels: bool) -
     for one in (one for one in judged if one.state == "ok" and one.entry.split == "holdout"):
         if lead := next((lead for lead in one.new_text if not lead.by_embedding), None):
             cause = f"has a lead in corpus/{lead.place.doc_id} that nobody has read"
-            remedy = f"Adopt or dismiss it with `goldspan review start {one.entry.item.id}`, then lock."
+            remedy = f"Adopt or dismiss it with `goldspan review start {shlex.quote(one.entry.item.id)}`, then lock."
             yield Problem(one.entry.finding("release-new-text", cause, remedy))
     remedy = (
         "Have a person confirm it with `goldspan review start --model-labelled`, "

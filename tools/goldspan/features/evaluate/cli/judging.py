@@ -8,7 +8,7 @@ import click
 
 from goldspan.features.evaluate.cli import options
 from goldspan.services.terminal.console import say, showing_progress
-from goldspan.services.terminal.options import EXISTING_FILE, emit, encoding_option, format_option
+from goldspan.services.terminal.options import EXISTING_FILE, emit, encoding_option, force_option, format_option
 
 _Metric = Literal["correctness", "faithfulness"]
 _metric_option = partial(
@@ -39,15 +39,16 @@ def judge() -> None:
     type=options.WRITTEN,
     default="labels.csv",
     show_default=True,
-    help="A new CSV, Excel or JSONL file.",
+    help="A CSV, Excel or JSONL file.",
 )
 @click.option(
     "--size", "-n", type=click.IntRange(1), default=200, show_default=True, help="How many answers."
 )
 @click.option("--seed", type=int, default=0, show_default=True, help="Another seed draws another sample.")
 @_metric_option(default="correctness", show_default=True)
+@force_option
 @format_option()
-def sample(result: Path, output: Path, size: int, seed: int, metric: _Metric, form: str) -> None:
+def sample(result: Path, output: Path, size: int, seed: int, metric: _Metric, force: bool, form: str) -> None:
     """Write a random sample of the answers in RESULT as a sheet for people to label.
 
     \b
@@ -57,7 +58,7 @@ def sample(result: Path, output: Path, size: int, seed: int, metric: _Metric, fo
     from goldspan.features.evaluate.sample import write_sample
     from goldspan.services.repository.project import Project
 
-    sheet = write_sample(Project.open(), result, output, metric, size, seed)
+    sheet = write_sample(Project.open(), result, output, metric, size, seed, force=force)
     options.warn(sheet.warnings)
     asked = "is it right?" if metric == "correctness" else "does it say only what the passages say?"
     say(

@@ -1,5 +1,6 @@
 """`run`, `score` and `report`."""
 
+import shlex
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -59,7 +60,7 @@ def run(
         )
     else:
         where = f" --testset {testset}" * (testset != "main") + f" --split {split}" * (split != "dev")
-        notes.append(f"Next: goldspan score {outcome.path}{where}")
+        notes.append(f"Next: goldspan score {shlex.quote(outcome.path)}{where}")
     say("\n".join(notes), err=True)
     emit(outcome, form, lambda _: outcome.path, failed=bool(outcome.failures))
 
