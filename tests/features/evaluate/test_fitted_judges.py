@@ -105,9 +105,9 @@ def test_a_sample_is_a_blank_sheet_that_is_never_overwritten(team, name):
         == 30
     )
     assert "holds no label" in team.goldspan("calibrate", "result.json", name, code=2).err
-    assert (
-        "may hold people's labels" in team.goldspan("judge", "sample", "result.json", "-o", name, code=2).err
-    )
+    team.goldspan("judge", "sample", "result.json", "-o", name)
+    team.write(name, "id,label\nq1,yes\n")
+    assert "may hold edits" in team.goldspan("judge", "sample", "result.json", "-o", name, code=2).err
 
 
 def test_a_filled_sheet_fits_a_judge_to_its_own_result_only(team):

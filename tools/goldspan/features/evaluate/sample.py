@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from goldspan.core.model.errors import Finding, InputError
+from goldspan.core.model.errors import Finding
 from goldspan.features.evaluate.rules.cautions import caution
 from goldspan.features.evaluate.rules.fitted import FittedMetric
 from goldspan.features.evaluate.saved_answers import saved_answers
 from goldspan.services.repository.files import replacing
+from goldspan.services.repository.outputs import guard_output, remember_sheet
 from goldspan.services.repository.project import Project
 from goldspan.services.tables.writer import write_rows
 from goldspan.services.testset.outlet_gate import OutletGate
-from goldspan.services.repository.outputs import guard_output, remember_sheet
 
 _SUFFIXES = (".csv", ".xlsx", ".tsv", ".jsonl")
 
@@ -31,7 +31,14 @@ class SampleSheet:
 
 
 def write_sample(
-    project: Project, result_path: Path, output: Path, metric: FittedMetric, size: int, seed: int, *, force: bool = False
+    project: Project,
+    result_path: Path,
+    output: Path,
+    metric: FittedMetric,
+    size: int,
+    seed: int,
+    *,
+    force: bool = False,
 ) -> SampleSheet:
     """Writes the sheet in random order, so that its first rows are a random sample too.
 

@@ -4,8 +4,8 @@ Adopting is a decision like any other, so it needs as many people as the setting
 passage to the item's baseline and leaves the item as it is.
 """
 
-import shlex
 import datetime
+import shlex
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
@@ -77,7 +77,11 @@ def dismiss(
     with editing(project) as edit:
         review = review_of(open_reviews(project, testset), item_id)
         [case] = named_cases(review, [item_id])
-        task, shown, remedy = case.task, LastShown(project), f"See `goldspan review list {shlex.quote(item_id)}`."
+        task, shown, remedy = (
+            case.task,
+            LastShown(project),
+            f"See `goldspan review list {shlex.quote(item_id)}`.",
+        )
         if seen != task.seen if seen else shown.differs(case):
             raise InputError(
                 [task.judged.entry.finding("changed-again", "it has changed since it was shown", remedy)]

@@ -168,7 +168,8 @@ def dismissed_text(dismissed: Sequence[Dismissed]) -> str:
     """Says what was dismissed for each item."""
     lines = [f"{one.id}: dismissed {counted(one.passages, 'passage')}" for one in dismissed if one.passages]
     lines += [
-        f"{one.id}: a conflict needs more people than one; decide it with `goldspan review start {shlex.quote(one.id)}`"
+        f"{one.id}: a conflict needs more people than one; "
+        f"decide it with `goldspan review start {shlex.quote(one.id)}`"
         for one in dismissed
         if one.left
     ]

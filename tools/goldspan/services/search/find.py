@@ -7,8 +7,8 @@ from goldspan.core.chunking.strategies import heading_paths
 from goldspan.core.matching.search import find_quotes
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.errors import warn_user
-from goldspan.core.text.messages import first_few
 from goldspan.core.model.progress import Progress, no_progress
+from goldspan.core.text.messages import first_few
 from goldspan.core.text.normalize import terms
 from goldspan.core.text.sentences import sentence_spans
 from goldspan.services.manifest.build import current_manifest

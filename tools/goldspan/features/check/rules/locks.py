@@ -67,7 +67,8 @@ def unfit_for_release(judged: Collection[Judged], *, allow_model_labels: bool) -
     for one in (one for one in judged if one.state == "ok" and one.entry.split == "holdout"):
         if lead := next((lead for lead in one.new_text if not lead.by_embedding), None):
             cause = f"has a lead in corpus/{lead.place.doc_id} that nobody has read"
-            remedy = f"Adopt or dismiss it with `goldspan review start {shlex.quote(one.entry.item.id)}`, then lock."
+            command = f"goldspan review start {shlex.quote(one.entry.item.id)}"
+            remedy = f"Adopt or dismiss it with `{command}`, then lock."
             yield Problem(one.entry.finding("release-new-text", cause, remedy))
     remedy = (
         "Have a person confirm it with `goldspan review start --model-labelled`, "

@@ -8,7 +8,13 @@ import click
 
 from goldspan.features.evaluate.cli import options
 from goldspan.services.terminal.console import say, showing_progress
-from goldspan.services.terminal.options import EXISTING_FILE, emit, encoding_option, force_option, format_option
+from goldspan.services.terminal.options import (
+    EXISTING_FILE,
+    emit,
+    encoding_option,
+    force_option,
+    format_option,
+)
 
 _Metric = Literal["correctness", "faithfulness"]
 _metric_option = partial(
