@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import goldspan
-from tests.features.review.backends.memory import memory_platform
+from tests.features.review.backends.memory import MemorySite
 from tests.llm_server import Reply, llm_server
 from tests.repository import item
 
@@ -17,7 +17,7 @@ BOARD = {"asker": {"scopes": ["board"]}}
 
 @pytest.fixture
 def planted(library):
-    """The secret is evidence, an answer, a retrieved passage and a system's reply. The other reply is open."""
+    """The secret is evidence, an answer, a retrieved passage and a system's reply."""
     library.configure(access={"confidential": ["board"]}, review={"people": 2})
     told = {"ground_truth_answer": "In Zanzibar, 900 EUR.", "notes": "Zanzibar."}
     library.put(
@@ -85,9 +85,10 @@ def posted(command):
 
 def labelling_server(repo, code):
     revise(repo)
-    with memory_platform() as sent:
+    with pytest.MonkeyPatch.context() as patch:
+        site = MemorySite(patch)
         repo.goldspan("review", "push", code=code)
-    return repr(sent)
+    return repr([(site.shown(record), site.boxes(record)) for record in site._server.records()])
 
 
 REFUSING = {

@@ -11,6 +11,7 @@ import yaml
 from pydantic import BaseModel
 
 from goldspan.features.sections import all_sections
+from tests.llm_server import llm_server
 from tests.repository import Repository, item
 
 QUOTE = "Lodging in Germany is capped at 140 EUR per night."
@@ -83,11 +84,14 @@ BY_SECTION = {
 @pytest.fixture
 def team(library, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")  # Some settings name a model.
+    if hub := sys.modules.get("huggingface_hub.constants"):
+        monkeypatch.setattr(hub, "HF_HUB_OFFLINE", True)
     library.put(item("cap", QUOTE, "travel.md", created_at="2026-01-01"))
     library.write_rows("run.jsonl", [{"id": "cap", "retrieved": [QUOTE], "answer": "140 EUR"}])
     library.write_rows("log.jsonl", [{"question": "What is the hotel cap?"}])
     library.commit()
-    return library
+    with llm_server(lambda request: {}):
+        yield library
 
 
 def setting_names(kind):
