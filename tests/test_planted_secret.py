@@ -18,14 +18,15 @@ BOARD = {"asker": {"scopes": ["board"]}}
 @pytest.fixture
 def planted(library):
     """The secret is evidence, an answer, a retrieved passage and a system's reply."""
-    library.configure(access={"confidential": ["board"]}, review={"people": 2})
+    library.configure(access={"confidential": ["board"]})
     told = {"ground_truth_answer": "In Zanzibar, 900 EUR.", "notes": "Zanzibar."}
     library.put(
         item("cited", SECRET, "board/pay.md", question="What may directors spend?", **told, **BOARD),
         item(
             "refused", SECRET, "board/pay.md", question="And the chair?", expected_behavior="refuse", **told
         ),
-        *(item(name, OPEN, "travel.md", **BOARD) for name in ("open", "echoed", "retrieved", "named")),
+        item("open", OPEN, "travel.md", question="How much is a night in Germany?"),
+        *(item(name, OPEN, "travel.md", **BOARD) for name in ("echoed", "retrieved", "named")),
     )
     library.put(
         item("bare", question="What does lodging cost per night?", status="draft", **BOARD), split="inbox"

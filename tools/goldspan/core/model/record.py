@@ -65,7 +65,10 @@ def _problems(
     """For each fault: the field, the cause, the remedy, and whether the cause quotes the value."""
     details = error.errors(include_url=False)
     for detail in details:
-        path = [part for part in detail["loc"] if not re.search(r"^[A-Z]|\[|^constrained-", str(part))]
+        # Pydantic puts the names of a union's members in the path. An unknown key may look like one.
+        key = detail["loc"][-1:] if detail["type"] == "extra_forbidden" else ()
+        above = detail["loc"][: len(detail["loc"]) - len(key)]
+        path = [*(part for part in above if not re.search(r"^[A-Z]|\[|^constrained-", str(part))), *key]
         field = ".".join(map(str, [within, *path] if within else path)) or "the record"
         if detail["type"] == "extra_forbidden":
             known = _fields_at(model, path[:-1])
