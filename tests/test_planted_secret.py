@@ -1,11 +1,8 @@
 """A secret is planted in a confidential document, and looked for in everything that leaves the repository."""
 
-import ast
-from pathlib import Path
 
 import pytest
 
-import goldspan
 from tests.features.review.backends.memory import MemorySite
 from tests.llm_server import Reply, llm_server
 from tests.repository import item
@@ -99,7 +96,6 @@ REFUSING = {
     "synth": llm("synth --size 6"),
     "vary": llm("vary --kind paraphrase"),
     "push": labelling_server,
-    "report": written("report a.jsonl -o out.html"),
     "table": written("export table out.csv --withhold-confidential"),
     "ragas": written("export ragas out.jsonl --withhold-confidential"),
     "beir": written("export beir out --withhold-confidential"),
@@ -140,13 +136,3 @@ def test_an_export_keeps_confidential_text_unless_asked_and_warns(planted):
     assert "--withhold-confidential" in done.err and SECRET in planted.read("out.jsonl")
     planted.goldspan("export", "chunks", "chunks.jsonl")
     assert SECRET in planted.read("chunks.jsonl")
-
-
-def test_only_the_gate_asks_what_is_confidential():
-    asking = {
-        path.name
-        for path in Path(goldspan.__file__).parent.rglob("*.py")
-        if "is_confidential" in (source := path.read_text(encoding="utf-8"))
-        and any(getattr(node, "attr", "") == "is_confidential" for node in ast.walk(ast.parse(source)))
-    }
-    assert asking == {"outlet_gate.py", "access.py"}

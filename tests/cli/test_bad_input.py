@@ -40,6 +40,7 @@ DATES = [
 NAMES = [
     "",
     " ",
+    "Size",
     ".",
     "..",
     "../x",
@@ -216,3 +217,9 @@ def test_the_params_of_another_project_are_passed_over(team, tmp_path):
     team.write("params.yaml", "")
     project = Repository(team.root / "model").project
     assert (project.root, project.format_version) == (team.root, 1)
+
+
+def test_a_stage_that_is_stopped_while_it_loads_prints_no_traceback():
+    script = "import goldspan; goldspan.run_stage; raise KeyboardInterrupt"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
+    assert done.returncode and not done.stderr

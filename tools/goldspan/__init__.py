@@ -1,5 +1,6 @@
 """goldspan's public Python API. What is not listed here may change between releases."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -66,7 +67,15 @@ def __dir__() -> list[str]:
     return list(__all__)
 
 
+def _hide_interruptions() -> None:
+    """A stage's script imports its stage before `run_stage` starts. Ctrl-C there deserves no traceback."""
+    report = sys.excepthook
+    sys.excepthook = lambda kind, *rest: None if kind is KeyboardInterrupt else report(kind, *rest)
+
+
 def __getattr__(name: str) -> object:
+    if name == "run_stage":
+        _hide_interruptions()
     for home, names in _HOMES.items():
         if name in names:
             return getattr(import_module(f"goldspan.{home}"), name)

@@ -41,7 +41,7 @@ class AccessSettings(Settings):
         {}, description="Pattern to scopes: `{'hr/**': [hr]}`. Of several patterns, the last that fits wins."
     )
     confidential: tuple[str, ...] = Field(
-        (), description="Scopes whose documents' text is never sent to Argilla or to an LLM."
+        (), description="Scopes whose documents' text goes to no LLM, labelling server or page."
     )
 
 
