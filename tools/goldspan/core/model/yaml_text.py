@@ -15,13 +15,14 @@ class _Loader(yaml.SafeLoader):
     """Bounds nesting and aliases, and refuses a key that stands twice, which YAML would quietly drop."""
 
     depth = aliases = 0
+    current_event: Any
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         self.depth += 1
         self.aliases += self.check_event(yaml.AliasEvent)
         if self.depth > limits.NESTING or self.aliases > _MOST_ALIASES:
             raise yaml.YAMLError(f"more than {limits.NESTING} levels or {_MOST_ALIASES} aliases")
-        if self.check_event(yaml.AliasEvent) and self._is_open(self.anchors.get(self.peek_event().anchor)):
+        if self.check_event(yaml.AliasEvent) and self._is_open(self.anchors.get(self.current_event.anchor)):
             raise yaml.MarkedYAMLError(problem="an alias stands inside itself", problem_mark=self.get_mark())
         node = super().compose_node(parent, index)
         self.depth -= 1
