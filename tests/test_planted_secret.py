@@ -1,6 +1,5 @@
 """A secret is planted in a confidential document, and looked for in everything that leaves the repository."""
 
-
 import pytest
 
 from tests.features.review.backends.memory import MemorySite

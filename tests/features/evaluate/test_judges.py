@@ -78,7 +78,7 @@ def ranked(desk, script):
 
 def test_a_panel_ranks_systems(desk):
     ranking = ranked(desk, lambda answers: sorted(map(int, answers), key=lambda n: -len(answers[str(n)])))
-    assert list(ranking["systems"]) == ["b", "c", "a"] and ranking["measured"] == 6
+    assert list(ranking["systems"]) == ["b", "c", "a"] and ranking["measured"] == 5  # Not the refusal.
 
 
 def test_a_judge_that_favours_a_position_favours_no_system(desk):
@@ -86,4 +86,4 @@ def test_a_judge_that_favours_a_position_favours_no_system(desk):
 
 
 def test_an_order_that_leaves_an_answer_out_is_not_measured(desk):
-    assert ranked(desk, lambda answers: [1, 1])["measured"] == 5
+    assert ranked(desk, lambda answers: [1, 1])["measured"] == 4
