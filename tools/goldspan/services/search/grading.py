@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from pydantic import BaseModel, Field
 
@@ -11,7 +12,6 @@ from goldspan.core.matching.searchable import quoted_place
 from goldspan.core.model.progress import Progress
 from goldspan.core.model.replies import Prompt
 from goldspan.services.llm.client import Failure, Llm, Usage
-from goldspan.services.testset.outlet_gate import OutletGate
 
 PASSAGES_PER_PROMPT = 10
 
@@ -26,6 +26,13 @@ For each, copy the sentences that matter word for word, in their own language, a
 
 Pool = list[PooledPassage]
 LABEL = "Judging passages"
+
+
+class _Gate(Protocol):
+    """What a judge asks of `OutletGate`, which stands above this package."""
+
+    def allows_document(self, doc_id: str) -> bool: ...
+    def allows_text(self, *texts: str | None) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -67,7 +74,7 @@ def _graded(passage: PooledPassage, grade: PassageGrade | None, ceiling: float) 
     return replace(passage, score=min(grade.score, ceiling))
 
 
-def llm_judge(llm: Llm, gate: OutletGate, ceiling: float) -> Rater:
+def llm_judge(llm: Llm, gate: _Gate, ceiling: float) -> Rater:
     """Makes a judge of an LLM. What the gate holds back is not sent, and stays without a score."""
 
     def score(queries: Sequence[str], pools: Sequence[Pool], progress: Progress) -> list[Pool | Failure]:
