@@ -1,6 +1,7 @@
 """Decisions made in the terminal. Each is written at once, and applied if it settles its task."""
 
 import datetime
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NoReturn
@@ -95,7 +96,7 @@ def decide(project: Project, seen: Seen, decision: Decision) -> list[Decided]:
             for case in cases:
                 digest = digests[case.item_id]
                 if digest != case.task.seen if digest else shown.differs(case):
-                    remedy = f"Look at it again with `goldspan review list {case.item_id}`."
+                    remedy = f"Look at it again with `goldspan review list {shlex.quote(case.item_id)}`."
                     _refuse(case.task, "changed-again", "it has changed since it was shown", remedy)
             decided += _record(review, cases, decision, by)
             review.save(edit)
@@ -181,7 +182,7 @@ def _updated(review: TestsetReview, task: Task, update: Update) -> Label:
 
 
 def _with_adopted(task: Task, decision: Decision) -> tuple[int, ...]:
-    remedy = f"`goldspan review list {task.item.id}` numbers the passages."
+    remedy = f"`goldspan review list {shlex.quote(task.item.id)}` numbers the passages."
     if wrong := set(decision.adopt) - task.new_text.keys():
         _refuse(task, "usage", f"passage {min(wrong)} is not new text", remedy)
     kept = _cited(task, decision, "answer")
@@ -195,7 +196,7 @@ def _with_adopted(task: Task, decision: Decision) -> tuple[int, ...]:
 def _cited(task: Task, decision: Decision, behavior: Behavior) -> tuple[int, ...]:
     if decision.cite is not None:
         if wrong := [number for number in decision.cite if not 1 <= number <= len(task.passages)]:
-            remedy = f"`goldspan review list {task.item.id}` numbers them."
+            remedy = f"`goldspan review list {shlex.quote(task.item.id)}` numbers them."
             _refuse(task, "usage", f"the task has no passage {wrong[0]}", remedy)
         return tuple(sorted(set(decision.cite)))
     if behavior == "abstain":

@@ -1,5 +1,6 @@
 """Decisions that take what the queue offers: a whole cause, a suggested update, or a candidate."""
 
+import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NoReturn
@@ -82,7 +83,7 @@ def with_updates(decision: Decision, waiting: Iterable[Waiting]) -> Decision:
 def with_candidates(decision: Decision, waiting: Waiting, numbers: Sequence[int]) -> Decision:
     """The decision that also quotes the candidates of these numbers."""
     if not numbers or not all(1 <= number <= len(waiting.substitutes) for number in numbers):
-        remedy = f"`goldspan review list {waiting.case.item_id}` numbers them."
+        remedy = f"`goldspan review list {shlex.quote(waiting.case.item_id)}` numbers them."
         _refuse(waiting, "usage", "it has no such candidate", remedy)
     chosen = (waiting.substitutes[number - 1] for number in numbers)
     return replace(decision, quotes=(*decision.quotes, *((c.text, c.doc_id, c.start_char) for c in chosen)))
@@ -98,7 +99,7 @@ def _group(queue: Queue, cause_ids: Sequence[str]) -> CauseGroup:
 
 def _require_as_listed(project: Project, waiting: Iterable[Waiting]) -> None:
     for one in filter(LastShown(project).offers_differ, waiting):
-        remedy = f"Look at it again with `goldspan review list {one.case.item_id}`."
+        remedy = f"Look at it again with `goldspan review list {shlex.quote(one.case.item_id)}`."
         _refuse(one, "changed-again", "what is suggested for it has changed since it was shown", remedy)
 
 
