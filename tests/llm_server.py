@@ -24,6 +24,7 @@ class Request:
     body: dict
     attempt: int
     """How often this prompt came before."""
+    path: str = ""
 
     @property
     def system(self):
@@ -62,7 +63,7 @@ class _Handler(BaseHTTPRequestHandler):
             return self._send(401, b'{"error": {"message": "Incorrect API key"}}')
         with server.lock:
             earlier = sum(seen.body["messages"][:2] == body["messages"][:2] for seen in server.requests)
-            server.requests.append(request := Request(body, earlier))
+            server.requests.append(request := Request(body, earlier, self.path))
         reply = server.script(request)
         reply = reply if isinstance(reply, Reply) else Reply(reply)
         time.sleep(reply.delay)

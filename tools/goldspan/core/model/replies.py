@@ -5,12 +5,24 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 Cause = Literal[
-    "invalid", "cut_off", "rate_limited", "timeout", "server_error", "refused", "budget", "gave_up"
+    "invalid",
+    "cut_off",
+    "prompt_cut",
+    "declined",
+    "rate_limited",
+    "timeout",
+    "server_error",
+    "refused",
+    "budget",
+    "gave_up",
 ]
 
 CAUSES: dict[Cause, str] = {
     "invalid": "the reply was not the JSON that was asked for",
     "cut_off": "the reply was cut off; raise `llm.reply_tokens`",
+    "prompt_cut": "the server read only part of the prompt; give it a longer context, "
+    "for Ollama with OLLAMA_CONTEXT_LENGTH",
+    "declined": "the model or its filter declined the prompt",
     "rate_limited": "the server's rate limit held; lower `llm.concurrency`",
     "timeout": "the server did not reply in time; raise `llm.timeout`",
     "server_error": "the server failed",
@@ -55,7 +67,7 @@ class Failure:
     @property
     def passing(self) -> bool:
         """Whether the cause lies with the moment and not with the prompt."""
-        return self.cause not in ("invalid", "cut_off", "refused")
+        return self.cause not in ("invalid", "cut_off", "prompt_cut", "declined", "refused")
 
     def __str__(self) -> str:
         return CAUSES[self.cause] + (f" ({self.detail})" if self.detail else "")

@@ -7,6 +7,8 @@ from threading import Event
 
 FIRST_WAIT_SECONDS = 0.5
 _LONGEST_WAIT_SECONDS = 60
+# Rate limits are counted by the minute, and three such waits outlast one.
+_RATE_LIMIT_FACTOR = 24
 
 
 class Attempts:
@@ -22,9 +24,10 @@ class Attempts:
             yield self._number
             self._number += 1
 
-    def back_off(self, retry_after: str = "") -> None:
+    def back_off(self, retry_after: str = "", *, rate_limited: bool = False) -> None:
         """Delays the next try by the seconds in a Retry-After header, or else by a time that doubles."""
-        doubled = FIRST_WAIT_SECONDS * 2**self._number * random.uniform(0.75, 1)
+        first = FIRST_WAIT_SECONDS * (_RATE_LIMIT_FACTOR if rate_limited else 1)
+        doubled = first * 2**self._number * random.uniform(0.75, 1)
         self._wait = float(retry_after) if re.fullmatch(r"\d+(\.\d+)?", retry_after) else doubled
 
 

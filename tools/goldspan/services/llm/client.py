@@ -15,18 +15,23 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from goldspan.core.model.errors import InputError
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.record import R, digest_of
 from goldspan.core.model.replies import Failure, Prompt, Usage, without_reasoning
 from goldspan.core.model.retry import Attempts, FailureStreak
 from goldspan.services.extras import require
+from goldspan.services.llm.lengths import LIMIT_FIELDS, ReplyLimit, was_cut
 from goldspan.services.llm.memo import Memo, open_memo
+from goldspan.services.llm.refusals import SETTINGS_TO_TRY
 from goldspan.services.llm.settings import LlmSettings
 
 __all__ = ["Failure", "Llm", "Prompt", "Usage"]
 
 # So many prompts in a row that the server fails, and the rest would only wait for the same.
 _FAILURES_IN_A_ROW = 8
+# When so many prompts end in one of these ways before any has a reply, the fault is in the set-up.
+_SET_UP_REMEDIES = {"refused": SETTINGS_TO_TRY, "cut_off": "Have the model reason less, or choose another."}
 
 
 class Llm:
@@ -42,6 +47,8 @@ class Llm:
         self._cache = cache
         self._lock = threading.Lock()
         self._streak = FailureStreak(_FAILURES_IN_A_ROW)
+        self._limit = ReplyLimit(settings)
+        self._answered, self._hopeless = False, 0
         self.model = model or settings.model or self._endpoint.only_model()
         self.usage = Usage()
 
@@ -63,6 +70,7 @@ class Llm:
             stored = ((key, _parse(content.decode(), reply)) for key, content in memo.get(keys).items())
             results: dict[str, R | Failure] = {key: r for key, r in stored if not isinstance(r, Failure)}
             self.usage.cached += len(results)
+            self._answered |= bool(results)
             wanted = {key: request for key, request in zip(keys, requests, strict=True) if key not in results}
             total = len(results) + len(wanted)
             pool = ThreadPoolExecutor(self._settings.concurrency)
@@ -96,29 +104,44 @@ class Llm:
         return request
 
     def _settle(self, memo: Memo, key: str, first: dict[str, Any], reply: type[R]) -> R | Failure:
-        request = first = first | {"max_completion_tokens": self._settings.reply_tokens}
+        request, limits = first, self._limit.steps()
+        limit = next(limits)
         failure, attempts = Failure("gave_up"), Attempts(self._settings.retries, self._streak.stop)
         for _ in attempts:
             if not self._spend():
                 return Failure("budget")
-            content, tokens, retry_after = self._endpoint.send(request)
+            content, retry_after = self._send(request, limit)
             result = content if isinstance(content, Failure) else _parse(content, reply)
-            with self._lock:
-                self.usage.tokens += tokens
-                if not isinstance(result, Failure):
+            if not isinstance(result, Failure):
+                with self._lock:
                     memo.put({key: str(content).encode()})
                     self._streak.record(failed=False)
-                    return result
+                    self._limit.sufficed(limit)
+                    self._answered = True
+                return result
             failure = result
-            if failure.cause == "refused":
-                break
-            if failure.cause == "cut_off":
-                request = request | {"max_completion_tokens": 2 * self._settings.reply_tokens}
-            elif isinstance(content, str):
+            if isinstance(content, str):
                 request = request | {"messages": [*first["messages"], *_correction(content, failure)]}
-            else:
-                attempts.back_off(retry_after)
+            elif failure.passing:
+                attempts.back_off(retry_after, rate_limited=failure.cause == "rate_limited")
+            elif failure.cause != "cut_off" or not (limit := next(limits, 0)):
+                break
         return self._failed(failure)
+
+    def _send(self, request: dict[str, Any], limit: int) -> tuple[str | Failure, str]:
+        """Returns the reply's text or failure, and any Retry-After header."""
+        options = {name: value for name, value in request["extra_body"].items() if name not in LIMIT_FIELDS}
+        try:
+            outcome = self._endpoint.send(request | self._limit.fields(limit) | {"extra_body": options})
+        except InputError:
+            self._streak.stop.set()
+            raise
+        with self._lock:
+            self.usage.tokens += outcome.tokens
+        prompt = "\n".join(message["content"] for message in request["messages"])
+        if self._settings.detect_cut_prompts and was_cut(prompt, outcome.prompt_tokens):
+            return Failure("prompt_cut", f"it counted {outcome.prompt_tokens:,} tokens"), ""
+        return outcome.content, outcome.retry_after
 
     def _spend(self) -> bool:
         requests, tokens = self._settings.request_budget, self._settings.token_budget
@@ -131,9 +154,15 @@ class Llm:
     def _failed(self, failure: Failure) -> Failure:
         if failure is self._api.NO_CONNECTION and not self._endpoint.reached:
             raise self._endpoint.unreachable()
-        if failure.passing:
-            with self._lock:
+        with self._lock:
+            if failure.passing:
                 self._streak.record(failed=True)
+            elif failure.cause in _SET_UP_REMEDIES and not self._answered:
+                self._hopeless += 1
+                if self._hopeless >= _FAILURES_IN_A_ROW:
+                    self._streak.stop.set()
+                    cause = f"the first {_FAILURES_IN_A_ROW} prompts all failed: {failure}"
+                    raise InputError.of("llm-setting", cause, _SET_UP_REMEDIES[failure.cause])
         return failure
 
 

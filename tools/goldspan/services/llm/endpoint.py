@@ -3,12 +3,14 @@
 import os
 import re
 from typing import Any, NamedTuple
+from urllib.parse import parse_qsl
 
 import openai
 from pydantic import BaseModel, Field, ValidationError
 
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.replies import Failure
+from goldspan.services.llm.refusals import lasting_error
 
 _LONGEST_DETAIL = 200
 _UNLISTED_MODEL = "default"
@@ -20,10 +22,12 @@ class HttpOutcome(NamedTuple):
     content: str | Failure
     tokens: int = 0
     retry_after: str = ""
+    prompt_tokens: int = 0
 
 
 class _Message(BaseModel):
     content: str | None = None
+    refusal: str | None = None
 
 
 class _Choice(BaseModel):
@@ -32,7 +36,8 @@ class _Choice(BaseModel):
 
 
 class _Usage(BaseModel):
-    total_tokens: int = 0
+    total_tokens: int | None = None
+    prompt_tokens: int | None = None
 
 
 class _Completion(BaseModel):
@@ -67,8 +72,13 @@ class Endpoint:
             )
         self.address = re.sub(r"(?<=//)[^/]*@|\?.*", "", url)
         self.reached = False
+        base, _, query = url.partition("?")
         self._client = openai.OpenAI(
-            base_url=url, api_key=self._key or "none", timeout=timeout, max_retries=0
+            base_url=base,
+            default_query=dict(parse_qsl(query)),
+            api_key=self._key or "none",
+            timeout=timeout,
+            max_retries=0,
         )
 
     def only_model(self) -> str:
@@ -95,32 +105,38 @@ class Endpoint:
             return HttpOutcome(NO_CONNECTION)
         except openai.APIStatusError as error:
             self.reached = True
-            return self._declined(error, request["model"])
+            return self._refused(error, request)
         self.reached = True
         try:
             completion = _Completion.model_validate_json(raw)
         except ValidationError:
             return HttpOutcome(Failure("server_error", "its reply is not a chat completion"))
-        choice, tokens = completion.choices[0], completion.usage.total_tokens if completion.usage else 0
-        cut = choice.finish_reason == "length"
-        return HttpOutcome(Failure("cut_off") if cut else choice.message.content or "", tokens)
+        usage = completion.usage or _Usage()
+        content = self._content(completion.choices[0])
+        return HttpOutcome(content, usage.total_tokens or 0, prompt_tokens=usage.prompt_tokens or 0)
 
     def unreachable(self) -> InputError:
         """Builds the error for a server that does not answer."""
         remedy = "Start the server, or correct OPENAI_BASE_URL."
         return InputError.of("llm-unreachable", f"no LLM server answers at {self.address}", remedy)
 
-    def _declined(self, error: openai.APIStatusError, model: str) -> HttpOutcome:
-        status = error.status_code
-        if status in (401, 403):
-            cause = f"{self.address} refused the key (HTTP {status})"
-            raise InputError.of("llm-key", cause, "Correct OPENAI_API_KEY.")
-        said = str(error.body.get("message", "") if isinstance(error.body, dict) else error.body or "")
-        said = " ".join((said.replace(self._key, "***") if self._key else said).split())[:_LONGEST_DETAIL]
+    def _content(self, choice: _Choice) -> str | Failure:
+        if choice.message.refusal or choice.finish_reason == "content_filter":
+            return Failure("declined", self._quotable(choice.message.refusal))
+        return Failure("cut_off") if choice.finish_reason == "length" else choice.message.content or ""
+
+    def _quotable(self, said: object) -> str:
+        text = str(said or "")
+        return " ".join((text.replace(self._key, "***") if self._key else text).split())[:_LONGEST_DETAIL]
+
+    def _refused(self, error: openai.APIStatusError, request: dict[str, Any]) -> HttpOutcome:
+        status, body = error.status_code, error.body
+        said = self._quotable(body.get("message", body.get("detail")) if isinstance(body, dict) else body)
         detail = f"HTTP {status}: {said}" if said else f"HTTP {status}"
-        if status == 404:
-            remedy = "Correct `llm.model` in params.yaml, or OPENAI_BASE_URL, which usually ends in /v1."
-            raise InputError.of("no-llm-model", f"{self.address} does not serve `{model}` ({detail})", remedy)
+        if lasting := lasting_error(
+            status, body, detail, self.address, request["model"], request["extra_body"]
+        ):
+            raise lasting
         if status == 429 or status == 408 or status >= 500:
             failure = Failure("rate_limited" if status == 429 else "server_error", detail)
             return HttpOutcome(failure, retry_after=error.response.headers.get("retry-after", ""))

@@ -25,10 +25,13 @@ class LlmSettings(Settings):
         None, ge=0, description="No request starts once the server has reported this many tokens."
     )
     reply_tokens: int = Field(
-        1024, ge=1, description="The longest reply. One that is cut off is asked for again with twice this."
+        1024, ge=1, description="The longest reply. One that is cut off is asked for again with more."
     )
     temperature: float | None = Field(0, ge=0, le=2, description="`null` for models that take none.")
     response_format: Annotated[Literal["json_schema", "json_object", "text"], AnyCase] = Field(
         "json_schema", description="How JSON is asked for. Go down the list if the server refuses one."
+    )
+    detect_cut_prompts: bool = Field(
+        True, description="Fail a reply when the server counted too few tokens to have read the whole prompt."
     )
     options: JsonObject = Field({}, description="More fields for each request: `{reasoning_effort: low}`.")
