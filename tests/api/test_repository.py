@@ -165,3 +165,20 @@ def test_importing_the_package_and_the_plug_in_loads_nothing_more():
     )
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert printed.split() == ["goldspan", "goldspan.pytest_plugin", "goldspan.version", "False"]
+
+
+def test_history_baselines_and_own_metrics(desk, opened):
+    def brief(item, reply):
+        return numpy.bool_(len(reply["answer"]) < 30)
+
+    desk.configure(gates={"new_failures": {"all": 0}})
+    first = opened.evaluate(ask, save="v1", metrics=[brief])
+    assert (first.metrics["team.brief"].mean, first.usage["latency_ms"].n) == (pytest.approx(4 / 6), 6)
+    second = opened.score(ROWS[1:], baseline="v1", metrics={"brief": brief})
+    assert (second.standing, second.baseline.newly_failed) == ("failed", ("cap",))
+    assert goldspan.compare("v1", second, metric="team.brief").regressed[0].id == "cap"
+    frame = opened.history().to_pandas()
+    assert (frame["name"][0], list(frame["pass"])) == ("v1", [1, pytest.approx(5 / 6)])
+    assert opened.score(opened.runs()[0].path, baseline=first.path).standing == "met"
+    assert code_of(opened.score, ROWS, metrics=[lambda item, reply: 1, lambda item, reply: 0]) == "schema"
+    assert code_of(opened.score, ROWS, baseline="v2") == "no-result"

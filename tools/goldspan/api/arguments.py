@@ -1,7 +1,7 @@
 """Checking what a caller passes, as click does for the command line."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -14,11 +14,13 @@ from goldspan.core.model.evidence import Offset, Text
 from goldspan.core.model.item import Risk, Split, Status
 from goldspan.core.model.record import Record
 from goldspan.core.model.run import Run
-from goldspan.features.evaluate.rules.metrics import MetricName
+from goldspan.features.evaluate.functions import function_name
+from goldspan.features.evaluate.rules.metrics import MetricName, TeamMetricName
 from goldspan.services.search.run_files import parse_run
 
 T = TypeVar("T")
 AnyPath = str | os.PathLike[str]
+Metrics = Sequence[Callable[..., object]] | Mapping[str, Callable[..., object]]
 _ROW = 'A row is like {"id": "hotel-cap", "retrieved": ["CHUNK_ID"], "answer": "140 EUR"}.'
 
 
@@ -38,6 +40,20 @@ class ItemFilter(Record):
     status: Several[Status] = ("ready",)
 
 
+def _by_name(value: object) -> object:
+    if value is None or callable(value) or isinstance(value, list | tuple):
+        functions = [value] if callable(value) else list(value or ())
+        named = {function_name(function): function for function in functions}
+        if len(named) < len(functions):
+            raise ValueError("two functions have one name; give a dictionary from name to function")
+        return named
+    return value
+
+
+def _as_text(value: object) -> object:
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
 class ScoringArguments(Record):
     """The options of `evaluate` and `score`."""
 
@@ -46,12 +62,22 @@ class ScoringArguments(Record):
     judges: Several[Text] | None
     name: Text | None
     concurrency: int | None = Field(None, ge=1)
+    metrics: Annotated[dict[TeamMetricName, Callable[..., object]], BeforeValidator(_by_name)] = Field({})
+    save: str | None = None
+    baseline: Annotated[Text | None, BeforeValidator(_as_text)] = None
+
+
+class HistoryArguments(Record):
+    """The arguments of `history` and `runs`."""
+
+    split: Split
 
 
 class CompareArguments(Record):
     """The options of `compare`."""
 
     metric: MetricName | None
+    k: int | None = Field(ge=1, le=10_000)
 
 
 class FindArguments(Record):

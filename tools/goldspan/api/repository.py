@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from goldspan.api import arguments
-from goldspan.api.arguments import AnyPath, ItemFilter, ScoringArguments, file_errors, path_of
+from goldspan.api.arguments import AnyPath, ItemFilter, Metrics, ScoringArguments, file_errors, path_of
+from goldspan.api.history import result_rows, run_rows
 from goldspan.api.items import ResolvedItem, chosen_entries, item_rows
 from goldspan.api.results import CheckReport, Scores, finding_rows
 from goldspan.api.views import Rows
@@ -21,6 +22,7 @@ from goldspan.features.author.add import add_item
 from goldspan.features.check.check import check
 from goldspan.features.evaluate.cases import ScoringSet
 from goldspan.features.evaluate.functions import calling, function_name
+from goldspan.features.evaluate.history import PastResult, PastRun, past_results, past_runs
 from goldspan.features.evaluate.results import result_path
 from goldspan.features.evaluate.run import NamedSystem, file_stem, run_system
 from goldspan.features.evaluate.score import open_scoring_set, score_and_save, scoring_settings
@@ -79,6 +81,9 @@ class Repository:
         name: str | None = None,
         concurrency: int | None = None,
         resume: bool = False,
+        metrics: Metrics | None = None,
+        save: str | None = None,
+        baseline: AnyPath | None = None,
     ) -> Scores:
         """Asks a system every question and scores the replies, as `goldspan run` and `goldspan score` do.
 
@@ -87,7 +92,7 @@ class Repository:
         of the same name. The other arguments are those of `score`, and `run.concurrency`.
         """
         given = {"split": split, "k": k, "judges": judges, "name": name, "concurrency": concurrency}
-        options = validate(ScoringArguments, given)
+        options = validate(ScoringArguments, given | {"metrics": metrics, "save": save, "baseline": baseline})
         system = (
             ask
             if ask is None or isinstance(ask, str)
@@ -95,7 +100,9 @@ class Repository:
         )
         scoring_set, settings = self._prepared(options)
         outcome = run_system(scoring_set, system, fresh=not resume, concurrency=options.concurrency)
-        return self._scored(scoring_set, read_run(Path(outcome.path)), settings, name, outcome.failures)
+        return self._scored(
+            scoring_set, read_run(Path(outcome.path)), settings, options, name, outcome.failures
+        )
 
     async def evaluate_async(self, ask: Callable[..., object], **options: Any) -> Scores:
         """Does what `evaluate` does, with a coroutine function run on the caller's own event loop."""
@@ -121,17 +128,37 @@ class Repository:
         k: int | Sequence[int] | None = None,
         judges: str | Sequence[str] | None = None,
         name: str | None = None,
+        metrics: Metrics | None = None,
+        save: str | None = None,
+        baseline: AnyPath | None = None,
     ) -> Scores:
         """Scores a finished run: rows, a DataFrame or a file. The result is saved under `manifests/results/`.
 
         `k` adds ranks to score at, and the first replaces `scoring.k`. `judges` replaces `scoring.judges`.
         `name` names the system. The holdout must match a release, and each use of it is logged.
+        `metrics` adds functions of your own. `save` names a tracked summary, and `baseline` is the saved
+        result or file to which the gates hold this one.
         """
-        options = validate(ScoringArguments, {"split": split, "k": k, "judges": judges, "name": name})
+        given = {"split": split, "k": k, "judges": judges, "name": name}
+        options = validate(ScoringArguments, given | {"metrics": metrics, "save": save, "baseline": baseline})
         is_file = isinstance(run, str | os.PathLike)
         replies = read_run(path_of("run", run)) if is_file else arguments.run_of_rows(run)
         scoring_set, settings = self._prepared(options)
-        return self._scored(scoring_set, replies, settings, name if is_file else name or replies.system, {})
+        return self._scored(
+            scoring_set, replies, settings, options, name if is_file else name or replies.system, {}
+        )
+
+    @file_errors()
+    def history(self, split: Split = "dev") -> Rows[PastResult]:
+        """Lists the earlier results, oldest first. Each has a `name` if saved, a `path` and a `summary`."""
+        given = validate(arguments.HistoryArguments, {"split": split})
+        return result_rows(past_results(Project.open(self.root), self.testset, given.split))
+
+    @file_errors()
+    def runs(self, split: Split = "dev") -> Rows[PastRun]:
+        """Lists the earlier runs, oldest first. `score` takes the `path` of one."""
+        given = validate(arguments.HistoryArguments, {"split": split})
+        return run_rows(past_runs(Project.open(self.root), self.testset, given.split))
 
     @file_errors()
     def find(self, words: str, limit: int = 5) -> Rows[FoundPassage]:
@@ -180,18 +207,28 @@ class Repository:
     def _prepared(self, options: ScoringArguments) -> tuple[ScoringSet, ScoringSettings]:
         project = Project.open(self.root)
         settings = scoring_settings(project, options.k, options.judges)
-        return open_scoring_set(project, self.testset, options.split), settings
+        return replace(
+            open_scoring_set(project, self.testset, options.split), functions=options.metrics
+        ), settings
 
     def _scored(
         self,
         scoring_set: ScoringSet,
         run: Run,
         settings: ScoringSettings,
+        options: ScoringArguments,
         name: str | None,
         failures: dict[str, str],
     ) -> Scores:
         output = result_path(scoring_set.project, file_stem(scoring_set, name)) if name else None
-        result, path = score_and_save(scoring_set, replace(run, system=name or run.system), settings, output)
+        result, path = score_and_save(
+            scoring_set,
+            replace(run, system=name or run.system),
+            settings,
+            output,
+            baseline=options.baseline,
+            save=options.save,
+        )
         return Scores(result, path, self.root, failures)
 
 

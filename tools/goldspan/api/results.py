@@ -10,12 +10,24 @@ from goldspan.api.views import Row, Rows, Viewable, data_frame
 from goldspan.core.model.errors import Finding
 from goldspan.core.model.item import Split
 from goldspan.core.model.record import validate
+from goldspan.core.model.run import UsageName
 from goldspan.core.text.messages import counted
-from goldspan.features.evaluate.compare import ResultLoader, compare_scored, ranks_of
+from goldspan.features.evaluate.compare import ResultLoader, compare_scored
 from goldspan.features.evaluate.rules.comparison import Comparison, Flip
 from goldspan.features.evaluate.rules.metrics import SLICES
 from goldspan.features.evaluate.rules.paired import Difference
-from goldspan.features.evaluate.rules.result import Blame, Estimate, Gate, ItemScore, Result, Slice, StaleItem
+from goldspan.features.evaluate.rules.result import (
+    Baseline,
+    Blame,
+    Estimate,
+    Gate,
+    ItemScore,
+    Result,
+    Slice,
+    Spread,
+    StaleItem,
+    Standing,
+)
 from goldspan.services.testset.files import DEFAULT_TESTSET
 
 if TYPE_CHECKING:
@@ -29,6 +41,8 @@ class Scores(Viewable):
 
     `passed` says whether all `gates` passed. `items` has each item's scores, `stale` the items under review,
     `omitted` those with no reply, and `failures` what the system raised for each. `path` is the saved result.
+    `standing` is `met`, `failed` or `no_bar`. `usage` has the latency, the tokens and the cost, and
+    `baseline` the items that newly fail or pass.
     """
 
     def __init__(self, result: Result, path: Path, root: Path, failures: dict[str, str]) -> None:
@@ -47,6 +61,9 @@ class Scores(Viewable):
         self.warnings: tuple[Finding, ...] = result.warnings
         self.gates: tuple[Gate, ...] = result.gates
         self.passed: bool = result.passed
+        self.standing: Standing = result.standing
+        self.usage: dict[UsageName, Spread] = result.usage
+        self.baseline: Baseline | None = result.baseline
 
     def to_pandas(self) -> "pandas.DataFrame":
         """Gives one row for each scored item, with a column for each metric. NaN means not measured."""
@@ -82,15 +99,17 @@ def _item_row(item: ItemScore) -> Row:
         "reasons": "; ".join(item.reasons),
         **{name: next(iter(item.slices.get(name, ())), None) for name in SLICES if name != "tag"},
         "tags": list(item.slices.get("tag", ())),
+        "label_in_doubt": item.label_in_doubt,
         **item.metrics,
+        **{str(name): value for name, value in item.usage.items()},
     }
 
 
 class ScoreComparison(Viewable):
     """Two scored runs side by side. `verdict`, `difference` and `p_value` are those of `metric`.
 
-    `metrics` has the same for every metric. `improved` and `regressed` list the items that changed, and
-    `passed` says whether all regression `gates` passed.
+    `metrics` has the same for every metric, and `usage` for latency, tokens and cost. `improved` and
+    `regressed` list the items that changed, and `passed` says whether all `gates` on change passed.
     """
 
     def __init__(self, found: Comparison) -> None:
@@ -101,6 +120,7 @@ class ScoreComparison(Viewable):
         self.p_value: float = found.p_value
         self.detectable: float = found.detectable
         self.metrics: dict[str, Difference] = found.metrics
+        self.usage: dict[str, Difference] = found.usage
         self.slices: dict[str, dict[str, Difference]] = found.slices
         self.improved: Rows[Flip] = Rows(found.improved, "item", asdict, ("id", "question", "a", "b"))
         self.regressed: Rows[Flip] = Rows(found.regressed, "item", asdict, ("id", "question", "a", "b"))
@@ -129,24 +149,30 @@ class ScoreComparison(Viewable):
 
 @file_errors()
 def compare(
-    before: Scores | AnyPath, after: Scores | AnyPath, *, metric: str | None = None, shared: bool = False
+    before: Scores | AnyPath,
+    after: Scores | AnyPath,
+    *,
+    metric: str | None = None,
+    shared: bool = False,
+    k: int | None = None,
 ) -> ScoreComparison:
     """Says whether `after` really differs from `before`, as `goldspan compare` does.
 
-    Each is what `evaluate` or `score` returned, or the path of a saved result or a run. `metric` decides
-    the verdict. Across versions of the testset or corpus, `shared=True` uses the items that both have.
-    The gates are those of the repository that scored them, or for two paths that of the current folder.
+    Each is what `evaluate` or `score` returned, the path of a result or a run, or the name of a saved result.
+    `metric` decides the verdict. Across versions of the testset or corpus, `shared=True` uses the items that
+    both have. A run is scored at `k`, or else at the other side's. The gates are those of the repository that
+    scored them, or for two paths that of the current folder.
     """
-    metric = validate(CompareArguments, {"metric": metric}).metric
-    root = next((one._root for one in (after, before) if isinstance(one, Scores)), Path())
-    files = ResultLoader(DEFAULT_TESTSET, "dev", root=root)
-    a, b = (
-        one._result
-        if isinstance(one, Scores)
-        else files.result(path_of(name, one), "compare", ranks_of(metric))
+    given = validate(CompareArguments, {"metric": metric, "k": k})
+    files = ResultLoader(DEFAULT_TESTSET, "dev")
+    if scored := next((one for one in (after, before) if isinstance(one, Scores)), None):
+        files = ResultLoader(scored._result.testset, scored.split or "dev", root=scored._root)
+    sides = [
+        one._result if isinstance(one, Scores) else path_of(name, one)
         for name, one in (("before", before), ("after", after))
-    )
-    return ScoreComparison(compare_scored(a, b, ("before", "after"), metric, shared, root))
+    ]
+    a, b = files.both(sides, given.metric, given.k)
+    return ScoreComparison(compare_scored(a, b, ("before", "after"), given.metric, shared, files.root))
 
 
 @dataclass(frozen=True, repr=False)

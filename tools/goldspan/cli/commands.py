@@ -44,6 +44,7 @@ COMMANDS = {
         "score": ("evaluate.cli.scoring", "Score a run's retrieval and generation."),
         "compare": ("evaluate.cli.comparing", "Say whether two runs really differ."),
         "judge": ("evaluate.cli.judging", "Fit a judge to your team's labels."),
+        "history": ("evaluate.cli.history", "List earlier results and runs."),
         "calibrate": ("evaluate.cli.comparing", "Compare a judge with people's labels."),
         "report": ("evaluate.cli.scoring", "Write the scores as one HTML page."),
     },

@@ -1,10 +1,13 @@
 """A run: what a system retrieved and answered for each item."""
 
+import math
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import (
     AliasChoices,
+    AliasPath,
     BeforeValidator,
     ConfigDict,
     Discriminator,
@@ -19,6 +22,10 @@ from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import DocId, Offset, Text
 from goldspan.core.model.item import AnyCase, Behavior, JsonObject
 from goldspan.core.model.record import Record
+
+UsageName = Literal["latency_ms", "tokens", "input_tokens", "output_tokens", "cost"]
+"""What a reply took. These are no metrics: they have units, and lower is better."""
+USAGE: tuple[UsageName, ...] = get_args(UsageName)
 
 
 class _FromSystem(Record):
@@ -77,6 +84,24 @@ def _cited(value: object) -> object:
     return value["doc_id"] if isinstance(value, dict) and value.keys() == {"doc_id"} else value
 
 
+def _amount(value: Any) -> float | str | None:
+    """What is no amount is kept as text, for a warning. It must not cost the whole reply."""
+    if value is None:
+        return None
+    with suppress(TypeError, ValueError, OverflowError):
+        if not isinstance(value, bool) and 0 <= (number := float(value)) < math.inf:
+            return int(number) if number.is_integer() and number < 2**53 else number
+    return ascii(value)[:40]
+
+
+_Amount = Annotated[int | float | str | None, BeforeValidator(_amount)]
+
+
+def _reported(*names: str) -> Any:
+    """A field that may also stand within `usage`, as LLMs' servers give it."""
+    return Field(None, validation_alias=AliasChoices(*names, *(AliasPath("usage", name) for name in names)))
+
+
 class Reply(_FromSystem):
     """One line of a run."""
 
@@ -91,6 +116,19 @@ class Reply(_FromSystem):
     citations: list[Annotated[PassageReference, BeforeValidator(_cited)]] | None = None
     system: str | None = Field(None, description="The system's name. By default, the file's.")
     made_with_chunking: JsonObject | None = Field(None, description="Written by `run`, on the first line.")
+    latency_ms: _Amount = None
+    tokens: _Amount = _reported("tokens", "total_tokens")
+    input_tokens: _Amount = _reported("input_tokens", "prompt_tokens")
+    output_tokens: _Amount = _reported("output_tokens", "completion_tokens")
+    cost: _Amount = _reported("cost")
+
+    @property
+    def usage(self) -> dict[UsageName, float]:
+        """The amounts that were given. `tokens` is by default the sum of those in and out."""
+        given = {name: value for name in USAGE if isinstance(value := getattr(self, name), int | float)}
+        if "input_tokens" in given and "output_tokens" in given:
+            given.setdefault("tokens", given["input_tokens"] + given["output_tokens"])
+        return given
 
 
 @dataclass(frozen=True)

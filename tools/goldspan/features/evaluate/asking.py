@@ -1,13 +1,14 @@
 """Asking a system many questions at once, and keeping each reply as it comes."""
 
 import random
+import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import Item
@@ -15,7 +16,7 @@ from goldspan.core.model.progress import Progress
 from goldspan.core.model.record import Record, digest_of, validate
 from goldspan.core.model.retry import FailureStreak
 from goldspan.core.model.run import Reply
-from goldspan.features.evaluate.systems import System, SystemFailure
+from goldspan.features.evaluate.systems import System, SystemFailure, timed
 
 # After so many failures in a row the system is down, and the rest would only wait for the same.
 _FAILURES_IN_A_ROW = 10
@@ -75,10 +76,10 @@ def ask_all(
 
 
 def _ask(system: System, item: Item) -> tuple[Reply, bytes]:
-    given = system(request_of(item))
-    fields = {"retrieved": given} if isinstance(given, list | tuple) else given
-    if not isinstance(fields, dict):
-        raise SystemFailure(f"the reply is a {type(given).__name__}, not an object with `retrieved`")
+    request, started = request_of(item), time.perf_counter()
+    fields = timed(system(request), started)
+    if isinstance(usage := fields.get("usage"), BaseModel):  # As an LLM's client library gives it.
+        fields = fields | {"usage": usage.model_dump()}
     try:
         reply = validate(Reply, fields | {"id": item.id})
         kept = _Kept(request=digest_of(request_of(item)), reply=reply)

@@ -1,5 +1,6 @@
 """The built-in system: BM25 over today's chunks, within what the asker may read. It gives no answers."""
 
+import time
 from collections.abc import Sequence
 from functools import partial
 
@@ -7,6 +8,8 @@ from goldspan.core.chunking.pooling import query_of
 from goldspan.core.model.chunk import Chunk
 from goldspan.core.model.item import Item
 from goldspan.core.model.progress import Progress
+from goldspan.core.model.run import Reply
+from goldspan.features.evaluate.systems import timed
 from goldspan.services.manifest.parquet import Manifest
 from goldspan.services.repository.project import Project
 from goldspan.services.search.cache import search_index
@@ -16,13 +19,15 @@ NAME = "bm25"
 
 def retrieve(
     project: Project, manifest: Manifest, items: Sequence[Item], depth: int, progress: Progress
-) -> dict[str, list[Chunk]]:
+) -> dict[str, Reply]:
     """Finds the best `depth` chunks for each item, by its id."""
     if not items:
         return {}
-    index, found = search_index(project, manifest, progress), dict[str, list[Chunk]]()
+    index, found = search_index(project, manifest, progress), dict[str, Reply]()
     for item in items:
-        found[item.id] = index.search_among(query_of(item), depth, partial(_is_open, project, item))
+        started = time.perf_counter()
+        chunks = index.search_among(query_of(item), depth, partial(_is_open, project, item))
+        found[item.id] = Reply(id=item.id, **timed([chunk.chunk_id for chunk in chunks], started))
         progress("Searching", len(found), len(items))
     return found
 

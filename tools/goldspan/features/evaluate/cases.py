@@ -1,7 +1,7 @@
 """A split made ready for scoring, and a run's replies matched with its items."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from goldspan.core.model.chunk import Place
@@ -46,6 +46,8 @@ class ScoringSet:
     testset: Testset
     split: Split
     progress: Progress = no_progress
+    functions: Mapping[str, Callable[..., object]] = field(default_factory=dict)
+    """Metrics that a caller holds, beside those that `scoring.metrics` names."""
 
     @cached_property
     def resolved(self) -> list[Resolved]:
@@ -57,6 +59,12 @@ class ScoringSet:
     def gold(self) -> dict[str, Entries]:
         """Gives the evidence to retrieve, by id, for the items that are not under review."""
         return {one.judged.entry.item.id: _gold(one) for one in self.resolved if one.judged.state == "ok"}
+
+    @cached_property
+    def leads(self) -> dict[str, list[Retrieved]]:
+        """Gives the open leads, by id."""
+        judged = (one.judged for one in self.resolved if one.judged.new_text)
+        return {one.entry.item.id: [Retrieved.at(text.place) for text in one.new_text] for one in judged}
 
     @cached_property
     def groups(self) -> dict[str, str]:
@@ -108,6 +116,8 @@ class ScoringSet:
                     None if cited is None else cited.get(item_id, []),
                     omitted=item_id not in replies,
                     unplaced=_unplaced(reply, retrieved),
+                    usage=reply.usage,
+                    leads=self.leads.get(item_id, ()),
                 )
             )
         return cases

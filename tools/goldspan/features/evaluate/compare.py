@@ -9,8 +9,9 @@ from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import Split
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.features.evaluate.cases import ScoringSet
+from goldspan.features.evaluate.history import find_saved
 from goldspan.features.evaluate.qrels import score_qrels
-from goldspan.features.evaluate.results import saved_result
+from goldspan.features.evaluate.results import earlier_result, saved_result
 from goldspan.features.evaluate.rules.comparison import Comparison, compare_results
 from goldspan.features.evaluate.rules.result import Result
 from goldspan.features.evaluate.score import open_scoring_set, score_guarded, scoring_settings
@@ -38,8 +39,38 @@ class ResultLoader:
         self, path: Path, command: str, ranks: Sequence[int] = (), judges: Sequence[str] | None = None
     ) -> Result:
         """Reads a saved result, or scores a run. `command` is what a use of the holdout is logged as."""
-        if saved := saved_result(path):
-            return saved
+        return saved_result(path) or self._scored(path, command, ranks, judges)
+
+    def path_of(self, given: Path) -> Path:
+        """Finds a file, or else the result that `score --save` saved under that name."""
+        if given.is_file():
+            return given
+        if len(given.parts) == 1 and (project := project_if_any(self.root)):
+            return find_saved(project, self.testset, self.split, given.name)
+        raise InputError.of("no-result", "is not a file", "Name a run or a saved result.", file=given)
+
+    def both(
+        self,
+        sides: Sequence[Path | Result],
+        metric: str | None,
+        k: int | None = None,
+        judges: Sequence[str] | None = None,
+    ) -> list[Result]:
+        """Loads the two sides of a comparison. A run is scored at the k of the result that it is held to."""
+        paths = [side if isinstance(side, Result) else self.path_of(side) for side in sides]
+        loaded = [side if isinstance(side, Result) else earlier_result(side) or side for side in paths]
+        saved = [side.k for side in loaded if isinstance(side, Result)]
+        if k and (other := next((one for one in saved if one != k), None)):
+            remedy = f"Score its run again with `-k {k}`, or pass `--metric recall@{k}`."
+            raise InputError.of("usage", f"a saved result was scored with the top {other}, not {k}", remedy)
+        of_metric = [int(metric.partition("@")[2])] if metric and "@" in metric else []
+        ranks = [*([k] if k else saved), *of_metric]
+        return [
+            side if isinstance(side, Result) else self._scored(side, "compare", ranks, judges)
+            for side in loaded
+        ]
+
+    def _scored(self, path: Path, command: str, ranks: Sequence[int], judges: Sequence[str] | None) -> Result:
         if self.qrels:
             return score_qrels(path, self.qrels, ranks)
         settings = scoring_settings(self.scoring_set.project, ranks, judges)
@@ -63,15 +94,11 @@ def compare(
     metric: str | None,
     shared: bool,
     judges: Sequence[str] | None,
+    k: int | None = None,
 ) -> Comparison:
-    """Compares two files, each a saved result or a run."""
-    a, b = (sources.result(path, "compare", ranks_of(metric), judges) for path in (first, second))
+    """Compares two files, each a saved result or a run. A saved result may be given by its name."""
+    a, b = sources.both((first, second), metric, k, judges)
     return compare_scored(a, b, (str(first), str(second)), metric, shared)
-
-
-def ranks_of(metric: str | None) -> list[int]:
-    """Gives the rank that a run must be scored at to have this metric, if any."""
-    return [int(metric.partition("@")[2])] if metric and "@" in metric else []
 
 
 def compare_scored(
@@ -81,4 +108,6 @@ def compare_scored(
     if a.system == b.system:
         a, b = (one.model_copy(update={"system": label}) for one, label in zip((a, b), labels, strict=True))
     project = project_if_any(root) if b.split else None
-    return compare_results(a, b, metric, shared, project.settings(GateSettings).regression if project else {})
+    return compare_results(
+        a, b, metric, shared, project.settings(GateSettings) if project else GateSettings()
+    )

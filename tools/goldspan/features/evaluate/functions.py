@@ -1,14 +1,50 @@
-"""A Python function or coroutine function as the system under test."""
+"""A team's Python function or coroutine function: the system under test, or a metric."""
 
 import asyncio
+import importlib
 import inspect
 import os
+import re
+import sys
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from goldspan.core.model.errors import InputError
+
+FUNCTION = re.compile(r"([\w./\\-]+?)(?:\.py)?:(\w+)")
+
+
+@contextmanager
+def imported_function(target: str, root: Path, code: str) -> Iterator[Callable[..., object]]:
+    """Loads `MODULE:FUNCTION` from the repository or its tools/. `code` is that of the error if it cannot."""
+    if not (named := FUNCTION.fullmatch(target)):
+        raise InputError.of(code, f"`{target}` names no function", "Write it as `MODULE:FUNCTION`.")
+    searched = sys.path[:]
+    sys.path[:0] = [str(root), str(root / "tools")]
+    try:
+        # Standard output is for our result.
+        with redirect_stdout(sys.stderr):
+            yield _imported(re.sub(r"[/\\]", ".", named[1]).lstrip("."), named[2], code)
+    finally:
+        sys.path[:] = searched
+
+
+def _imported(module: str, name: str, code: str) -> Callable[..., object]:
+    importlib.invalidate_caches()
+    try:
+        function: Callable[..., object] = getattr(importlib.import_module(module), name)
+        inspect.signature(function)
+    except (Exception, SystemExit) as error:
+        cause = f"cannot load `{module}:{name}`: {type(error).__name__}: {error}"
+        remedy = (
+            "Put the module in the repository or its tools/, and install what it imports beside goldspan."
+        )
+        raise InputError.of(code, cause, remedy) from None
+    return function
 
 
 def function_name(function: Callable[..., object]) -> str:
@@ -36,11 +72,16 @@ def calling(
             reply = function(**{key: request[key] for key in request if takes_all or key in parameters})
         else:
             reply = function(request)
-        if not inspect.isawaitable(reply):
-            return reply
-        return asyncio.run_coroutine_threadsafe(_awaited(reply), loop or _shared_loop()).result()
+        return resolved(reply, loop)
 
     return call
+
+
+def resolved(value: object, loop: asyncio.AbstractEventLoop | None = None) -> object:
+    """Waits for what a coroutine function returned. Any other value is given back as it is."""
+    if not inspect.isawaitable(value):
+        return value
+    return asyncio.run_coroutine_threadsafe(_awaited(value), loop or _shared_loop()).result()
 
 
 async def _awaited(reply: Awaitable[object]) -> object:

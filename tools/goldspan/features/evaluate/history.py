@@ -94,7 +94,7 @@ def summary_file(testset: str, split: Split, name: str) -> str:
 
 def find_saved(project: Project, testset: str, split: Split, name: str) -> Path:
     """Finds the summary that was saved under a name."""
-    paths = _saved_paths(project, testset, split)
+    paths = saved_paths(project, testset, split)
     if name in paths:
         return paths[name]
     cause = f"`{name}` is no file, and no result of {testset}/{split} was saved under that name"
@@ -114,7 +114,7 @@ def past_results(project: Project, testset: str, split: Split) -> list[PastResul
     }
     saved = [
         PastResult(name, kept[summary.scored_at].path if summary.scored_at in kept else path, summary)
-        for name, path in _saved_paths(project, testset, split).items()
+        for name, path in saved_paths(project, testset, split).items()
         if (summary := saved_summary(path))
     ]
     named = {one.summary.scored_at for one in saved}
@@ -159,7 +159,8 @@ def _kept(project: Project, file: str) -> Iterator[tuple[Path, Path]]:
     return ((path, about) for path, about in paths if about.exists())
 
 
-def _saved_paths(project: Project, testset: str, split: Split) -> dict[str, Path]:
+def saved_paths(project: Project, testset: str, split: Split) -> dict[str, Path]:
+    """Finds the summaries of a split, by name."""
     return {
         path.stem: path for path in sorted(project.tree.locate(f"{SAVED}/{testset}/{split}").glob("*.json"))
     }

@@ -6,7 +6,7 @@ from pathlib import Path
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.record import digest_of
 from goldspan.core.model.run import Passage, Run
-from goldspan.features.evaluate.rules.cautions import caution
+from goldspan.features.evaluate.rules.cautions import caution, idle_passages
 from goldspan.features.evaluate.rules.ranking import rank_metrics
 from goldspan.features.evaluate.rules.result import ItemScore, Result, Versions
 from goldspan.features.evaluate.rules.summary import summary
@@ -34,6 +34,7 @@ def score_qrels(run_path: Path, qrels_path: Path, ranks: Sequence[int] = (), rel
             id=query,
             digest=digest_of(grades)[:16],
             metrics=rank_metrics(_ranking(run, query), grades, cutoffs, relevant),
+            usage=run.replies[query].usage if query in run.replies else {},
         )
         for query, grades in sorted(qrels.items())
     ]
@@ -50,6 +51,7 @@ def score_qrels(run_path: Path, qrels_path: Path, ranks: Sequence[int] = (), rel
         ),
         omitted=tuple(omitted),
         warnings=(
+            *idle_passages([run.replies[query] for query in run.lines if query in qrels]),
             *caution("omitted", "omitted by the run", omitted, "They score zero.", "query id"),
             *caution("unknown-item", "not in the qrels", unjudged, "They are left out.", "query id"),
             *caution(

@@ -58,6 +58,19 @@ def saved_summary(path: Path) -> ResultSummary | None:
     return _parsed(ResultSummary, data, path) if is_summary else None
 
 
+def earlier_result(path: Path) -> Result | None:
+    """Reads a saved result, or as much of one as a summary holds. Returns None for any other kind of file."""
+    if result := saved_result(path):
+        return result
+    summary = saved_summary(path)
+    if summary and summary.split == "holdout":
+        remedy = (
+            "See the means with `goldspan history --split holdout`, or name a whole result that it lists."
+        )
+        raise InputError.of("no-result", "holds only the holdout's means, and no items", remedy, file=path)
+    return summary.as_result() if summary else None
+
+
 def read_record(model: type[R], path: Path) -> R:
     """Reads a JSON file that holds one record."""
     return _parsed(model, read_whole(path), path)

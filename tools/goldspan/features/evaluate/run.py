@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from goldspan.core.model.chunk import Chunk
-from goldspan.core.model.errors import InputError
+from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.evidence import quote_digest
 from goldspan.core.model.item import Item
 from goldspan.core.model.record import digest_of, json_line
@@ -15,6 +15,8 @@ from goldspan.core.model.run import Passage, PassageReference, Reply
 from goldspan.features.evaluate import bm25
 from goldspan.features.evaluate.asking import ask_all, kept_replies
 from goldspan.features.evaluate.cases import ScoringSet, ready_entries
+from goldspan.features.evaluate.history import keep_run
+from goldspan.features.evaluate.mapping import empty_fields
 from goldspan.features.evaluate.results import RUNS
 from goldspan.features.evaluate.score import scoring_settings
 from goldspan.features.evaluate.settings import RunSettings
@@ -42,6 +44,7 @@ class RunOutcome:
     resumed: int
     """How many of them an unfinished run had got."""
     failures: dict[str, str]
+    warnings: tuple[Finding, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,9 @@ def run_system(
     if system == bm25.NAME:
         _write(scoring_set, path, name, bm25_replies(scoring_set, items).values())
         return RunOutcome(str(path), name, len(items), 0, {})
-    key = digest_of([address, scoring_set.testset.name, scoring_set.split, scoring_set.manifest.digest])[:24]
+    mapped = isinstance(system, str) and is_endpoint(system) and bool(settings.request or settings.reply)
+    asked = [address, scoring_set.testset.name, scoring_set.split, scoring_set.manifest.digest]
+    key = digest_of([*asked, settings.request, settings.reply] if mapped else asked)[:24]
     journal = project.state("runs") / f"{key}.jsonl"
     with exclusive(journal.with_suffix(".lock")):
         if fresh:
@@ -88,13 +93,15 @@ def run_system(
             item_id = min(failures, key=lambda item_id: failures[item_id].startswith("not asked"))
             remedy = (
                 "No question got a reply. A system is given one object with `id`, `question`, `history` "
-                "and `asker`, and returns one with `retrieved`."
+                "and `asker`, and returns one with `retrieved`. For an endpoint with other fields, "
+                "set `run.request` and `run.reply` in params.yaml."
             )
             raise InputError.of("system-failed", failures[item_id], remedy, item_id=item_id)
         _write(scoring_set, path, name, replies.values())
         if not failures:
             journal.unlink()
-    return RunOutcome(str(path), name, len(replies), len(kept), failures)
+    warnings = tuple(empty_fields(settings, replies.values())) if mapped else ()
+    return RunOutcome(str(path), name, len(replies), len(kept), failures, warnings)
 
 
 def _connected(
@@ -108,11 +115,7 @@ def _connected(
 def bm25_replies(scoring_set: ScoringSet, items: Sequence[Item]) -> dict[str, Reply]:
     """Asks the built-in search, as deep as the highest rank that is scored."""
     depth = max(scoring_settings(scoring_set.project).ranks)
-    found = bm25.retrieve(scoring_set.project, scoring_set.manifest, items, depth, scoring_set.progress)
-    return {
-        item_id: Reply(id=item_id, retrieved=[chunk.chunk_id for chunk in chunks])
-        for item_id, chunks in found.items()
-    }
+    return bm25.retrieve(scoring_set.project, scoring_set.manifest, items, depth, scoring_set.progress)
 
 
 def file_stem(scoring_set: ScoringSet, system: str) -> str:
@@ -142,7 +145,9 @@ def _write(scoring_set: ScoringSet, path: Path, system: str, replies: Iterable[R
 
     rows = [row(reply) for reply in replies]
     rows[0]["made_with_chunking"] = chunking_settings(scoring_set.project)
-    write_atomically(path, "".join(map(json_line, rows)))
+    lines = "".join(map(json_line, rows))
+    write_atomically(path, lines)
+    keep_run(scoring_set.project, lines, system, scoring_set.testset.name, scoring_set.split, len(rows))
 
 
 def _bare_id(given: PassageReference) -> str | None:

@@ -10,18 +10,21 @@ from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.record import digest_of
 from goldspan.core.model.release import differences
 from goldspan.core.model.run import Run
+from goldspan.features.evaluate.baseline import held_to, load_baseline
 from goldspan.features.evaluate.cases import ScoringSet, ready_entries, require_items
-from goldspan.features.evaluate.history import keep_result
+from goldspan.features.evaluate.history import keep_result, save_summary, summary_file
 from goldspan.features.evaluate.holdout import holdout_of, log_use, require_release
 from goldspan.features.evaluate.judges import Panel, ask_judges, passage_texts
 from goldspan.features.evaluate.results import keep_inputs, result_path, save_result
-from goldspan.features.evaluate.rules.cautions import caution, circular
-from goldspan.features.evaluate.rules.gates import gated_ranks, gates_of
+from goldspan.features.evaluate.rules.cautions import caution, circular, idle_passages, unread_usage
+from goldspan.features.evaluate.rules.gates import gated_metrics, gated_ranks, gates_of
 from goldspan.features.evaluate.rules.items import AnsweredItem, score_case
 from goldspan.features.evaluate.rules.placement import placement, placement_warnings
 from goldspan.features.evaluate.rules.result import CorpusCoverage, ItemScore, Result, StaleItem, Versions
+from goldspan.features.evaluate.rules.saved import to_track
 from goldspan.features.evaluate.rules.summary import summary
 from goldspan.features.evaluate.settings import GateSettings, ScoringSettings
+from goldspan.features.evaluate.team_metrics import team_scores
 from goldspan.features.evaluate.withheld import withheld_items
 from goldspan.services.manifest.build import current_manifest
 from goldspan.services.repository.project import Project
@@ -60,25 +63,49 @@ def scoring_settings(
 
 
 def score_guarded(
-    scoring_set: ScoringSet, run: Run, settings: ScoringSettings, command: str = "score"
+    scoring_set: ScoringSet,
+    run: Run,
+    settings: ScoringSettings,
+    command: str = "score",
+    *,
+    baseline: str | None = None,
+    saving: str | None = None,
 ) -> Result:
     """Scores a user's run. One of another split is refused, and a use of the holdout is logged."""
     require_overlap(scoring_set, run)
+    earlier = load_baseline(scoring_set, baseline)
     result = score_run(scoring_set, run, settings)
+    result = held_to(earlier, result, scoring_set.project.settings(GateSettings), saving)
     if scoring_set.split == "holdout":
         log_use(scoring_set.project, result, command)
     return result
 
 
 def score_and_save(
-    scoring_set: ScoringSet, run: Run, settings: ScoringSettings, output: Path | None = None
+    scoring_set: ScoringSet,
+    run: Run,
+    settings: ScoringSettings,
+    output: Path | None = None,
+    *,
+    baseline: str | None = None,
+    save: str | None = None,
 ) -> tuple[Result, Path]:
-    """Scores a user's run and saves the result, by default where `report` looks for it."""
-    output = output or result_path(scoring_set.project, Path(run.file).stem)
+    """Scores a user's run and saves the result, by default where `report` looks for it.
+
+    A dated copy is kept too, and `save` names a tracked summary.
+    """
+    project = scoring_set.project
+    output = output or result_path(project, Path(run.file).stem)
     keep_inputs(output, Path(run.file))
-    result = score_guarded(scoring_set, run, settings)
+    if save is not None:
+        summary_file(scoring_set.testset.name, scoring_set.split, save)  # Before any judge is paid.
+    result = score_guarded(scoring_set, run, settings, baseline=baseline, saving=save)
     save_result(output, result)
-    keep_result(scoring_set.project, result)
+    kept = keep_result(project, result)
+    if save:
+        save_summary(
+            project, save, to_track(kept.summary, result, gated_metrics(project.settings(GateSettings)))
+        )
     return result, output
 
 
@@ -101,15 +128,17 @@ def require_overlap(scoring_set: ScoringSet, run: Run) -> None:
 def score_cases(
     scoring_set: ScoringSet, run: Run, cases: list[AnsweredItem], settings: ScoringSettings
 ) -> tuple[list[ItemScore], Panel]:
-    """Scores each case, with the opinions of the judges if there are any."""
+    """Scores each case, with the opinions of the judges and the team's metrics if there are any."""
+    team = team_scores(scoring_set, run, cases, settings)
     panel = ask_judges(scoring_set, run, cases, settings) if settings.judges else Panel({}, {}, [])
     generates = any(reply.answer is not None or reply.behavior for reply in run.replies.values())
     items = []
     for case in cases:
         passages = passage_texts(scoring_set, run, case, settings.k) if case.answer else []
-        items.append(score_case(case, settings, generates, panel.opinions.get(case.item.id, ()), passages))
+        score = score_case(case, settings, generates, panel.opinions.get(case.item.id, ()), passages)
+        items.append(team.added_to(score))
         scoring_set.progress("Scoring", len(items), len(cases))
-    return items, panel
+    return items, panel._replace(warnings=[*panel.warnings, *team.warnings()])
 
 
 def score_run(scoring_set: ScoringSet, run: Run, settings: ScoringSettings) -> Result:
@@ -197,6 +226,9 @@ def _coverage(scoring_set: ScoringSet) -> CorpusCoverage:
 def _warnings(scoring_set: ScoringSet, run: Run, cases: Sequence[AnsweredItem]) -> Iterator[Finding]:
     omitted = [case.item.id for case in cases if case.omitted]
     yield from caution("omitted", "omitted by the run", omitted, "They score zero.")
+    replies = [run.replies[case.item.id] for case in cases if not case.omitted]
+    yield from idle_passages(replies)
+    yield from unread_usage(replies)
     if changed := chunking_changes(run.chunking, scoring_set.project):
         remedy = (
             "Its passages are scored as they were retrieved. Run the system again to measure today's chunks."

@@ -1,15 +1,28 @@
 """Which system is run, how its replies are scored, and which scores are good enough."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field
 
 from goldspan.core.model.evidence import Text
+from goldspan.core.model.item import JsonObject
+from goldspan.core.model.run import UsageName
 from goldspan.core.model.settings import Settings, Share
-from goldspan.features.evaluate.rules.metrics import JUDGED, JudgedMetric, MetricName, checked_slice
+from goldspan.features.evaluate.rules.metrics import (
+    EVERY_ITEM,
+    JUDGED,
+    JudgedMetric,
+    MetricName,
+    TeamMetricName,
+    checked_slice,
+)
 
 Rank = Annotated[int, Field(ge=1, le=10_000)]
 Floors = dict[MetricName, Share]
+Amount = Annotated[float, Field(ge=0)]
+Statistic = Literal["mean", "median", "p95", "max", "total"]
+ReplyField = Literal["retrieved", "answer", "behavior", "citations"] | UsageName
+SliceOrAll = Annotated[str, AfterValidator(lambda name: name if name == EVERY_ITEM else checked_slice(name))]
 
 
 class RunSettings(Settings):
@@ -24,6 +37,12 @@ class RunSettings(Settings):
     concurrency: int = Field(4, ge=1, le=256, description="Questions under way at once.")
     timeout: float = Field(120, gt=0, le=86400, description="Seconds to wait for an endpoint's reply.")
     retries: int = Field(2, ge=0, le=10, description="Further tries when an endpoint is busy or fails.")
+    request: JsonObject | None = Field(
+        None, description='The body that an endpoint takes, if it has its own: `{query: "{question}"}`.'
+    )
+    reply: dict[ReplyField, Text] = Field(
+        {}, description='The JMESPath of each field in an endpoint\'s reply: `{retrieved: "sources[].text"}`.'
+    )
 
 
 class ScoringSettings(Settings):
@@ -43,6 +62,14 @@ class ScoringSettings(Settings):
     )
     judged: tuple[JudgedMetric, ...] = Field(JUDGED, description="What LLM judges measure.")
     min_judged: Share = Field(0.75, description="An answer fails below this correctness or faithfulness.")
+    metrics: dict[TeamMetricName, Text] = Field(
+        {}, description="Your own metrics: `{polite: my_metrics:polite}` is scored as `team.polite`."
+    )
+
+    @property
+    def by_rules_alone(self) -> Self:
+        """The same settings with no judge, and with none of the team's code."""
+        return self.model_copy(update={"judges": (), "metrics": {}})
 
     @property
     def ranks(self) -> list[int]:
@@ -67,6 +94,21 @@ class GateSettings(Settings):
     stale_high_risk: int | None = Field(
         0, ge=0, description="The most high-risk items that may be set aside."
     )
+    min_measured: Share = Field(
+        0.9, description="A gate fails if a smaller share of its items got a value, as when a judge fails."
+    )
+    usage: dict[UsageName, dict[Statistic, Amount]] = Field(
+        {}, description="Ceilings on latency, tokens and cost: `{latency_ms: {p95: 3000}, cost: {total: 2}}`."
+    )
+    baseline: Text | None = Field(
+        None, description="The saved result to which `score` holds dev, by the next three settings."
+    )
+    new_failures: dict[SliceOrAll, Annotated[int, Field(ge=0)]] = Field(
+        {}, description="How many items that passed before may fail now: `{all: 3, tag=billing: 0}`."
+    )
     regression: Floors = Field(
-        {}, description="For `compare`: the largest real drop that each metric may show: `{pass: 0}`."
+        {}, description="The largest real drop that each metric may show: `{pass: 0}`."
+    )
+    usage_growth: dict[UsageName, Amount] = Field(
+        {}, description="The largest real rise of the mean, as a share of it: `{cost: 0.2}`."
     )

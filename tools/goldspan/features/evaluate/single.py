@@ -1,5 +1,7 @@
 """Scoring one item at a time, as a test runner does."""
 
+from dataclasses import replace
+
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.run import Reply, Run
 from goldspan.features.evaluate.cases import ScoringSet
@@ -27,11 +29,13 @@ class ItemScorer:
             # No summary will show that a judge was silent, so the item must not pass without it.
             cause = "; ".join(opinion.reason for opinion in score.opinions if opinion.value is None)
             raise InputError.of("not-judged", f"a judge gave no value: {cause}", "Run the test again.")
+        if score.unmeasured:
+            raise InputError([replace(warning, severity="error") for warning in panel.warnings])
         return score
 
     def _log_use(self, system: str) -> None:
         """The log comes before any score is seen, since the runner may be stopped. So it has no means."""
         project = self.scoring_set.project
-        blank = score_run(self.scoring_set, Run(system, system, {}, {}), scoring_settings(project, judges=()))
+        blank = score_run(self.scoring_set, Run(system, system, {}, {}), self.settings.by_rules_alone)
         log_use(project, blank.model_copy(update={"metrics": {}}), self._command)
         self._must_log = False

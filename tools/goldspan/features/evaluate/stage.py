@@ -6,7 +6,7 @@ from pathlib import Path
 
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.progress import Progress, no_progress
-from goldspan.core.model.run import Run
+from goldspan.core.model.run import Reply, Run
 from goldspan.features.evaluate import bm25
 from goldspan.features.evaluate.cases import ScoringSet, ready_entries
 from goldspan.features.evaluate.render.stage import stage_text
@@ -53,9 +53,10 @@ def score_dev(root: Path | str = ".", progress: Progress = no_progress) -> DevSc
 def score_bm25(scoring_set: ScoringSet) -> Result:
     """Scores the built-in search on a split, with no judges."""
     replies = bm25_replies(scoring_set, [scoring_set.item(item_id) for item_id in scoring_set.gold])
-    return score_run(
-        scoring_set, Run(bm25.NAME, bm25.NAME, replies, {}), scoring_settings(scoring_set.project, judges=())
-    )
+    # With times in it, the stage's output would differ on every run.
+    untimed = {item_id: Reply(id=item_id, retrieved=reply.retrieved) for item_id, reply in replies.items()}
+    settings = scoring_settings(scoring_set.project).by_rules_alone
+    return score_run(scoring_set, Run(bm25.NAME, bm25.NAME, untimed, {}), settings)
 
 
 def _metrics(result: Result) -> dict[str, float]:

@@ -1,12 +1,10 @@
 """The team's own system: a Python function or an HTTP endpoint. Both take and give the same JSON object."""
 
-import importlib
-import inspect
 import os
 import re
-import sys
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +12,8 @@ from goldspan.core.model import limits
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.jsonl import decode, parse_json
 from goldspan.core.model.retry import Attempts
-from goldspan.features.evaluate.functions import calling
+from goldspan.features.evaluate.functions import FUNCTION, calling, imported_function
+from goldspan.features.evaluate.mapping import FieldMapping
 from goldspan.features.evaluate.settings import RunSettings
 
 System = Callable[[dict[str, Any]], object]
@@ -52,31 +51,19 @@ def reporting_failures(system: System) -> System:
 @contextmanager
 def python_system(target: str, root: Path) -> Iterator[System]:
     """Loads `MODULE:FUNCTION`. Modules are sought in the repository and its tools/."""
-    if not (named := re.fullmatch(r"([\w./\\-]+?)(?:\.py)?:(\w+)", target)):
+    if not FUNCTION.fullmatch(target):
         raise InputError.of("no-system", f"`{target}` names no system", _FORMS)
-    searched = sys.path[:]
-    sys.path[:0] = [str(root), str(root / "tools")]
-    try:
-        # Standard output is for our result.
-        with redirect_stdout(sys.stderr):
-            function = _imported(re.sub(r"[/\\]", ".", named[1]).lstrip("."), named[2])
-            yield reporting_failures(calling(function))
-    finally:
-        sys.path[:] = searched
+    with imported_function(target, root, "no-system") as function:
+        yield reporting_failures(calling(function))
 
 
-def _imported(module: str, name: str) -> Callable[..., object]:
-    importlib.invalidate_caches()
-    try:
-        function: Callable[..., object] = getattr(importlib.import_module(module), name)
-        inspect.signature(function)
-    except (Exception, SystemExit) as error:
-        cause = f"cannot load `{module}:{name}`: {type(error).__name__}: {error}"
-        remedy = (
-            "Put the module in the repository or its tools/, and install what it imports beside goldspan."
-        )
-        raise InputError.of("no-system", cause, remedy) from None
-    return function
+def timed(reply: object, started: float) -> dict[str, Any]:
+    """Gives a reply's fields with the time since `started`, unless the system reports its own latency."""
+    latency = round((time.perf_counter() - started) * 1000, 1)
+    fields = {"retrieved": reply} if isinstance(reply, list | tuple) else reply
+    if not isinstance(fields, dict):
+        raise SystemFailure(f"the reply is a {type(reply).__name__}, not an object with `retrieved`")
+    return fields | {"latency_ms": latency} if fields.get("latency_ms") is None else fields
 
 
 @contextmanager
@@ -90,13 +77,17 @@ def http_system(system: str, settings: RunSettings) -> Iterator[System]:
     if not (key.isascii() and key.isprintable()):
         raise InputError.of("no-system", f"{_KEY} holds a character that no key has", "Set it again.")
 
+    mapping = FieldMapping(settings)
+
     def ask(request: dict[str, Any]) -> object:
         attempts = Attempts(settings.retries)
         for _ in attempts:
+            # Earlier tries and the waits after them are no part of the latency.
+            started = time.perf_counter()
             try:
-                with client.stream("POST", url, json=request) as response:
+                with client.stream("POST", url, json=mapping.body(request)) as response:
                     if response.is_success:
-                        return _body(response.iter_bytes())
+                        return timed(_body(response.iter_bytes(), mapping), started)
                 cause = f"the endpoint replied {response.status_code} {response.reason_phrase}"
                 if response.status_code != 429 and not response.is_server_error:
                     break
@@ -114,13 +105,15 @@ def http_system(system: str, settings: RunSettings) -> Iterator[System]:
         yield ask
 
 
-def _body(pieces: Iterator[bytes]) -> object:
+def _body(pieces: Iterator[bytes], mapping: FieldMapping) -> object:
     data = bytearray()
     for piece in pieces:
         data += piece
         if len(data) > limits.LINE_BYTES:
             raise SystemFailure(f"the reply is larger than {limits.LINE_BYTES // limits.MEGABYTE} MB")
     try:
-        return parse_json(decode(bytes(data), None), None)
+        return mapping.reply(parse_json(decode(bytes(data), None), None))
     except InputError as error:
         raise SystemFailure(f"the reply is unreadable: {error.findings[0].message}") from None
+    except ValueError as error:
+        raise SystemFailure(str(error)) from None

@@ -9,7 +9,7 @@ from goldspan.core.model.run import Reply, Run
 from goldspan.services.tables.trec import parse_trec_run
 
 _STARTS_AS_JSON = re.compile(rb"(?:\xef\xbb\xbf)?\s*([\[{])")
-_A_RESULT = re.compile(rb'\s*"result_format"')
+_A_RESULT = re.compile(rb'\s*"(?:result|summary)_format"')
 # A system that cuts its answer inside an emoji leaves half a surrogate pair. The group is what stays.
 _ESCAPE = re.compile(rb"\\(?:(\\|ud[89ab]..\\ud[c-f]..)|ud[89a-f][0-9a-f]{2})", re.IGNORECASE)
 _FORM = 'Each line of a run is like {"id": "hotel-cap", "retrieved": ["CHUNK_ID"], "answer": "140 EUR"}.'

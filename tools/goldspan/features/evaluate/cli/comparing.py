@@ -20,8 +20,11 @@ _metric_option = partial(click.option, "--metric", callback=options.metric_name)
 
 
 @click.command()
-@click.argument("paths", metavar="A B", type=EXISTING_FILE, nargs=-1, required=True)
+@click.argument("paths", metavar="A B", type=click.Path(path_type=Path), nargs=-1, required=True)
 @_metric_option(help="What decides. By default `pass`, or recall without answers.")
+@click.option(
+    "--k", "-k", type=click.IntRange(1, 10_000), help="For runs. By default a saved result's, or `scoring.k`."
+)
 @click.option(
     "--shared", is_flag=True, help="Across versions of testset or corpus, use the items that both have."
 )
@@ -36,6 +39,7 @@ _metric_option = partial(click.option, "--metric", callback=options.metric_name)
 def compare(
     paths: tuple[Path, ...],
     metric: str | None,
+    k: int | None,
     shared: bool,
     rank: bool,
     judges: tuple[str, ...],
@@ -44,9 +48,11 @@ def compare(
     split: Split,
     form: str,
 ) -> None:
-    """Say whether B really differs from A. Each is a saved result or a run.
+    """Say whether B really differs from A. Each is a run, a result, or the name of a saved result.
 
-    Exits 1 if a regression gate fails.
+    Exits 1 if a gate on change fails.
+
+    Example: goldspan compare v1 manifests/runs/http-main-dev.jsonl
     """
     from goldspan.features.evaluate import compare as workflow
     from goldspan.features.evaluate.render.comparisons import comparison_text, ranking_text
@@ -60,7 +66,7 @@ def compare(
 
             ranking = rank_systems(sources.scoring_set, paths, judges)
         else:
-            found = workflow.compare(sources, paths[0], paths[1], metric, shared, judges or None)
+            found = workflow.compare(sources, paths[0], paths[1], metric, shared, judges or None, k)
     if rank:
         emit(ranking, form, lambda _: ranking_text(ranking, form == "markdown"))
         return

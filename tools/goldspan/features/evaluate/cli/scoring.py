@@ -39,6 +39,8 @@ def run(
     """Ask a system every question, and print the path of the run file.
 
     A run that was stopped, or in which some questions failed, goes on where it left off.
+
+    Example: goldspan run --system my_rag:ask
     """
     from goldspan.features.evaluate.run import run_system
     from goldspan.features.evaluate.score import open_scoring_set
@@ -50,6 +52,7 @@ def run(
         outcome = run_system(
             open_scoring_set(Project.open(), testset, split, progress), system, output, fresh
         )
+    options.warn(outcome.warnings)
     outcome = replace(outcome, path=shown(outcome.path))
     resumed = f" ({outcome.resumed:,} from an unfinished run)" if outcome.resumed else ""
     notes = [f"{item_id}: {cause}" for item_id, cause in list(outcome.failures.items())[:_FAILURES_SHOWN]]
@@ -78,6 +81,13 @@ def run(
     help="One more rank to score at. The first replaces `scoring.k`.",
 )
 @options.judge_option
+@click.option("--save", metavar="NAME", help="Also write a summary with no text under scores/, to commit.")
+@click.option(
+    "--baseline",
+    metavar="NAME",
+    help="The saved result or file to hold this one to. By default, `gates.baseline`.",
+)
+@click.option("--all", "everything", is_flag=True, help="Show every metric, slice and failure.")
 @click.option("--output", "-o", type=WRITTEN, help="Save the result here, not under manifests/results/.")
 @force_option
 @testset_option
@@ -89,19 +99,25 @@ def score(
     relevant: int | None,
     ranks: tuple[int, ...],
     judges: tuple[str, ...],
+    save: str | None,
+    baseline: str | None,
+    everything: bool,
     output: Path | None,
     force: bool,
     testset: str,
     split: Split,
     form: str,
 ) -> None:
-    """Score RUN, a JSONL or TREC file, and assign each failure to a layer. Exits 1 if a gate fails."""
+    """Score RUN, a JSONL or TREC file, and assign each failure to a layer. Exits 1 if a gate fails.
+
+    Example: goldspan score manifests/runs/bm25-main-dev.jsonl --save v1
+    """
     from goldspan.features.evaluate.render.scores import result_text
     from goldspan.features.evaluate.results import result_json, save_result
     from goldspan.services.repository.outputs import guard_output
 
-    if (judges and qrels) or (relevant and not qrels):
-        raise click.UsageError("--relevant goes with --qrels, and --judge without it.")
+    if (qrels and (judges or save or baseline)) or (relevant and not qrels):
+        raise click.UsageError("--relevant goes with --qrels, and --judge, --save and --baseline without it.")
     guard_output(output, force=force, inputs=[run_path, qrels])
     if qrels:
         from goldspan.features.evaluate.qrels import score_qrels
@@ -110,6 +126,7 @@ def score(
         if output:
             save_result(output, result)
     else:
+        from goldspan.features.evaluate.history import summary_file
         from goldspan.features.evaluate.score import open_scoring_set, score_and_save, scoring_settings
         from goldspan.services.repository.project import Project
         from goldspan.services.search.passages import read_run
@@ -118,13 +135,21 @@ def score(
         settings = scoring_settings(project, ranks, judges or None)
         with showing_progress() as progress:
             scoring_set = open_scoring_set(project, testset, split, progress)
-            result, output = score_and_save(scoring_set, read_run(run_path), settings, output)
+            result, output = score_and_save(
+                scoring_set, read_run(run_path), settings, output, baseline=baseline, save=save
+            )
     options.warn(result.warnings)
-    say(result_json(result, indent=2) if form == "json" else result_text(result, form == "markdown"))
+    say(
+        result_json(result, indent=2)
+        if form == "json"
+        else result_text(result, form == "markdown", everything)
+    )
     if result.holdout:
         say(f"This use is logged in testsets/{testset}/holdout_uses/. Commit that file.", err=True)
     if output:
         say(f"Saved as {shown(output)}", err=True)
+    if save:
+        say(f"The summary is {summary_file(testset, split, save)}. Commit that file.", err=True)
     if not result.passed:
         sys.exit(EXIT_FINDINGS)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from goldspan.core.text.messages import counted
 from goldspan.features.evaluate.render.parts import estimate_cells, gates_table, listing, shortened
 from goldspan.features.evaluate.rules.comparison import Comparison, Flip
-from goldspan.features.evaluate.rules.metrics import headline
+from goldspan.features.evaluate.rules.metrics import headline, usage_text
 from goldspan.features.evaluate.rules.paired import Difference
 from goldspan.services.terminal.sections import ReportSection, as_markdown, as_text
 
@@ -43,6 +43,10 @@ def comparison_text(found: Comparison, markdown: bool = False) -> str:
     sections = [
         ReportSection(lines=opening),
         ReportSection(header=["metric", *_COLUMNS], rows=metrics),
+        ReportSection(
+            header=["mean for an item", *_COLUMNS],
+            rows=[[name, *_usage_cells(one)] for name, one in found.usage.items()],
+        ),
         listing("slices that clearly differ", _COLUMNS, clear, quotes=False),
         _flips_table("regressed", found.regressed),
         _flips_table("improved", found.improved),
@@ -71,6 +75,11 @@ def _cells(one: Difference) -> list[str]:
         f"{one.n:,}",
         verdict,
     ]
+
+
+def _usage_cells(one: Difference) -> list[str]:
+    interval = " to ".join(usage_text(end, "+") for end in one.interval)
+    return [usage_text(one.a), usage_text(one.b), usage_text(one.difference, "+"), interval, *_cells(one)[4:]]
 
 
 def ranking_text(ranking: "Ranking", markdown: bool = False) -> str:

@@ -5,9 +5,20 @@ from dataclasses import dataclass, replace
 
 from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.record import did_you_mean
-from goldspan.features.evaluate.rules.paired import Difference, Verdict, differences, holm_corrected
-from goldspan.features.evaluate.rules.result import Blame, Gate, ItemScore, Result
+from goldspan.core.text.messages import counted
+from goldspan.features.evaluate.rules.changes import change_gates
+from goldspan.features.evaluate.rules.paired import (
+    Difference,
+    ItemPair,
+    Verdict,
+    differences,
+    holm_corrected,
+    same_items,
+    usage_differences,
+)
+from goldspan.features.evaluate.rules.result import DECIMALS, Blame, Gate, Result
 from goldspan.features.evaluate.rules.summary import slice_rows
+from goldspan.features.evaluate.settings import GateSettings
 
 
 @dataclass(frozen=True)
@@ -45,16 +56,19 @@ class Comparison:
     regressed: tuple[Flip, ...]
     gates: tuple[Gate, ...]
     warnings: tuple[Finding, ...]
+    usage: dict[str, Difference]
+    """The latency, the tokens and the cost, where both sides have them. A rise is `worse`."""
 
 
 def compare_results(
-    a: Result, b: Result, metric: str | None, shared: bool, regression: dict[str, float]
+    a: Result, b: Result, metric: str | None, shared: bool, settings: GateSettings
 ) -> Comparison:
     """Compares B with A on the items that both scored, overall and by slice."""
     notes = _version_notes(a, b, shared)
-    earlier = {(item.id, item.digest): item for item in a.items}
-    pairs = [(earlier[item.id, item.digest], item) for item in b.items if (item.id, item.digest) in earlier]
-    found = differences(pairs)
+    pairs = same_items(a, b)
+    if edited := sum(first.digest != second.digest for first, second in pairs):
+        notes += (f"Kept: {counted(edited, 'item')} edited since A, with the same question and answer.",)
+    found, usage = differences(pairs), usage_differences(pairs)
     if not found:
         raise InputError.of(
             "nothing-shared", "the two have no scored item in common", "Score both on one testset."
@@ -63,6 +77,7 @@ def compare_results(
     if metric not in found:
         remedy = f"{did_you_mean(metric, list(found))}Both have: {', '.join(found)}."
         raise InputError.of("unknown-metric", f"`{metric}` was not measured on both sides", remedy)
+    gates = tuple(change_gates(a, b, pairs, found | usage, settings))
     both, main = {item.id for item, _ in pairs}, found[metric]
     pairs = [pair for pair in pairs if all(metric in item.metrics for item in pair)]
     flips = sorted(
@@ -84,8 +99,9 @@ def compare_results(
         _slices(pairs, metric),
         tuple(flip for flip in flips if flip.b > flip.a),
         tuple(flip for flip in flips if flip.b < flip.a),
-        tuple(_regression(name, allowed, found.get(name)) for name, allowed in regression.items()),
+        gates,
         tuple(replace(warning, file=one.system) for one in (a, b) for warning in one.warnings),
+        usage,
     )
 
 
@@ -113,20 +129,22 @@ def _version_notes(a: Result, b: Result, shared: bool) -> tuple[str, ...]:
     notes = [f"The {name} differs between the two." for name in differing]
     if a.versions.chunking != b.versions.chunking:
         notes.append("The chunking differs: k larger chunks hold more text, so read char_iou beside recall.")
+    if a.k != b.k:
+        notes.append(f"A was scored with the top {a.k} passages, and B with the top {b.k}.")
     if ("behavior" in a.metrics) != ("behavior" in b.metrics):
         notes.append("Only one side has answers, so `pass` does not mean the same on both.")
     return tuple(notes)
 
 
-def _flips(pairs: list[tuple[ItemScore, ItemScore]], metric: str) -> Iterator[Flip]:
+def _flips(pairs: list[ItemPair], metric: str) -> Iterator[Flip]:
     for first, second in pairs:
         before, after = first.metrics[metric], second.metrics[metric]
-        if round(after - before, 12):
+        if abs(after - before) >= 10**-DECIMALS:
             blame = (first if after > before else second).blame
-            yield Flip(second.id, second.question, before, after, second.high_risk, blame)
+            yield Flip(second.id, second.question or first.question, before, after, second.high_risk, blame)
 
 
-def _slices(pairs: list[tuple[ItemScore, ItemScore]], metric: str) -> dict[str, dict[str, Difference]]:
+def _slices(pairs: list[ItemPair], metric: str) -> dict[str, dict[str, Difference]]:
     rows = slice_rows([item for _, item in pairs])
     found = {
         f"{field}={value}": differences([pairs[number] for number in numbers], [metric])[metric]
@@ -135,15 +153,3 @@ def _slices(pairs: list[tuple[ItemScore, ItemScore]], metric: str) -> dict[str, 
     }
     found = holm_corrected(found, "")
     return {field: {value: found[f"{field}={value}"] for value in values} for field, values in rows.items()}
-
-
-def _regression(name: str, allowed: float, found: Difference | None) -> Gate:
-    """A gate is chosen beforehand, so its test is not corrected for the other metrics."""
-    if found is None:
-        return Gate(name=f"regression: {name}", passed=False, detail="was not measured on both sides")
-    detail = f"changed by {found.difference:+.4f} (p = {found.p_value:.3f}); a real drop may be {allowed:g}"
-    return Gate(
-        name=f"regression: {name}",
-        passed=found.verdict != "worse" or -found.difference <= allowed,
-        detail=detail,
-    )

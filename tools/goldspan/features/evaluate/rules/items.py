@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from goldspan.core.model.item import Behavior, Item
-from goldspan.core.model.run import Retrieved
+from goldspan.core.model.record import digest_of
+from goldspan.core.model.run import Retrieved, UsageName
 from goldspan.features.evaluate.rules.evidence import Entries, retrieval_metrics, shares
 from goldspan.features.evaluate.rules.generation import (
     Marks,
@@ -20,6 +21,16 @@ from goldspan.features.evaluate.rules.result import Basis, Blame, EvidenceFound,
 from goldspan.features.evaluate.settings import ScoringSettings
 
 _UNPLACED_KEPT = 500
+_DECIDING = ("correctness", "faithfulness")
+_MEANING = {
+    "question",
+    "history",
+    "asker",
+    "expected_behavior",
+    "ground_truth_answer",
+    "key_points",
+    "forbidden_claims",
+}
 
 
 @dataclass(frozen=True)
@@ -39,6 +50,8 @@ class AnsweredItem:
     omitted: bool = False
     unplaced: Mapping[int, str] = field(default_factory=dict)
     """By rank, the text of each passage that has no place."""
+    usage: Mapping[UsageName, float] = field(default_factory=dict)
+    leads: Sequence[Retrieved] = ()
 
 
 def score_case(
@@ -72,6 +85,7 @@ def score_case(
     return ItemScore.model_construct(
         id=item.id,
         digest=item.digest[:16],
+        meaning=_meaning(item),
         group=case.group,
         question=item.question,
         history=tuple(item.history),
@@ -92,7 +106,20 @@ def score_case(
         cited=None if case.cited is None else tuple(case.cited),
         leaks=tuple(case.leaks),
         opinions=tuple(opinions),
+        unmeasured=_unmeasured(opinions, judged, passed=metrics.get("pass") == 1),
+        usage=dict(case.usage),
+        leads=tuple(case.leads),
     )
+
+
+def _meaning(item: Item) -> str:
+    asked = item.model_dump(mode="json", include=_MEANING, exclude_defaults=True)
+    return digest_of([asked, len(item.evidence)])[:16]
+
+
+def _unmeasured(opinions: Sequence[Opinion], judged: Mapping[str, float], *, passed: bool) -> tuple[str, ...]:
+    silent = tuple(dict.fromkeys(one.metric for one in opinions if one.metric not in judged))
+    return (*silent, "pass") if passed and any(name in silent for name in _DECIDING) else silent
 
 
 def slices_of(item: Item) -> dict[str, tuple[str, ...]]:
@@ -121,7 +148,7 @@ def _content(case: AnsweredItem, settings: ScoringSettings, opinions: Sequence[O
         citations = mark_citations(case.entries, case.cited, case.retrieved)
         marks.metrics |= citations.metrics
         marks.fail("citations", citations.faults)
-    for name in ("correctness", "faithfulness"):
+    for name in _DECIDING:
         if judged.get(name, 1) < settings.min_judged:
             marks.fail(_kind_of_judge(name, opinions), [f"judged {name} is {judged[name]:.2f}"])
     return marks

@@ -38,9 +38,8 @@ BY_RULE = (
 METRICS = ("pass", *RETRIEVAL, *BY_RULE, *JUDGED)
 TEAM = "team."
 """What starts the name of a team's own metric, so that it never clashes with one of ours."""
-UsageName = Literal["latency_ms", "tokens", "input_tokens", "output_tokens", "cost"]
-"""What a reply took. These are no metrics: they have units, and lower is better."""
-USAGE: tuple[UsageName, ...] = get_args(UsageName)
+EVERY_ITEM = "all"
+"""What a gate names instead of a slice."""
 SLICES = (
     "query_type",
     "difficulty",
@@ -76,6 +75,27 @@ def checked_metric(name: str) -> str:
 
 
 MetricName = Annotated[str, AfterValidator(checked_metric)]
+
+
+def _team_name(name: str) -> str:
+    name = name.strip().lower().removeprefix(TEAM)
+    if not re.fullmatch(r"\w+", name):
+        raise ValueError("the name of a metric has only letters, digits and underscores")
+    return name
+
+
+TeamMetricName = Annotated[str, AfterValidator(_team_name)]
+
+
+def usage_text(value: float, sign: str = "") -> str:
+    """Spells a latency, a number of tokens or a cost, which may be thousands or a small part of a cent."""
+    return (
+        f"{value:{sign},.0f}"
+        if abs(value) >= 100
+        else f"{value:{sign}.3g}"
+        if abs(value) >= 1e-4 or not value
+        else f"{value:{sign}.7f}"
+    )
 
 
 def checked_slice(name: str) -> str:

@@ -5,15 +5,16 @@ at random, and the interval from the bootstrap in `intervals`. The random number
 results always get the same verdict.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy
 
+from goldspan.core.model.run import USAGE
 from goldspan.features.evaluate.rules.intervals import Floats, estimates, table
 from goldspan.features.evaluate.rules.metrics import metric_order
-from goldspan.features.evaluate.rules.result import ItemScore
+from goldspan.features.evaluate.rules.result import DECIMALS, ItemScore, Result
 from goldspan.features.evaluate.rules.summary import unit_of
 
 ALPHA = 0.05
@@ -25,6 +26,8 @@ _POWER_FACTOR = 2.8016
 _FEWEST_MOVES = 6.72
 
 Verdict = Literal["better", "worse", "no_clear_difference"]
+ItemPair = tuple[ItemScore, ItemScore]
+_OPPOSITES: dict[Verdict, Verdict] = {"better": "worse", "worse": "better"}
 
 
 @dataclass(frozen=True)
@@ -42,18 +45,62 @@ class Difference:
     verdict: Verdict
 
 
-def differences(
-    pairs: Sequence[tuple[ItemScore, ItemScore]], names: Sequence[str] = ()
-) -> dict[str, Difference]:
+def same_items(a: Result, b: Result) -> list[ItemPair]:
+    """Pairs the items that are the same in both results, or whose evidence was only pinned again."""
+    earlier = {item.id: item for item in a.items}
+    unchanged = {doc_id for doc_id, digest in a.documents.items() if b.documents.get(doc_id) == digest}
+    pairs = ((earlier[item.id], item) for item in b.items if item.id in earlier)
+    return [pair for pair in pairs if pair[0].digest == pair[1].digest or _pinned_again(*pair, unchanged)]
+
+
+def _pinned_again(before: ItemScore, after: ItemScore, unchanged: set[str]) -> bool:
+    """Evidence that left its place in a document that did not change is a new label."""
+    if before.meaning is None or before.meaning != after.meaning:
+        return False
+    entries = ([place for span in entry if (place := span.place)] for entry in before.evidence)
+    return not after.evidence or all(
+        any(old.doc_id not in unchanged or any(map(old.overlap, after.gold_places)) for old in places)
+        for places in entries
+    )
+
+
+def differences(pairs: Sequence[ItemPair], names: Sequence[str] = ()) -> dict[str, Difference]:
     """Tests B against A on each metric, over the items that have it on both sides."""
     names = names or sorted(
         {name for a, b in pairs for name in a.metrics.keys() & b.metrics.keys()}, key=metric_order
     )
+    return _tested([(a.metrics, b.metrics) for a, b in pairs], [unit_of(b) for _, b in pairs], names)
+
+
+def usage_differences(pairs: Sequence[ItemPair]) -> dict[str, Difference]:
+    """Does the same for the latency, the tokens and the cost, in which less is better."""
+    found: dict[str, Difference] = {}
+    for name in USAGE:
+        if not (both := [(a, b) for a, b in pairs if name in a.usage and name in b.usage]):
+            continue
+        # The tests work on a scale from 0 to 1.
+        scale = max(item.usage[name] for pair in both for item in pair) or 1
+        shares = [({"": a.usage[name] / scale}, {"": b.usage[name] / scale}) for a, b in both]
+        one = _tested(shares, [unit_of(b) for _, b in both], [""])[""]
+        sizes = (one.a, one.b, one.difference, *one.interval, one.detectable)
+        first, second, difference, low, high, detectable = (float(f"{size * scale:.9g}") for size in sizes)
+        verdict = _OPPOSITES.get(one.verdict, one.verdict)
+        found[name] = Difference(
+            first, second, difference, one.n, (low, high), one.p_value, detectable, verdict
+        )
+    return found
+
+
+def _tested(
+    rows: Sequence[tuple[Mapping[str, float], Mapping[str, float]]],
+    units: Sequence[Hashable],
+    names: Sequence[str],
+) -> dict[str, Difference]:
     if not names:
         return {}
-    units = [unit_of(b) for _, b in pairs]
-    first, second = (table([pair[side].metrics for pair in pairs], units, names) for side in (0, 1))
-    changes = first._replace(values=(second.values - first.values).round(12))
+    first, second = (table([row[side] for row in rows], units, names) for side in (0, 1))
+    moves = (second.values - first.values).round(12)
+    changes = first._replace(values=numpy.where(numpy.abs(moves) < 10**-DECIMALS, 0, moves))
     sums, counts = changes.by_group()
     p_values, found = _sign_flip(sums), {}
     for column, (name, change) in enumerate(estimates(changes, least=-1).items()):

@@ -9,8 +9,8 @@ from goldspan.core.model.chunk import Place
 from goldspan.core.model.errors import Finding
 from goldspan.core.model.item import Asker, JsonObject, Split, Turn
 from goldspan.core.model.record import Record
-from goldspan.core.model.run import Retrieved
-from goldspan.features.evaluate.rules.metrics import MetricName, UsageName, headline
+from goldspan.core.model.run import Retrieved, UsageName
+from goldspan.features.evaluate.rules.metrics import EVERY_ITEM, MetricName, headline
 
 Blame = Literal["ingestion", "retrieval", "generation", "behavior", "permission"]
 BLAMES: tuple[Blame, ...] = get_args(Blame)
@@ -33,6 +33,8 @@ Standing = Literal["met", "failed", "no_bar"]
 Withheld = Literal["question", "answer"]
 """What a page leaves out of an item. `answer`: all its text but the question. `question`: that too."""
 RESULT_FORMAT = 1
+DECIMALS = 6
+"""Of an item's scores in a summary. A smaller difference between two scores is none."""
 
 
 class Estimate(Record):
@@ -118,6 +120,19 @@ class ItemScore(Record):
     usage: dict[UsageName, float] = Field(default_factory=dict)
     leads: tuple[Retrieved, ...] = ()
     """New passages that may change the right answer, and that nobody has adopted or dismissed."""
+
+    def has(self, metric: str) -> bool:
+        """Whether the metric was measured in full."""
+        return metric in self.metrics and metric not in self.unmeasured
+
+    def needs(self, metric: str) -> bool:
+        """Whether the metric applies to the item, measured or not."""
+        return metric in self.metrics or metric in self.unmeasured
+
+    def is_in(self, slice_name: str) -> bool:
+        """Whether the item is in a slice such as `tag=billing`."""
+        field, _, value = slice_name.partition("=")
+        return slice_name == EVERY_ITEM or value in self.slices.get(field, ())
 
     @property
     def label_in_doubt(self) -> bool:
@@ -206,6 +221,14 @@ def standing_of(gates: Sequence[Gate]) -> Standing:
     return "met" if any(gate.sets_bar for gate in gates) else "no_bar"
 
 
+class Baseline(Record):
+    """The earlier result that this one was held to, and the items whose outcome changed."""
+
+    name: str
+    newly_failed: tuple[str, ...]
+    newly_passed: tuple[str, ...]
+
+
 class Holdout(Record):
     """The release that the scored holdout matches, and what has changed since."""
 
@@ -244,6 +267,7 @@ class Result(Record):
     chunking_of_run: bool = False
     """Whether `versions.chunking` is the one that the run was made with, and not that of the scoring."""
     holdout: Holdout | None = None
+    baseline: Baseline | None = None
     metrics: dict[MetricName, Estimate]
     usage: dict[UsageName, Spread] = Field(default_factory=dict)
     judged: dict[str, Measured] = Field(default_factory=dict)

@@ -7,8 +7,10 @@ from pydantic import AwareDatetime, Field
 
 from goldspan.core.model.item import Split
 from goldspan.core.model.record import Record
-from goldspan.features.evaluate.rules.metrics import MetricName, UsageName, metric_order
+from goldspan.core.model.run import UsageName
+from goldspan.features.evaluate.rules.metrics import MetricName, metric_order
 from goldspan.features.evaluate.rules.result import (
+    DECIMALS,
     Blame,
     Estimate,
     ItemScore,
@@ -20,8 +22,6 @@ from goldspan.features.evaluate.rules.result import (
 )
 
 SUMMARY_FORMAT = 1
-DECIMALS = 6
-"""Of an item's scores in a summary. A smaller difference between two scores is none."""
 _ITEM_FIELDS = ("id", "digest", "meaning", "group", "slices", "blame", "unmeasured", "usage")
 
 

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy
 
+from goldspan.core.model.run import USAGE, UsageName
 from goldspan.features.evaluate.rules.intervals import Table, estimates, table
-from goldspan.features.evaluate.rules.metrics import SLICES, USAGE, UsageName, metric_order
+from goldspan.features.evaluate.rules.metrics import SLICES, metric_order
 from goldspan.features.evaluate.rules.result import BLAMES, Blame, Consistency, ItemScore, Slice, Spread
 
 _NATURAL_ORDER = ["easy", "low", "medium", "hard", "high", "adversarial"]
