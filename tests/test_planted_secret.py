@@ -80,6 +80,15 @@ def posted(command):
     return outlet
 
 
+def recheck(repo, code):
+    revise(repo)
+    return llm("review recheck")(repo, code)
+
+
+def printed(command):
+    return lambda repo, code: repo.goldspan(*command.split(), code=None).out
+
+
 def labelling_server(repo, code):
     revise(repo)
     with pytest.MonkeyPatch.context() as patch:
@@ -94,6 +103,7 @@ REFUSING = {
     "prelabel": llm("prelabel --judge llm"),
     "synth": llm("synth --size 6"),
     "vary": llm("vary --kind paraphrase"),
+    "recheck": recheck,
     "push": labelling_server,
     "table": written("export table out.csv --withhold-confidential"),
     "ragas": written("export ragas out.jsonl --withhold-confidential"),
@@ -103,6 +113,7 @@ POSTED = {
     "summary": posted("check --base main --format markdown"),
     "json": posted("check --base main --format json"),
     "diff": posted("diff main"),
+    "scores": printed("score a.jsonl --format markdown"),
 }
 
 
