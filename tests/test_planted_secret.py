@@ -85,10 +85,6 @@ def recheck(repo, code):
     return llm("review recheck")(repo, code)
 
 
-def printed(command):
-    return lambda repo, code: repo.goldspan(*command.split(), code=None).out
-
-
 def labelling_server(repo, code):
     revise(repo)
     with pytest.MonkeyPatch.context() as patch:
@@ -113,7 +109,6 @@ POSTED = {
     "summary": posted("check --base main --format markdown"),
     "json": posted("check --base main --format json"),
     "diff": posted("diff main"),
-    "scores": printed("score a.jsonl --format markdown"),
 }
 
 
@@ -129,6 +124,12 @@ def test_after_a_slip_in_the_settings_no_text_leaves(planted, name):
     planted.configure(access={"scopes": {"Board/**": ["board"]}})
     text = (REFUSING | POSTED)[name](planted, 2)
     assert "zanzibar" not in text.lower() and "Germany" not in text
+
+
+@pytest.mark.parametrize("command", ["score a.jsonl", "compare a.jsonl b.jsonl"])
+def test_scores_for_a_pull_request_lack_the_secret(planted, command):
+    said = planted.goldspan(*command.split(), "--format", "markdown", code=None).out
+    assert "| pass" in said and "zanzibar" not in said.lower()
 
 
 def test_a_rename_that_loses_the_scopes_reveals_nothing_in_the_summary(planted):

@@ -187,7 +187,9 @@ def test_a_suggested_command_quotes_the_id(team):
     )
 
 
-@pytest.mark.parametrize("answer", ["Cut off \\ud83d", "\\\\ud83d \\ud83d\\ude00"], ids=range(2))
+@pytest.mark.parametrize(
+    "answer", ["Cut off \\ud83d", "\\\\ud83d \\ud83d\\ude00", "9" * 1_100_000], ids=range(3)
+)
 def test_an_odd_answer_is_scored(team, answer):
     team.put(item("cap", QUOTE, "travel.md", key_points=[{"amount": 140}]))
     team.write("run.jsonl", f'{{"id": "cap", "retrieved": [], "answer": "{answer}"}}\n')

@@ -82,3 +82,14 @@ def test_every_command_that_changes_a_locked_holdout_says_so(library):
         assert (
             f"v1 locks the holdout, and this changed `{changed}` in" in library.goldspan(*command.split()).err
         )
+
+
+def test_locked_evidence_cannot_be_pointed_at_another_document(library):
+    library.put(item("held", QUOTE, "travel.md"), split="holdout")
+    library.commit()
+    library.goldspan("lock", "v1")
+    library.commit()
+    library.write("corpus/old.md", f"# Rules of 2019\n\n{QUOTE}\n")
+    library.put(item("held", QUOTE, "old.md"), split="holdout")
+    assert "holdout-changed" in found(library, "--base", "main")
+    library.goldspan("verify", "--items-only", code=1)

@@ -60,6 +60,8 @@ _COMPOSED = re.compile(f"{HAN_DIGIT}{HAN_POWER}|十{HAN_DIGIT}|点{HAN_DIGIT}")
 _IDIOM_BEFORE = re.compile(r"(?:[同统唯万之任单逐这那哪]一|(?:星期|礼拜|(?<![每一])周)[一二三四五六])$")
 _IDIOM_AFTER = re.compile(r"一次性|一块(?!钱)|[一二三四五六]年级|一天到晚|十万火急")
 _COUNTERS = tuple("个位名件份张条项种类家倍折层级期笔台辆套间")
+# No amount is written in more characters, and arithmetic fails on a million digits.
+_LONGEST_AMOUNT = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +113,8 @@ def _pattern() -> re.Pattern[str]:
 def _counts(match: re.Match[str]) -> bool:
     """Numerals that are also parts of words (一般, 十分, "no one") need more to show for it."""
     text, (start, end) = match.string, match.span("number")
+    if match.end() - match.start() > _LONGEST_AMOUNT:
+        return False
     if match["one"]:
         return match["one"].lower() == "once" or bool(_BEFORE_A_LENGTH.search(text, max(start - 8, 0), start))
     if match["share"] or match["before"] or match["number"] == text.strip():
