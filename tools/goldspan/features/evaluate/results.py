@@ -33,18 +33,6 @@ def save_result(path: Path, result: Result) -> None:
     write_atomically(path, result_json(result) + "\n")
 
 
-def keep_inputs(output: Path | None, *inputs: Path | None) -> None:
-    """Refuses an output that is one of the inputs."""
-    if (
-        output
-        and output.exists()
-        and any(path and path.exists() and output.samefile(path) for path in inputs)
-    ):
-        raise InputError.of(
-            "usage", "is an input, and would be overwritten", "Choose another --output.", file=output
-        )
-
-
 def saved_result(path: Path) -> Result | None:
     """Reads a saved result, or returns None for any other kind of file."""
     data = read_whole(path)

@@ -15,7 +15,7 @@ from goldspan.features.evaluate.cases import ScoringSet, ready_entries, require_
 from goldspan.features.evaluate.history import keep_result, save_summary, summary_file
 from goldspan.features.evaluate.holdout import holdout_of, log_use, require_release
 from goldspan.features.evaluate.judges import Panel, ask_judges, passage_texts
-from goldspan.features.evaluate.results import keep_inputs, result_path, save_result
+from goldspan.features.evaluate.results import result_path, save_result
 from goldspan.features.evaluate.rules.cautions import caution, circular, idle_passages, unread_usage
 from goldspan.features.evaluate.rules.gates import gated_metrics, gated_ranks, gates_of
 from goldspan.features.evaluate.rules.items import AnsweredItem, score_case
@@ -27,6 +27,7 @@ from goldspan.features.evaluate.settings import GateSettings, ScoringSettings
 from goldspan.features.evaluate.team_metrics import team_scores
 from goldspan.features.evaluate.withheld import withheld_items
 from goldspan.services.manifest.build import current_manifest
+from goldspan.services.repository.outputs import guard_output
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.files import load_testset
 from goldspan.services.testset.outlet_gate import OutletGate
@@ -96,7 +97,7 @@ def score_and_save(
     """
     project = scoring_set.project
     output = output or result_path(project, Path(run.file).stem)
-    keep_inputs(output, Path(run.file))
+    guard_output(output, force=True, inputs=[Path(run.file)])  # The default path may be the run's too.
     if save is not None:
         summary_file(scoring_set.testset.name, scoring_set.split, save)  # Before any judge is paid.
     result = score_guarded(scoring_set, run, settings, baseline=baseline, saving=save)
