@@ -160,6 +160,11 @@ def test_exported_chunks_serve_as_the_teams_own(example, name):
     assert example.resolve() == before
 
 
+def test_an_export_of_chunks_names_a_document_that_was_not_read_whole(repo):
+    repo.write("corpus/page.html", "<p>The cap is 140 EUR.</p><p hidden>It was 120 EUR.</p>")
+    assert "corpus/page.html: warning" in repo.goldspan("export", "chunks", "all.jsonl").err
+
+
 @given(st.lists(st.text(), min_size=1))
 def test_a_list_in_a_cell_is_read_as_json_a_repr_or_a_numpy_array(texts):
     assert structured(repr(texts)) == structured(f"[{' '.join(map(repr, texts))}]") == texts

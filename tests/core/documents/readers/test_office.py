@@ -238,6 +238,13 @@ def changed(data, change):
     return out.getvalue()
 
 
+@pytest.mark.parametrize(("make", "suffix"), [(word_table, "docx"), (deck, "pptx"), (book, "xlsx")])
+def test_a_file_with_no_link_to_its_main_part_is_read(make, suffix):
+    data = saved(make())
+    unlinked = changed(data, lambda name, part: b"<Relationships/>" if name == "_rels/.rels" else part)
+    assert read(unlinked, suffix).text == read(data, suffix).text != ""
+
+
 def test_a_merge_of_the_whole_sheet_costs_nothing():
     data = changed(saved(book()), lambda _, part: part.replace(b"A4:A5", b"A9:XFD1048576"))
     assert "Peru" in read(data, "xlsx").text

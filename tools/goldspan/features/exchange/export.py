@@ -135,7 +135,10 @@ def _gold(resolved: Resolved) -> GoldItem:
 def _chunks(project: Project, to: Destination) -> Iterator[tuple[Chunk, str]]:
     doc_ids = project.corpus.doc_ids
     allowed = set(filter(to.gate(project).allows_document, doc_ids) if to.withhold else doc_ids)
-    for chunk in (chunk for chunk in current_manifest(project) if chunk.doc_id in allowed):
+    manifest = current_manifest(project)
+    for warning in manifest.warnings:
+        warn_user(warning.code, warning.message, warning.remedy, file=warning.file)
+    for chunk in (chunk for chunk in manifest if chunk.doc_id in allowed):
         yield chunk, project.corpus.text(chunk.doc_id)[chunk.start_char : chunk.end_char]
 
 

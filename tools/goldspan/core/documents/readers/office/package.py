@@ -15,6 +15,12 @@ from goldspan.core.documents.source import DocumentFile
 from goldspan.core.model import limits
 
 _OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"
+# Small generators leave out the link to the main part.
+_USUAL_MAIN_PARTS = {
+    "document": "word/document.xml",
+    "presentation": "ppt/presentation.xml",
+    "workbook": "xl/workbook.xml",
+}
 _LINK_SPACES = ("officeDocument/2006/relationships", "officeDocument/relationships")
 
 
@@ -40,7 +46,7 @@ class OfficePackage:
 
     def main(self, tag: str) -> tuple[str, Element]:
         """Returns the name and the root of the part that holds the content."""
-        for name in self.linked("", "officeDocument"):
+        for name in self.linked("", "officeDocument") or [_USUAL_MAIN_PARTS[tag]]:
             if (root := self.xml(name)).tag == tag:
                 return name, root
         raise ValueError(f"it holds no {tag}")
