@@ -46,7 +46,7 @@ def first_steps(scripts: Path, repository: Path, source: str) -> None:
     expect(source in (repository / "pyproject.toml").read_text(), f"the new repository to pin {source}")
     for command in ("repro", "status"):
         said = run(repository, goldspan, command, path=only_git)
-        expect("60 ok, 0 to review" in said, f"`{command}` to pass every item, but it said:\n{said}")
+        expect("62 ok, 0 to review" in said, f"`{command}` to pass every item, but it said:\n{said}")
     for arguments in (["check"], ["find", "hotel"], ["review", "list"], ["lock", "v1"], ["report"]):
         run(repository, goldspan, *arguments, path=only_git)
     print(f"goldspan works when installed from {source}")

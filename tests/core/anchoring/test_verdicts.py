@@ -2,6 +2,7 @@ import unicodedata
 
 import pytest
 
+import goldspan
 from tests.core.anchoring.documents import anchor
 
 QUOTE = "Lodging in Germany is capped at 140 EUR per night."
@@ -223,3 +224,11 @@ def test_a_sentence_repeated_without_end_holds_only_at_its_own_offsets():
     start = text.index(QUOTE, 500_000)
     assert anchor(text, text, QUOTE, start).verdict == "unchanged"
     assert anchor(text, "New. " + text, QUOTE, start).verdict == "ambiguous"
+
+
+def test_a_proposal_holds_the_number_that_ends_a_wrapped_sentence():
+    text = "Drivers of a hire car must be at least\n{}. Younger staff take the train.\n"
+    span = goldspan.pin(text.format(18), "Drivers of a hire car must be at least 18.")
+    found = goldspan.verdict(span, text.format(25))
+    assert found.verdict == "edited"
+    assert text.format(25)[found.start_char : found.end_char].endswith("at least\n25.")

@@ -171,7 +171,7 @@ def test_the_first_pull_request_and_one_that_mends_params_pass(example):
     nothing = example.git(
         "commit-tree", "-m", "Empty", example.git("hash-object", "-t", "tree", os.devnull).strip()
     )
-    assert len(check(example, "--base", nothing.strip(), code=0)["changes"][0]["items"]) == 60
+    assert len(check(example, "--base", nothing.strip(), code=0)["changes"][0]["items"]) == 62
 
 
 def test_a_corpus_that_only_leaves_git_has_not_changed(example):

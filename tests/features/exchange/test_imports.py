@@ -161,7 +161,7 @@ def test_exported_chunks_serve_as_the_teams_own(example, name):
 
 
 def test_an_export_of_chunks_names_a_document_that_was_not_read_whole(repo):
-    repo.write("corpus/page.html", "<p>The cap is 140 EUR.</p><p hidden>It was 120 EUR.</p>")
+    repo.write("corpus/page.html", '<p>The cap is 140 EUR.</p><iframe src="rates.html"></iframe>')
     assert "corpus/page.html: warning" in repo.goldspan("export", "chunks", "all.jsonl").err
 
 

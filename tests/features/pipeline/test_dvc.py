@@ -33,14 +33,14 @@ def gold_text(repo, item_id):
 def test_the_main_job_with_dvc_off_path(example):
     only_git = os.environ | {"PATH": str(Path(shutil.which("git")).parent)}
     quote, items = "Lodging in Germany is capped at 140 EUR per night.", example.snapshot()
-    assert "60 ok, 0 to review" in example.spawn("repro", env=only_git).out
+    assert "62 ok, 0 to review" in example.spawn("repro", env=only_git).out
     first, wide = outputs(example), gold_text(example, "hotel-cap")
     assert quote in wide
     assert "Running stage 'remap'" not in dvc(example, "repro").out
     assert outputs(example) == first
 
     example.configure(chunking={"size": 80})
-    assert "60 ok, 0 to review" in example.spawn("repro").out
+    assert "62 ok, 0 to review" in example.spawn("repro").out
     assert quote in gold_text(example, "hotel-cap") != wide
     assert example.snapshot() == items
 
@@ -67,7 +67,7 @@ def test_a_corpus_under_dvc_in_a_fresh_clone(example, tmp_path):
     assert "not fully pulled: 9 files" in dvc(clone, "repro", code=None).err
     clone.git("checkout", "corpus.dvc")
     shutil.rmtree(clone.root / "corpus")
-    assert "60 ok, 0 to review" in clone.spawn("repro", "--pull").out
+    assert "62 ok, 0 to review" in clone.spawn("repro", "--pull").out
 
     (clone.root / "corpus/travel.md").unlink()
     assert "1 file missing, such as travel.md" in clone.goldspan("repro", code=2).err

@@ -27,6 +27,7 @@ _SNAPS_KEPT = 2
 # Shorter than this (in bytes), the same words alone say nothing about the place.
 _TELLING_QUOTE = 24
 _NUMBERS = re.compile(r"\([^()]*\)")
+_STOP = re.compile(r"(?<=\d)\.(?!\S)")
 _ENDS_SENTENCE = re.compile(r"""[.!?。！？:：]["'”’)）*_\s]*$""")
 
 
@@ -139,6 +140,9 @@ def _snapped(page: Page, span: Span, context: Context, first: int, last: int) ->
     starts = [a for a, _ in sentences[:3] if opens and (a > base or not base)] or [whole_start]
     closes = _ENDS_SENTENCE.search(span.words)
     ends = [b for _, b in sentences[-3:] if closes and b < end + _SENTENCE_REACH] or [whole_end]
+    # A wrapped line that starts with a number looks like a new sentence, though it may end this one.
+    if closes and (stop := _STOP.search(text, end - 1, end + _LONGEST_TOKEN)) and stop.end() not in ends:
+        ends.append(stop.end())
     yield from ((a, b) for a in starts for b in ends if a < b)
 
 
