@@ -35,7 +35,7 @@ def test_two_concurrent_additions_merge_with_plain_git(example):
 
     assert merge(example, lambda: add(RECEIPTS["question"]), lambda: add("发票弄丢了还有救吗？"))
     assert example.read(INBOX) == ""
-    assert check(example, code=0)["items"] == 62
+    assert check(example, code=0)["items"] == 64
 
 
 def test_the_driver_merges_neighbours_and_fields(example):
