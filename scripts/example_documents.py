@@ -20,8 +20,8 @@ WRITTEN = datetime(2026, 1, 1, tzinfo=UTC)
 
 CARD_SECTIONS = {
     "1. Getting a card": [
-        "Staff who make at least six trips a year may apply for a company card. The finance department issues "
-        "it in the holder's own name, and nobody else may use it."
+        "Staff who make at least six trips a year may apply for a company card. The finance department "
+        "issues it in the holder's own name, and nobody else may use it."
     ],
     "2. Monthly limits": [
         "The limit depends on the kind of card and starts again on the first day of each month.",
