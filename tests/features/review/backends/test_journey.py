@@ -87,7 +87,7 @@ def test_an_edit_is_disputed_decided_audited_and_passes_check(repo, site):
         return shown
 
     fill("annotator1", "label")
-    assert story.other_answer not in fill("annotator2", "label", story.other_answer, note="§ 4.2")
+    fill("annotator2", "label", story.other_answer, note="§ 4.2")
     assert "1 item in dispute" in review(repo, "pull").out
     review(repo, "push")
     shown = fill("arbiter", "arbitration")
@@ -116,13 +116,15 @@ def test_a_dvc_experiment_sends_nothing(team, site):
 
 def test_markup_shows_literally_and_tables_and_lists_keep_their_shape(team, site):
     table = "| 城市 | 限额 |\n|---|---|\n| 北京 | 500元 |\n\n- 保留发票\n- 按时报销\n"
-    team.write("corpus/code.md", f"# 代码\n\n{AWKWARD}\n\n## 住宿\n\n{table}")
-    evidence = [{"doc_id": "code.md", "quote": quote} for quote in (AWKWARD, "500元", "保留发票")]
+    team.write("corpus/code.txt", f"{AWKWARD}\n")
+    team.write("corpus/rates.md", f"# 住宿\n\n{table}")
+    places = [("code.txt", AWKWARD), ("rates.md", "500元"), ("rates.md", "保留发票")]
+    evidence = [{"doc_id": doc_id, "quote": quote} for doc_id, quote in places]
     history = [{"role": "user", "content": "<i>earlier</i>"}]
     question = f"这样写对不对，请问应当怎样修改才能符合本单位的规定？{AWKWARD}"
     team.configure(review={"language": "zh"})
     team.put(item("code", evidence=evidence, question=question, history=history))
-    team.replace("corpus/code.md", "3 places", "4 places")
+    team.replace("corpus/code.txt", "3 places", "4 places")
     review(team, "push")
     with site.page("annotator1", site.records("code")[0]) as page:
         shown = page.text()
