@@ -7,6 +7,8 @@ from dataclasses import replace
 
 from goldspan.features.review.backend import BackendError, Response, ServerRecord
 from goldspan.features.review.platforms import PLATFORMS, Platform
+from goldspan.features.review.settings import ReviewSettings
+from goldspan.services.repository.project import Project
 from tests.features.review.backends.site import Site
 
 
@@ -63,7 +65,20 @@ class MemorySite(Site):
 
     def __init__(self, monkeypatch, platform="argilla"):
         self.platform, self._server = platform, MemoryBackend(f"memory://{platform}")
-        monkeypatch.setitem(PLATFORMS, platform, Platform(platform, platform, (), lambda _: self._server))
+        monkeypatch.setitem(
+            PLATFORMS, platform, Platform(platform, platform, ("MEMORY",), lambda _: self._server)
+        )
+        monkeypatch.setenv("MEMORY", "1")
+
+    def choose(self, monkeypatch):
+        """Makes this the back end, under a name that params.yaml would refuse."""
+        settings = Project.settings
+
+        def chosen(project, kind):
+            found = settings(project, kind)
+            return found.model_copy(update={"backend": self.platform}) if kind is ReviewSettings else found
+
+        monkeypatch.setattr(Project, "settings", chosen)
 
     def added_at(self, record):
         return int(record.id)

@@ -31,7 +31,7 @@ class Site(ABC):
         return account
 
     def backend(self):
-        return closing(PLATFORMS[self.platform].backend(ReviewSettings(**self.settings)))
+        return closing(PLATFORMS[self.platform].backend(ReviewSettings(workspace=self.workspace)))
 
     def records(self, item_id=None, layer=None):
         """Oldest first."""

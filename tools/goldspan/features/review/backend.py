@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Protocol
 
 from goldspan.core.model.errors import InputError
@@ -56,6 +56,13 @@ class ServerRecord:
     """It has as many responses as its dataset wants, and so has left everybody's queue."""
     responses: tuple[Response, ...]
     notice: str = ""
+    platform: str | None = None
+    """For the rows of `reviews.jsonl`. A back end leaves it unset."""
+
+    @property
+    def parts(self) -> list["ServerRecord"]:
+        """The record as each of its items sees it."""
+        return [replace(self, ticket=ticket) for ticket in self.ticket.parts]
 
     @property
     def has_work(self) -> bool:

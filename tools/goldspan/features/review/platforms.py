@@ -3,9 +3,10 @@
 import os
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from typing import NamedTuple
 
-from goldspan.features.review.backend import Backend, BackendError
+from goldspan.features.review.backend import Backend, BackendError, ServerRecord
 from goldspan.features.review.settings import ReviewSettings
 
 
@@ -30,6 +31,34 @@ class Platform(NamedTuple):
             remedy = "Set the server's address and your API key, or use `goldspan review start`."
             raise BackendError.of(f"no-{self.name}", cause, remedy)
         return closing(self.backend(settings))
+
+    def records(self, backend: Backend) -> list[ServerRecord]:
+        """Fetches the records and names their platform. The first release knew only Argilla, and named none."""
+        name = None if self.name == "argilla" else self.name
+        return [replace(record, platform=name) for record in backend.records()]
+
+
+class FormerRecords(NamedTuple):
+    """What is on the platforms that `review.backend` does not choose."""
+
+    records: list[ServerRecord]
+    unreached: list[str]
+    """Why each server that could not be read could not."""
+
+
+def former_records(settings: ReviewSettings) -> FormerRecords:
+    """Reads every other platform that the environment still names, so that a switch loses no answer."""
+    found = FormerRecords([], [])
+    for platform in (one for one in PLATFORMS.values() if one.name != settings.backend and not one.unset):
+        try:
+            with platform.connect(settings) as backend:
+                found.records.extend(platform.records(backend))
+        except BackendError as error:
+            remedy = (
+                f"Answers given there are not counted. Unset {platform.variables[0]} once all are pulled."
+            )
+            found.unreached.append(f"{error.findings[0].message}. {remedy}")
+    return found
 
 
 def _argilla(settings: ReviewSettings) -> Backend:

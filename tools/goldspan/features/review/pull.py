@@ -12,10 +12,12 @@ from goldspan.core.model.reviews import Review
 from goldspan.features.review.backend import MarkedText, Response, ServerRecord
 from goldspan.features.review.forms.answers import read_form
 from goldspan.features.review.forms.ticket import Ticket
-from goldspan.features.review.platforms import PLATFORMS
+from goldspan.features.review.notices import why_void
+from goldspan.features.review.platforms import PLATFORMS, former_records
 from goldspan.features.review.quotes import Quoted, pin_quotes
 from goldspan.features.review.rules.case import Case
 from goldspan.features.review.rules.labels import with_quotes
+from goldspan.features.review.rules.refusals import REFUSALS, refusal
 from goldspan.features.review.rules.task import Task
 from goldspan.features.review.settings import ReviewSettings
 from goldspan.features.review.testset_review import TestsetReview, open_reviews
@@ -49,6 +51,10 @@ class PullResult:
     """Open tasks by what they wait for."""
     unlisted: list[str]
     """People who may be somebody else under another account, since the roster lacks them."""
+    voided: list[Uncounted]
+    """The void responses, by name."""
+    unreached: list[str]
+    """Other platforms that the environment names, and that could not be read."""
 
 
 class StoredResponses(NamedTuple):
@@ -56,33 +62,34 @@ class StoredResponses(NamedTuple):
 
     cases: list[Case]
     stored: list[Review]
+    voided: list[Uncounted]
 
 
 def pull(project: Project, testset: str | None = None, progress: Progress = no_progress) -> PullResult:
     """Fetches the responses from the server, and stores the new ones in `reviews.jsonl`."""
     settings = project.settings(ReviewSettings)
-    with PLATFORMS[settings.backend].connect(settings) as backend:
-        records = backend.records()
-    cases: list[Case] = []
-    stored: list[Review] = []
+    platform = PLATFORMS[settings.backend]
+    with platform.connect(settings) as backend:
+        records = platform.records(backend)
+    former = former_records(settings)
+    records += former.records
     with editing(project) as edit:
         reviews = open_reviews(project, testset, progress)
+        pulled = [store_responses(review, records) for review in reviews]
         for review in reviews:
-            responses = store_responses(review, records)
-            cases += responses.cases
-            stored += responses.stored
             review.save(edit)
-    live = {(case.task.seen, case.round) for case in cases}
+    cases, voided = [case for one in pulled for case in one.cases], [v for one in pulled for v in one.voided]
     here = {(review.name, item_id) for review in reviews for item_id in review.testset.entries}
     foreign = (
         r
-        for r in records
+        for record in records
+        for r in record.parts
         if testset in (None, r.ticket.testset) and (r.ticket.testset, r.ticket.item_id) not in here
     )
     return PullResult(
         backend.address,
-        len(stored),
-        sum((row.seen, row.round) not in live for row in stored),
+        sum(len(one.stored) for one in pulled),
+        len(voided),
         sum(response.status == "submitted" for record in foreign for response in record.responses),
         [
             Uncounted(case.item_id, by, reason)
@@ -92,6 +99,8 @@ def pull(project: Project, testset: str | None = None, progress: Progress = no_p
         ],
         dict(Counter(case.layer or ("report" if case.audited else "apply") for case in cases)),
         sorted({person for case in cases for person in case.unlisted()}),
+        voided,
+        former.unreached,
     )
 
 
@@ -100,7 +109,8 @@ def store_responses(
 ) -> StoredResponses:
     """Adds to the review's ledger what it lacks of the server's responses."""
     entries = review.testset.entries
-    own = [one for one in records if one.ticket.testset == review.name and one.ticket.item_id in entries]
+    parts = (part for record in records for part in record.parts)
+    own = [one for one in parts if one.ticket.testset == review.name and one.ticket.item_id in entries]
     tickets = (record.ticket for record in own if record.ticket.kind == "confirm")
     on_request = {ticket.item_id for ticket in tickets if ticket.round == review.ledger.round(ticket.item_id)}
     cases = review.cases(asked={*asked, *on_request})
@@ -110,14 +120,16 @@ def store_responses(
         [_quoted(text, task, row.label.cited) for text in texts]
         if row.label and not row.problem and (task := live.get((row.seen, row.round)))
         else []
-        for row, texts in new_rows
+        for _, row, texts in new_rows
     ]
     pinned = iter(pin_quotes([quote for own in quotes for quote in own], review.project.corpus))
-    stored = []
-    for (row, texts), sought in zip(new_rows, quotes, strict=True):
+    stored, voided, by_item = [], [], {case.item_id: case for case in cases}
+    for (ticket, row, texts), sought in zip(new_rows, quotes, strict=True):
         row = _with_found(row, texts, sought, [next(pinned) for _ in sought])
         if review.ledger.add_response(row):
             stored.append(row)
+            if code := why_void(ticket, by_item.get(row.item_id), review.ledger):
+                voided.append(Uncounted(row.item_id, row.by or "", refusal(code)))
     # The server may still hold a record for a request whose text has changed; that asks nothing any more.
     posted = {(record.ticket.seen, record.ticket.round) for record in own}
     wanted = (
@@ -128,12 +140,12 @@ def store_responses(
         or case.item_id in asked
         or (case.task.seen, case.round) in posted
     )
-    return StoredResponses(list(wanted), stored)
+    return StoredResponses(list(wanted), stored, voided)
 
 
 def _new_rows(
     review: TestsetReview, records: Sequence[ServerRecord], live: Collection[tuple[str, int]]
-) -> Iterator[tuple[Review, list[str | MarkedText]]]:
+) -> Iterator[tuple[Ticket, Review, list[str | MarkedText]]]:
     """Rows for the responses that the ledger lacks, with the quotes that are still to be found."""
     for record in records:
         ticket = record.ticket
@@ -142,14 +154,12 @@ def _new_rows(
             last = known[-1] if known else None
             if response.status != "submitted":
                 if last and not last.problem:
-                    yield _row(ticket, response, last, problem="it was taken back"), []
+                    yield ticket, _row(record, response, last, "taken-back"), []
             # A quote that was not found may be there now.
             elif not last or last.at != response.at or (last.problem and (ticket.seen, ticket.round) in live):
                 label, quotes, note, problem = read_form(response.values, ticket)
-                yield (
-                    _row(ticket, response, last, label=label, note=note, problem=problem),
-                    [*quotes, *response.marks],
-                )
+                row = _row(record, response, last, problem, label=label, note=note)
+                yield ticket, row, [*quotes, *response.marks]
 
 
 def _quoted(given: str | MarkedText, task: Task, cited: Sequence[int]) -> Quoted:
@@ -159,8 +169,13 @@ def _quoted(given: str | MarkedText, task: Task, cited: Sequence[int]) -> Quoted
     return Quoted(given.text, task, cited, doc_id, start + given.start)
 
 
-def _row(ticket: Ticket, response: Response, earlier: Review | None, **answer: object) -> Review:
+def _row(
+    record: ServerRecord, response: Response, earlier: Review | None, problem: str, **answer: object
+) -> Review:
+    ticket = record.ticket
     task = ticket.model_dump(include={"item_id", "kind", "seen", "round", "batch", "passages"})
+    task |= {"platform": record.platform, "answerless": ticket.answerless and ticket.layer == "label"}
+    answer |= {"problem": refusal(problem), "problem_code": problem} if problem else {}
     # The first name stays, so that a renamed account does not become a second person.
     who = {"by": earlier.by if earlier else response.user, "at": response.at, "response": response.id}
     return Review.model_validate({"event": ticket.layer, **task, **who, **answer})
@@ -174,8 +189,10 @@ def _with_found(
     spans = [span for span in found if isinstance(span, Span)]
     if row.label and len(spans) == len(texts):
         return row.model_copy(update={"label": with_quotes(sought[0].task, row.label, spans)})
-    problem = row.problem or next((one.message for one in found if isinstance(one, Unpinnable)), _UNPLACED)
+    lost = next((one for one in found if isinstance(one, Unpinnable)), None)
+    problem = row.problem or (lost.message if lost else _UNPLACED)
+    code = row.problem_code or (lost.code if lost and lost.code in REFUSALS else "quote-not-found")
     note = "\n\n".join(
         filter(None, [row.note, *(one if isinstance(one, str) else one.text for one in texts)])
     )
-    return row.model_copy(update={"problem": problem, "note": note})
+    return row.model_copy(update={"problem": problem, "problem_code": code, "note": note})

@@ -3,11 +3,11 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from goldspan.core.model.progress import Progress, no_progress
-from goldspan.core.model.reviews import Layer
+from goldspan.core.model.reviews import Label, Layer
 from goldspan.core.text.messages import counted
 from goldspan.features.review.backend import Backend, BackendError, NewRecord, ServerRecord
 from goldspan.features.review.forms.form import MOST_PASSAGES, Form
@@ -15,7 +15,8 @@ from goldspan.features.review.forms.records import task_record
 from goldspan.features.review.forms.ticket import Ticket
 from goldspan.features.review.forms.wording import WORDING
 from goldspan.features.review.listing import in_order, unconfirmed
-from goldspan.features.review.platforms import PLATFORMS, Platform
+from goldspan.features.review.notices import changed_notices, refusals_notice
+from goldspan.features.review.platforms import PLATFORMS, Platform, former_records
 from goldspan.features.review.pull import store_responses
 from goldspan.features.review.rules.case import Case
 from goldspan.features.review.settings import ReviewSettings
@@ -41,6 +42,10 @@ class PushResult:
     """Records that nobody has touched and no task needs."""
     terminal_only: list[str] = field(default_factory=list)
     platform: str = "Argilla"
+    notices: int = 0
+    """Records that were marked as outdated or settled, or that now say why an answer did not count."""
+    unreached: list[str] = field(default_factory=list)
+    """Other platforms that the environment names, and that could not be read."""
 
     def __str__(self) -> str:
         waiting = f"{counted(self.waiting, 'item waits', 'items wait')} for review"
@@ -49,6 +54,8 @@ class PushResult:
             return f"{waiting}. Nothing was sent to {self.platform}: {self.not_sent}.{advice}"
         lines = [f"{waiting}; {counted(sum(self.added.values()), 'record')} added at {self.server}"]
         lines += [f"  {dataset}: {count:,}" for dataset, count in self.added.items()]
+        if self.notices:
+            lines.append(f"Changed the notice to annotators on {counted(self.notices, 'record')}.")
         if self.withdrawn:
             lines.append(f"Withdrew {counted(self.withdrawn, 'record')}.")
         if self.obsolete:
@@ -58,7 +65,7 @@ class PushResult:
             lines.append(
                 f"Kept off the server as confidential or too large, for `goldspan review start`: {kept}."
             )
-        return "\n".join(lines)
+        return "\n".join([*lines, *self.unreached])
 
 
 def push_review(root: Path | str = ".", progress: Progress = no_progress) -> PushResult:
@@ -110,23 +117,28 @@ def push(
         )
     gate = OutletGate.open(reviews[0].project)
     with platform.connect(settings) as backend, exclusive(project.state("review") / "push.lock"):
-        records, result = backend.records(), PushResult(server=backend.address, platform=platform.title)
+        records, former = platform.records(backend), former_records(settings)
+        result = PushResult(server=backend.address, platform=platform.title, unreached=former.unreached)
         for review in reviews:
+            own = [record for record in records if record.ticket.testset == review.name]
             # Responses count whether or not they were pulled: a disagreement goes to arbitration at once.
-            current = store_responses(review, records, asked[review.name]).cases
+            current = store_responses(review, [*own, *former.records], asked[review.name]).cases
             waiting = in_order(case for case in current if case.layer)
-            sendable = [case for case in waiting if _may_be_sent(gate, case)]
+            sendable = [case for case in waiting if may_be_sent(gate, case)]
             result.waiting += len(waiting)
             result.terminal_only += sorted({c.item_id for c in waiting} - {c.item_id for c in sendable})
             chosen = [case for case in sendable if case.layer in layers]
-            result.added |= _send(backend, review, chosen, records, review.batch_name(batch), progress)
-            needed = {(review.name, case.task.seen, case.round, case.layer) for case in sendable}
-            own = (record for record in records if record.ticket.testset == review.name)
-            obsolete = [record for record in own if record.ticket.asks not in needed and not record.has_work]
+            result.added |= _send(backend, review, chosen, own, review.batch_name(batch), progress)
+            obsolete = _obsolete(own, sendable)
             if prune:
                 result.withdrawn += backend.withdraw(obsolete)
+                gone = {record.id for record in obsolete}
+                own = [record for record in own if record.id not in gone]
             else:
                 result.obsolete += len(obsolete)
+            for record, notice in changed_notices(own, {c.item_id: c for c in current}, review.ledger):
+                backend.set_notice(record, notice)
+                result.notices += 1
     return result
 
 
@@ -135,17 +147,31 @@ def _unset(platform: Platform) -> str:
     return f"{' and '.join(unset)} {'are' if len(unset) > 1 else 'is'} not set"
 
 
-def _may_be_sent(gate: OutletGate, case: Case) -> bool:
-    """The whole task stays, or none of it: with a passage withheld, people would label wrongly."""
+def _obsolete(records: Sequence[ServerRecord], cases: Sequence[Case]) -> list[ServerRecord]:
+    """The records that nobody has worked on, and that none of the cases needs."""
+    needed = {(case.task.seen, case.round, case.layer) for case in cases}
+    idle = (record for record in records if not record.has_work)
+    return [record for record in idle if needed.isdisjoint(part.asks[1:] for part in record.ticket.parts)]
+
+
+def may_be_sent(gate: OutletGate, case: Case) -> bool:
+    """Whether a task may leave the repository.
+
+    The whole task stays, or none of it: with a passage withheld, people would label wrongly.
+    """
     task = case.shown
     excerpts = [*(passage.excerpt for passage in task.passages), *task.quoted.values()]
-    said = [text for row in case.rows if row.label for text in (row.note, row.label.answer)]
+    said = [text for row in case.rows if row.label for text in _said(row.note, row.label)]
     return (
         len(task.passages) <= MOST_PASSAGES
         and gate.allows_item(task.judged)
         and all(gate.allows_document(excerpt.place.doc_id) for excerpt in excerpts)
         and gate.allows_text(*said)
     )
+
+
+def _said(note: str | None, label: Label) -> list[str | None]:
+    return [note, label.answer, *map(str, (*(label.key_points or ()), *(label.forbidden_claims or ())))]
 
 
 def _send(
@@ -166,6 +192,7 @@ def _send(
         if all(record.completed for record in earlier):
             attempt = 1 + max((int(record.external_id.rpartition("-")[2]) for record in earlier), default=0)
             form, made = task_record(case, review.project.corpus, batch, attempt)
+            made = replace(made, notice=refusals_notice(case, made.ticket.layer, form.language))
             datasets[_dataset_name(made.ticket, form), form, case.missing(in_terminal=False)].append(made)
     added: Counter[str] = Counter()
     for (name, form, people), new in datasets.items():

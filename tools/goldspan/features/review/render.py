@@ -85,17 +85,18 @@ def pull_text(result: "PullResult") -> str:
     """Says what a pull stored, and what to do next."""
     void = f" ({result.void:,} void, since their tasks changed or were closed)" if result.void else ""
     lines = [f"Stored {counted(result.stored, 'new response')} from {result.server}{void}."]
-    lines += [
-        f"  {one.id}: the response of {one.by} does not count: {one.reason}" for one in result.uncounted
-    ]
+    refused = [*result.uncounted, *result.voided]
+    lines += [f"  {one.id}: the response of {one.by} does not count: {one.reason}" for one in refused]
     lines += [f"{counted(count, 'item')} {_NEXT[state]}" for state, count in result.waiting.items()]
     if result.uncounted or result.void:
         lines.append("`goldspan review push` asks again where an answer is still needed.")
+    if result.void:
+        lines.append("To change a settled item, use `goldspan review start ID`.")
     if result.elsewhere:
         lines.append(f"{counted(result.elsewhere, 'response')} about items of another branch stayed there.")
     if result.unlisted:
         lines.append(f"Add {', '.join(result.unlisted)} to `review.roster`, so that nobody counts twice.")
-    return "\n".join(lines)
+    return "\n".join([*lines, *result.unreached])
 
 
 def apply_text(result: ApplyResult) -> str:

@@ -17,6 +17,8 @@ NOTICE = "notice"
 """The first section of every form. It alone may change once a record is sent."""
 NO_PASSAGE = "none"
 RETIRE = "retire"
+CLAIM_BOXES = ("key_points", "forbidden_claims")
+"""Named as the fields of an item are."""
 _TASK_SECTIONS = (
     NOTICE,
     "history",
@@ -79,10 +81,28 @@ def task_form(language: Language, passages: int, evidence: tuple[int, ...] = ())
         _text(language, "quotes"),
         _choice(language, "behavior", _worded(language, [*get_args(Behavior), RETIRE]), required=True),
         _choice(language, "holds", _worded(language, ["yes", "no"])),
-        *(_text(language, name) for name in ("new_answer", "key_points", "forbidden_claims", "note")),
+        *(_text(language, name) for name in ("new_answer", *CLAIM_BOXES, "note")),
     ]
     sections = [(name, words[f"section.{name}"]) for name in _TASK_SECTIONS]
     return Form(language, (*sections, *((name.lower(), name) for name in names)), tuple(questions))
+
+
+@cache
+def cause_form(language: Language, items: int) -> Form:
+    """The form for several items that one change touched."""
+    numbers = {str(number): str(number) for number in range(1, items + 1)}
+    questions = (
+        _choice(
+            language,
+            "accept",
+            {one: WORDING[language][f"accept.{one}"] for one in ("yes", "no")},
+            required=True,
+        ),
+        _choice(language, "apart", numbers, kind="many"),
+        _text(language, "note"),
+    )
+    titles = {NOTICE: "section.notice", "change": "section.change", "question": "section.questions"}
+    return Form(language, tuple((name, WORDING[language][key]) for name, key in titles.items()), questions)
 
 
 def _worded(language: Language, values: Iterable[str]) -> dict[str, str]:

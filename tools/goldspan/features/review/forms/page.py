@@ -76,6 +76,8 @@ def _dispute(case: Case, language: Language) -> Iterator[RichText]:
         # Sorted by their words, so that the order does not tell who gave which.
         labels = sorted(_label(label, rows[by].note, language) for by, label in case.labels.items())
         yield stacked(joined(["• ", label]).tagged("li", "margin:.4em 0") for label in labels).tagged("ul")
+    elif layer == "audit":
+        yield from (_named(language, "ask.note", note) for note in case.notes)
     # A platform cannot keep a record from one person, and their answer would not count.
     if people := case.involved(layer) or list(case.labels):
         yield _named(language, "leave", ", ".join(sorted(people)))
@@ -91,7 +93,7 @@ def _label(label: Label, note: str | None, language: Language) -> RichText:
         words[label.expected_behavior],
         _named(language, "cites", ", ".join(cited) or words["nothing"]),
         _named(language, "rewritten", label.answer) if label.answer else verdict,
-        *_claims(language, label.key_points, None),
+        *_claims(language, label.key_points, label.forbidden_claims),
     ]
     noted = _named(language, "ask.note", note) if note else ""
     return joined([*([words["retire"]] if label.retire else parts), noted], "\n   ")
@@ -103,6 +105,9 @@ def _changes(task: Task, language: Language) -> Iterator[RichText]:
         change = anchor.change or Change(anchor.span.quote, anchor.text)
         reason = joined([anchor.span.doc_id, words["colon"], _reason(anchor, language)])
         yield joined([reason.tagged("small"), old_and_new(change, language)], "\n")
+    for number, new in task.new_text.items():
+        difference = old_and_new(new.change, language) if new.change else ""
+        yield joined([words[new.kind].format(passage_name(number)), difference], "\n")
     if task.judged.access_problem:
         yield plain(task.judged.access_problem if language == "en" else words["access"])
 
@@ -121,6 +126,7 @@ def _reason(anchor: Anchor, language: Language) -> str:
 def _passage(task: Task, passage: OfferedPassage, language: Language, views: Views) -> RichText:
     excerpt, view = passage.excerpt, views(passage.excerpt.place.doc_id)
     title = " > ".join([excerpt.place.doc_id, *excerpt.around.headings])
+    title += WORDING[language]["new text"] * any(new.place == excerpt.place for new in task.judged.new_text)
     above = [title if excerpt.readable else title + WORDING[language]["barred"]]
     for label in excerpt.around.labels:
         if not label.startswith(_SHOWN_BY_THE_TABLE):

@@ -2,8 +2,19 @@
 
 from goldspan.core.model.item import Behavior
 from goldspan.core.model.record import Record, digest_of
-from goldspan.core.model.reviews import Count, Kind, Layer
+from goldspan.core.model.reviews import Count, Kind, Label, Layer
 from goldspan.features.review.rules.refusals import Language
+
+
+class Acceptance(Record):
+    """One item of a record that asks about a shared cause, and the label that accepting gives it."""
+
+    number: Count
+    item_id: str
+    seen: str
+    round: Count
+    passages: int
+    label: Label
 
 
 class Ticket(Record):
@@ -25,15 +36,33 @@ class Ticket(Record):
     """The expected behaviour that was shown."""
     prefilled: dict[str, str] = {}  # noqa: RUF012 - pydantic copies it
     """A digest of what each text box started with, which tells whether a person changed it."""
-    proposes: bool = False
-    """The answer box started with another answer than the reference answer."""
+    proposes: tuple[str, ...] = ()
+    """The boxes that started with a change, which a person takes by leaving them as they are."""
+    proposed_for: tuple[Count, ...] = ()
+    """The passages that the proposal comes from, where they are new text."""
     new_text: tuple[Count, ...] = ()
     """The numbers of the passages that are new text."""
+    shared: tuple[Acceptance, ...] = ()
+    """The items of a record that asks about their cause once for all."""
 
     @property
     def asks(self) -> tuple[str, str, int, Layer]:
         """What identifies the request, whatever its batch."""
         return self.testset, self.seen, self.round, self.layer
+
+    @property
+    def parts(self) -> list["Ticket"]:
+        """A ticket for each item that the record asks about."""
+        own = {"item_id", "seen", "round", "passages"}
+        split = [
+            self.model_copy(update={**one.model_dump(include=own), "shared": (one,)}) for one in self.shared
+        ]
+        return split or [self]
+
+    @property
+    def answerless(self) -> bool:
+        """Whether the record is known to show no reference answer."""
+        return self.behavior is not None and "new_answer" not in self.prefilled
 
 
 def box_digest(text: str) -> str:
