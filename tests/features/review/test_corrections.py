@@ -7,6 +7,8 @@ from goldspan.core.model.reviews import Label
 from goldspan.features.evaluate.rules.generation import mark_content
 from goldspan.features.review.rules.correction import Grounds, answered
 from goldspan.features.review.rules.same_facts import same_facts
+from tests.features.review.team import HOTEL, raise_cap, review
+from tests.repository import item
 
 
 def corrected(old, new, cited, changes=(), label=None, **fields):
@@ -109,3 +111,10 @@ def test_claims_that_a_person_wrote_stand():
 def test_answers_agree_only_on_the_same_facts(one, other, same):
     question = "Is it not plan B in Berlin or Paris?"
     assert same_facts(one, other, question) == same_facts(other, one, question) == same
+
+
+def test_a_suggested_update_tells_the_answers_apart_too(team):
+    team.put(item("hotel", HOTEL, ground_truth_answer="140 EUR in Germany.", key_points=["Germany"]))
+    raise_cap(team)
+    review(team, "decide", "hotel", "--update")
+    assert team.items()["hotel"]["key_points"] == ["Germany", "150 EUR"]

@@ -9,6 +9,7 @@ from goldspan.features.review.forms.rich_text import plain
 from goldspan.features.review.forms.ticket import Ticket
 from tests.features.review.backends.memory import MemorySite
 from tests.features.review.team import HOTEL, RAIL, REVIEWS, TAXI, prelabel, queue, quotes, raise_cap, review
+from tests.features.review.test_causes import everywhere, handbook
 from tests.repository import item
 
 BOTH = ("annotator1", "annotator2")
@@ -51,8 +52,8 @@ def test_the_boxes_start_with_the_proposal_and_the_outdated_answer_then_fails(te
     assert re.fullmatch("(90|九十)天", team.items()["wait"]["key_points"][0])
     team.resolve()
     for answer, passes in {"主险30天，附加门诊险7天。": False, "门诊7天，主险要等90天。": True}.items():
-        run = team.write_rows("run.jsonl", [{"id": "wait", "answer": answer}])
-        rows = team.goldspan("score", run, "--format", "json", code=None).json["items"]
+        run = team.write_rows("run.jsonl", [{"id": "wait", "answer": answer, "retrieved": []}])
+        rows = team.goldspan("score", run, "--format", "json").json["items"]
         assert next(row["pass"] for row in rows if row["id"] == "wait") is passes
 
 
@@ -76,7 +77,7 @@ def test_each_task_is_wholly_in_its_own_language(team, site):
     [dataset] = review(team, "push", "--format", "json").json["added"]
     [record] = site.records("wait", "arbitration")
     shown = [*site.shown(record).values(), *(w for options in site.asked(record).values() for w in options)]
-    text = re.sub(r"<[^>]*>|terms\.md|annotator\d\S*", "", " ".join(shown))
+    text = re.sub(r"<[^>]*>|&gt;|terms\.md|annotator\d\S*", "", " ".join(shown))
     assert not re.findall("[a-z]{2,}", text) and "见第三条" in text and "追问" in text
     assert dataset.endswith("变更-仲裁") and "Ask back" in site.asked(site.records("hotel")[0])["behavior"]
 
@@ -188,12 +189,46 @@ def test_leads_are_adopted_or_dismissed(team, site):
 
 
 def test_new_text_can_become_an_alternative(team, site):
-    team.put(item("hotel", HOTEL, question="How much may lodging in Germany cost per night?"))
-    team.write("corpus/faq.md", "# FAQ\n\nHow much may lodging cost? In Germany a night may cost 140 EUR.\n")
+    team.put(item("rail", RAIL, question="Which class may I take on the train?"))
+    team.write("corpus/faq.md", "# FAQ\n\nOn the train, take a seat in the cheaper class.\n")
     review(team, "push")
-    settle(team, site, "hotel", "C1", "C2", alternative_to="C1")
-    [entry] = team.items()["hotel"]["evidence"]
+    settle(team, site, "rail", "C1", "C2", alternative_to="C1")
+    [entry] = team.items()["rail"]["evidence"]
     assert [one["doc_id"] for one in entry["alternatives"]] == ["faq.md"]
+
+
+def test_a_rename_is_one_record_and_an_item_can_be_set_apart(repo, site):
+    repo.configure(review=site.settings)
+    everywhere(handbook(repo), "TTS", "DSO")
+    review(repo, "push")
+    [record] = site.records()
+    assert "Who at DSO handles leave?" in site.shown(record)["question"]
+    apart = next(str(one.number) for one in record.ticket.shared if one.item_id == "leave-desk")
+    site.respond("annotator1", record, {"accept": "yes", "apart": [apart]})
+    review(repo, "push")
+    site.respond("annotator2", record, {"accept": "yes"})
+    assert "does not count" not in review(repo, "pull").out
+    review(repo, "apply")
+    assert list(queue(repo)) == ["leave-desk"] and len(site.records()) == 2
+    assert repo.items()["travel-desk"]["key_points"] == ["DSO travel desk"]
+    site.answer("annotator1", "leave-desk", "C1")
+    review(repo, "pull")
+    review(repo, "apply")
+    assert queue(repo) == {} and repo.items()["leave-desk"]["question"] == "Who at DSO handles leave?"
+
+
+def test_confidential_text_is_no_candidate_and_no_note(team, site):
+    secret = "Directors may book rail tickets in first class and keep all the bonus miles."
+    team.write("corpus/board/pay.md", f"{secret}\n")
+    team.configure(access={"scopes": {"board/**": ["board"]}, "confidential": ["board"]})
+    team.put(item("rail", RAIL, question="Which class of rail tickets?", asker={"scopes": ["board"]}))
+    team.replace("corpus/policy.md", RAIL, "Ask your manager.")
+    raise_cap(team)
+    assert "bonus miles" in review(team, "list", "rail").out
+    team.configure(review={"people": {"edited": 2}})
+    review(team, "decide", "hotel", "--accept", "--note", secret)
+    assert review(team, "push", "--format", "json").json["terminal_only"] == ["hotel"]
+    assert "bonus miles" not in str(site.shown(*site.records()))
 
 
 def test_a_switch_of_platform_loses_no_judgment(team, site, monkeypatch):

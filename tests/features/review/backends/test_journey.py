@@ -123,12 +123,28 @@ def test_markup_shows_literally_and_tables_and_lists_keep_their_shape(team, site
     history = [{"role": "user", "content": "<i>earlier</i>"}]
     question = f"这样写对不对，请问应当怎样修改才能符合本单位的规定？{AWKWARD}"
     team.configure(review={"language": "zh"})
-    team.put(item("code", evidence=evidence, question=question, history=history))
+    team.put(
+        item(
+            "code",
+            evidence=evidence,
+            question=question,
+            history=history,
+            ground_truth_answer=AWKWARD,
+            key_points=["a<b", "List<int>"],
+        )
+    )
     team.replace("corpus/code.txt", "3 places", "4 places")
     review(team, "push")
     with site.page("annotator1", site.records("code")[0]) as page:
         shown = page.text()
         assert page.texts_of("th")[:2] == ["城市", "限额"] and "500元" in page.texts_of("td")
         assert any("保留发票" in one for one in page.texts_of("li"))
+        page.choose("回答")
+        page.write(WORDING["zh"]["ask.key_points"], "a<b\nList<int>\n𠮷")
+        page.submit()
+    [record] = site.records("code")
+    [values] = (response.values for response in record.responses)
+    assert values["new_answer"] == site.boxes(record)["new_answer"]
+    assert values["key_points"].split() == ["a<b", "List<int>", "𠮷"]
     assert shown.count(AWKWARD.removesuffix(" 3 places.")) >= 3
     assert "用户：<i>earlier</i>" in shown and "助手应当怎样回应？" in shown

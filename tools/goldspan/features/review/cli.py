@@ -60,7 +60,10 @@ def review() -> None:
 @testsets_option
 @format_option()
 def push(batch: str | None, prune: bool, model_labelled: bool, testset: str | None, form: str) -> None:
-    """Send what waits for people to the Argilla at ARGILLA_API_URL, with the key in ARGILLA_API_KEY."""
+    """Send what waits for people to the labelling server that `review.backend` chooses.
+
+    For Argilla, set ARGILLA_API_URL and ARGILLA_API_KEY. For example: `goldspan review push --batch march`.
+    """
     from goldspan.features.review import push as workflow
 
     result = with_progress(
@@ -73,7 +76,10 @@ def push(batch: str | None, prune: bool, model_labelled: bool, testset: str | No
 @testsets_option
 @format_option()
 def pull(testset: str | None, form: str) -> None:
-    """Store Argilla's submitted responses in reviews.jsonl."""
+    """Store the responses that people submitted on the labelling server in reviews.jsonl.
+
+    For example: `goldspan review pull`, and then `goldspan review apply`.
+    """
     from goldspan.features.review import pull as workflow
 
     result = with_progress(workflow.pull, Project.open(), testset)

@@ -173,12 +173,7 @@ def _label(review: TestsetReview, task: Task, decision: Decision) -> Label:
 
 
 def _updated(review: TestsetReview, task: Task, update: Update) -> Label:
-    old, new = task.item, update.item
-    label = _label(review, task, Decision(cite=update.cite, answer=new.ground_truth_answer))
-    # The claims are given even where they stay, so that the item becomes just what was shown.
-    asking = Asking.of(new) if Asking.of(new) != Asking.of(old) else None
-    given = {"key_points": new.key_points, "forbidden_claims": new.forbidden_claims, "asking": asking}
-    return label.model_copy(update=given)
+    return update.written_into(_label(review, task, Decision(cite=update.cite)), task.item)
 
 
 def _with_adopted(task: Task, decision: Decision) -> tuple[int, ...]:

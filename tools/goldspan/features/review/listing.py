@@ -1,6 +1,6 @@
 """`review list`: what waits for people, with what probably changes an answer first."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from goldspan.core.model.errors import InputError
@@ -57,8 +57,13 @@ def load_queue(
         asked = unconfirmed(review) if model_labelled else ()
         cases += review.cases(asked=asked) if own is None else named_cases(review, own)
         stale += _stale_alternatives(review, own)
-    diagnoses = _diagnoses(reviews, cases)
-    substitutes = find_substitutes(reviews[0].project, [case.shown for case in cases])
+    return Queue(as_waiting(reviews, cases), stale)
+
+
+def as_waiting(reviews: Sequence[TestsetReview], cases: Sequence[Case]) -> list[Waiting]:
+    """Gives each case its diagnosis and what is offered for it, and sorts them by urgency."""
+    project, diagnoses = reviews[0].project, _diagnoses(reviews, cases)
+    substitutes = find_substitutes(project, [case.shown for case in cases])
     rechecks, baselines = load_rechecks(project), {review.name: review.baselines for review in reviews}
     waiting = (
         Waiting(
@@ -70,7 +75,7 @@ def load_queue(
         )
         for case, diagnosis, own in zip(cases, diagnoses, substitutes, strict=True)
     )
-    return Queue(sorted(waiting, key=Waiting.urgency), stale)
+    return sorted(waiting, key=Waiting.urgency)
 
 
 def _diagnoses(reviews: Sequence[TestsetReview], cases: Sequence[Case]) -> list[Diagnosis]:
@@ -95,13 +100,6 @@ def named_cases(review: TestsetReview, ids: Sequence[str]) -> list[Case]:
 def unconfirmed(review: TestsetReview) -> set[str]:
     """The ids of the items that a model labelled and no person has confirmed."""
     return {entry.item.id for entry in review.testset if entry.item.labelled_by}
-
-
-def in_order(cases: Iterable[Case]) -> list[Case]:
-    """Sorts cases by urgency. Changes to the corpus come first, since they hold up releases."""
-    cases = list(cases)
-    waiting = map(Waiting, cases, diagnose([case.task.judged for case in cases]))
-    return [one.case for one in sorted(waiting, key=Waiting.urgency)]
 
 
 def _stale_alternatives(review: TestsetReview, ids: Sequence[str] | None) -> list[StaleAlternative]:

@@ -33,7 +33,7 @@ class Platform(NamedTuple):
         return closing(self.backend(settings))
 
     def records(self, backend: Backend) -> list[ServerRecord]:
-        """Fetches the records and names their platform. The first release knew only Argilla, and named none."""
+        """Fetches the records and names their platform. Argilla has no name, as in the first release."""
         name = None if self.name == "argilla" else self.name
         return [replace(record, platform=name) for record in backend.records()]
 

@@ -1,27 +1,23 @@
 """`review push` and the push_review stage: open tasks become records on the labelling server."""
 
 import os
-from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from goldspan.core.model.progress import Progress, no_progress
-from goldspan.core.model.reviews import Label, Layer
+from goldspan.core.model.reviews import Layer
 from goldspan.core.text.messages import counted
-from goldspan.features.review.backend import Backend, BackendError, NewRecord, ServerRecord
-from goldspan.features.review.forms.form import MOST_PASSAGES, Form
-from goldspan.features.review.forms.records import task_record
-from goldspan.features.review.forms.ticket import Ticket
-from goldspan.features.review.forms.wording import WORDING
-from goldspan.features.review.listing import in_order, unconfirmed
-from goldspan.features.review.notices import changed_notices, refusals_notice
+from goldspan.features.review.backend import BackendError, ServerRecord
+from goldspan.features.review.listing import as_waiting, unconfirmed
+from goldspan.features.review.notices import changed_notices
+from goldspan.features.review.outgoing import new_records, sendable
 from goldspan.features.review.platforms import PLATFORMS, Platform, former_records
 from goldspan.features.review.pull import store_responses
 from goldspan.features.review.rules.case import Case
 from goldspan.features.review.settings import ReviewSettings
 from goldspan.features.review.shown import queued_rows
-from goldspan.features.review.testset_review import TestsetReview, open_reviews
+from goldspan.features.review.testset_review import open_reviews
 from goldspan.services.repository.journal import exclusive
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.outlet_gate import OutletGate
@@ -63,7 +59,7 @@ class PushResult:
         if self.terminal_only:
             kept = counted(len(self.terminal_only), "item")
             lines.append(
-                f"Kept off the server as confidential or too large, for `goldspan review start`: {kept}."
+                f"Kept off the server as confidential, a refusal or too large, for `goldspan review start`: {kept}."
             )
         return "\n".join([*lines, *self.unreached])
 
@@ -123,13 +119,18 @@ def push(
             own = [record for record in records if record.ticket.testset == review.name]
             # Responses count whether or not they were pulled: a disagreement goes to arbitration at once.
             current = store_responses(review, [*own, *former.records], asked[review.name]).cases
-            waiting = in_order(case for case in current if case.layer)
-            sendable = [case for case in waiting if may_be_sent(gate, case)]
+            waiting = as_waiting([review], [case for case in current if case.layer])
+            allowed = sendable(waiting, gate)
             result.waiting += len(waiting)
-            result.terminal_only += sorted({c.item_id for c in waiting} - {c.item_id for c in sendable})
-            chosen = [case for case in sendable if case.layer in layers]
-            result.added |= _send(backend, review, chosen, own, review.batch_name(batch), progress)
-            obsolete = _obsolete(own, sendable)
+            kept = {one.case.item_id for one in waiting} - {one.case.item_id for one in allowed}
+            result.terminal_only += sorted(kept)
+            chosen = [one for one in allowed if one.case.layer in layers]
+            for dataset, new in new_records(
+                chosen, own, review.project.corpus, review.batch_name(batch)
+            ).items():
+                name = backend.add(*dataset, new, progress)
+                result.added[name] = result.added.get(name, 0) + len(new)
+            obsolete = _obsolete(own, [one.case for one in allowed])
             if prune:
                 result.withdrawn += backend.withdraw(obsolete)
                 gone = {record.id for record in obsolete}
@@ -152,54 +153,3 @@ def _obsolete(records: Sequence[ServerRecord], cases: Sequence[Case]) -> list[Se
     needed = {(case.task.seen, case.round, case.layer) for case in cases}
     idle = (record for record in records if not record.has_work)
     return [record for record in idle if needed.isdisjoint(part.asks[1:] for part in record.ticket.parts)]
-
-
-def may_be_sent(gate: OutletGate, case: Case) -> bool:
-    """Whether a task may leave the repository.
-
-    The whole task stays, or none of it: with a passage withheld, people would label wrongly.
-    """
-    task = case.shown
-    excerpts = [*(passage.excerpt for passage in task.passages), *task.quoted.values()]
-    said = [text for row in case.rows if row.label for text in _said(row.note, row.label)]
-    return (
-        len(task.passages) <= MOST_PASSAGES
-        and gate.allows_item(task.judged)
-        and all(gate.allows_document(excerpt.place.doc_id) for excerpt in excerpts)
-        and gate.allows_text(*said)
-    )
-
-
-def _said(note: str | None, label: Label) -> list[str | None]:
-    return [note, label.answer, *map(str, (*(label.key_points or ()), *(label.forbidden_claims or ())))]
-
-
-def _send(
-    backend: Backend,
-    review: TestsetReview,
-    cases: Sequence[Case],
-    records: Sequence[ServerRecord],
-    batch: str,
-    progress: Progress,
-) -> dict[str, int]:
-    posted: defaultdict[object, list[ServerRecord]] = defaultdict(list)
-    for record in records:
-        posted[record.ticket.asks].append(record)
-    datasets: defaultdict[tuple[str, Form, int], list[NewRecord]] = defaultdict(list)
-    for case in cases:
-        earlier = posted[review.name, case.task.seen, case.round, case.layer]
-        # A completed record has left everybody's queue. If its answers did not do, the task is asked again.
-        if all(record.completed for record in earlier):
-            attempt = 1 + max((int(record.external_id.rpartition("-")[2]) for record in earlier), default=0)
-            form, made = task_record(case, review.project.corpus, batch, attempt)
-            made = replace(made, notice=refusals_notice(case, made.ticket.layer, form.language))
-            datasets[_dataset_name(made.ticket, form), form, case.missing(in_terminal=False)].append(made)
-    added: Counter[str] = Counter()
-    for (name, form, people), new in datasets.items():
-        added[backend.add(name, form, people, new, progress)] += len(new)
-    return dict(added)
-
-
-def _dataset_name(ticket: Ticket, form: Form) -> str:
-    steps = [ticket.kind, *([ticket.layer] if ticket.layer != "label" else [])]
-    return "-".join([ticket.testset, ticket.batch, *(WORDING[form.language][f"name.{one}"] for one in steps)])

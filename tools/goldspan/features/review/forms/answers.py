@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, get_args
 
 from goldspan.core.model.item import AnyOfClaim, Behavior, Claim
-from goldspan.core.model.reviews import Label
+from goldspan.core.model.reviews import Asking, Label
 from goldspan.features.review.forms.form import CLAIM_BOXES, NO_PASSAGE, RETIRE, passage_name
 from goldspan.features.review.forms.ticket import Acceptance, Ticket, box_digest
-from goldspan.features.review.rules.correction import ANSWERING
 
 Values = Mapping[str, str | Sequence[str]]
 _DASHES = "-－–—"
@@ -39,16 +38,15 @@ def read_form(values: Values, ticket: Ticket) -> FilledForm:
     ticked = set(values.get("passages") or ())
     numbers = {passage_name(number): number for number in range(1, ticket.passages + 1)}
     cited = [number for name, number in numbers.items() if name in ticked]
-    written = _written(values, ticket, cited)
+    written = _proposed(values, ticket, cited) | _edited(values, ticket)
     same_as = numbers.get(_typed(values, "alternative_to"))
     label = Label.model_validate(
         {
             "expected_behavior": behavior,
             "cited": cited,
             "alternatives": [(number, same_as) for number in cited if same_as and number in ticket.new_text],
-            "answer_holds": values.get("holds") != "no" and "new_answer" not in written,
-            "answer": written.get("new_answer"),
-            **{name: _claims(written[name]) for name in CLAIM_BOXES if name in written},
+            "answer_holds": values.get("holds") != "no" and not written.get("answer"),
+            **written,
         }
     )
     if ticked - {*numbers, NO_PASSAGE}:
@@ -66,16 +64,37 @@ def _typed(values: Values, name: str) -> str:
     return str(values.get(name) or "").strip()
 
 
-def _written(values: Values, ticket: Ticket, cited: Sequence[int]) -> dict[str, str]:
-    """The boxes that change the item: those that the person edited, and a proposal that they let stand."""
-    boxes = {name: text for name in ("new_answer", *CLAIM_BOXES) if (text := _typed(values, name))}
-    edited = {name: text for name, text in boxes.items() if box_digest(text) != ticket.prefilled.get(name)}
-    keeps_old_answer = values.get("holds") == "yes" and "new_answer" in ticket.proposes
-    fits = values.get("behavior") in ANSWERING and set(ticket.proposed_for) <= set(cited)
-    # Beside a person's own answer, claims that they left alone follow that answer.
-    if "new_answer" in edited or keeps_old_answer or not fits:
-        return edited
-    return {name: boxes[name] for name in ticket.proposes if name in boxes} | edited
+def _edited(values: Values, ticket: Ticket) -> dict[str, object]:
+    """The fields of the label that the person wrote themselves."""
+    edited: dict[str, object] = {
+        name: _claims(text) for name in CLAIM_BOXES if (text := _new_text(values, ticket, name))
+    }
+    if answer := _new_text(values, ticket, "new_answer"):
+        edited["answer"] = answer
+    if question := _new_text(values, ticket, "new_question"):
+        asking = ticket.proposal and ticket.proposal.asking
+        edited["asking"] = Asking(question=question, history=asking.history if asking else ())
+    return edited
+
+
+def _proposed(values: Values, ticket: Ticket, cited: Sequence[int]) -> dict[str, object]:
+    """The fields of the proposal that the person let stand."""
+    if not (proposal := ticket.proposal):
+        return {}
+    taken: dict[str, object] = {"asking": proposal.asking} if _typed(values, "new_question") else {}
+    rests_on = set(proposal.cited) & set(ticket.new_text)
+    declined = proposal.answer and (values.get("holds") == "yes" or not _typed(values, "new_answer"))
+    fits = values.get("behavior") == proposal.expected_behavior and rests_on <= set(cited)
+    # Beside a person's own answer, the claims that they left alone follow that answer.
+    if declined or not fits or _new_text(values, ticket, "new_answer"):
+        return taken
+    return taken | {name: getattr(proposal, name) for name in ("answer", *CLAIM_BOXES)}
+
+
+def _new_text(values: Values, ticket: Ticket, name: str) -> str:
+    """What a box holds, unless that is what it started with."""
+    text = _typed(values, name)
+    return text if box_digest(text) != ticket.prefilled.get(name) else ""
 
 
 def _claims(typed: str) -> list[Claim]:

@@ -69,8 +69,13 @@ def passage_name(number: int) -> str:
 
 
 @cache
-def task_form(language: Language, passages: int, evidence: tuple[int, ...] = ()) -> Form:
-    """The form for one item. New text may become an alternative to the passages in `evidence`."""
+def task_form(
+    language: Language, passages: int, evidence: tuple[int, ...] = (), *, rewords: bool = False
+) -> Form:
+    """The form for one item. New text may become an alternative to the passages in `evidence`.
+
+    With `rewords`, it has a box for the question.
+    """
     words = WORDING[language]
     names = [passage_name(number) for number in range(1, passages + 1)]
     ticks = {name: name for name in names} | {NO_PASSAGE: words[NO_PASSAGE]}
@@ -80,6 +85,7 @@ def task_form(language: Language, passages: int, evidence: tuple[int, ...] = ())
         *([_choice(language, "alternative_to", same)] if evidence else []),
         _text(language, "quotes"),
         _choice(language, "behavior", _worded(language, [*get_args(Behavior), RETIRE]), required=True),
+        *([_text(language, "new_question")] if rewords else []),
         _choice(language, "holds", _worded(language, ["yes", "no"])),
         *(_text(language, name) for name in ("new_answer", *CLAIM_BOXES, "note")),
     ]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from goldspan.core.anchoring.page import ROW
 from goldspan.core.documents.view import View
-from goldspan.core.model.item import Claim
+from goldspan.core.model.item import Claim, Item
 from goldspan.core.model.reviews import Label
 from goldspan.core.model.verdict import Anchor, Change
 from goldspan.features.review.forms.form import passage_name
@@ -16,6 +16,7 @@ from goldspan.features.review.rules.describe import trimmed
 from goldspan.features.review.rules.ledger import latest
 from goldspan.features.review.rules.refusals import Language
 from goldspan.features.review.rules.task import OfferedPassage, Task
+from goldspan.features.review.rules.waiting import Waiting
 
 Views = Callable[[str], View]
 """Gives what a reader sees of a document."""
@@ -23,10 +24,13 @@ _SHOWN_BY_THE_TABLE = (ROW, "column: ")
 _LABEL_KINDS = ("notice: ", "under: ")
 
 
-def task_sections(case: Case, language: Language, views: Views) -> dict[str, RichText]:
+def task_sections(waiting: Waiting, language: Language, views: Views) -> dict[str, RichText]:
     """Renders a task with no scores, no proposed passages and, but for the arbiter, nobody's label."""
-    task, words = case.shown, WORDING[language]
-    item = task.item
+    case, words = waiting.case, WORDING[language]
+    task, item = case.shown, case.shown.item
+    candidates = (
+        _named(language, "candidate", f"“{one.text}” ({one.doc_id})") for one in waiting.substitutes
+    )
     lost = (_named(language, "not found", quote) for quote in item.unanchored)
     sections = {
         "history": joined((_named(language, f"role.{one.role}", one.content) for one in item.history), "\n"),
@@ -34,12 +38,46 @@ def task_sections(case: Case, language: Language, views: Views) -> dict[str, Ric
         "expected": plain(words[item.expected_behavior]),
         "answer": joined([item.ground_truth_answer or words["no answer"], *lost], "\n"),
         "claims": joined(_claims(language, item.key_points or None, item.forbidden_claims or None), "\n"),
-        "change": joined(_changes(task, language), "\n\n"),
+        "change": joined([*_changes(task, language), *candidates], "\n\n"),
         "dispute": joined(_dispute(case, language), "\n"),
     }
     for number, passage in enumerate(task.passages, 1):
         sections[passage_name(number).lower()] = _passage(task, passage, language, views)
     return {name: section for name, section in sections.items() if section.html}
+
+
+def cause_sections(members: Sequence[Waiting], language: Language) -> dict[str, RichText]:
+    """Renders one example of a change, and each item that it touched with what would become of it."""
+    example, *others = members
+    items = [_member(1, example, language, with_change=False)]
+    # A rename is the same everywhere. Any other change is shown where it touches each item.
+    items += (
+        _member(number, one, language, with_change=any(not cause.rename for cause in one.diagnosis.causes))
+        for number, one in enumerate(others, 2)
+    )
+    return {
+        "change": joined(_changes(example.case.task, language), "\n\n"),
+        "question": joined(items, "\n\n"),
+    }
+
+
+def _member(number: int, waiting: Waiting, language: Language, *, with_change: bool) -> RichText:
+    task = waiting.case.task
+    old, new = task.item, waiting.update.item if waiting.update else task.item
+    lines: list[RichText] = []
+    for before, after in zip(_item_lines(old, language), _item_lines(new, language), strict=True):
+        lines += [before] if before == after else [before.tagged("del"), after.tagged("ins")]
+    changes = _changes(task, language) if with_change else ()
+    return joined([plain(str(number)).tagged("b"), *lines, *changes], "\n")
+
+
+def _item_lines(item: Item, language: Language) -> list[RichText]:
+    return [
+        joined((_named(language, f"role.{one.role}", one.content) for one in item.history), "\n"),
+        _named(language, "section.question", item.question),
+        _named(language, "section.answer", item.ground_truth_answer or WORDING[language]["no answer"]),
+        joined(_claims(language, item.key_points or None, item.forbidden_claims or None), "\n"),
+    ]
 
 
 def old_and_new(change: Change, language: Language) -> RichText:
@@ -95,6 +133,7 @@ def _label(label: Label, note: str | None, language: Language) -> RichText:
         _named(language, "rewritten", label.answer) if label.answer else verdict,
         *_claims(language, label.key_points, label.forbidden_claims),
     ]
+    parts += [_named(language, "section.question", label.asking.question)] if label.asking else []
     noted = _named(language, "ask.note", note) if note else ""
     return joined([*([words["retire"]] if label.retire else parts), noted], "\n   ")
 

@@ -36,10 +36,8 @@ class Ticket(Record):
     """The expected behaviour that was shown."""
     prefilled: dict[str, str] = {}  # noqa: RUF012 - pydantic copies it
     """A digest of what each text box started with, which tells whether a person changed it."""
-    proposes: tuple[str, ...] = ()
-    """The boxes that started with a change, which a person takes by leaving them as they are."""
-    proposed_for: tuple[Count, ...] = ()
-    """The passages that the proposal comes from, where they are new text."""
+    proposal: Label | None = None
+    """The update that the boxes started with, which a person takes by leaving them as they are."""
     new_text: tuple[Count, ...] = ()
     """The numbers of the passages that are new text."""
     shared: tuple[Acceptance, ...] = ()

@@ -184,7 +184,9 @@ class Case:
 
     def uncounted(self) -> Iterator[tuple[str, str]]:
         """Who gave a judgment that does not count, and why."""
-        return ((row.by or "", row.problem or refusal(code)) for row, code in self.refused())
+        # Asking to see the items of a cause one by one is a choice, and no fault.
+        refused = (one for one in self.refused() if one.code != "one-by-one")
+        return ((row.by or "", row.problem or refusal(code)) for row, code in refused)
 
     @property
     def notes(self) -> list[str]:

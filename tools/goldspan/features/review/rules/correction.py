@@ -48,7 +48,7 @@ def answered(item: Item, label: Label, grounds: Grounds) -> Item:
     if not label.answer or label.answer == old:
         return item.but(ground_truth_answer=old if label.answer or label.answer_holds else None, **written)
     new = _followed(item, label.answer, grounds).but(**written)
-    return _told_apart(item, new, label, grounds.cited) if old and behavior == "answer" else new
+    return told_apart(item, new, label, grounds.cited)
 
 
 def meets_claims(answer: str, item: Item) -> bool:
@@ -112,8 +112,11 @@ def _reworded(point: Claim, old: str, new: str, cited: str) -> Iterator[str]:
             yield phrase
 
 
-def _told_apart(old: Item, new: Item, label: Label, cited: str) -> Item:
+def told_apart(old: Item, new: Item, label: Label, cited: str) -> Item:
+    """Adds a claim if the outdated answer would pass, but never to a list that the label itself gives."""
     outdated, answer = old.ground_truth_answer or "", new.ground_truth_answer or ""
+    if not outdated or new.expected_behavior != "answer":
+        return new
     if not meets_claims(outdated, new) or same_facts(outdated, answer, old.question):
         return new
     gained = [one.written for one in quantities_in(answer) if missing_quantities(outdated, one.written)]

@@ -9,13 +9,15 @@ from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.claims import states
 from goldspan.core.model.item import Item
 from goldspan.core.model.record import Record, digest_of
+from goldspan.core.model.reviews import Asking, Label
 from goldspan.core.new_text.leads import Matcher
 from goldspan.core.new_text.prose import plain_words, topic_words
 from goldspan.core.text.sentences import sentence_spans
 from goldspan.features.review.rules.carry_over import Replacement
 from goldspan.features.review.rules.case import Case
+from goldspan.features.review.rules.correction import told_apart
 from goldspan.features.review.rules.diagnosis import Diagnosis
-from goldspan.features.review.rules.labels import proposal_flaw
+from goldspan.features.review.rules.labels import cited_text, proposal_flaw
 from goldspan.features.review.rules.queue import QueueRow, queue_row, urgency
 
 Holding = Literal["holds", "changed", "unanswered", "unsure"]
@@ -59,6 +61,20 @@ class Update(NamedTuple):
     """The passages to cite, where they are not the task's proposal."""
     model: str | None = None
     """The LLM that drafted it."""
+
+    def written_into(self, label: Label, old: Item) -> Label:
+        """Gives a label this update. The claims are given even where they stay, as they were shown."""
+        new = self.item
+        holds = new.ground_truth_answer == old.ground_truth_answer
+        written = {
+            "cited": self.cite or label.cited,
+            "answer_holds": holds,
+            "answer": None if holds else new.ground_truth_answer,
+            "key_points": new.key_points,
+            "forbidden_claims": new.forbidden_claims,
+            "asking": Asking.of(new) if Asking.of(new) != Asking.of(old) else None,
+        }
+        return label.model_copy(update=written)
 
 
 @dataclass(frozen=True)
@@ -122,9 +138,20 @@ class Waiting:
         if not task.judged.stale and not len(conflicts) == len(task.item.evidence) == 1:
             return None
         cite = None if task.judged.stale else conflicts
+        model = None
         if self.recheck and self.recheck.answer and not (suggested and self.diagnosis.mends):
-            return Update(_drafted(suggested or task.item, self.recheck), cite, self.recheck.model)
-        return Update(suggested, cite) if suggested else None
+            suggested, model = _drafted(suggested or task.item, self.recheck), self.recheck.model
+        if not suggested:
+            return None
+        label = Label(cited=cite or task.proposal or ())
+        return Update(told_apart(task.item, suggested, label, cited_text(task, label)), cite, model)
+
+    @property
+    def accepted(self) -> Label:
+        """The label that takes the proposed passages, and the update if there is one."""
+        task = self.case.task
+        label = Label(expected_behavior=task.item.expected_behavior, cited=task.proposal or ())
+        return self.update.written_into(label, task.item) if self.update else label
 
     @property
     def offers(self) -> str:
