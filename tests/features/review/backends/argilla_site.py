@@ -115,11 +115,11 @@ class ArgillaPage:
     def write(self, title, text):
         self._box(title).fill(text)
 
-    def submit(self):
+    def submit(self, button="Submit"):
         with self.page.expect_response(
             lambda reply: "responses" in reply.url and reply.request.method != "GET"
         ):
-            self.page.get_by_role("button", name="Submit").click()
+            self.page.get_by_role("button", name=button).click()
 
     def _box(self, title):
         return self.page.get_by_text(title).first.locator("xpath=following::*[@contenteditable][1]")

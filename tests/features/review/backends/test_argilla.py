@@ -1,10 +1,12 @@
-"""What only Argilla has: its keys and roles."""
+"""What only Argilla has: its keys, its roles and the picture in the docs."""
 
+import os
 import uuid
 
 import pytest
 
-from tests.features.review.team import raise_cap, review
+from tests.features.review.team import HOTEL, raise_cap, review
+from tests.repository import item
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("argilla")]
 
@@ -25,6 +27,21 @@ def test_an_admins_key_serves_in_their_own_workspace(team, site, monkeypatch):
     site.answer("annotator1", "hotel", "C1", quotes="Words that are nowhere.")
     assert "annotator1 does not count" in review(team, "pull").out
     review(team, "push")
+
+
+def test_a_draft_from_the_page_is_no_answer(team, site):
+    fields = {"ground_truth_answer": "Up to 140 EUR a night.", "key_points": ["140 EUR"]}
+    team.put(item("hotel", HOTEL, question="How expensive may my room in Leipzig be?", **fields))
+    raise_cap(team, 140, 155)
+    review(team, "push")
+    with site.page("annotator1", *site.records()) as form:
+        for words in ("C1", "Answer", "No"):
+            form.choose(words)
+        if picture := os.environ.get("GOLDSPAN_SCREENSHOT"):
+            form.page.screenshot(path=picture, animations="disabled")
+        form.submit("Save as draft")
+    assert [response.status for response in site.records()[0].responses] == ["draft"]
+    assert review(team, "pull", "--format", "json").json["stored"] == 0
 
 
 def test_a_wrong_key_or_a_stopped_server_is_one_line_and_labels_survive(team, site, server, monkeypatch):

@@ -54,7 +54,7 @@ def test_the_boxes_start_with_the_proposal_and_the_outdated_answer_then_fails(te
     for answer, passes in {"主险30天，附加门诊险7天。": False, "门诊7天，主险要等90天。": True}.items():
         run = team.write_rows("run.jsonl", [{"id": "wait", "answer": answer, "retrieved": []}])
         rows = team.goldspan("score", run, "--format", "json").json["items"]
-        assert next(row["pass"] for row in rows if row["id"] == "wait") is passes
+        assert next(row["metrics"]["key_points"] == 1 for row in rows if row["id"] == "wait") is passes
 
 
 def test_claims_can_be_edited_and_a_proposal_can_be_declined(team, site):
@@ -189,11 +189,13 @@ def test_leads_are_adopted_or_dismissed(team, site):
 
 
 def test_new_text_can_become_an_alternative(team, site):
-    team.put(item("rail", RAIL, question="Which class may I take on the train?"))
-    team.write("corpus/faq.md", "# FAQ\n\nOn the train, take a seat in the cheaper class.\n")
+    first = "Rail journeys over four hours may be booked in first class."
+    team.write("corpus/rail.md", f"# Trains\n\n{first}\n")
+    team.put(item("long", first, "rail.md", question="Can I go first class by train?"))
+    team.write("corpus/faq.md", "# Rail\n\nTake the train in first class when journeys last for hours.\n")
     review(team, "push")
-    settle(team, site, "rail", "C1", "C2", alternative_to="C1")
-    [entry] = team.items()["rail"]["evidence"]
+    settle(team, site, "long", "C1", "C2", alternative_to="C1")
+    [entry] = team.items()["long"]["evidence"]
     assert [one["doc_id"] for one in entry["alternatives"]] == ["faq.md"]
 
 
@@ -221,14 +223,14 @@ def test_confidential_text_is_no_candidate_and_no_note(team, site):
     secret = "Directors may book rail tickets in first class and keep all the bonus miles."
     team.write("corpus/board/pay.md", f"{secret}\n")
     team.configure(access={"scopes": {"board/**": ["board"]}, "confidential": ["board"]})
-    team.put(item("rail", RAIL, question="Which class of rail tickets?", asker={"scopes": ["board"]}))
+    team.put(item("class", RAIL, question="Which class of rail tickets?", asker={"scopes": ["board"]}))
     team.replace("corpus/policy.md", RAIL, "Ask your manager.")
     raise_cap(team)
-    assert "bonus miles" in review(team, "list", "rail").out
+    assert "bonus miles" in review(team, "list", "class").out
     team.configure(review={"people": {"edited": 2}})
     review(team, "decide", "hotel", "--accept", "--note", secret)
     assert review(team, "push", "--format", "json").json["terminal_only"] == ["hotel"]
-    assert "bonus miles" not in str(site.shown(*site.records()))
+    assert "bonus miles" not in str(site.shown(*site.records("class")))
 
 
 def test_a_switch_of_platform_loses_no_judgment(team, site, monkeypatch):

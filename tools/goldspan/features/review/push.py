@@ -58,9 +58,7 @@ class PushResult:
             lines.append(f"`goldspan review push --prune` would withdraw {counted(self.obsolete, 'record')}.")
         if self.terminal_only:
             kept = counted(len(self.terminal_only), "item")
-            lines.append(
-                f"Kept off the server as confidential, a refusal or too large, for `goldspan review start`: {kept}."
-            )
+            lines.append(f"Kept off the server as secret or too large, for `goldspan review start`: {kept}.")
         return "\n".join([*lines, *self.unreached])
 
 
