@@ -28,12 +28,12 @@ from goldspan.core.new_text.prose import (
 from goldspan.core.text.keywords import without_filler
 
 # docs/benchmarks/new-text.md shows what other values of these two find, and how often they are wrong.
-BAR_WITH_EVIDENCE = 1.16
-BAR_WITHOUT_EVIDENCE = 1.2
+BAR_WITH_EVIDENCE = 1.44
+BAR_WITHOUT_EVIDENCE = 1.26
 """The bar, as a multiple of the mean score of the best old stretches."""
 BAR_BESIDE_A_MODEL = 1.25
 """With embeddings, words alone must do better, so that both together raise no more false alarms."""
-BEST = 5
+BEST = 6
 MOST_STRETCHES = 200
 """How many of the best stretches are read for a baseline."""
 # The two constants of BM25.
@@ -45,6 +45,8 @@ _HEADINGS_SHARE = 0.35
 # In a small corpus anything is the best match, so the bar is at least this share of all the weight, divided
 # by the root of the number of words: 40% of four words, and 16% of twenty-five.
 _FLOOR = 0.8
+# That share of the weight has a small part in every bar, so that the best of poor matches is no lead.
+_FLOOR_MATTERS = 0.2
 # Sentences are recorded down to this share of the bar, so that a small edit lifts no unknown one over it.
 _DEPTH = 0.7
 _LEAST_MARGIN = 0.9
@@ -184,9 +186,9 @@ def with_bar(
     weights = matcher.baseline.words
     # A Chinese word is about two characters, and gives two pairs besides.
     words = sum(1 if word.isascii() else 0.25 for word in weights)
-    floor = sum(weights.values()) * _FLOOR / math.sqrt(max(words, 2))
+    share = sum(weights.values()) / math.sqrt(max(words, 2))
     factor = scale * (BAR_WITH_EVIDENCE if matcher.evidence else BAR_WITHOUT_EVIDENCE)
-    known, others, bar = set(matcher.evidence), list[float](), floor
+    known, others, bar = set(matcher.evidence), list[float](), _FLOOR * share
     for number, (score, read) in enumerate(ranked, 1):
         if score < _DEPTH * bar:
             break
@@ -194,11 +196,12 @@ def with_bar(
             bar = max(bar, score / _LEAST_MARGIN)
             break
         prose, stretch = read()
-        known.update(matcher.fingerprints(prose, stretch))
+        known.update(own := matcher.fingerprints(prose, stretch))
         # The evidence and its copies match best of all, and must not set the bar.
-        others += [rest.score] if (rest := matcher.unknown(prose, stretch)) else []
-        best = sorted(others)[-BEST:]
-        bar = max(floor, factor * sum(best) / BEST)
+        if (rest := matcher.unknown(prose, stretch)) and len(rest.fingerprints) == len(own):
+            others.append(score)
+        best = sum(others[:BEST]) / BEST
+        bar = max(_FLOOR * share, factor * best ** (1 - _FLOOR_MATTERS) * share**_FLOOR_MATTERS)
     return matcher.baseline.but(bar=max(1, round(bar)), known=sorted(known))
 
 
