@@ -155,7 +155,8 @@ def _with_copies(
     items: Sequence[WatchedItem], baselines: Sequence[Baseline], progress: Progress, confirmed: bool
 ) -> list[Baseline]:
     words, made = items[0].words, []
-    found = sightings(words, [one.watch(None) for one in items], progress)
+    # With the baselines, the search fills the cache that the first edit would otherwise have to fill.
+    found = sightings(words, [one.watch(own) for one, own in zip(items, baselines, strict=True)], progress)
     for item, baseline, seen in zip(items, baselines, found, strict=True):
         new = [span for span in item.spans if span.key not in baseline.copies]
         copies, replaced = dict(baseline.copies), set(baseline.superseded)
