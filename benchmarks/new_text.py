@@ -11,40 +11,56 @@ import argparse
 import json
 import shutil
 import tempfile
-from collections import Counter
-from contextlib import AbstractContextManager
+from collections import Counter, defaultdict
 from pathlib import Path
-from types import ModuleType
-from unittest import mock
+from typing import Any
 
+from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.chunk import Place
-from goldspan.core.new_text import leads
+from goldspan.core.model.entry import Entry
 from goldspan.features.author.fmt import fmt
 from goldspan.services.repository.project import Project
-from goldspan.services.testset import by_embedding
+from goldspan.services.testset.baselines import BaselineOf, stored_baselines
 from goldspan.services.testset.files import load_testset
 from goldspan.services.testset.resolve import judge_items
 
 KINDS = ("now-answerable", "new-evidence", "still-unanswerable", "unaffected")
-SCALES = (0.8, 0.9, 0.95, 1.0, 1.05, 1.1, 1.2, 1.4)
+SCALES = (0.9, 0.95, 1.0, 1.05, 1.1, 1.25)
 
 
-def measure(folder: Path, root: Path, model: str | None) -> Counter[tuple[str, bool]]:
-    """Counts a folder's cases by kind, and by whether they were found or, if harmless, flagged."""
-    cases = [json.loads(line) for line in (folder / "cases.jsonl").read_text("utf-8").splitlines()]
+def updated(folder: Path, root: Path, cases: list[dict[str, Any]], model: str | None) -> Project:
+    """Records the items on the old documents, and opens the repository with the new ones."""
     shutil.rmtree(root / "testsets", ignore_errors=True)
     (root / "testsets/main").mkdir(parents=True)
     (root / "params.yaml").write_text(json.dumps({"format_version": 2, "new_text": {"embeddings": model}}))
     (root / "testsets/main/dev.jsonl").write_text("".join(json.dumps(case["item"]) + "\n" for case in cases))
     fmt(with_corpus(root, folder / "old"))
-    project = with_corpus(root, folder / "new")
-    judged = {one.entry.item.id: one for one in judge_items(project, load_testset(project), embeddings=True)}
+    return with_corpus(root, folder / "new")
+
+
+def measure(project: Project, cases: list[dict[str, Any]], scale: float) -> Counter[tuple[str, bool]]:
+    """Counts the cases by kind, and by whether they were found or, if harmless, flagged."""
+    judged = judge_items(project, load_testset(project), baseline_of=scaled(project, scale), embeddings=True)
+    by_id = {one.entry.item.id: one for one in judged}
     counts: Counter[tuple[str, bool]] = Counter()
     for case in cases:
-        one, added = judged[case["item"]["id"]], [Place(**place) for place in case["added"]]
+        one, added = by_id[case["item"]["id"]], [Place(**place) for place in case["added"]]
         found = any(new.place.overlap(place) > 0 for new in one.new_text[:3] for place in added)
         counts[case["kind"], found if added else one.waits] += 1
     return counts
+
+
+def scaled(project: Project, scale: float) -> BaselineOf:
+    """Looks up baselines with their bars moved."""
+    stored = stored_baselines(project)
+
+    def baseline_of(entry: Entry) -> Baseline | None:
+        if (one := stored(entry)) is None:
+            return None
+        model = one.embedding and one.embedding.model_copy(update={"bar": scale * one.embedding.bar})
+        return one.but(bar=round(scale * one.bar), embedding=model)
+
+    return baseline_of
 
 
 def with_corpus(root: Path, documents: Path) -> Project:
@@ -63,12 +79,6 @@ def shares(counts: Counter[tuple[str, bool]]) -> list[str]:
     ]
 
 
-def scaled(module: ModuleType, scale: float) -> AbstractContextManager[object]:
-    """Moves a module's two bars for a while."""
-    names = "BAR_WITH_EVIDENCE", "BAR_WITHOUT_EVIDENCE"
-    return mock.patch.multiple(module, **{name: scale * getattr(module, name) for name in names})
-
-
 def main() -> None:
     """Prints the curve as a Markdown table."""
     parser = argparse.ArgumentParser(description=__doc__)
@@ -77,18 +87,19 @@ def main() -> None:
     parser.add_argument("--work", type=Path)
     parser.add_argument("--scales", nargs="+", type=float, default=SCALES)
     options = parser.parse_args()
-    print(f"| bar | sets | {' | '.join(KINDS)} |\n|---|---|---|---|---|---|")
+    totals: defaultdict[tuple[str, float], Counter[tuple[str, bool]]] = defaultdict(Counter)
     with tempfile.TemporaryDirectory() as scratch:
-        for scale in options.scales:
-            with scaled(leads, scale), scaled(by_embedding, scale):
-                roots = {folder: (options.work or Path(scratch)) / folder.name for folder in options.folders}
-                counts = [measure(folder, root, options.embeddings) for folder, root in roots.items()]
-            rows = {"all": sum(counts, Counter())}
-            for folder, own in zip(roots, counts, strict=True):
-                name = folder.name.rstrip("-0123456789")
-                rows[name] = rows.get(name, Counter()) + own
-            for name, own in rows.items():
-                print(f"| {scale:.2f} | {name} | {' | '.join(shares(own))} |", flush=True)
+        for folder in options.folders:
+            cases = [json.loads(line) for line in (folder / "cases.jsonl").read_text("utf-8").splitlines()]
+            root = (options.work or Path(scratch)) / folder.name
+            project = updated(folder, root, cases, options.embeddings)
+            for scale in options.scales:
+                counts = measure(project, cases, scale)
+                for name in ("all", folder.name.rstrip("-0123456789")):
+                    totals[name, scale] += counts
+    print(f"| sets | bar | {' | '.join(KINDS)} |\n|---|---|---|---|---|---|")
+    for (name, scale), counts in sorted(totals.items()):
+        print(f"| {name} | {scale:.2f} | {' | '.join(shares(counts))} |")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from goldspan.core.model.evidence import Span, quote_digest
 from goldspan.core.model.record import digest_of
 from goldspan.core.model.verdict import NewTextKind
-from goldspan.core.new_text.copies import NearCopy
+from goldspan.core.new_text.copies import NearCopy, Probe
 from goldspan.core.new_text.prose import topic_words
 from goldspan.core.text.normalize import letters_and_numbers
 
@@ -25,6 +25,7 @@ _KINDS = {"same": "s", "reworded": "s", "facts": "f", "facts and words": "w", "s
 _MOST_MARKS = 40
 # With so many differing copies at the start, the text is a template and one more is no news.
 _TEMPLATE = 2
+_NEARLY = 0.6
 
 
 class Source(NamedTuple):
@@ -89,6 +90,7 @@ def marks(copies: Sequence[Sequence[NearCopy]], own: Source) -> list[str]:
 
 def new_copies(
     number: int,
+    probe: Probe,
     copies: Sequence[NearCopy],
     own: Source,
     recorded: Collection[str],
@@ -105,6 +107,8 @@ def new_copies(
         if copy.likeness == "same" or name in recorded or not grown[facts]:
             continue
         edition = _in_edition(copy, own) or copy.place.doc_id in successors
+        if not edition and not _says_nearly(probe, copy):
+            continue
         rivals = "f" if copy.likeness == "facts" else "fw"
         always = [who for kind, who, _ in before if kind in rivals and (who == holder or not edition)]
         if not copy.facts:
@@ -114,6 +118,12 @@ def new_copies(
             yield copy, "lead" if copy.likeness == "subject" else "conflict"
         elif len(always) < _TEMPLATE and copy.likeness == "facts":
             yield copy, "lead"
+
+
+def _says_nearly(probe: Probe, copy: NearCopy) -> bool:
+    """Whether a sentence has all the words of the evidence, or the two have most of theirs in common."""
+    ours, theirs = ({word for word in topic_words(one.words) if word.isalpha()} for one in (probe, copy))
+    return ours <= theirs or len(ours & theirs) >= _NEARLY * len(ours | theirs)
 
 
 def _in_edition(copy: NearCopy, own: Source) -> bool:

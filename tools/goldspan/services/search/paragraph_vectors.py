@@ -35,7 +35,19 @@ def paragraph_vectors(words: CorpusWords, shard: WordShard, embedder: "Embedder"
             edges = sentences[0].start, sentences[-1].end
             texts.append(f"{' > '.join(stretch.headings)}\n{prose.words(edges)}")
             places.append((number, *edges, row))
-    found = ParagraphVectors(embedder.passages(texts) if texts else np.zeros(0), np.array(places, np.uint32))
+    vectors = _in_context(embedder.passages(texts), [row for *_, row in places]) if texts else np.zeros(0)
+    found = ParagraphVectors(vectors, np.array(places, np.uint32))
     with replacing(path) as temporary, temporary.open("wb") as file:
         np.savez(file, vectors=found.vectors, places=found.places)
     return found
+
+
+def _in_context(vectors: Numbers, stretches: list[int]) -> Numbers:
+    """Moves each paragraph halfway to the mean of its stretch, which says what a short one is about."""
+    means = np.zeros((stretches[-1] + 1, vectors.shape[1]), vectors.dtype)
+    np.add.at(means, stretches, vectors)
+    return _unit(vectors + _unit(means)[stretches])
+
+
+def _unit(vectors: Numbers) -> Numbers:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))

@@ -30,12 +30,13 @@ if TYPE_CHECKING:
     from goldspan.services.search.encoders import Embedder
 
 BAR_WITH_EVIDENCE = 1.06
-BAR_WITHOUT_EVIDENCE = 1.0
+BAR_WITHOUT_EVIDENCE = 1.07
 """The bar, as a multiple of the mean score of the best old paragraphs."""
-_BEST = 5
-_RECORDED = 12
+_BEST = 8
+_RECORDED = 14
 _READ = 40
-_WORDS_COUNT = 0.15
+_WORDS_COUNT = 0.25
+_EVIDENCE_COUNTS = 0.5
 # In a small corpus anything is the best match. Unrelated texts have a cosine below this with common models.
 _FLOOR = 0.45
 _LEAST_MARGIN = 0.97
@@ -154,10 +155,10 @@ def _hits(
 
 
 def _queries(embedder: "Embedder", watched: Sequence[WatchedItem]) -> Numbers:
-    """Each item's vector: halfway between its question and its evidence."""
+    """Each item's vector: its question's, turned a little towards its evidence."""
     items = [one.judged.entry.item for one in watched]
     vectors = embedder.questions([leads.question_of(item) for item in items])
     if citing := [number for number, item in enumerate(items) if item.evidence]:
         quotes = [" ".join(plain_words(entry.words) for entry in items[n].evidence) for n in citing]
-        vectors[citing] += embedder.passages(quotes)
+        vectors[citing] += _EVIDENCE_COUNTS * embedder.passages(quotes)
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
