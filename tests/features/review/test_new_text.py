@@ -8,6 +8,7 @@ import pytest
 
 import goldspan
 from goldspan.features.review import Decision, adopt, list_leads
+from goldspan.services.search import corpus_words
 from tests.repository import Repository, item
 
 POLICY = """# Travel policy 2026
@@ -292,3 +293,32 @@ def test_an_embedding_model_finds_other_words_and_blocks_no_lock(team):
     team.goldspan("lock", "v1")
     team.goldspan("review", "dismiss", "dog")
     assert waiting(team) == {}
+
+
+@pytest.mark.parametrize(
+    ("memo", "state"),
+    [
+        ("Hotels in Germany are capped at 120 EUR per night.", "review"),
+        ("Since the vote of the works council, lodging in Germany is capped at 120 EUR per night.", "review"),
+        ("Parking at a conference venue or an airport in Germany is capped at 20 EUR per night.", "ok"),
+    ],
+)
+def test_outside_an_edition_only_a_close_copy_is_a_conflict(team, memo, state):
+    team.write("corpus/memo.md", f"# Memo\n\n{memo}\n")
+    assert team.resolve()["hotel"]["state"] == state
+
+
+def test_an_edit_is_searched_in_its_own_shard_with_the_result_of_a_cold_search(team, monkeypatch):
+    monkeypatch.setattr(corpus_words, "_DOCUMENTS", 1)
+    (team.root / BASELINE).unlink()
+    team.goldspan("fmt")
+    searched, load = [], corpus_words.CorpusWords.index
+    monkeypatch.setattr(
+        corpus_words.CorpusWords, "index", lambda self, shard: searched.extend(shard.doc_ids) or load(self, shard)
+    )
+    team.write("corpus/perks.md", GYM)
+    warm = team.resolve()
+    assert searched == ["perks.md"]
+    shutil.rmtree(team.root / "manifests/.cache")
+    assert team.resolve() == warm
+    assert warm["gym"]["new_text"]

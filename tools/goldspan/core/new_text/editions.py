@@ -21,7 +21,9 @@ _ARCHIVE = re.compile(
     r"(?i)(?<![a-z])(?:archives?d?|superseded|obsolete|deprecated|retired|withdrawn|expired|legacy|old"
     r"|outdated|previous|former|historic(?:al)?)(?![a-z])|[归歸存][档檔]|[废廢]止|作[废廢]|[旧舊]版|[历歷]史|失效|[过過]期"
 )
-_KINDS = {"same": "s", "reworded": "s", "facts": "f", "facts and words": "w", "subject": "w"}
+_KINDS = {"same": "s", "reworded": "s", "facts": "f", "facts and words": "w", "subject": "n"}
+# The kinds of old copy beside which a new one is no surprise.
+_RIVALS = {"f": "f", "w": "fw", "n": "fwn"}
 _MOST_MARKS = 40
 # With so many differing copies at the start, the text is a template and one more is no news.
 _TEMPLATE = 2
@@ -109,7 +111,7 @@ def new_copies(
         edition = _in_edition(copy, own) or copy.place.doc_id in successors
         if not edition and not _says_nearly(probe, copy):
             continue
-        rivals = "f" if copy.likeness == "facts" else "fw"
+        rivals = _RIVALS.get(_KINDS[copy.likeness], "")
         always = [who for kind, who, _ in before if kind in rivals and (who == holder or not edition)]
         if not copy.facts:
             if edition and all(who != holder for _, who, _ in before):
