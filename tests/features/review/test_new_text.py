@@ -132,7 +132,8 @@ def test_a_sidecar_supersedes_and_the_successor_is_proposed(team):
     team.goldspan("review", "decide", "wait", "--cite", "2")  # Kept in the old edition on purpose.
     assert list(waiting(team)) == ["hotel"]
     team.write("corpus/travel-2027.md.meta.yaml", "supersedes: travel-2062.md\n")
-    assert "Did you mean" in team.goldspan("status", code=2).err
+    assert "Did you mean" in team.goldspan("status").out
+    assert ("supersedes-unknown", None) in codes(team, code=1)
 
 
 def test_harmless_changes_and_deletions_raise_no_lead(example):
@@ -314,7 +315,9 @@ def test_an_edit_is_searched_in_its_own_shard_with_the_result_of_a_cold_search(t
     team.goldspan("fmt")
     searched, load = [], corpus_words.CorpusWords.index
     monkeypatch.setattr(
-        corpus_words.CorpusWords, "index", lambda self, shard: searched.extend(shard.doc_ids) or load(self, shard)
+        corpus_words.CorpusWords,
+        "index",
+        lambda self, shard: searched.extend(shard.doc_ids) or load(self, shard),
     )
     team.write("corpus/perks.md", GYM)
     warm = team.resolve()

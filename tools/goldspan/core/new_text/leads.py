@@ -152,7 +152,9 @@ class Matcher:
             paragraphs.setdefault(sentence.paragraph, set()).update(words)
         best = max(paragraphs, key=lambda paragraph: self._weight(paragraphs[paragraph]))
         shown = [sentence for sentence in new if sentence.paragraph == best]
-        said = word_counts(stretch.headings, (word for one in new for word in topic_terms(prose.words(one))))
+        # A passage that is new for the most part is scored whole, though it repeats some known sentences.
+        scored = sentences if 2 * len(new) >= len(sentences) else new
+        said = word_counts(stretch.headings, (w for one in scored for w in topic_terms(prose.words(one))))
         weights, length = self.baseline.words, len(set().union(*sentences.values()))
         score = math.fsum(
             self._score(weights[word], said[word], length) for word in said.keys() & weights.keys()

@@ -17,6 +17,7 @@ def of_corpus(verdicts: Verdicts, snapshots: Sequence[Snapshot]) -> Iterator[Fin
     for doc_id in corpus.doc_ids:
         with suppress(InputError):
             yield from corpus.warnings(doc_id)
+    yield from corpus.supersedes_warnings()
     yield from remark_warnings(verdicts.of(_ready(snapshots)))
 
 
@@ -26,6 +27,7 @@ def of_change(revisions: Revisions, changes: Sequence[TestsetChange], *, upgrade
     for doc_id in corpus.doc_ids:
         if doc_id in revisions.documents or (upgrades and not corpus.readers.is_own_text(doc_id)):
             yield from corpus.warnings(doc_id)
+    yield from corpus.supersedes_warnings() if revisions.documents else ()
     # The base's pins, so that pinning again in the same change does not hide the new date from its reviewer.
     cited = list(filter(revisions.may_affect, _ready([change.old for change in changes])))
     found, known = remark_warnings(revisions.new.of(cited)), []

@@ -75,7 +75,7 @@ def status(project: Project, progress: Progress = no_progress) -> Status:
             counts, states["draft"], states["retired"], evidence, named, unrecorded
         )
     chunking = project.settings(ChunkingSettings)
-    warnings = [*manifest.warnings, *remark_warnings(judged)]
+    warnings = [*manifest.warnings, *project.corpus.supersedes_warnings(), *remark_warnings(judged)]
     in_part = sum("share" in row for row in manifest.unplaced)
     return Status(
         len(project.corpus.doc_ids),

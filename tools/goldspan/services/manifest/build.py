@@ -145,6 +145,7 @@ def _warnings(
     project: Project, facts: list[shards.DocumentFacts], unplaced: list[dict[str, Any]]
 ) -> Iterator[Finding]:
     yield from (Finding(**warning) for fact in facts for warning in fact.warnings)
+    yield from project.corpus.supersedes_warnings()
     if skipped := project.corpus.unsupported:
         message = f"no reader for {counted(len(skipped), 'file')}: {first_few(skipped)}"
         remedy = "Convert them to text, or list them under `corpus.exclude` in params.yaml."

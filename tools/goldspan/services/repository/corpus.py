@@ -179,17 +179,26 @@ class Corpus:
         return _NO_SIDECAR
 
     @cached_property
-    def successors(self) -> dict[str, tuple[str, ...]]:
-        """For each document that sidecars say is superseded, the newest documents that replace it."""
+    def _superseded_by(self) -> dict[str, list[str]]:
         direct: dict[str, list[str]] = {}
         described = {name.rpartition(".meta.")[0] for name in self._paths if name.endswith(_SIDECAR_SUFFIXES)}
         for doc_id in sorted(filter(self.__contains__, described)):
             for old in self.sidecar(doc_id).supersedes:
-                if (old := unicodedata.normalize("NFC", old)) not in self._paths:
-                    cause = f"its sidecar supersedes `{old}`, which is not a document"
-                    remedy = f"{self.hint(old)} If it was deleted, take it out of `supersedes`."
-                    raise InputError.of("unknown-document", cause, remedy, file=self.path(doc_id))
-                direct.setdefault(old, []).append(doc_id)
+                direct.setdefault(unicodedata.normalize("NFC", old), []).append(doc_id)
+        return direct
+
+    def supersedes_warnings(self) -> Iterator[Finding]:
+        """Says which sidecars supersede a document that is not here, whether mistyped, moved or deleted."""
+        for old, (doc_id, *_) in self._superseded_by.items():
+            if old not in self._paths:
+                cause = f"its sidecar supersedes `{old}`, which is not a document"
+                remedy = f"{self.hint(old)} If it was deleted, take it out of `supersedes`."
+                yield Finding("supersedes-unknown", cause, remedy, self.path(doc_id), severity="warning")
+
+    @cached_property
+    def successors(self) -> dict[str, tuple[str, ...]]:
+        """For each document that sidecars say is superseded, the newest documents that replace it."""
+        direct = self._superseded_by
         newest: dict[str, tuple[str, ...]] = {}
         try:
             for doc_id in TopologicalSorter(direct).static_order():

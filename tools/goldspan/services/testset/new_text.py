@@ -90,7 +90,9 @@ def _copies(item: WatchedItem, baseline: Baseline, seen: Sightings) -> Iterator[
         for number, (probe, copies) in enumerate(
             zip(span.probes.values(), item.copies(span, seen), strict=True)
         ):
-            new = editions.new_copies(number, probe, copies, span.source, baseline.copies[span.key], successors)
+            new = editions.new_copies(
+                number, probe, copies, span.source, baseline.copies[span.key], successors
+            )
             kinds = dict(new)
             for copy in counterparts(probe, copies, span.source.doc_id) if kinds else ():
                 if (kind := kinds.get(copy)) and is_news(item, copy.place):

@@ -67,6 +67,7 @@ CODES = {
     "setting-unmatched": Code("warning", "another pattern or sidecar fits no file"),
     "scopes-lost": Code("error", "a document lost its scopes by a rename"),
     "bare-date": Code("error", "a date in params.yaml has no quotes, which stops DVC"),
+    "supersedes-unknown": Code("warning", "a sidecar supersedes a document that is not in the corpus"),
     "policy-changed": Code("warning", "the change edits the policy, which takes effect once it is merged"),
     "check-skipped": Code("warning", "a check could not be made"),
 }
