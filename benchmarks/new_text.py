@@ -1,10 +1,11 @@
 """How much new text is found, against how often the alarm is false, as the bar is moved.
 
-    python benchmarks/new_text.py DATA/distant/* [--embeddings MODEL] [--work FOLDER]
+    python benchmarks/new_text.py DATA/distant/* DATA/drift/planted-* [--embeddings MODEL] [--work FOLDER]
 
 Each folder has `old/`, `new/` and `cases.jsonl`. The items are recorded on the old documents and judged on
-the new ones. A passage counts as found when it is among an item's first three. With --work, the repositories
-and their embeddings are kept for the next run.
+the new ones. A passage counts as found when it is among an item's first three. The revised documents of a
+drift folder are added beside the old ones, as a new edition. With --work, the repositories and their
+embeddings are kept for the next run.
 """
 
 import argparse
@@ -24,8 +25,35 @@ from goldspan.services.testset.baselines import BaselineOf, stored_baselines
 from goldspan.services.testset.files import load_testset
 from goldspan.services.testset.resolve import judge_items
 
-KINDS = ("now-answerable", "new-evidence", "still-unanswerable", "unaffected")
-SCALES = (0.9, 0.95, 1.0, 1.05, 1.1, 1.25)
+KINDS = (
+    "now-answerable",
+    "new-evidence",
+    "still-unanswerable",
+    "unaffected",
+    "edition-differs",
+    "edition-agrees",
+)
+CHANGED_FACTS = {"number", "decimal-point", "negation", "exception-appended"}
+SCALES = (0.9, 0.95, 1.0, 1.05, 1.15)
+
+
+def cases_of(folder: Path) -> list[dict[str, Any]]:
+    """Reads a folder's cases. A drift case has no question, so its sentence is asked."""
+    cases = []
+    for row in map(json.loads, (folder / "cases.jsonl").read_text("utf-8").splitlines()):
+        if "item" in row:
+            cases.append(row)
+        elif (agrees := row["expect"] == "keep") or row["kind"] in {*CHANGED_FACTS, "reworded-in-place"}:
+            span = {name: row[name] for name in (*Place._fields, "quote")}
+            twin = row["where"] | {"doc_id": f"next/{row['where']['doc_id']}"}
+            case = {
+                "kind": KINDS[-1] if agrees else KINDS[-2],
+                "added": [] if agrees else [twin],
+                "beside": True,
+            }
+            item = {"id": row["id"], "question": row["quote"], "evidence": [span]}
+            cases.append(case | {"item": item, "needs_review": row["kind"] in CHANGED_FACTS})
+    return cases
 
 
 def updated(folder: Path, root: Path, cases: list[dict[str, Any]], model: str | None) -> Project:
@@ -35,6 +63,9 @@ def updated(folder: Path, root: Path, cases: list[dict[str, Any]], model: str | 
     (root / "params.yaml").write_text(json.dumps({"format_version": 2, "new_text": {"embeddings": model}}))
     (root / "testsets/main/dev.jsonl").write_text("".join(json.dumps(case["item"]) + "\n" for case in cases))
     fmt(with_corpus(root, folder / "old"))
+    if cases[0].get("beside"):
+        shutil.copytree(folder / "new", root / "corpus/next")
+        return Project.open(root)
     return with_corpus(root, folder / "new")
 
 
@@ -46,6 +77,7 @@ def measure(project: Project, cases: list[dict[str, Any]], scale: float) -> Coun
     for case in cases:
         one, added = by_id[case["item"]["id"]], [Place(**place) for place in case["added"]]
         found = any(new.place.overlap(place) > 0 for new in one.new_text[:3] for place in added)
+        found = found and (one.state == "review" or not case.get("needs_review"))
         counts[case["kind"], found if added else one.waits] += 1
     return counts
 
@@ -90,14 +122,14 @@ def main() -> None:
     totals: defaultdict[tuple[str, float], Counter[tuple[str, bool]]] = defaultdict(Counter)
     with tempfile.TemporaryDirectory() as scratch:
         for folder in options.folders:
-            cases = [json.loads(line) for line in (folder / "cases.jsonl").read_text("utf-8").splitlines()]
+            cases = cases_of(folder)
             root = (options.work or Path(scratch)) / folder.name
             project = updated(folder, root, cases, options.embeddings)
             for scale in options.scales:
                 counts = measure(project, cases, scale)
                 for name in ("all", folder.name.rstrip("-0123456789")):
                     totals[name, scale] += counts
-    print(f"| sets | bar | {' | '.join(KINDS)} |\n|---|---|---|---|---|---|")
+    print(f"| sets | bar | {' | '.join(KINDS)} |\n{'|---' * (len(KINDS) + 2)}|")
     for (name, scale), counts in sorted(totals.items()):
         print(f"| {name} | {scale:.2f} | {' | '.join(shares(counts))} |")
 

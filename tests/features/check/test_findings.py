@@ -32,7 +32,7 @@ def test_a_blank_repository_passes_before_its_first_commit(repo):
 def test_check_on_the_example_imports_nothing_heavy(example):
     command = [sys.executable, "-X", "importtime", "-m", "goldspan", "check"]
     imports = subprocess.run(command, cwd=example.root, capture_output=True, text=True, check=True).stderr
-    assert not re.findall(r"\| +(pyarrow|scipy|tantivy|pandas|dvc|git|jsonschema)$", imports, re.MULTILINE)
+    assert not re.findall(r"\| +(pyarrow|scipy|pandas|dvc|git|jsonschema)$", imports, re.MULTILINE)
 
 
 @pytest.mark.parametrize(

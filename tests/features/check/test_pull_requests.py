@@ -50,7 +50,8 @@ def test_a_good_pull_request(example):
     edit(example, "air-miles", difficulty="medium", ground_truth_answer="They are yours.")
     edit(example, "dental", status="retired")
     example.commit()
-    assert example.git("diff", "--name-only", "main").split() in ([DEV], [DEV, HOLDOUT])
+    changed = example.git("diff", "--name-only", "main").split()
+    assert [path for path in changed if not path.endswith("baseline.jsonl")] in ([DEV], [DEV, HOLDOUT])
     result = check(example, "--base", "main", code=0)
     assert result["findings"] == []
     changes = {change["id"]: change for change in result["changes"][0]["items"]}

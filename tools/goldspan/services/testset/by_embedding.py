@@ -29,8 +29,8 @@ from goldspan.services.testset.watching import WatchedItem
 if TYPE_CHECKING:
     from goldspan.services.search.encoders import Embedder
 
-BAR_WITH_EVIDENCE = 1.06
-BAR_WITHOUT_EVIDENCE = 1.06
+BAR_WITH_EVIDENCE = 1.04
+BAR_WITHOUT_EVIDENCE = 1.04
 """The bar, as a multiple of the mean score of the best old paragraphs."""
 _BEST = 8
 _RECORDED = 14
