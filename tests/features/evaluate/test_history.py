@@ -6,6 +6,8 @@ import shutil
 import pytest
 
 from tests.features.evaluate.scored import CAP, DOCUMENTS, NOISE, PERFECT, by_id
+from tests.features.evaluate.test_judges import agreeable
+from tests.llm_server import llm_server
 from tests.repository import item
 
 WRONG = {"answer": "Up to 120 EUR."}
@@ -67,7 +69,7 @@ def test_the_holdouts_summary_has_only_means_and_its_questions_are_not_printed(d
     desk.configure(gates={"baseline": "v1", "new_failures": {"all": 0}})
     desk.commit()
     desk.goldspan("lock", "1.0")
-    desk.write_rows("held.jsonl", [{"id": "secret", "retrieved": [NOISE], "answer": "9 EUR"}])
+    desk.write_rows("held.jsonl", [{"id": "secret", "retrieved": [NOISE], "answer": "9 EUR", "cost": 1}])
     outcome = desk.goldspan("score", "held.jsonl", "--split", "holdout", "--save", "v1")
     stored = (desk.root / "scores/main/holdout/v1.json").read_text()
     assert "secret" not in stored and json.loads(stored)["metrics"]["pass"]["mean"] == 0
@@ -102,6 +104,15 @@ def test_the_guard_is_not_lifted_by_an_edit_a_missing_answer_or_a_misspelled_sli
     desk.score("--baseline", "v1", code=1, cap=WRONG)
     desk.configure(gates={"new_failures": {"tag=travle": 0}})
     assert "no item is in this slice" in str(desk.score("--baseline", "v1", code=1)["gates"])
+
+
+def test_a_larger_k_or_a_dropped_judge_does_not_lift_the_guard(desk):
+    desk.score("--save", "retrieval", answers=False)
+    with llm_server(agreeable):
+        desk.score("--save", "judged", "--judge", "one")
+    desk.configure(gates={"new_failures": {"all": 0}})
+    assert "top 20" in str(desk.score("--baseline", "retrieval", "-k", "20", code=1, answers=False)["gates"])
+    assert "had a judge" in str(desk.score("--baseline", "judged", code=1)["gates"])
 
 
 def test_a_guarded_item_that_is_under_review_has_not_passed(desk):

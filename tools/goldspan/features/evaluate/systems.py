@@ -59,7 +59,7 @@ def python_system(target: str, root: Path) -> Iterator[System]:
 
 def timed(reply: object, started: float) -> dict[str, Any]:
     """Gives a reply's fields with the time since `started`, unless the system reports its own latency."""
-    latency = round((time.perf_counter() - started) * 1000, 1)
+    latency = round((time.perf_counter() - started) * 1000, 2)
     fields = {"retrieved": reply} if isinstance(reply, list | tuple) else reply
     if not isinstance(fields, dict):
         raise SystemFailure(f"the reply is a {type(reply).__name__}, not an object with `retrieved`")

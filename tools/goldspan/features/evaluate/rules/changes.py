@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from goldspan.core.text.messages import counted, first_few
 from goldspan.features.evaluate.rules.gates import if_measured
+from goldspan.features.evaluate.rules.metrics import DECIDING
 from goldspan.features.evaluate.rules.paired import (
     Difference,
     ItemPair,
@@ -73,8 +74,8 @@ def _new_failures(a: Result, b: Result, slice_name: str, most: int, settings: Ga
     shared = [item for item in a.items if item.id in now or item.id in stale]
     if not shared:
         return Gate(name=name, passed=False, detail="the baseline has none of these items")
-    if ("behavior" in a.metrics) != ("behavior" in b.metrics):
-        return Gate(name=name, passed=False, detail="only one side has answers, so `pass` cannot be compared")
+    if unlike := _unlike(a, b):
+        return Gate(name=name, passed=False, detail=f"{unlike}, so `pass` cannot be compared")
     if not any(item.is_in(slice_name) for item in (*shared, *b.items)):
         return Gate(name=name, passed=False, detail="no item is in this slice")
     guarded = [
@@ -94,6 +95,16 @@ def _new_failures(a: Result, b: Result, slice_name: str, most: int, settings: Ga
         items=tuple(failed),
     )
     return if_measured(gate, sum(bool(item and item.has("pass")) for item in guarded), len(guarded), settings)
+
+
+def _unlike(a: Result, b: Result) -> str:
+    """Says why passing means another thing in B, if it does."""
+    if ("behavior" in a.metrics) != ("behavior" in b.metrics):
+        return "only one side has answers"
+    if a.k != b.k and "behavior" not in b.metrics:
+        return f"the baseline was scored with the top {a.k}, and this with the top {b.k}"
+    dropped = [name for name in DECIDING if name in a.judged and name not in b.judged]
+    return f"only the baseline had a judge of {dropped[0]}" if dropped else ""
 
 
 def _unguarded(baseline: Result, items: Sequence[ItemScore], slice_name: str) -> str:

@@ -16,12 +16,11 @@ from goldspan.features.evaluate.rules.generation import (
     mark_content,
     mark_grounding,
 )
-from goldspan.features.evaluate.rules.metrics import SLICES
+from goldspan.features.evaluate.rules.metrics import DECIDING, SLICES
 from goldspan.features.evaluate.rules.result import Basis, Blame, EvidenceFound, ItemScore, Opinion
 from goldspan.features.evaluate.settings import ScoringSettings
 
 _UNPLACED_KEPT = 500
-_DECIDING = ("correctness", "faithfulness")
 _MEANING = {
     "question",
     "history",
@@ -119,7 +118,7 @@ def _meaning(item: Item) -> str:
 
 def _unmeasured(opinions: Sequence[Opinion], judged: Mapping[str, float], *, passed: bool) -> tuple[str, ...]:
     silent = tuple(dict.fromkeys(one.metric for one in opinions if one.metric not in judged))
-    return (*silent, "pass") if passed and any(name in silent for name in _DECIDING) else silent
+    return (*silent, "pass") if passed and any(name in silent for name in DECIDING) else silent
 
 
 def slices_of(item: Item) -> dict[str, tuple[str, ...]]:
@@ -148,7 +147,7 @@ def _content(case: AnsweredItem, settings: ScoringSettings, opinions: Sequence[O
         citations = mark_citations(case.entries, case.cited, case.retrieved)
         marks.metrics |= citations.metrics
         marks.fail("citations", citations.faults)
-    for name in _DECIDING:
+    for name in DECIDING:
         if judged.get(name, 1) < settings.min_judged:
             marks.fail(_kind_of_judge(name, opinions), [f"judged {name} is {judged[name]:.2f}"])
     return marks

@@ -13,6 +13,8 @@ JudgedMetric = Literal[
     "faithfulness", "answer_relevancy", "completeness", "correctness", "context_precision", "context_recall"
 ]
 JUDGED: tuple[JudgedMetric, ...] = get_args(JudgedMetric)
+DECIDING = ("correctness", "faithfulness")
+"""The judged metrics that can fail an answer."""
 AT_RANK = (
     "recall",
     "precision",

@@ -22,7 +22,7 @@ from goldspan.features.evaluate.rules.result import (
 )
 
 SUMMARY_FORMAT = 1
-_ITEM_FIELDS = ("id", "digest", "meaning", "group", "slices", "blame", "unmeasured", "usage")
+_ITEM_FIELDS = ("id", "digest", "meaning", "group", "slices", "blame", "unmeasured")
 
 
 class ItemOutcome(Record):
@@ -36,7 +36,6 @@ class ItemOutcome(Record):
     blame: Blame | None = None
     metrics: dict[MetricName, float]
     unmeasured: tuple[str, ...] = ()
-    usage: dict[UsageName, float] = Field(default_factory=dict)
 
 
 class ResultSummary(Record):
@@ -62,11 +61,19 @@ class ResultSummary(Record):
     judged: dict[str, Measured] = Field(default_factory=dict)
     items: tuple[ItemOutcome, ...] = ()
     """Empty for the holdout, and in the history, which has the whole result."""
+    item_usage: dict[UsageName, dict[str, float]] = Field(default_factory=dict)
+    """By id. It differs on every run, so it stands apart from the items and leaves their diff readable."""
 
     def as_result(self) -> Result:
         """Gives as much of the result as a comparison needs."""
         shared = ("system", "testset", "split", "k", "versions", "metrics", "usage", "judged")
-        items = tuple(ItemScore.model_construct(**dict(item)) for item in self.items)
+        items = tuple(
+            ItemScore.model_construct(
+                usage={name: given[item.id] for name, given in self.item_usage.items() if item.id in given},
+                **dict(item),
+            )
+            for item in self.items
+        )
         return Result(result_format=1, items=items, **{name: getattr(self, name) for name in shared})
 
 
@@ -95,13 +102,18 @@ def summarised(result: Result, scored_at: AwareDatetime, commit: str | None) -> 
 def to_track(summary: ResultSummary, result: Result, gated: Collection[str]) -> ResultSummary:
     """Keeps the metrics at rank k and those that gates name, and adds the items unless they are held out."""
     names = sorted({*result.headline, *(name for name in gated if name in result.metrics)}, key=metric_order)
+    tracked = () if result.split == "holdout" else result.items
     items = tuple(
         ItemOutcome(
             metrics={name: round(item.metrics[name], DECIMALS) for name in names if name in item.metrics},
             **{name: getattr(item, name) for name in _ITEM_FIELDS},
         )
-        for item in (() if result.split == "holdout" else result.items)
+        for item in tracked
     )
+    usage = {
+        name: {item.id: item.usage[name] for item in tracked if name in item.usage} for name in result.usage
+    }
+    metrics = {name: result.metrics[name] for name in names}
     return summary.model_copy(
-        update={"metrics": {name: result.metrics[name] for name in names}, "items": items}
+        update={"metrics": metrics, "items": items, "item_usage": usage if tracked else {}}
     )
