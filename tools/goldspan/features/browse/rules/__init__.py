@@ -1,0 +1,1 @@
+"""Which items fit a filter, and which sections have no question."""

@@ -1,0 +1,1 @@
+"""HTML pages that load nothing, and the parts that they share."""

@@ -1,0 +1,72 @@
+"""Renders a template as one file with its script, style and data inside, and saves it."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from urllib.parse import urlencode
+
+import jinja2
+
+from goldspan.core.model.errors import InputError
+from goldspan.core.text.messages import counted
+from goldspan.core.text.normalize import has_han
+from goldspan.services.pages.items import PageItem, items_data
+from goldspan.services.repository.files import write_atomically
+from goldspan.version import __version__
+
+# Every version of goldspan ends a page's title so, near the start of the file.
+_SIGNATURE = " · goldspan</title>".encode()
+_HEAD_BYTES = 16_384
+
+
+def render_page(package: str, template: str, items: Sequence[PageItem], **values: object) -> str:
+    """Renders a template from the package's `templates/`. It extends `base.html`, and may use `parts.html`."""
+    loader = jinja2.ChoiceLoader([jinja2.PackageLoader(package), jinja2.PackageLoader(__package__)])
+    environment = jinja2.Environment(
+        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters |= {
+        "count": "{:,}".format,
+        "counted": counted,
+        "moment": moment,
+        "words": lambda name: name.replace("_", " "),
+        # Without a language, a browser may draw Chinese with Japanese letter forms.
+        "language": lambda text: "zh" if has_han(text or "") else "en",
+        "link": lambda view: f"#{urlencode(view)}",
+    }
+    script, style = (loader.get_source(environment, name)[0] for name in ("page.js", "style.css"))
+    data = json.dumps(items_data(items), ensure_ascii=False, separators=(",", ":"))
+    return environment.get_template(template).render(
+        script=script,
+        script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        style=style,
+        # With no `<`, users' text cannot end the element that holds the data.
+        data=data.replace("<", "\\u003c"),
+        written_at=datetime.now(UTC),
+        version=__version__,
+        **values,
+    )
+
+
+def moment(time: datetime) -> str:
+    """Spells a time to the minute, in UTC, since a page travels."""
+    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+
+
+def require_page_path(path: Path | None) -> None:
+    """Refuses a path that holds anything but an earlier page."""
+    if path and path.is_file():
+        with path.open("rb") as file:
+            head = file.read(_HEAD_BYTES)
+        if head and _SIGNATURE not in head:
+            cause = "is not a page that goldspan wrote, and would be overwritten"
+            raise InputError.of("usage", cause, "Choose another --output, or delete that file.", file=path)
+
+
+def save_page(path: Path, html: str) -> None:
+    """Writes a page, whole or not at all, and never over another kind of file."""
+    require_page_path(path)
+    write_atomically(path, html)
