@@ -81,7 +81,7 @@ def items_data(items: Sequence[PageItem]) -> dict[str, object]:
     def filled(parts: Sequence[ItemPart]) -> list[list[object]]:
         return [packed(part) for part in parts if any(part.lines) or part.passages or part.facts]
 
-    fields = list(dict.fromkeys(field for item in items for field in item.filters))
+    fields = list(dict.fromkeys(field for item in items for field, values in item.filters.items() if values))
     rows = [
         [
             item.id,
