@@ -1,143 +1,154 @@
-"""`report`: a result, with the text that its failures point to."""
+"""`report`: a result as it stands today, with its text and the results before it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from goldspan.core.model.chunk import Place
-from goldspan.core.model.errors import InputError
+from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.item import Split
 from goldspan.core.model.progress import Progress, no_progress
-from goldspan.core.model.run import Retrieved
+from goldspan.core.text.messages import counted
+from goldspan.features.evaluate.cases import ready_entries
 from goldspan.features.evaluate.compare import ResultLoader, project_if_any
-from goldspan.features.evaluate.results import RESULTS, saved_result
-from goldspan.features.evaluate.rules.result import ItemScore, Result
+from goldspan.features.evaluate.history import PastResult, past_results
+from goldspan.features.evaluate.result_texts import ResultTexts, result_texts
+from goldspan.features.evaluate.results import RESULTS, RUNS, saved_result
+from goldspan.features.evaluate.rules.gates import gates_of
+from goldspan.features.evaluate.rules.result import Result
+from goldspan.features.evaluate.rules.saved import summarised
+from goldspan.features.evaluate.score import chunking_changes
+from goldspan.features.evaluate.settings import GateSettings, ScoringSettings
 from goldspan.features.evaluate.stage import score_bm25
-from goldspan.services.repository.corpus import text_digest
 from goldspan.services.repository.project import Project
-
-# Bounds on the page's size. Further failures are listed without their passages.
-MOST_WITH_PASSAGES = 300
-_LONGEST_PASSAGE = 2000
-_LEAD = 200
-
-
-class ShownPassage(NamedTuple):
-    """A passage as the report shows it."""
-
-    passage: Retrieved
-    pieces: list[tuple[str, bool]]
-    """Its text, cut where evidence starts and ends; True marks evidence."""
-    absent: str = ""
-    """Why there is no text."""
-
-
-class FailedItem(NamedTuple):
-    """An item that failed, with its evidence and what was retrieved."""
-
-    item: ItemScore
-    evidence: list[list[ShownPassage]]
-    retrieved: list[ShownPassage]
-    confidential: bool
+from goldspan.services.testset.files import load_testset, testset_names
+from goldspan.services.testset.releases import document_digests
+from goldspan.services.repository.corpus import corpus_digest
 
 
 @dataclass(frozen=True)
 class Report:
-    """All that the HTML page shows."""
+    """All that the page of a result shows."""
 
-    result: Result
+    texts: ResultTexts
     source: str
-    default_path: Path
-    failures: list[FailedItem]
-    """High-risk ones first."""
+    scored_at: datetime
+    notices: list[Finding]
+    """What has changed since the result was scored."""
+    history: list[PastResult]
+    """The split's results, oldest first, with this one among them."""
+    shows_confidential: bool
+
+    @property
+    def result(self) -> Result:
+        """The result, under today's gates."""
+        return self.texts.result
+
+
+class _Source(NamedTuple):
+    name: str
+    result: Result
+    saved_at: datetime | None = None
+    """Absent where it was scored just now."""
+    notices: tuple[Finding, ...] = ()
 
 
 def prepare_report(
-    source: Path | None, testset: str, split: Split, progress: Progress = no_progress
+    path: Path | None,
+    testset: str,
+    split: Split,
+    confidential: bool = False,
+    progress: Progress = no_progress,
 ) -> Report:
-    """Gathers the report on `source`, or else on the latest result, or else on BM25 for dev."""
-    sources = ResultLoader(testset, split, None, progress)
-    if source:
-        name, result = str(source), sources.result(source, "report")
-    elif latest := _latest(Project.open(), testset, split):
-        name, result = latest
-    elif split == "dev":
-        name, result = "a run made just now", score_bm25(sources.scoring_set)
-    else:
-        raise InputError.of(
-            "no-result", f"{split} has not been scored", f"Run `goldspan score RUN --split {split}`."
-        )
-    project = project_if_any()
-    texts = _Texts(project, result)
-    failed = sorted((item for item in result.items if item.blame), key=lambda item: not item.high_risk)
-    failures = [_failure(item, texts, result.k, at < MOST_WITH_PASSAGES) for at, item in enumerate(failed)]
-    return Report(
-        result,
-        name,
-        project.tree.locate("manifests/report.html") if project else Path("report.html"),
-        failures,
-    )
+    """Gathers the report on a result or a run. By default that is the split's latest, or else BM25's."""
+    loader = ResultLoader(testset, split, None, progress)
+    source = _read(path, loader) if path else _latest(Project.open(), loader)
+    project, result, notices = project_if_any(), source.result, list(source.notices)
+    scored_at, history = source.saved_at or datetime.now(UTC), []
+    if project and result.split and result.testset in testset_names(project):
+        scored_at, history = _place_in_history(project, result, result.split, scored_at)
+        if source.saved_at:
+            notices += _changes_since(project, result, result.split, progress)
+            gates = gates_of(result, project.settings(GateSettings))
+            if gates != result.gates:
+                remedy = "The verdict is by today's gates."
+                notices.append(_notice("the gates have changed since this was scored", remedy))
+                result = result.model_copy(update={"gates": gates})
+    texts = result_texts(project, result, confidential, progress)
+    return Report(texts, source.name, scored_at, notices, history, confidential)
 
 
-def _latest(project: Project, testset: str, split: Split) -> tuple[str, Result] | None:
-    """Not the score stage's, which may be of yesterday's items, and would hide the team's own system."""
-    paths = project.tree.locate(RESULTS).glob("*.json")
-    for path in sorted(paths, key=lambda path: -path.stat().st_mtime_ns):
+def _read(path: Path, loader: ResultLoader) -> _Source:
+    if saved := saved_result(path):
+        return _Source(str(path), saved, _written_at(path))
+    return _Source(str(path), loader.result(path, "report"))
+
+
+def _latest(project: Project, loader: ResultLoader) -> _Source:
+    """Not the score stage's result, which may be of yesterday's items, and would hide the team's system."""
+    saved = _latest_saved(project, loader.testset, loader.split)
+    runs = project.tree.locate(RUNS).glob(f"*-{loader.testset}-{loader.split}.jsonl")
+    run = max(runs, key=_written_at, default=None)
+    notices: tuple[Finding, ...] = ()
+    if run and not (saved and saved.saved_at and saved.saved_at >= _written_at(run)):
+        options = f" --testset {loader.testset}" * (loader.testset != "main")
+        options += f" --split {loader.split}" * (loader.split != "dev")
+        command = f"Run `goldspan score {RUNS}/{run.name}{options}`."
+        notices = (_notice("a newer run has not been scored", command),)
+        # Nobody has asked for a use of the holdout, or for calls to a judge.
+        if loader.split != "holdout" and not project.settings(ScoringSettings).judges:
+            try:
+                return _read(run, loader)
+            except InputError as error:
+                cause = f"the newer run {run.name} cannot be scored: {error.findings[0].message}"
+                notices = (_notice(cause, error.findings[0].remedy),)
+    if saved:
+        return saved._replace(notices=notices)
+    if loader.split == "dev":
+        return _Source("a run made just now", score_bm25(loader.scoring_set), notices=notices)
+    remedy = f"Run `goldspan score RUN --split {loader.split}`."
+    raise InputError.of("no-result", f"{loader.split} has not been scored", remedy)
+
+
+def _latest_saved(project: Project, testset: str, split: Split) -> _Source | None:
+    for path in sorted(project.tree.locate(RESULTS).glob("*.json"), key=_written_at, reverse=True):
         if (result := saved_result(path)) and (result.testset, result.split) == (testset, split):
-            return str(path), result
+            return _Source(str(path), result, _written_at(path))
     return None
 
 
-class _Texts:
-    def __init__(self, project: Project | None, result: Result) -> None:
-        self._corpus = project.corpus if project else None
-        self._digests = result.documents
-        self._unchanged: dict[str, bool] = {}
-
-    def is_confidential(self, doc_id: str | None) -> bool:
-        return bool(self._corpus and doc_id and self._corpus.is_confidential(doc_id))
-
-    def excerpt(self, passage: Retrieved, gold: Sequence[Place]) -> ShownPassage:
-        corpus, place = self._corpus, passage.place
-        if place is None:
-            return ShownPassage(passage, [], "It has no place in the corpus.")
-        if corpus is None:
-            return ShownPassage(passage, [], "Its text is shown in a report made in the repository.")
-        if self.is_confidential(doc_id := place.doc_id):
-            return ShownPassage(passage, [], "Its text is confidential.")
-        if doc_id not in self._unchanged:
-            today = text_digest(corpus.text(doc_id)) if doc_id in corpus else ""
-            self._unchanged[doc_id] = today.startswith(self._digests.get(doc_id, "unknown"))
-        if not self._unchanged[doc_id]:
-            return ShownPassage(passage, [], "The document has changed since this was scored.")
-        return ShownPassage(passage, _marked(corpus.text(doc_id), place, gold))
+def _place_in_history(
+    project: Project, result: Result, split: Split, otherwise: datetime
+) -> tuple[datetime, list[PastResult]]:
+    """A result has no date of its own. It takes that of its copy in the history, or joins the history."""
+    history = past_results(project, result.testset, split)
+    for summary in (past.summary for past in reversed(history)):
+        same_scores = summary.metrics.items() <= result.metrics.items()
+        if (summary.system, summary.versions) == (result.system, result.versions) and same_scores:
+            return summary.scored_at, history
+    history.append(PastResult(None, Path(), summarised(result, otherwise, None)))
+    return otherwise, sorted(history, key=lambda past: past.summary.scored_at)
 
 
-def _failure(item: ItemScore, texts: _Texts, k: int, with_passages: bool) -> FailedItem:
-    spans = (*item.retrieved, *(span for entry in item.evidence for span in entry))
-    confidential = any(map(texts.is_confidential, {doc_id for span in spans for doc_id in span.doc_ids}))
-    if not with_passages:
-        return FailedItem(item, [], [], confidential)
-    gold = item.gold_places
-    return FailedItem(
-        item,
-        [[texts.excerpt(span, gold) for span in entry] for entry in item.evidence],
-        [texts.excerpt(passage, gold) for passage in item.retrieved[:k]],
-        confidential,
-    )
+def _changes_since(project: Project, result: Result, split: Split, progress: Progress) -> Iterator[Finding]:
+    entries = ready_entries(load_testset(project, result.testset), split)
+    today, stale = {e.item.id: e.item.digest[:16] for e in entries}, {one.id for one in result.stale}
+    then = {item.id: item.digest for item in result.items} | {key: today.get(key) for key in stale}
+    items = sum(today.get(item_id) != then.get(item_id) for item_id in {*today, *then})
+    changes = [
+        f"{counted(items, 'item')} changed, came or went" * bool(items),
+        "the documents changed" * (corpus_digest(document_digests(project, progress)) != result.versions.corpus),
+        chunking_changes(result.versions.chunking, project),
+    ]
+    if any(changes):
+        remedy = "For today's scores, run `goldspan run` and `goldspan score` again."
+        yield _notice(f"since this was scored, {'; '.join(filter(None, changes))}", remedy)
 
 
-def _marked(text: str, passage: Place, gold: Sequence[Place]) -> list[tuple[str, bool]]:
-    """A long passage is cut down to the stretch in which its evidence starts."""
-    doc_id, start, end = passage
-    marks = [(first, last) for name, first, last in gold if name == doc_id and first < end and last > start]
-    if end - start > _LONGEST_PASSAGE:
-        start = max(start, min(marks, default=(start,))[0] - _LEAD)
-        end = min(end, start + _LONGEST_PASSAGE)
-    cuts = sorted({start, end, *(edge for mark in marks for edge in mark if start < edge < end)})
-    pieces = [(text[a:b], any(first <= a < last for first, last in marks)) for a, b in pairwise(cuts)]
-    before = [("… ", False)] if start > passage.start_char else []
-    after = [(" …", False)] if end < passage.end_char else []
-    return before + pieces + after
+def _notice(message: str, remedy: str) -> Finding:
+    return Finding("old-result", message, remedy, severity="warning")
+
+
+def _written_at(path: Path) -> datetime:
+    return datetime.fromtimestamp(path.stat().st_mtime, UTC)
