@@ -11,7 +11,9 @@ from goldspan.services.terminal.options import testset_and_format
 
 
 def _filter(flag: str, field: str, values: tuple[str, ...], text: str) -> Callable[[Any], Any]:
-    return click.option(flag, field, type=click.Choice(values, case_sensitive=False), multiple=True, help=text)
+    return click.option(
+        flag, field, type=click.Choice(values, case_sensitive=False), multiple=True, help=text
+    )
 
 
 @click.command("list")
@@ -29,7 +31,12 @@ def _filter(flag: str, field: str, values: tuple[str, ...], text: str) -> Callab
 @_filter("--difficulty", "difficulty", (*get_args(Difficulty), "unset"), "The difficulty.")
 @_filter("--behavior", "expected_behavior", get_args(Behavior), "The expected behaviour.")
 @click.option(
-    "--doc", "--document", "document", multiple=True, metavar="PATH", help="A document or a folder of the evidence."
+    "--doc",
+    "--document",
+    "document",
+    multiple=True,
+    metavar="PATH",
+    help="A document or a folder of the evidence.",
 )
 @testset_and_format
 def list_(words: tuple[str, ...], testset: str, form: str, **wanted: tuple[str, ...]) -> None:

@@ -124,7 +124,8 @@ def _evidence_parts(one: ListedItem, overview: TestsetOverview) -> Iterator[Item
     yield ItemPart("Evidence", passages=evidence, searched=True)
     yield ItemPart("Quotes that were found in no document", one.item.unanchored, searched=True)
     new_text = [
-        _in_context(new.place, overview)._replace(badges=[Badge(new.kind, "doubt")]) for new in one.judged.new_text
+        _in_context(new.place, overview)._replace(badges=[Badge(new.kind, "doubt")])
+        for new in one.judged.new_text
     ]
     yield ItemPart("New text", passages=new_text)
 

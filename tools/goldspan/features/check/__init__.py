@@ -3,7 +3,7 @@
 from goldspan.features.check.policy import Policy
 from goldspan.features.check.rules.changes import item_change
 from goldspan.features.check.rules.contradictions import copies
-from goldspan.features.check.rules.coverage import UNSET, coverage
+from goldspan.features.check.rules.coverage import UNSET, Coverage, coverage
 from goldspan.features.check.rules.evidence import edited_quote
 from goldspan.features.check.rules.locks import unfit_for_release
 from goldspan.features.check.settings import CheckSettings
@@ -11,6 +11,7 @@ from goldspan.features.check.settings import CheckSettings
 __all__ = [
     "UNSET",
     "CheckSettings",
+    "Coverage",
     "Policy",
     "copies",
     "coverage",

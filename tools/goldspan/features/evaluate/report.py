@@ -21,10 +21,10 @@ from goldspan.features.evaluate.rules.saved import summarised
 from goldspan.features.evaluate.score import chunking_changes
 from goldspan.features.evaluate.settings import GateSettings, ScoringSettings
 from goldspan.features.evaluate.stage import score_bm25
+from goldspan.services.repository.corpus import corpus_digest
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.files import load_testset, testset_names
 from goldspan.services.testset.releases import document_digests
-from goldspan.services.repository.corpus import corpus_digest
 
 
 @dataclass(frozen=True)
@@ -138,7 +138,8 @@ def _changes_since(project: Project, result: Result, split: Split, progress: Pro
     items = sum(today.get(item_id) != then.get(item_id) for item_id in {*today, *then})
     changes = [
         f"{counted(items, 'item')} changed, came or went" * bool(items),
-        "the documents changed" * (corpus_digest(document_digests(project, progress)) != result.versions.corpus),
+        "the documents changed"
+        * (corpus_digest(document_digests(project, progress)) != result.versions.corpus),
         chunking_changes(result.versions.chunking, project),
     ]
     if any(changes):

@@ -73,7 +73,13 @@ def items_data(items: Sequence[PageItem]) -> dict[str, object]:
 
     def packed(part: ItemPart) -> list[object]:
         shown = [
-            [passages.setdefault((p.source, p.text, p.absent), len(passages)), p.label, p.marks, p.badges, +p.folded]
+            [
+                passages.setdefault((p.source, p.text, p.absent), len(passages)),
+                p.label,
+                p.marks,
+                p.badges,
+                +p.folded,
+            ]
             for p in part.passages
         ]
         return [part.heading, [line for line in part.lines if line], shown, part.facts, +part.searched]

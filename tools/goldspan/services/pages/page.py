@@ -1,29 +1,22 @@
-"""Renders a template as one file with its script, style and data inside, and saves it."""
+"""Renders a template as one file with its script, style and data inside."""
 
 import base64
 import hashlib
 import json
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from pathlib import Path
 from urllib.parse import urlencode
 
 import jinja2
 
-from goldspan.core.model.errors import InputError
 from goldspan.core.text.messages import counted
 from goldspan.core.text.normalize import has_han
 from goldspan.services.pages.items import PageItem, items_data
-from goldspan.services.repository.files import write_atomically
 from goldspan.version import __version__
-
-# Every version of goldspan ends a page's title so, near the start of the file.
-_SIGNATURE = " · goldspan</title>".encode()
-_HEAD_BYTES = 16_384
 
 
 def render_page(package: str, template: str, items: Sequence[PageItem], **values: object) -> str:
-    """Renders a template from the package's `templates/`. It extends `base.html`, and may use `parts.html`."""
+    """Renders a template of the package. It extends `base.html`, and may use `parts.html`."""
     loader = jinja2.ChoiceLoader([jinja2.PackageLoader(package), jinja2.PackageLoader(__package__)])
     environment = jinja2.Environment(
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -54,19 +47,3 @@ def render_page(package: str, template: str, items: Sequence[PageItem], **values
 def moment(time: datetime) -> str:
     """Spells a time to the minute, in UTC, since a page travels."""
     return f"{time.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
-
-
-def require_page_path(path: Path | None) -> None:
-    """Refuses a path that holds anything but an earlier page."""
-    if path and path.is_file():
-        with path.open("rb") as file:
-            head = file.read(_HEAD_BYTES)
-        if head and _SIGNATURE not in head:
-            cause = "is not a page that goldspan wrote, and would be overwritten"
-            raise InputError.of("usage", cause, "Choose another --output, or delete that file.", file=path)
-
-
-def save_page(path: Path, html: str) -> None:
-    """Writes a page, whole or not at all, and never over another kind of file."""
-    require_page_path(path)
-    write_atomically(path, html)

@@ -8,7 +8,7 @@ from goldspan.core.model.item import Split
 from goldspan.features.evaluate.cli import options
 from goldspan.features.evaluate.cli.options import WRITTEN, shown
 from goldspan.services.terminal.console import say, showing_progress
-from goldspan.services.terminal.options import EXISTING_FILE, emit, format_option
+from goldspan.services.terminal.options import EXISTING_FILE, emit, force_option, format_option
 
 # The value of a bare --testset. No folder has this name.
 _NO_NAME = "/"
@@ -17,6 +17,7 @@ _NO_NAME = "/"
 @click.command()
 @click.argument("source", metavar="[RESULT]", type=EXISTING_FILE, required=False)
 @click.option("--output", "-o", type=WRITTEN, help="The page. By default, it goes under manifests/.")
+@force_option
 @click.option(
     "--testset",
     is_flag=False,
@@ -33,6 +34,7 @@ _NO_NAME = "/"
 def report(
     source: Path | None,
     output: Path | None,
+    force: bool,
     testset: str,
     overview: bool,
     split: Split,
@@ -49,7 +51,8 @@ def report(
     Example, for the page of the testset: goldspan report --testset
     """
     from goldspan.features.evaluate.compare import project_if_any
-    from goldspan.services.pages.page import require_page_path, save_page
+    from goldspan.services.repository.files import write_atomically
+    from goldspan.services.repository.outputs import guard_output
 
     if testset == _NO_NAME:
         testset, overview = "main", True
@@ -61,11 +64,11 @@ def report(
     if output is None:
         project = project_if_any()
         output = project.tree.locate(f"manifests/{name}") if project else Path(name)
-    require_page_path(output)
+    guard_output(output, force=force, inputs=[source])
     if overview:
-        save_page(output, _testset_page(testset, show_holdout, show_confidential))
+        write_atomically(output, _testset_page(testset, show_holdout, show_confidential))
     else:
-        save_page(output, _result_page(source, testset, split, show_confidential))
+        write_atomically(output, _result_page(source, testset, split, show_confidential))
     emit({"path": shown(output)}, form, lambda _: shown(output))
 
 

@@ -44,7 +44,10 @@ class _Side:
         if (item := self.items.get(item_id)) is None:
             return parts
         if item.question:
-            parts += [*reply_parts(item, self.texts, item_id in self._omitted), evidence_part(item, self.texts)]
+            parts += [
+                *reply_parts(item, self.texts, item_id in self._omitted),
+                evidence_part(item, self.texts),
+            ]
             parts += retrieved_parts(item, self.texts)
         elif self.texts.result.split:
             parts.append(ItemPart("Reply", [_SUMMARY]))
@@ -94,9 +97,7 @@ def _row(
     side = next((one for one in having if one.items[item_id].question), having[0])
     item = side.items[item_id]
     scores = _scores(item_id, metric, first, second) if metric != "pass" else []
-    steps = [f"{score:.2f}" for score in scores] or [
-        one.status(item_id).text for one in (first, second)
-    ]
+    steps = [f"{score:.2f}" for score in scores] or [one.status(item_id).text for one in (first, second)]
     filters = {
         "change": [change],
         **{f"{one.letter}_outcome": [one.status(item_id).text] for one in (first, second)},
@@ -109,5 +110,10 @@ def _row(
         _CHANGES[change],
         [HIGH_RISK] * item.high_risk + [Badge(" → ".join(steps))],
         filters,
-        [first.column(item_id), second.column(item_id), list(label_parts(item, side.texts)), [about_part(item)]],
+        [
+            first.column(item_id),
+            second.column(item_id),
+            list(label_parts(item, side.texts)),
+            [about_part(item)],
+        ],
     )

@@ -38,7 +38,9 @@ def retrieved_parts(item: ItemScore, texts: ResultTexts) -> Iterator[ItemPart]:
     yield ItemPart(f"Retrieved below rank {k}", passages=below)
     if item.cited is not None:
         yield ItemPart("Cited", ["Nothing."] * (not item.cited), [_cited(c, item, texts) for c in item.cited])
-    yield ItemPart("New text that nobody has looked at", passages=[_shown(s, item, texts) for s in item.leads])
+    yield ItemPart(
+        "New text that nobody has looked at", passages=[_shown(s, item, texts) for s in item.leads]
+    )
 
 
 def _found_badge(found: EvidenceFound, k: int) -> Badge:
@@ -46,7 +48,9 @@ def _found_badge(found: EvidenceFound, k: int) -> Badge:
         return Badge("retrieved", "good")
     if not found.in_chunks:
         return Badge("no chunk holds it", "ingestion")
-    return Badge(f"only {min(found.share, 0.99):.0%} retrieved" if found.share else f"not in the top {k}", "bad")
+    return Badge(
+        f"only {min(found.share, 0.99):.0%} retrieved" if found.share else f"not in the top {k}", "bad"
+    )
 
 
 def _ranked(rank: int, passage: Retrieved, item: ItemScore, texts: ResultTexts) -> ShownPassage:
