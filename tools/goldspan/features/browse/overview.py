@@ -74,7 +74,8 @@ def testset_overview(
         for anchor in (a for entry in one.judged.anchors for a in entry if one.item.status == "ready"):
             if anchor.place and (anchor.holds or anchor.place.doc_id == anchor.span.doc_id):
                 asked[anchor.place.doc_id].setdefault(one.item.id, []).append(anchor.place)
-    texts, documents = {}, []
+    texts: dict[Place, TextInContext] = {}
+    documents = []
     # One document at a time, since the corpus keeps only a few in memory.
     for done, doc_id in enumerate(doc_ids := sorted({*shown, *asked}), 1):
         allowed = gate is None or gate.allows_document(doc_id)

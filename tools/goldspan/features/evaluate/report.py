@@ -65,7 +65,7 @@ def prepare_report(
     loader = ResultLoader(testset, split, None, progress)
     source = _read(path, loader) if path else _latest(Project.open(), loader)
     project, result, notices = project_if_any(), source.result, list(source.notices)
-    scored_at, history = source.saved_at or datetime.now(UTC), []
+    scored_at, history = source.saved_at or datetime.now(UTC), list[PastResult]()
     if project and result.split and result.testset in testset_names(project):
         scored_at, history = _place_in_history(project, result, result.split, scored_at)
         if source.saved_at:

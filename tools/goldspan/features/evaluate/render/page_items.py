@@ -101,7 +101,7 @@ def _row(item: ItemScore, texts: ResultTexts, omitted: Collection[str]) -> PageI
     badges = [HIGH_RISK] * item.high_risk + [Badge("label in doubt", "doubt")] * item.label_in_doubt
     if "pass" not in item.metrics and (value := item.metrics.get(result.main_metric)) is not None:
         badges.append(Badge(f"{result.main_metric} {value:.2f}"))
-    filters = {
+    filters: dict[str, Sequence[str]] = {
         "outcome": outcomes + ["label in doubt"] * item.label_in_doubt,
         "layer": layer,
         **item.slices,
