@@ -1,7 +1,10 @@
 import pytest
 
 from tests.features.evaluate.scored import AUDIT, CAP, DEADLINE, DOCUMENTS, FAQ, TRAIN, WAIT, Desk
+from tests.pages import browser, chromium
 from tests.repository import item
+
+__all__ = ["browser", "chromium"]
 
 
 @pytest.fixture

@@ -40,8 +40,10 @@ class _Side:
         return status_of(item, self.texts.result, self._omitted) if item else Badge("not scored")
 
     def column(self, item_id: str) -> list[ItemPart]:
-        parts = [ItemPart(f"{self.letter}: {self.name}", [self.status(item_id).text])]
-        if (item := self.items.get(item_id)) is None:
+        item, status = self.items.get(item_id), self.status(item_id)
+        outcome = f"failed: {status.text}" if item and item.blame else status.text
+        parts = [ItemPart(f"{self.letter}: {self.name}", [outcome])]
+        if item is None:
             return parts
         if item.question:
             parts += [

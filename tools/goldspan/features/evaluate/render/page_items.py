@@ -111,7 +111,7 @@ def _row(item: ItemScore, texts: ResultTexts, omitted: Collection[str]) -> PageI
     }
     said = [*reply_parts(item, texts, is_omitted), *label_parts(item, texts)]
     found = [evidence_part(item, texts), *(retrieved_parts(item, texts) if result.split else ())]
-    columns = [[*said, about_part(item), scores_part(item, result.k)], found]
+    columns = [said, found, [about_part(item)], [scores_part(item, result.k)]]
     return PageItem(item.id, title_of(item, texts), status, badges, filters, columns)
 
 
