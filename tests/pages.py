@@ -7,7 +7,7 @@ import pytest
 MARKUP = "</script><script>document.title='ran'</script><img src=x> a<b 𠮷🚀 {{ 7*7 }} '\""
 # WCAG's contrast of every visible badge, from the colours as they are drawn.
 _CONTRASTS = """() => {
-  const pen = document.createElement("canvas").getContext("2d");
+  const pen = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
   const light = (colour) => {
     pen.fillStyle = colour;
     pen.fillRect(0, 0, 1, 1);
@@ -86,4 +86,4 @@ def browser(chromium):
     yield open_page
     context.close()
     for tab in tabs:
-        assert (set(tab.requests), tab.errors) == ({tab.address}, [])
+        assert (set(tab.requests), tab.errors) == ({tab.address}, []), (tab.requests, tab.errors)

@@ -226,8 +226,10 @@ document.addEventListener("click", (event) => {
   arrive();
 });
 addEventListener("popstate", arrive);
-addEventListener("beforeprint", () => prepareForPaper(true));
-addEventListener("afterprint", () => prepareForPaper(false));
-matchMedia("print").addEventListener("change", ({ matches }) => prepareForPaper(matches));
+// Chromium flips the medium while it counts the pages, so a print job outranks the medium.
+let inPrintJob = false;
+addEventListener("beforeprint", () => prepareForPaper((inPrintJob = true)));
+addEventListener("afterprint", () => prepareForPaper((inPrintJob = false)));
+matchMedia("print").addEventListener("change", ({ matches }) => prepareForPaper(inPrintJob || matches));
 history.scrollRestoration = "manual";
 arrive();
