@@ -16,7 +16,8 @@ _CONTRASTS = """() => {
     return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
   };
   return "plain good bad doubt ingestion retrieval generation behavior permission".split(" ").map((tone) => {
-    const badge = document.body.appendChild(Object.assign(document.createElement("span"), { className: `badge ${tone}` }));
+    const badge = document.body.appendChild(document.createElement("span"));
+    badge.className = `badge ${tone}`;
     const ratio = light(getComputedStyle(badge).color) / light(getComputedStyle(badge).backgroundColor);
     return Math.max(ratio, 1 / ratio);
   });

@@ -185,7 +185,9 @@ def test_users_text_stays_text_on_a_phone_and_on_paper(desk, browser):
     printed = " ".join(
         " ".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(tab.pdf())).split()
     )
-    assert [text for text in ("The last line.", "9 EUR", "Go by train", "recall@20") if text not in printed] == []
+    assert [
+        text for text in ("The last line.", "9 EUR", "Go by train", "recall@20") if text not in printed
+    ] == []
     tab.emulate_media(media="print")
     tab.wait_for_function("() => document.querySelectorAll('.item[open]').length === 7")
     assert WAIT in tab.texts("mark:visible")

@@ -77,6 +77,16 @@ def test_the_verdict_is_by_todays_gates_and_changes_are_named(desk):
     assert "1 item changed, came or went; the documents changed; chunking.size went from 70 to 90" in page
 
 
+def test_a_failed_gate_on_change_survives_new_settings(desk):
+    desk.score("--save", "v1")
+    desk.configure(gates={"baseline": "v1", "new_failures": {"tag=travel": 0}})
+    desk.score(cap={"answer": "9 EUR", "latency_ms": 1234}, code=1)
+    for gates in ({}, {"overall": {"pass": 0.1}}):
+        desk.configure(gates=gates)
+        assert "does not meet the bar" in (page := page_of(desk)) and "of them passed in v1" in page
+    assert "1,234" in page
+
+
 def test_a_page_never_replaces_a_file_of_the_repository(desk):
     before = desk.read("params.yaml")
     for page in ([], ["--testset"]):

@@ -13,6 +13,7 @@ COMMANDS = {
     "Write": {
         "find": ("author.cli", "Show the passages that match some words."),
         "add": ("author.cli", "Add an item from a question, an answer and a quote."),
+        "list": ("browse.cli:list_", "List the items that fit some filters or words."),
         "show": ("author.cli", "Show an item with its evidence and today's chunks."),
         "fmt": ("author.cli", "Pin new evidence and make the files canonical."),
         "import": ("exchange.cli:import_", "Bring in items or documents from another format."),
@@ -46,6 +47,6 @@ COMMANDS = {
         "judge": ("evaluate.cli.judging", "Fit a judge to your team's labels."),
         "history": ("evaluate.cli.history", "List earlier results and runs."),
         "calibrate": ("evaluate.cli.comparing", "Compare a judge with people's labels."),
-        "report": ("evaluate.cli.scoring", "Write the scores as one HTML page."),
+        "report": ("evaluate.cli.report", "Write the scores, or the testset, as one HTML page."),
     },
 }

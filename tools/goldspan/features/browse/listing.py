@@ -7,8 +7,7 @@ from goldspan.core.model.errors import InputError
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.record import did_you_mean
 from goldspan.features.browse.rules.filters import ListedItem
-from goldspan.features.review import TestsetReview
-from goldspan.features.review.rules.describe import reasons as task_reasons
+from goldspan.features.review import TestsetReview, task_reasons
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.resolve import judge_items
 

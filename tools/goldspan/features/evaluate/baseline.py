@@ -4,12 +4,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from goldspan.core.model.errors import InputError
-from goldspan.features.evaluate.cases import ScoringSet
+from goldspan.core.model.item import Split
 from goldspan.features.evaluate.history import find_saved, saved_paths
 from goldspan.features.evaluate.results import earlier_result
 from goldspan.features.evaluate.rules.changes import against_baseline
 from goldspan.features.evaluate.rules.result import Gate, Result
 from goldspan.features.evaluate.settings import GateSettings
+from goldspan.services.repository.project import Project
 
 
 class NamedResult(NamedTuple):
@@ -19,9 +20,8 @@ class NamedResult(NamedTuple):
     result: Result
 
 
-def load_baseline(scoring_set: ScoringSet, given: str | None) -> NamedResult | None:
+def load_baseline(project: Project, testset: str, split: Split, given: str | None) -> NamedResult | None:
     """Reads the file or the saved result that was named, or else dev's `gates.baseline` if that is saved."""
-    project, testset, split = scoring_set.project, scoring_set.testset.name, scoring_set.split
     if given:
         name, path = (
             given,

@@ -95,10 +95,10 @@ def compare(
     shared: bool,
     judges: Sequence[str] | None,
     k: int | None = None,
-) -> Comparison:
-    """Compares two files, each a saved result or a run. A saved result may be given by its name."""
+) -> tuple[Comparison, Result, Result]:
+    """Compares two runs or saved results, each a file or a name, and gives the two results as well."""
     a, b = sources.both((first, second), metric, k, judges)
-    return compare_scored(a, b, (str(first), str(second)), metric, shared)
+    return compare_scored(a, b, (str(first), str(second)), metric, shared), a, b
 
 
 def compare_scored(

@@ -1,6 +1,7 @@
 """`report`: a result as it stands today, with its text and the results before it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,6 +11,7 @@ from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.item import Split
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.text.messages import counted
+from goldspan.features.evaluate.baseline import held_to, load_baseline
 from goldspan.features.evaluate.cases import ready_entries
 from goldspan.features.evaluate.compare import ResultLoader, project_if_any
 from goldspan.features.evaluate.history import PastResult, past_results
@@ -70,11 +72,10 @@ def prepare_report(
         scored_at, history = _place_in_history(project, result, result.split, scored_at)
         if source.saved_at:
             notices += _changes_since(project, result, result.split, progress)
-            gates = gates_of(result, project.settings(GateSettings))
-            if gates != result.gates:
+            result = _under_todays_gates(project, result, result.split)
+            if _outcomes(result) != _outcomes(source.result):
                 remedy = "The verdict is by today's gates."
                 notices.append(_notice("the gates have changed since this was scored", remedy))
-                result = result.model_copy(update={"gates": gates})
     texts = result_texts(project, result, confidential, progress)
     return Report(texts, source.name, scored_at, notices, history, confidential)
 
@@ -116,6 +117,22 @@ def _latest_saved(project: Project, testset: str, split: Split) -> _Source | Non
         if (result := saved_result(path)) and (result.testset, result.split) == (testset, split):
             return _Source(str(path), result, _written_at(path))
     return None
+
+
+def _under_todays_gates(project: Project, result: Result, split: Split) -> Result:
+    """While the settings stand so do the gates, since the baseline may have been saved again."""
+    settings = project.settings(GateSettings)
+    if settings.digest == result.gate_settings:
+        return result
+    given = result.baseline.name if result.baseline and not settings.baseline else None
+    earlier = None
+    with suppress(InputError):  # A gate that needs the baseline then fails for want of it.
+        earlier = load_baseline(project, result.testset, split, given)
+    return held_to(earlier, result.model_copy(update={"gates": gates_of(result, settings)}), settings, None)
+
+
+def _outcomes(result: Result) -> dict[str, bool]:
+    return {gate.name: gate.passed for gate in result.gates}
 
 
 def _place_in_history(

@@ -74,7 +74,7 @@ def score_guarded(
 ) -> Result:
     """Scores a user's run. One of another split is refused, and a use of the holdout is logged."""
     require_overlap(scoring_set, run)
-    earlier = load_baseline(scoring_set, baseline)
+    earlier = load_baseline(scoring_set.project, scoring_set.testset.name, scoring_set.split, baseline)
     result = score_run(scoring_set, run, settings)
     result = held_to(earlier, result, scoring_set.project.settings(GateSettings), saving)
     if scoring_set.split == "holdout":
@@ -170,6 +170,7 @@ def score_run(scoring_set: ScoringSet, run: Run, settings: ScoringSettings) -> R
             chunking=run.chunking or chunking_settings(scoring_set.project),
             goldspan=__version__,
         ),
+        gate_settings=scoring_set.project.settings(GateSettings).digest,
         chunking_of_run=bool(run.chunking),
         holdout=holdout_of(scoring_set) if scoring_set.split == "holdout" else None,
         judged=panel.measured,

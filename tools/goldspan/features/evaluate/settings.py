@@ -6,6 +6,7 @@ from pydantic import AfterValidator, Field
 
 from goldspan.core.model.evidence import Text
 from goldspan.core.model.item import JsonObject
+from goldspan.core.model.record import digest_of
 from goldspan.core.model.run import UsageName
 from goldspan.core.model.settings import Settings, Share
 from goldspan.features.evaluate.rules.metrics import (
@@ -112,3 +113,8 @@ class GateSettings(Settings):
     usage_growth: dict[UsageName, Amount] = Field(
         {}, description="The largest real rise of the mean, as a share of it: `{cost: 0.2}`."
     )
+
+    @property
+    def digest(self) -> str:
+        """Changes whenever a gate does."""
+        return digest_of(self.model_dump(mode="json", exclude_defaults=True))[:16]

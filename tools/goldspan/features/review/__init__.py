@@ -5,6 +5,7 @@ from goldspan.features.review.leads import Lead, adopt, dismiss, dismiss_documen
 from goldspan.features.review.missed import ProposedAlternatives, propose_alternatives
 from goldspan.features.review.rules.agreement import JudgePrecision, judge_precision
 from goldspan.features.review.rules.case import Case
+from goldspan.features.review.rules.describe import reasons as task_reasons
 from goldspan.features.review.rules.diagnosis import diagnose
 from goldspan.features.review.rules.ledger import Ledger
 from goldspan.features.review.rules.queue import review_queue
@@ -26,4 +27,5 @@ __all__ = [
     "list_leads",
     "propose_alternatives",
     "review_queue",
+    "task_reasons",
 ]

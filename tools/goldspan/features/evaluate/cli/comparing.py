@@ -2,19 +2,25 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from goldspan.core.model.item import Split
 from goldspan.features.evaluate.cli import options
-from goldspan.services.terminal.console import showing_progress
+from goldspan.services.terminal.console import say, showing_progress
 from goldspan.services.terminal.options import (
     EXISTING_FILE,
     emit,
     encoding_option,
+    force_option,
     format_option,
     testset_option,
 )
+
+if TYPE_CHECKING:
+    from goldspan.features.evaluate.rules.comparison import Comparison
+    from goldspan.features.evaluate.rules.result import Result
 
 _metric_option = partial(click.option, "--metric", callback=options.metric_name)
 
@@ -33,6 +39,10 @@ _metric_option = partial(click.option, "--metric", callback=options.metric_name)
 )
 @options.judge_option
 @options.qrels_option
+@click.option(
+    "--output", "-o", type=options.WRITTEN, help="Also write the comparison here, as one HTML page."
+)
+@force_option
 @testset_option
 @options.split_option
 @format_option("markdown")
@@ -44,6 +54,8 @@ def compare(
     rank: bool,
     judges: tuple[str, ...],
     qrels: Path | None,
+    output: Path | None,
+    force: bool,
     testset: str,
     split: Split,
     form: str,
@@ -56,9 +68,13 @@ def compare(
     """
     from goldspan.features.evaluate import compare as workflow
     from goldspan.features.evaluate.render.comparisons import comparison_text, ranking_text
+    from goldspan.services.repository.outputs import guard_output
 
     if len(paths) != 2 and not rank:
         raise click.UsageError("Name two files, A and B. Only --rank takes more.")
+    if output and rank:
+        raise click.UsageError("A ranking has no page. Leave out --output.")
+    guard_output(output, force=force, inputs=[*paths, qrels])
     with showing_progress() as progress:
         sources = workflow.ResultLoader(testset, split, qrels, progress)
         if rank:
@@ -66,17 +82,30 @@ def compare(
 
             ranking = rank_systems(sources.scoring_set, paths, judges)
         else:
-            found = workflow.compare(sources, paths[0], paths[1], metric, shared, judges or None, k)
+            found, a, b = workflow.compare(sources, paths[0], paths[1], metric, shared, judges or None, k)
     if rank:
         emit(ranking, form, lambda _: ranking_text(ranking, form == "markdown"))
         return
     options.warn(found.warnings)
+    if output:
+        _write_page(output, found, a, b)
     emit(
         found,
         form,
         lambda _: comparison_text(found, form == "markdown"),
         failed=not all(gate.passed for gate in found.gates),
     )
+
+
+def _write_page(path: Path, found: "Comparison", *sides: "Result") -> None:
+    from goldspan.features.evaluate.compare import project_if_any
+    from goldspan.features.evaluate.render.compare_page import comparison_html
+    from goldspan.features.evaluate.result_texts import result_texts
+    from goldspan.services.repository.files import write_atomically
+
+    project = project_if_any()
+    write_atomically(path, comparison_html(found, *(result_texts(project, side) for side in sides)))
+    say(f"The page is {options.shown(path)}", err=True)
 
 
 @click.command()

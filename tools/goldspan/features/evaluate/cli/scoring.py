@@ -1,4 +1,4 @@
-"""`run`, `score` and `report`."""
+"""`run` and `score`."""
 
 import shlex
 import sys
@@ -11,7 +11,7 @@ from goldspan.core.model.item import Split
 from goldspan.core.text.messages import counted
 from goldspan.features.evaluate.cli import options
 from goldspan.features.evaluate.cli.options import WRITTEN, shown
-from goldspan.services.terminal.console import EXIT_FINDINGS, say, showing_progress, with_progress
+from goldspan.services.terminal.console import EXIT_FINDINGS, say, showing_progress
 from goldspan.services.terminal.options import (
     EXISTING_FILE,
     emit,
@@ -152,30 +152,3 @@ def score(
         say(f"The summary is {summary_file(testset, split, save)}. Commit that file.", err=True)
     if not result.passed:
         sys.exit(EXIT_FINDINGS)
-
-
-@click.command()
-@click.argument("source", metavar="[RESULT]", type=EXISTING_FILE, required=False)
-@click.option("--output", "-o", type=WRITTEN, help="The page. By default, manifests/report.html.")
-@force_option
-@testset_option
-@options.split_option
-@format_option()
-def report(
-    source: Path | None, output: Path | None, force: bool, testset: str, split: Split, form: str
-) -> None:
-    """Write RESULT, a saved result or a run, as one HTML page, and print its path.
-
-    By default, the split's latest result, or else that of the built-in BM25.
-    """
-    from goldspan.features.evaluate.render.report import report_html
-    from goldspan.features.evaluate.report import prepare_report
-    from goldspan.services.repository.files import write_atomically
-    from goldspan.services.repository.outputs import guard_output
-
-    guard_output(output, force=force, inputs=[source])
-    prepared = with_progress(prepare_report, source, testset, split)
-    path = output or prepared.default_path
-    write_atomically(path, report_html(prepared))
-    say(f"Report of {prepared.result.system}, from {shown(prepared.source)}.", err=True)
-    emit({"path": shown(path)}, form, lambda _: shown(path))

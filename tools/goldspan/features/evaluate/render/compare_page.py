@@ -14,7 +14,7 @@ from goldspan.features.evaluate.render.page_items import (
 from goldspan.features.evaluate.render.page_passages import evidence_part, retrieved_parts
 from goldspan.features.evaluate.result_texts import ResultTexts
 from goldspan.features.evaluate.rules.comparison import Comparison
-from goldspan.features.evaluate.rules.metrics import headline
+from goldspan.features.evaluate.rules.metrics import headline, usage_text
 from goldspan.services.pages.items import HIGH_RISK, Badge, ItemPart, PageItem
 from goldspan.services.pages.page import render_page
 
@@ -80,6 +80,7 @@ def comparison_html(found: Comparison, a: ResultTexts, b: ResultTexts) -> str:
         rows=rows,
         changes=Counter(changes.values()),
         meanings=meanings,
+        usage_text=usage_text,
         metrics=list(dict.fromkeys([found.metric, *headline(found.k, found.metrics)])),
         sides=(a.result, b.result),
     )

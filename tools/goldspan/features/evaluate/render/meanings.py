@@ -55,8 +55,3 @@ def meaning(metric: str) -> str:
 def basis_words(basis: Basis) -> str:
     """Names what decided an item."""
     return BASES.get(basis, basis.replace("_", " "))
-
-
-def amount(value: float) -> str:
-    """Spells a latency, a number of tokens or a cost."""
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from goldspan.features.evaluate.render.meanings import LAYERS, amount, basis_words
+from goldspan.features.evaluate.render.meanings import LAYERS, basis_words
 from goldspan.features.evaluate.render.page_passages import evidence_part, retrieved_parts
 from goldspan.features.evaluate.result_texts import ResultTexts
-from goldspan.features.evaluate.rules.metrics import headline
+from goldspan.features.evaluate.rules.metrics import headline, usage_text
 from goldspan.features.evaluate.rules.result import ItemScore, Result, StaleItem
 from goldspan.services.pages.items import HIGH_RISK, Badge, ItemPart, PageItem, asking_parts
 
@@ -82,7 +82,7 @@ def scores_part(item: ItemScore, k: int) -> ItemPart:
         ("decided by", basis_words(item.decided_by) if item.decided_by else ""),
         ("scores", scores),
         ("not measured", ", ".join(item.unmeasured)),
-        *((name.replace("_", " "), amount(value)) for name, value in item.usage.items()),
+        *((name.replace("_", " "), usage_text(value)) for name, value in item.usage.items()),
     ]
     return ItemPart("Scores", facts=[fact for fact in facts if fact[1]])
 
@@ -99,10 +99,12 @@ def _row(item: ItemScore, texts: ResultTexts, omitted: Collection[str]) -> PageI
     layer = [item.blame] if item.blame and not is_omitted else []
     outcomes = ["failed"] * bool(item.blame) + [status.text] * (not layer)
     badges = [HIGH_RISK] * item.high_risk + [Badge("label in doubt", "doubt")] * item.label_in_doubt
+    changed = ["newly failed"] * bool(result.baseline and item.id in result.baseline.newly_failed)
+    badges += [Badge(words, "bad") for words in changed]
     if "pass" not in item.metrics and (value := item.metrics.get(result.main_metric)) is not None:
         badges.append(Badge(f"{result.main_metric} {value:.2f}"))
     filters: dict[str, Sequence[str]] = {
-        "outcome": outcomes + ["label in doubt"] * item.label_in_doubt,
+        "outcome": outcomes + changed + ["label in doubt"] * item.label_in_doubt,
         "layer": layer,
         **item.slices,
         "decided_by": [basis_words(item.decided_by)] if item.decided_by and not is_omitted else [],

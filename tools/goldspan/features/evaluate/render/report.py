@@ -7,7 +7,7 @@ from goldspan.features.evaluate.history import PastResult
 from goldspan.features.evaluate.render import meanings
 from goldspan.features.evaluate.render.page_items import result_rows
 from goldspan.features.evaluate.report import Report
-from goldspan.features.evaluate.rules.metrics import AT_RANK
+from goldspan.features.evaluate.rules.metrics import AT_RANK, usage_text
 from goldspan.features.evaluate.rules.result import Estimate, Gate, Result
 from goldspan.services.pages.page import render_page
 
@@ -36,6 +36,7 @@ def report_html(report: Report) -> str:
         report=report,
         result=result,
         meanings=meanings,
+        usage_text=usage_text,
         outcomes=Counter(value for row in rows for value in row.filters["outcome"]),
         layers=Counter(value for row in rows for value in row.filters.get("layer", ())),
         unmeasured_layers=_unmeasured_layers(result),

@@ -280,6 +280,8 @@ class Result(Record):
     omitted: tuple[str, ...] = ()
     stale: tuple[StaleItem, ...] = ()
     gates: tuple[Gate, ...] = ()
+    gate_settings: str | None = None
+    """A digest of the settings that the gates came from."""
     warnings: tuple[Finding, ...] = ()
     consistency: Consistency | None = None
     coverage: CorpusCoverage | None = None
