@@ -7,7 +7,7 @@ from goldspan.core.model.reviews import Label
 from goldspan.features.evaluate.rules.generation import mark_content
 from goldspan.features.review.rules.correction import Grounds, answered
 from goldspan.features.review.rules.same_facts import same_facts
-from tests.features.review.team import HOTEL, raise_cap, review
+from tests.features.review.team import HOTEL, TIPS, raise_cap, review
 from tests.repository import item
 
 
@@ -118,3 +118,15 @@ def test_a_suggested_update_tells_the_answers_apart_too(team):
     raise_cap(team)
     review(team, "decide", "hotel", "--update")
     assert team.items()["hotel"]["key_points"] == ["Germany", "150 EUR"]
+
+
+def test_a_forbidden_claim_is_shown_flagged_and_replaced_when_a_rule_is_reversed(team):
+    fields = {"ground_truth_answer": "Tips are never paid.", "forbidden_claims": ["we refund tips"]}
+    team.put(item("tips", TIPS, **fields))
+    team.replace("corpus/policy.md", "never paid", "paid")
+    assert "forbidden claims: we refund tips" in review(team, "list", "tips").out
+    assert "still forbids `we refund tips`" in review(team, "decide", "tips", "--answer", "They are paid.").out
+    review(team, "list", "tips")
+    assert "forbids a claim" in review(team, "decide", "tips", "--forbid", "are paid", code=2).err
+    review(team, "decide", "tips", "--forbid", "-")
+    assert "forbidden_claims" not in team.items()["tips"]

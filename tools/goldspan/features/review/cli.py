@@ -197,6 +197,7 @@ def start(ids: tuple[str, ...], model_labelled: bool, batch: str | None, testset
 @text_option("--question", help="The question in new words.")
 @text_option("--answer", help="A new reference answer.")
 @text_option("--key-point", "key_points", multiple=True, help="Replaces the key points.")
+@text_option("--forbid", multiple=True, help="Replaces the forbidden claims. Give - for none.")
 @click.option("--behavior", type=click.Choice(get_args(Behavior)), help="A new expected behaviour.")
 @click.option("--retire", is_flag=True, help="Stop asking this question.")
 @click.option("--note", help="Kept with the decision.")
@@ -215,6 +216,7 @@ def decide(
     doc: str | None,
     start_char: int | None,
     key_points: tuple[str, ...],
+    forbid: tuple[str, ...],
     seen: str | None,
     testset: str | None,
     form: str,
@@ -225,7 +227,7 @@ def decide(
     For example: `goldspan review decide hotel-cap --update`.
     """
     passages = quotes or candidate or fields["cite"] is not None
-    written = key_points or fields["adopt"] or fields["question"] or fields["answer"]
+    written = key_points or forbid or fields["adopt"] or fields["question"] or fields["answer"]
     changes = passages or written or fields["behavior"]
     misuses = {
         "Give IDs or --cause, one of the two.": bool(ids) == bool(causes),
@@ -242,7 +244,8 @@ def decide(
     if misuse := next((text for text, present in misuses.items() if present), None):
         raise click.UsageError(misuse)
     located = tuple((quote, doc, start_char) for quote in quotes)
-    decision = workflow.Decision(quotes=located, key_points=key_points or None, **fields)
+    forbidden = tuple(claim for claim in forbid if claim != "-") if forbid else None
+    decision = workflow.Decision(quotes=located, key_points=key_points or None, forbidden_claims=forbidden, **fields)
     project = Project.open()
     if causes:
         settled = offers.decide_causes(project, testset, causes, decision, updating=update)

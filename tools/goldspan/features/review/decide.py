@@ -43,6 +43,7 @@ class Decision:
     """The passage of the evidence whose alternatives the adopted ones become."""
     answer: str | None = None
     key_points: tuple[str, ...] | None = None
+    forbidden_claims: tuple[str, ...] | None = None
     question: str | None = None
     updates: Mapping[tuple[str, str], Update] = field(default_factory=dict)
     """By testset and id, the suggestions that the person takes."""
@@ -57,6 +58,7 @@ class Decision:
             self.answer,
             self.note,
             *(self.key_points or ()),
+            *(self.forbidden_claims or ()),
             *(text for text, _, _ in self.quotes),
         ]
         try:
@@ -161,6 +163,7 @@ def _label(review: TestsetReview, task: Task, decision: Decision) -> Label:
         answer_holds=kept,
         answer=None if kept else decision.answer,
         key_points=decision.key_points,
+        forbidden_claims=decision.forbidden_claims,
         asking=Asking(question=decision.question, history=task.item.history) if decision.question else None,
     )
     label = with_quotes(task, label, spans)
