@@ -125,7 +125,9 @@ def test_a_forbidden_claim_is_shown_flagged_and_replaced_when_a_rule_is_reversed
     team.put(item("tips", TIPS, **fields))
     team.replace("corpus/policy.md", "never paid", "paid")
     assert "forbidden claims: we refund tips" in review(team, "list", "tips").out
-    assert "still forbids `we refund tips`" in review(team, "decide", "tips", "--answer", "They are paid.").out
+    assert (
+        "still forbids `we refund tips`" in review(team, "decide", "tips", "--answer", "They are paid.").out
+    )
     review(team, "list", "tips")
     assert "forbids a claim" in review(team, "decide", "tips", "--forbid", "are paid", code=2).err
     review(team, "decide", "tips", "--forbid", "-")

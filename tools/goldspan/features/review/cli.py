@@ -245,7 +245,9 @@ def decide(
         raise click.UsageError(misuse)
     located = tuple((quote, doc, start_char) for quote in quotes)
     forbidden = tuple(claim for claim in forbid if claim != "-") if forbid else None
-    decision = workflow.Decision(quotes=located, key_points=key_points or None, forbidden_claims=forbidden, **fields)
+    decision = workflow.Decision(
+        quotes=located, key_points=key_points or None, forbidden_claims=forbidden, **fields
+    )
     project = Project.open()
     if causes:
         settled = offers.decide_causes(project, testset, causes, decision, updating=update)

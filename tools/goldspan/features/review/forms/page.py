@@ -108,14 +108,14 @@ def _claims(
 
 
 def _dispute(case: Case, language: Language) -> Iterator[RichText]:
-    layer = case.layer or "label"
+    layer, beside_labels = case.layer or "label", set()
     if layer == "arbitration":
         rows = latest(case.rows, "label", case.settings)
+        beside_labels = {rows[by].note for by in case.labels}
         # Sorted by their words, so that the order does not tell who gave which.
         labels = sorted(_label(label, rows[by].note, language) for by, label in case.labels.items())
         yield stacked(joined(["• ", label]).tagged("li", "margin:.4em 0") for label in labels).tagged("ul")
-    elif layer == "audit":
-        yield from (_named(language, "ask.note", note) for note in case.notes)
+    yield from (_named(language, "ask.note", note) for note in case.notes if note not in beside_labels)
     # A platform cannot keep a record from one person, and their answer would not count.
     if people := case.involved(layer) or list(case.labels):
         yield _named(language, "leave", ", ".join(sorted(people)))
