@@ -4,7 +4,9 @@ import re
 
 from rapidfuzz.distance import Indel
 
+from goldspan.core.documents.markers import marker_at
 from goldspan.core.model.verdict import Change, FactKind
+from goldspan.core.text.clause_numbers import find_clause_numbers
 from goldspan.core.text.normalize import fold_typography, token_spans
 from goldspan.core.text.quantities import find_dates
 
@@ -23,6 +25,8 @@ _DATE_WORD = re.compile(
 _LOOKS_ONLY = frozenset("*_`\"'")
 # A changed day of the month is told from a changed number by what stands this close to it.
 _DATE_REACH = 24
+# Where a clause's own number may stand: at the start, in a chain of headings, or on a line after a sentence.
+_CLAUSE_START = re.compile(r"(?:^| > |(?<=[.:;。：；\n])\s*\n|\n(?=#))[\s#*>…]*")
 
 
 def compare(old: str, new: str) -> Change:
@@ -36,9 +40,8 @@ def compare(old: str, new: str) -> Change:
             removed.append((old_spans[step.src_start][0], old_spans[step.src_end - 1][1]))
         if step.tag != "equal" and step.dest_start < step.dest_end:
             added.append((new_spans[step.dest_start][0], new_spans[step.dest_end - 1][1]))
-    facts = {
-        kind for text, spans in ((old, removed), (new, added)) for at in spans for kind in _facts(text, *at)
-    }
+    sides = ((_without_clause_numbers(old), removed), (_without_clause_numbers(new), added))
+    facts = {kind for text, spans in sides for at in spans for kind in _facts(text, *at)}
     return Change(
         _marked(old, removed, "[-", "-]"),
         _marked(new, added, "{+", "+}"),
@@ -53,6 +56,18 @@ def _tokens(text: str) -> tuple[list[tuple[int, int]], list[str]]:
     tokens = [(span, "".join(fold_typography(text[span[0] : span[1]]).split())) for span in token_spans(text)]
     tokens = [(span, word) for span, word in tokens if word not in _LOOKS_ONLY]
     return [span for span, _ in tokens], [word for _, word in tokens]
+
+
+def _without_clause_numbers(text: str) -> str:
+    """Blanks the numbers of clauses, which are addresses and no facts. Offsets stay as they are."""
+    ranges = [(one.start, one.end) for one in find_clause_numbers(text)]
+    for at in (start.end() for start in _CLAUSE_START.finditer(text)):
+        marker = marker_at(text[at:].partition("\n")[0])
+        if marker and not marker.doubtful and text[at + marker.end :][:2].strip():
+            ranges.append((at, at + marker.end))
+    for start, end in ranges:
+        text = text[:start] + " " * (end - start) + text[end:]
+    return text
 
 
 def _facts(text: str, start: int, end: int) -> list[FactKind]:

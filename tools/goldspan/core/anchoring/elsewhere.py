@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from goldspan.core.anchoring.explain import changed, doubtful, holding
+from goldspan.core.anchoring.explain import changed, doubtful, holding, with_new_numbers
 from goldspan.core.anchoring.matches import holders, lookalikes, which_twin
 from goldspan.core.anchoring.page import Documents, Page
 from goldspan.core.anchoring.pinning import pages_for
@@ -48,16 +48,20 @@ def follow(lost: Sequence[tuple[Span, Anchor | None]], documents: Documents) -> 
 
 
 def _look(span: Span, context: Context, page: Page, seen: _Sightings) -> None:
+    today, restore = with_new_numbers(span, page)
+    if today is not span and holders(page, span.words, context, split_off=True):
+        today, restore = span, lambda anchor: anchor
+    span, context = today, today.context or context
     if found := holders(page, span.words, context, split_off=True):
         own = which_twin(found, context)
         if own and len(lookalikes(page, span.words, context)) <= context.lookalikes:
-            seen.intact.append(holding(span, page, own))
+            seen.intact.append(restore(holding(span, context, page, own)))
         else:
             places = [page.place(one, span.quote) for one in ([own] if own else found)]
             reason = f"several places in {page.doc_id} fit"
-            seen.intact.append(doubtful(span, "ambiguous", reason, places, page.text_at(places[0])))
+            seen.intact.append(restore(doubtful(span, "ambiguous", reason, places, page.text_at(places[0]))))
     elif ranked := proposals(page, span, context):
-        seen.altered.append((ranked[0], changed(span, context, page, ranked[0].found)))
+        seen.altered.append((ranked[0], restore(changed(span, context, page, ranked[0].found))))
 
 
 def _proposed_only(own: Anchor, seen: _Sightings) -> Anchor:

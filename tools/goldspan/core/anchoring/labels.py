@@ -49,6 +49,16 @@ class Labels:
         openings = [mark + words for n in self._outline.leaders(first) if (words := self._leading(n))]
         return tuple(filter(None, (*self._status, *notices, *openings, *self._of_cells(first, last))))
 
+    def governing(self, number: int) -> list[int]:
+        """Lists the blocks that speak for a block: its lead-ins, and a cell's caption, headers and row name."""
+        found = self._outline.leaders(number)
+        if cell := self._view.blocks[number].cell:
+            table = self.tables[cell.table]
+            if table.blocks.start - 1 in self._outline.neighbourhood(number):
+                found.append(table.blocks.start - 1)
+            found += [*table.header_cells(number), table.rows[cell.row][0]]
+        return found
+
     def hold(self, pinned: Sequence[str], today: Sequence[str], number: int) -> bool:
         """Whether a block's labels say what they said.
 

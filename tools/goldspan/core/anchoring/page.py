@@ -15,6 +15,7 @@ from goldspan.core.documents.model import Range
 from goldspan.core.matching.search import Library
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Context, Reading
+from goldspan.core.text.clause_numbers import ClauseNumber
 
 CUT = "…"
 """Marks where a side of the context was cut short."""
@@ -35,6 +36,14 @@ class Surroundings(NamedTuple):
     code: tuple[str, ...] = ()
     numbers: tuple[str, ...] = ()
     date_lines: tuple[str, ...] = ()
+
+
+class DistantChange(NamedTuple):
+    """A change in a text that a quote leans on."""
+
+    what: str
+    old: str
+    new: str
 
 
 class Page(ABC):
@@ -92,6 +101,22 @@ class Page(ABC):
     def remark(self, pinned: Context) -> str:
         """Says what has changed about the document as a whole that needs no review, such as its date."""
         return ""
+
+    def with_leanings(self, context: Context, start: int, end: int) -> Context:
+        """Adds to a new pin what its range leans on, on a page that knows this."""
+        return context
+
+    def distant_changes(self, pinned: Context, start: int, end: int) -> list[DistantChange]:
+        """Lists the changes in what a range leans on."""
+        return []
+
+    def new_numbers(self, pinned: Context) -> dict[str, ClauseNumber]:
+        """Gives today's number for each of a pin's citations that was renumbered with its clause."""
+        return {}
+
+    def numbers(self, start: int) -> tuple[str, ...]:
+        """Returns the numbers of the headings and list items above an offset."""
+        return ()
 
     def struck_out(self, words: str) -> Place | None:
         """Finds the place where these words stand struck out, on a page that leaves such text out."""

@@ -124,6 +124,7 @@ def pin(page: Page, span: Span, start: int, end: int) -> Span:
         words="" if words == quote else words,
         **page.surroundings(*found)._asdict(),
     )
+    context = page.with_leanings(context, *found)
     twins = holders(page, words, context)
     if found in twins:
         counts = {"twins": len(twins), "twin_index": twins.index(found)}

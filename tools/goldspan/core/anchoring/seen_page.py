@@ -5,7 +5,10 @@ from functools import cached_property
 from itertools import islice
 
 from goldspan.core.anchoring.labels import Labels
-from goldspan.core.anchoring.page import ROW, Page, Part, Surroundings
+from goldspan.core.anchoring.leaning_changes import leaning_changes
+from goldspan.core.anchoring.leanings import LeanedOn, Leanings
+from goldspan.core.anchoring.page import ROW, DistantChange, Page, Part, Surroundings
+from goldspan.core.anchoring.renumbering import citations_in, new_numbers
 from goldspan.core.anchoring.sides import Sides, tidy_code
 from goldspan.core.documents.model import Document, Range
 from goldspan.core.documents.notices import date_lines
@@ -16,6 +19,7 @@ from goldspan.core.matching.searchable import Searchable
 from goldspan.core.matching.sought import Sought
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Context, Reading
+from goldspan.core.text.clause_numbers import ClauseNumber
 from goldspan.core.text.meaning import meaning
 from goldspan.core.text.sentences import trim
 
@@ -87,7 +91,6 @@ class SeenPage(Page):
 
     def _surroundings(self, start: int, end: int, sides: Sides) -> Surroundings:
         section = self.outline.section_of(sides.first)
-        items = (self.view.blocks[n] for n in (*self.outline.leaders(sides.first), sides.first))
         runs = self.view.runs(start, end)
         return Surroundings(
             section.headings,
@@ -97,9 +100,44 @@ class SeenPage(Page):
             sides.code_digest,
             tuple(dict.fromkeys(run.link for run, _, _ in runs if run.link)),
             self._code(start, end),
-            (*section.numbers, *(item.marker for item in items if item.kind == "item" and item.marker)),
+            self.numbers(start),
             self._date_lines,
         )
+
+    def numbers(self, start: int) -> tuple[str, ...]:
+        """Returns the numbers of the headings and list items above an offset."""
+        block = self.view.block_at(start)
+        items = (self.view.blocks[n] for n in (*self.outline.leaders(block), block))
+        markers = (item.marker for item in items if item.kind == "item" and item.marker)
+        return (*self.outline.section_of(block).numbers, *markers)
+
+    @cached_property
+    def _leanings(self) -> Leanings:
+        return Leanings(self.view, self.outline)
+
+    def _leaned_on(self, start: int, end: int) -> list[LeanedOn]:
+        start, end = trim(self.text, start, end)
+        return self._leanings.of(start, end, self._labels.governing(self.view.block_at(start)))
+
+    def with_leanings(self, context: Context, start: int, end: int) -> Context:
+        """Adds to a new pin what its range leans on."""
+        if not self.view.blocks:
+            return context
+        texts = [self.text[start:end], context.before, context.after, *context.headings, *context.labels]
+        update = {
+            "leans_on": tuple(one.record() for one in self._leaned_on(start, end)),
+            "citations": citations_in(texts, self._leanings.clauses, self.view.block_at(start)),
+            "citing": self._leanings.citing_digests if context.numbers else (),
+        }
+        return context.model_copy(update=update)
+
+    def distant_changes(self, pinned: Context, start: int, end: int) -> list[DistantChange]:
+        """Lists the changes in what a range leans on."""
+        return list(leaning_changes(pinned, self._leaned_on(start, end), self._leanings))
+
+    def new_numbers(self, pinned: Context) -> dict[str, ClauseNumber]:
+        """Gives today's number for each of a pin's citations that was renumbered with its clause."""
+        return new_numbers(pinned, self._leanings.clauses)
 
     def _code(self, start: int, end: int) -> tuple[str, ...]:
         """The stretches of code in a range, without the white space at the ends of their lines."""

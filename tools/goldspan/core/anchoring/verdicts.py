@@ -5,9 +5,10 @@ document. Failing that, the most similar place is proposed, and `elsewhere` look
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from goldspan.core.anchoring.elsewhere import follow
-from goldspan.core.anchoring.explain import changed, doubtful, holding
+from goldspan.core.anchoring.explain import changed, doubtful, holding, with_new_numbers
 from goldspan.core.anchoring.matches import holders, lookalikes, was_cut_out, which_twin
 from goldspan.core.anchoring.page import Documents, Page
 from goldspan.core.anchoring.pinning import Unpinnable, locate, no_document, pages_for
@@ -52,37 +53,46 @@ def _in_own_document(span: Span, page: Page) -> tuple[Anchor, bool]:
         return _unpinned(span, page), True
     if anchor := _intact(span, span.context, page):
         return anchor, True
+    today, restore = with_new_numbers(span, page)
+    context = today.context or span.context
+    if today is not span and (anchor := _intact(today, context, page)):
+        return restore(anchor), True
+    anchor, sure = _altered(today, context, page)
+    return restore(anchor), sure
+
+
+def _altered(span: Span, context: Context, page: Page) -> tuple[Anchor, bool]:
+    """Like `_in_own_document`, where no place has the same words in the same context."""
     if struck := page.struck_out(span.words):
         return doubtful(span, "context_changed", "it is struck out", [struck], page.text_at(struck)), True
-    found = proposals(page, span, span.context)
+    found = proposals(page, span, context)
     if not found:
         return doubtful(span, "deleted", f"nothing like it is left in {span.doc_id}"), False
     best, text = found[0], page.text_at(found[0].place)
-    if not best.same_words and was_cut_out(page, span.words, span.context):
+    if not best.same_words and was_cut_out(page, span.words, context):
         alike = [best.place] if best.words >= 0.8 else []
         return doubtful(span, "deleted", f"it was cut out of {span.doc_id}", alike, text), False
     if len(tied := [one.place for one in found if best.score - one.score < _TIE]) > 1:
         return doubtful(span, "ambiguous", f"{len(tied)} places fit equally", tied, text), True
     # Ligatures and the like hide a match from the skeleton, though nothing has changed.
-    if best.same_words and span.context.twins == 1 and not page.differences(span.context, *best.found):
-        return Anchor(span, "cosmetic", best.place, text, remark=page.remark(span.context)), True
-    return changed(span, span.context, page, best.found), best.words >= 0.8 or max(best.sides) >= 0.6
+    if best.same_words and context.twins == 1 and not page.differences(context, *best.found):
+        anchor = holding(span, context, page, best.found)
+        return (replace(anchor, verdict="cosmetic") if anchor.holds else anchor), True
+    return changed(span, context, page, best.found), best.words >= 0.8 or max(best.sides) >= 0.6
 
 
 def _intact(span: Span, context: Context, page: Page) -> Anchor | None:
     """The anchor, where the same words stand in the same context somewhere in the document."""
     start, end = span.start_char or 0, span.end_char or 0
     if page.source[start:end] == span.quote and _holds_at(span, context, page, page.inward(start, end)):
-        return Anchor(
-            span, "unchanged", Place(page.doc_id, start, end), span.quote, remark=page.remark(context)
-        )
+        return holding(span, context, page, page.inward(start, end), Place(page.doc_id, start, end))
     found = holders(page, span.words, context)
     if not found:
         return None
     others = lookalikes(page, span.words, context)
     own = which_twin(found, context)
     if own and len(others) <= context.lookalikes:
-        return holding(span, page, own)
+        return holding(span, context, page, own)
     if len(others) > context.lookalikes:
         edited = [one.found for one in proposals(page, span, context) if not one.same_words]
         found = [*(edited[:1] or others), *found]

@@ -53,15 +53,18 @@ class DocumentTable:
 
     def headers(self, number: int) -> list[str]:
         """Lists what stands above a cell in the header rows, top first."""
+        return [words for n in self.header_cells(number) if (words := self._view.words(n))]
+
+    def header_cells(self, number: int) -> list[int]:
+        """Lists the cells above a cell in the header rows, top first."""
         cell = self.cells[number]
         above = (n for row in self._header_rows if row < cell.row for n in self.rows[row])
-        overlapping = (
+        return [
             n
             for n in dict.fromkeys(above)
             if self._is_banner(self.cells[n].row)
             or -cell.columns < cell.column - self.cells[n].column < self.cells[n].columns
-        )
-        return [words for n in overlapping if (words := self._view.words(n))]
+        ]
 
     def row_name(self, number: int) -> tuple[list[str], int]:
         """Returns the words that name a cell's row, and how many rows have that name.

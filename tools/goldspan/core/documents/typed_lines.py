@@ -79,9 +79,9 @@ def entries_of(blocks: Sequence[Block]) -> Iterator[Entry]:
         elif block.kind == "item":
             yield Entry(block, (own[0].marker if own else None) or BULLET)
         elif block.kind == "heading" and own and (marker := own[0].marker) and _counts(marker, present):
-            has_title = own[0].words[marker.end :].strip()
+            is_address = own[0].words[marker.end :].strip() or names_a_clause(marker.text)
             runs = RunCutter(block).between(own[0].start + marker.end, len(block.words))
-            yield Entry(block._replace(runs=runs, marker=marker.text) if has_title and marker.text else block)
+            yield Entry(block._replace(runs=runs, marker=marker.text) if is_address and marker.text else block)
         else:
             yield Entry(block)
 

@@ -27,11 +27,26 @@ Text = Annotated[str, AfterValidator(_not_blank)]
 DocId = Annotated[str, AfterValidator(_under_corpus)]
 Offset = Annotated[int, Field(ge=0)]
 Reading = Literal["seen", "source"]
+LeaningKind = Literal["term", "footnote", "clause", "section", "citing"]
 
 
 def quote_digest(quote: str) -> str:
     """A short digest of a quote, by which an edit of it is noticed."""
     return digest_of(quote)[:8]
+
+
+class Leaning(Record):
+    """A text elsewhere in the document that a quote leans on."""
+
+    kind: LeaningKind = Field(
+        description="A defined `term`, a `footnote`, a `clause` cited by number, a `section` cited by title, "
+        "or a sentence `citing` the quote's own clause."
+    )
+    name: str = Field("", description="The term, number or title.")
+    digests: tuple[str, ...] = Field(description="Of the whole text. It holds while one of them fits.")
+    words: str = Field(description="The text, to show a change; ends with `…` where it was cut.")
+    sentences: str = Field("", description="Where it was cut, a short digest of each sentence.")
+    follows: str = Field("", description="A digest of the opening of the clause before a cited one.")
 
 
 class Context(Record):
@@ -53,6 +68,11 @@ class Context(Record):
     date_lines: tuple[str, ...] = Field(
         (), description="Lines such as `Effective date: ...`. A change is reported, not reviewed."
     )
+    leans_on: tuple[Leaning, ...] = Field((), description="Definitions, footnotes and clauses it rests on.")
+    citations: tuple[tuple[str, str], ...] = Field(
+        (), description="Clause numbers in and around the quote, each with a digest of the clause's opening."
+    )
+    citing: tuple[str, ...] = Field((), description="Digests of the document's sentences that cite clauses.")
     twins: int = Field(1, ge=1, description="Places in the document with these words in this context.")
     twin_index: Offset = Field(0, description="Which of them this is, from 0.")
     lookalikes: Offset = Field(0, description="Places in the document with other words in this context.")

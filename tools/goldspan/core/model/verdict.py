@@ -58,6 +58,8 @@ class Anchor:
     """All that differs, where the span has one sure place."""
     remark: str = ""
     """What has changed about its document that needs no review, such as a date line."""
+    renumbered: tuple[tuple[tuple[str, ...], tuple[str, ...]], ...] = ()
+    """The old and new numbers of its own clause and of those that it cites, where they differ."""
 
     @property
     def holds(self) -> bool:

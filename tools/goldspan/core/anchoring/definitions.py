@@ -1,0 +1,142 @@
+"""The terms that a document defines, in English and Chinese, and where a text uses them.
+
+Only words count, and not bold type, so that a document defines the same terms in every kind of file.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from goldspan.core.anchoring.clauses import Clauses
+from goldspan.core.documents.outline import Outline
+from goldspan.core.documents.view import View
+from goldspan.core.text.sentences import sentence_spans
+
+_QUOTED = r"""["“‘'「]([^"“”‘’「」.。]{2,50}?),?["”’'」]"""
+_WORDS = r"((?!(?i:this|that|these|it|which|there|by|no|any|all)\b)[A-Za-z][\w'’-]*(?: [\w'’-]+){0,3}?)"
+_HAN_TERM = r"""["“「]?([^\s，。；：、"“”「」（）(),:;]{2,20}?)["”」]?(?:[（(][^（）()]{1,30}[)）])?"""
+_OPENING = r"(?:(?:In|For|As used|Under|Here)\b[^,]{0,60}, )?(?i:the (?:term|word|phrase) |an? |the )?"
+_MEANS = r"(?:shall )?(?:means?(?! that\b)|refers? to|(?:is|are) defined as|has the meaning)\b"
+_STATED = re.compile(
+    rf"{_QUOTED}(?: \([^()]{{1,40}}\))?,? {_MEANS}"
+    rf"|^{_OPENING}{_QUOTED}(?:,? (?:or |and )?{_QUOTED})*(?: {_MEANS}| (?:is|are|includes?|covers?)\b|:)"
+    rf"|^{_OPENING}{_WORDS}(?: \([^()]{{1,40}}\))? (?!mean\b|refer\b){_MEANS}"
+    rf"|所(?:称|稱|说|指)的?{_HAN_TERM}[，,：:]? ?(?:是|系指|指|包括|为)"
+    rf"|(?:^|[，；：]|中的)(?![这那它其也即就]|[^，；：]*所[称稱说指]){_HAN_TERM}[，,：:]? ?"
+    rf"(?:是指|系指|係指|指的是|(?<=[，,：:”」\"])指(?![导定出示标南挥令引派针向]))"
+)
+_SHORT_NAME = re.compile(
+    r"""\((?:[^()"“]{0,30} )?["“]([A-Z][^"“”()]{1,40})["”]\)"""
+    rf"|[（(]以?下[简簡统合]?[称稱]为?[：:]?{_HAN_TERM}[)）]"
+)
+_GLOSSARY = re.compile(r"(?i)\b(?:definitions?|glossary|terminology|(?:defined|key) terms)\b|[定释釋][义義]$|术语|名词解释")
+_TERM_COLUMN = re.compile(r"(?i)(?:defined )?terms?|术语|名词")
+_ENTRY = re.compile(rf"{_HAN_TERM}(?:[：:]|指)|{_OPENING}{_WORDS}(?::| ?[–—]| -| (?:is|are)\b|\. )")
+_CLUE = re.compile(r"""mean|refers? to|defined as|["”’'」](?:[):]| is| are| incl| cover)|[指称稱]""")
+_PARTIES = frozenset(["you", "your", "we", "us", "our", "note", "example"])
+_LONGEST_TERM = 40
+
+
+class Definition(NamedTuple):
+    """What a document says that a term means."""
+
+    term: str
+    words: str
+    block: int
+    in_passing: bool = False
+    """It only gives a short name in brackets, as in `(the "Program")`."""
+
+
+class Definitions:
+    """Finds a document's definitions."""
+
+    def __init__(self, view: View, outline: Outline, clauses: Clauses) -> None:
+        self._view, self._outline, self._clauses = view, outline, clauses
+
+    @cached_property
+    def by_term(self) -> dict[str, list[Definition]]:
+        """Each term's definitions, under the term in small letters."""
+        found = defaultdict(list)
+        clues = {self._view.block_at(clue.start()) for clue in _CLUE.finditer(self._view.text)}
+        stated = [one for number in sorted(clues) for one in self._stated_in(number)]
+        taken = {one.block for one in stated if not one.in_passing}
+        for one in (*stated, *(entry for entry in self._glossary() if entry.block not in taken)):
+            if len(one.term) <= _LONGEST_TERM and one.term.casefold() not in _PARTIES:
+                found[one.term.casefold()].append(one)
+        return dict(found)
+
+    def used_in(self, text: str) -> list[str]:
+        """Lists the defined terms that a text uses. A term within a longer one is not used."""
+        used, folded = [], text.casefold()
+        for term in self._longest_first:
+            if term[:-1] in folded:
+                text, count = self._use_of(term).subn("\0", text)
+                used += [term] * bool(count)
+        return sorted(used)
+
+    @cached_property
+    def _longest_first(self) -> list[str]:
+        return sorted(self.by_term, key=len, reverse=True)
+
+    @cached_property
+    def _uses(self) -> dict[str, re.Pattern[str]]:
+        return {}
+
+    def _use_of(self, key: str) -> re.Pattern[str]:
+        if key not in self._uses:
+            term = self.by_term[key][0].term
+            stem = re.escape(re.sub(r"(?<=[a-z]{3})(?:y|(?<!s)s)$", "", term))
+            # Where a document writes "the Service", a plain "service" is the ordinary word.
+            exact = term != key and re.search(rf"[a-z,] {stem}(?![\w ]*(?:means|refers))", self._view.text)
+            self._uses[key] = re.compile(
+                rf"(?<![A-Za-z]){stem}(?:y|ies|e?s)?(?![A-Za-z])" if term[-1].isascii() else stem,
+                0 if exact else re.IGNORECASE,
+            )
+        return self._uses[key]
+
+    def _stated_in(self, number: int) -> Iterator[Definition]:
+        if self._view.blocks[number].kind in ("code", "heading", "front"):
+            return
+        words = self._view.words(number)
+        starts: list[tuple[int, list[str]]] = []
+        for start, end in sentence_spans(words):
+            sentence, done = words[start:end], 0
+            if terms := [term for one in _STATED.finditer(sentence) for term in one.groups() if term]:
+                starts.append((start, terms))
+            for name in _SHORT_NAME.finditer(sentence):
+                yield Definition(name[1] or name[2], sentence[done : name.end()], number, in_passing=True)
+                done = name.end()
+        # A definition goes on to the next one, or through the list that its paragraph opens.
+        whole = self._clauses.text(self._clauses.extent(number)) if starts else ""
+        for (start, terms), (end, _) in zip(starts, [*starts[1:], (len(whole), [])], strict=False):
+            yield from (Definition(term, whole[start:end].strip(), number) for term in terms)
+
+    def _glossary(self) -> Iterator[Definition]:
+        """Finds entries that need no verb: under a heading such as "Definitions", or in a table of terms."""
+        blocks, words = self._view.blocks, self._view.words
+        listed = {
+            number
+            for section in self._outline.sections[1:]
+            if _GLOSSARY.search(section.headings[-1])
+            for number in self._clauses.extent(section.first)[1:]
+        }
+        tables = set()
+        for number, block in enumerate(blocks):
+            if cell := block.cell:
+                if cell.row == cell.column == 0 and (number in listed or _TERM_COLUMN.fullmatch(words(number))):
+                    tables.add(cell.table)
+                elif cell.table in tables and cell.column == 0 and len(words(number)) > 1:
+                    yield Definition(words(number).strip('"“”'), self._row(number), number)
+            elif number in listed and block.kind != "code" and len(words(number)) > 1:
+                entry = _ENTRY.match(words(number))
+                term = words(number) if block.kind == "heading" else entry and (entry[1] or entry[2])
+                if term:
+                    yield Definition(term.strip('"“”'), self._clauses.text(self._clauses.extent(number)), number)
+
+    def _row(self, first: int) -> str:
+        blocks, end = self._view.blocks, first + 1
+        while end < len(blocks) and (cell := blocks[end].cell) and cell.column:
+            end += 1
+        return self._clauses.text(range(first, end))

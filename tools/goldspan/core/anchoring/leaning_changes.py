@@ -1,0 +1,79 @@
+"""How the texts that a quote leans on differ from the pinned ones."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from goldspan.core.anchoring.leanings import MARK_LENGTH, LeanedOn, Leanings, sentence_mark
+from goldspan.core.anchoring.page import CUT, DistantChange
+from goldspan.core.model.evidence import Context, Leaning
+from goldspan.core.text.sentences import sentences
+
+
+class _Wording(NamedTuple):
+    subject: str
+    added: str = ""
+    """Empty where a text that was not pinned says nothing new about the quote."""
+
+
+_WORDINGS = {
+    "term": _Wording('the definition of "{}"', '"{}" has a new definition'),
+    "footnote": _Wording("its footnote", "it has a new footnote"),
+    "clause": _Wording("the clause that it cites ({})", "the clause that it cites ({}) is new"),
+    "section": _Wording('the section that it cites ("{}")'),
+    "citing": _Wording("a clause that cites its own", "a new clause cites its own"),
+}
+
+
+def leaning_changes(pinned: Context, today: Sequence[LeanedOn], leanings: Leanings) -> Iterator[DistantChange]:
+    """Yields what has changed, has gone or is new."""
+    old = list(pinned.leans_on)
+    # Where no citing sentence has changed, only renumbering can make one seem to cite another clause.
+    if pinned.citing and _share(pinned.citing, leanings.citing_digests):
+        old, today = [one for one in old if one.kind != "citing"], [one for one in today if one.kind != "citing"]
+    new = [one for one in today if not any(_is_same(was, one) for was in old)]
+    for was in (was for was in old if not any(_is_same(was, one) for one in today)):
+        successor = next((one for one in new if _has_name_of(was, one)), None)
+        new = [one for one in new if one is not successor]
+        now = successor or _by_name(was, leanings)
+        if not (now and _is_same(was, now)) and not _was_renumbered(was, leanings):
+            subject = _WORDINGS[was.kind].subject.format(was.name)
+            yield DistantChange(f"{subject} {'changed' if now else 'is gone'}", *_differing(was, now))
+    for one in new:
+        if (added := _WORDINGS[one.kind].added) and not one.in_passing:
+            yield DistantChange(added.format(one.name), "", one.words)
+
+
+def _share(digests: Sequence[str], others: Sequence[str]) -> bool:
+    return not set(digests).isdisjoint(others)
+
+
+def _is_same(was: Leaning, now: LeanedOn) -> bool:
+    return was.kind == now.kind and _share(was.digests, now.digests)
+
+
+def _has_name_of(was: Leaning, now: LeanedOn) -> bool:
+    return (was.kind, was.name.casefold()) == (now.kind, now.name.casefold())
+
+
+def _by_name(was: Leaning, leanings: Leanings) -> LeanedOn | None:
+    """Finds a text that the quote no longer shows a sign of, as when a conversion drops a link."""
+    if was.kind == "section":
+        return leanings.titled(was.name)
+    return leanings.term(was.name) if was.kind == "term" else None
+
+
+def _was_renumbered(was: Leaning, leanings: Leanings) -> bool:
+    """Whether a cited clause stands as it did, after the same one, though the citation has its old number."""
+    clauses = map(leanings.clause, leanings.clauses.all if was.kind == "clause" else ())
+    return any(_is_same(was, one) and one.follows == was.follows for one in clauses)
+
+
+def _differing(was: Leaning, now: LeanedOn | None) -> tuple[str, str]:
+    """Returns the old and the new text. Of a long one, they are the differing sentences that are known."""
+    if not (now and was.sentences):
+        return was.words, now.words if now else ""
+    marks = {was.sentences[at : at + MARK_LENGTH] for at in range(0, len(was.sentences), MARK_LENGTH)}
+    today = {sentence_mark(one): one for one in sentences(now.words)}
+    gone = (one for one in sentences(was.words) if not one.endswith(CUT) and sentence_mark(one) not in today)
+    old, new = " ".join(gone), " ".join(one for mark, one in today.items() if mark not in marks)
+    return (old, new) if old or new else (was.words, now.words)
