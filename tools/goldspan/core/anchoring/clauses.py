@@ -1,5 +1,6 @@
 """A document's numbered clauses, and which of them a citation means."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,6 +14,9 @@ from goldspan.core.text.clause_numbers import ClauseNumber, find_clause_numbers,
 from goldspan.core.text.meaning import meaning
 
 _OPENING_LETTERS = 80
+# In "this Section 2", the number adds nothing.
+_THIS = re.compile(r"(?i)\bthis [a-z]+ $")
+_THIS_REACH = 20
 # Bounds the work in a document with thousands of lists that all count 1, 2, 3.
 _NAMESAKES_TRIED = 200
 
@@ -78,10 +82,14 @@ class Clauses:
         return " ".join(filter(None, map(self._view.words, own)))
 
     @cached_property
+    def numbers(self) -> list[ClauseNumber]:
+        """The numbers that the document cites, if it has clauses."""
+        return find_clause_numbers(self._view.text) if self.all else []
+
+    @cached_property
     def citations(self) -> list[Citation]:
         """The document's citations of its own clauses, in order."""
-        numbers = find_clause_numbers(self._view.text) if self.all else []
-        return [found for one in numbers if (found := self.cited(one, self._view.block_at(one.start)))]
+        return [found for one in self.numbers if (found := self.cited(one, self._view.block_at(one.start)))]
 
     def cited(self, number: ClauseNumber, block: int) -> Citation | None:
         """Finds the clause that a number means when it stands in this block."""
@@ -92,6 +100,21 @@ class Clauses:
                 best = min(fitting, key=lambda one: self._remoteness(one, number, path, block))
                 return Citation(number, best, number.path[length:])
         return None
+
+    def key_of(self, number: ClauseNumber, block: int) -> str:
+        """Names what a number cites. In an excerpt, a clause that is left out is counted from one that is in."""
+        if found := self.cited(number, block):
+            return self.key(found.clause, found.rest)
+        counted = self._counted.get(number.kind, {})
+        if number.foreign or not (counted and len(number.path) == 1 and number.path[0].isdecimal()):
+            return ""
+        nearest = min(counted, key=lambda own: abs(own - int(number.path[0])))
+        return self.key(counted[nearest], (f"{int(number.path[0]) - nearest:+}",))
+
+    @cached_property
+    def keyed_numbers(self) -> list[tuple[str, ClauseNumber]]:
+        """All the numbers that the document cites, each after the key of what it names."""
+        return [(self.key_of(one, self._view.block_at(one.start)), one) for one in self.numbers]
 
     def key(self, clause: Clause, rest: tuple[str, ...] = ()) -> str:
         """Names a clause, or a part of it, without its number."""
@@ -108,8 +131,9 @@ class Clauses:
         """Digests a text as it is, and with keys for its citations. One of the two outlasts renumbering."""
 
         def keyed(number: ClauseNumber) -> str:
-            found = self.cited(number, block)
-            return self.key(found.clause, found.rest) if found else number.written
+            if _THIS.search(text, max(0, number.start - _THIS_REACH), number.start):
+                return ""
+            return self.key_of(number, block) or number.written
 
         forms = dict.fromkeys([text, with_numbers(text, keyed)])
         return tuple(digest_of(meaning(form))[:8] for form in forms)
@@ -134,6 +158,15 @@ class Clauses:
         for clause in self.all:
             found[clause.path[-1]].append(clause)
         return {step: clauses[:_NAMESAKES_TRIED] for step, clauses in found.items()}
+
+    @cached_property
+    def _counted(self) -> dict[str, dict[int, Clause]]:
+        """The clauses that a word and a plain number name, as 第八条 does, by kind and number."""
+        found: defaultdict[str, dict[int, Clause]] = defaultdict(dict)
+        for clause in self.all:
+            if clause.kind and len(clause.path) == 1 and clause.path[0].isdecimal():
+                found[clause.kind][int(clause.path[0])] = clause
+        return dict(found)
 
     @cached_property
     def _kinds(self) -> set[str]:

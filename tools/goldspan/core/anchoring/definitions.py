@@ -7,12 +7,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from goldspan.core.anchoring.clauses import Clauses
+from goldspan.core.anchoring.sides import last_part
 from goldspan.core.documents.outline import Outline
 from goldspan.core.documents.view import View
-from goldspan.core.text.sentences import sentence_spans
+from goldspan.core.text.sentences import sentence_spans, sentences
 
 _QUOTED = r"""["“‘'「]([^"“”‘’「」.。]{2,50}?),?["”’'」]"""
 _WORDS = r"((?!(?i:this|that|these|it|which|there|by|no|any|all)\b)[A-Za-z][\w'’-]*(?: [\w'’-]+){0,3}?)"
@@ -35,6 +36,13 @@ _GLOSSARY = re.compile(r"(?i)\b(?:definitions?|glossary|terminology|(?:defined|k
 _TERM_COLUMN = re.compile(r"(?i)(?:defined )?terms?|术语|名词")
 _ENTRY = re.compile(rf"{_HAN_TERM}(?:[：:]|指)|{_OPENING}{_WORDS}(?::| ?[–—]| -| (?:is|are)\b|\. )")
 _CLUE = re.compile(r"""mean|refers? to|defined as|["”’'」](?:[):]| is| are| incl| cover)|[指称稱]""")
+_GOES_ON = re.compile(
+    r"(?i)^(?:(?:it|they|but|however|such)\b|th(?:is|at) (?:is|does|means|applies|covers)\b|[但其该此这])"
+    r"|\b(?:includ|exclud|except|count(?:s|ed)?\b|cover|qualif|considered|treated as|deemed|are not\b)"
+    r"|包[括含]|不[含算计属]|除外|视[为同]|计[入算]|属于|在内"
+)
+# A short name stands for the phrase just before it, and not for all that its sentence says.
+_NAMED_BYTES = 80
 _PARTIES = frozenset(["you", "your", "we", "us", "our", "note", "example"])
 _LONGEST_TERM = 40
 
@@ -45,8 +53,8 @@ class Definition(NamedTuple):
     term: str
     words: str
     block: int
-    in_passing: bool = False
-    """It only gives a short name in brackets, as in `(the "Program")`."""
+    form: Literal["formal", "informal", "short name"]
+    """A formal one has quotation marks or 所称. A short name stands in brackets, as `(the "Program")`."""
 
 
 class Definitions:
@@ -61,7 +69,7 @@ class Definitions:
         found = defaultdict(list)
         clues = {self._view.block_at(clue.start()) for clue in _CLUE.finditer(self._view.text)}
         stated = [one for number in sorted(clues) for one in self._stated_in(number)]
-        taken = {one.block for one in stated if not one.in_passing}
+        taken = {one.block for one in stated if one.form != "short name"}
         for one in (*stated, *(entry for entry in self._glossary() if entry.block not in taken)):
             if len(one.term) <= _LONGEST_TERM and one.term.casefold() not in _PARTIES:
                 found[one.term.casefold()].append(one)
@@ -106,12 +114,17 @@ class Definitions:
             if terms := [term for one in _STATED.finditer(sentence) for term in one.groups() if term]:
                 starts.append((start, terms))
             for name in _SHORT_NAME.finditer(sentence):
-                yield Definition(name[1] or name[2], sentence[done : name.end()], number, in_passing=True)
+                yield Definition(name[1] or name[2], _named(sentence[done : name.start()], name[0]), number, "short name")
                 done = name.end()
-        # A definition goes on to the next one, or through the list that its paragraph opens.
-        whole = self._clauses.text(self._clauses.extent(number)) if starts else ""
-        for (start, terms), (end, _) in zip(starts, [*starts[1:], (len(whole), [])], strict=False):
-            yield from (Definition(term, whole[start:end].strip(), number) for term in terms)
+        below = self._clauses.text(self._clauses.extent(number)[1:]) if starts else ""
+        for (start, terms), (end, _) in zip(starts, [*starts[1:], (len(words), [])], strict=False):
+            first, *later = sentences(words[start:end])
+            for term in terms:
+                # The rest of a paragraph may turn to other matters, such as the rules for the thing defined.
+                kept = [one for one in later if term in one or _GOES_ON.search(one)]
+                said = " ".join([first, *kept, below * (end == len(words))]).strip()
+                is_formal = re.search(rf"""(?:["“‘'「]|所[称稱]的?){re.escape(term)}""", first)
+                yield Definition(term, said, number, "formal" if is_formal else "informal")
 
     def _glossary(self) -> Iterator[Definition]:
         """Finds entries that need no verb: under a heading such as "Definitions", or in a table of terms."""
@@ -128,15 +141,19 @@ class Definitions:
                 if cell.row == cell.column == 0 and (number in listed or _TERM_COLUMN.fullmatch(words(number))):
                     tables.add(cell.table)
                 elif cell.table in tables and cell.column == 0 and len(words(number)) > 1:
-                    yield Definition(words(number).strip('"“”'), self._row(number), number)
+                    yield Definition(words(number).strip('"“”'), self._row(number), number, "informal")
             elif number in listed and block.kind != "code" and len(words(number)) > 1:
                 entry = _ENTRY.match(words(number))
                 term = words(number) if block.kind == "heading" else entry and (entry[1] or entry[2])
                 if term:
-                    yield Definition(term.strip('"“”'), self._clauses.text(self._clauses.extent(number)), number)
+                    yield Definition(term.strip('"“”'), self._clauses.text(self._clauses.extent(number)), number, "informal")
 
     def _row(self, first: int) -> str:
         blocks, end = self._view.blocks, first + 1
         while end < len(blocks) and (cell := blocks[end].cell) and cell.column:
             end += 1
         return self._clauses.text(range(first, end))
+
+
+def _named(before: str, brackets: str) -> str:
+    return last_part(before.lstrip(), _NAMED_BYTES) + brackets

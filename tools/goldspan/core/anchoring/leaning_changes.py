@@ -17,8 +17,9 @@ class _Wording(NamedTuple):
 
 _WORDINGS = {
     "term": _Wording('the definition of "{}"', '"{}" has a new definition'),
+    "name": _Wording('what "{}" stands for'),
     "footnote": _Wording("its footnote", "it has a new footnote"),
-    "clause": _Wording("the clause that it cites ({})", "the clause that it cites ({}) is new"),
+    "clause": _Wording("the clause that it cites ({})"),
     "section": _Wording('the section that it cites ("{}")'),
     "citing": _Wording("a clause that cites its own", "a new clause cites its own"),
 }
@@ -34,12 +35,15 @@ def leaning_changes(pinned: Context, today: Sequence[LeanedOn], leanings: Leanin
     for was in (was for was in old if not any(_is_same(was, one) for one in today)):
         successor = next((one for one in new if _has_name_of(was, one)), None)
         new = [one for one in new if one is not successor]
-        now = successor or _by_name(was, leanings)
-        if not (now and _is_same(was, now)) and not _was_renumbered(was, leanings):
+        named = _by_name(was, leanings)
+        now = successor or next(iter(named), None)
+        # A short name that is no longer introduced has not come to mean something else.
+        stands = any(_is_same(was, one) for one in named) or (was.kind == "name" and not now)
+        if not stands and not _was_renumbered(was, leanings):
             subject = _WORDINGS[was.kind].subject.format(was.name)
             yield DistantChange(f"{subject} {'changed' if now else 'is gone'}", *_differing(was, now))
     for one in new:
-        if (added := _WORDINGS[one.kind].added) and not one.in_passing:
+        if (added := _WORDINGS[one.kind].added) and one.form == "formal":
             yield DistantChange(added.format(one.name), "", one.words)
 
 
@@ -55,11 +59,11 @@ def _has_name_of(was: Leaning, now: LeanedOn) -> bool:
     return (was.kind, was.name.casefold()) == (now.kind, now.name.casefold())
 
 
-def _by_name(was: Leaning, leanings: Leanings) -> LeanedOn | None:
-    """Finds a text that the quote no longer shows a sign of, as when a conversion drops a link."""
+def _by_name(was: Leaning, leanings: Leanings) -> list[LeanedOn]:
+    """Finds a text even if the quote no longer points at it, as when a conversion drops a link."""
     if was.kind == "section":
-        return leanings.titled(was.name)
-    return leanings.term(was.name) if was.kind == "term" else None
+        return [*filter(None, [leanings.titled(was.name)])]
+    return leanings.definitions(was.name) if was.kind in ("term", "name") else []
 
 
 def _was_renumbered(was: Leaning, leanings: Leanings) -> bool:

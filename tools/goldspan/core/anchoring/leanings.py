@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from goldspan.core.anchoring.clauses import Citation, Clause, Clauses
 from goldspan.core.anchoring.definitions import Definitions
+from goldspan.core.anchoring.page import CUT
 from goldspan.core.anchoring.sides import first_part
 from goldspan.core.documents.model import Range
 from goldspan.core.documents.outline import Outline
@@ -20,6 +21,7 @@ from goldspan.core.text.sentences import sentence_spans, sentences
 
 _KEPT_BYTES = 400
 _SENTENCE_REACH = 1000
+_DEFINITIONS_KEPT = 5
 MARK_LENGTH = 3
 _OVERRIDES = re.compile(
     r"(?i)\b(?:notwithstanding|despite|regardless|instead|(?:not|no longer|only) appl\w+|appl\w+ only|overrid\w+"
@@ -45,7 +47,8 @@ class LeanedOn(NamedTuple):
     words: str
     digests: tuple[str, ...]
     follows: str = ""
-    in_passing: bool = False
+    form: str = "formal"
+    """For a term, that of its definition."""
 
     def record(self) -> Leaning:
         """Returns what a pin keeps of it."""
@@ -91,13 +94,14 @@ class Leanings:
         ]
         return list(dict.fromkeys(found))
 
-    def term(self, name: str) -> LeanedOn | None:
-        """Returns all that the document says a term means."""
-        if not (found := self._definitions.by_term.get(name.casefold())):
-            return None
-        words = " ".join(dict.fromkeys(one.words for one in found))
-        leaned = self._leaned("term", found[0].term, words, found[0].block)
-        return leaned._replace(in_passing=all(one.in_passing for one in found))
+    def definitions(self, term: str) -> list[LeanedOn]:
+        """Lists what the document says that a term means."""
+        return [
+            self._leaned("name" if one.form == "short name" else "term", one.term, one.words, one.block)._replace(
+                form=one.form
+            )
+            for one in self._definitions.by_term.get(term.casefold(), ())[:_DEFINITIONS_KEPT]
+        ]
 
     def clause(self, clause: Clause, name: str = "") -> LeanedOn:
         """Returns a clause's text under the name by which it is cited."""
@@ -107,7 +111,7 @@ class Leanings:
     @cached_property
     def citing_digests(self) -> tuple[str, ...]:
         """Digests all the sentences that cite a clause, in the two ways of `Clauses.digests`."""
-        found = {self._sentence_at(one.start) for one in find_clause_numbers(self._view.text)}
+        found = {self._sentence_at(one.start) for one in self.clauses.numbers}
         digests = [self._citing_text(one).digests for one in sorted(found)]
         return tuple(dict.fromkeys(digest_of([one[way] for one in digests])[:8] for way in (0, -1) if found))
 
@@ -118,8 +122,8 @@ class Leanings:
 
     def _terms(self, text: str, own: Range) -> Iterator[LeanedOn]:
         said = " ".join(self._view.text[slice(*own)].split())
-        found = filter(None, map(self.term, self._definitions.used_in(text)))
-        return (one for one in found if one.words not in said)
+        found = (one for term in self._definitions.used_in(text) for one in self.definitions(term))
+        return (one for one in found if one.words.lstrip(CUT) not in said)
 
     def _footnotes(self, ranges: list[Range]) -> Iterator[LeanedOn]:
         for mark in (run.cites for edges in ranges for run, _, _ in self._view.runs(*edges) if run.cites):

@@ -17,14 +17,12 @@ _BARE_NUMBER = re.compile(r"(?<![\w.])(?:\d+|[A-Z])(?:\.\d+)+(?!\.?\d|\s?%)", re
 def citations_in(texts: Sequence[str], clauses: Clauses, block: int) -> tuple[tuple[str, str], ...]:
     """Pairs each number that these texts cite with the key of the clause that it names."""
     numbers = (number for text in texts for number in find_clause_numbers(text)) if clauses.all else ()
-    found = filter(None, (clauses.cited(number, block) for number in numbers))
-    return tuple({one.number.name: clauses.key(one.clause, one.rest) for one in found}.items())
+    return tuple({one.name: key for one in numbers if (key := clauses.key_of(one, block))}.items())
 
 
 def new_numbers(pinned: Context, clauses: Clauses) -> dict[str, ClauseNumber]:
     """Finds the pin's citations for which the document now writes another number, and gives that."""
-    keys = {key for _, key in pinned.citations}
-    today = [(clauses.key(one.clause, one.rest), one.number) for one in clauses.citations] if keys else []
+    today = clauses.keyed_numbers if pinned.citations else []
     changed = {}
     for name, key in pinned.citations:
         for old in find_clause_numbers(name)[:1]:

@@ -25,6 +25,10 @@ from goldspan.core.text.sentences import trim
 
 _ROWS_TRIED = 20
 _DATE_LINES_KEPT = 3
+_SAYS_NOTHING = frozenset(
+    ["general", "generalprovisions", "generalinformation", "overview", "introduction"]
+    + ["总则", "一般规定", "概述", "概览", "简介", "引言"]
+)
 
 
 class SeenPage(Page):
@@ -67,8 +71,8 @@ class SeenPage(Page):
         return [place[1:] for place in self._searchable.quote(Sought(quote)).places]
 
     def heading_key(self, heading: str) -> str:
-        """Keeps a heading's letters, numbers and symbols."""
-        return meaning(heading)
+        """Keeps a heading's letters, numbers and symbols. One that narrows nothing does not count."""
+        return "" if (key := meaning(heading)) in _SAYS_NOTHING else key
 
     def inward(self, start: int, end: int) -> Range:
         """Maps offsets of the document to the words that are seen between them."""

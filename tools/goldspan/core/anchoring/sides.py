@@ -42,7 +42,7 @@ class Sides:
     def __init__(self, view: View, outline: Outline, start: int, end: int) -> None:
         self._view, self._outline, self._start, self._end = view, outline, start, end
         self.first, self.last = view.block_at(start), view.block_at(max(start, end - 1))
-        behind, ahead = _near(self._behind(), _last_part), _near(self._ahead(), first_part)
+        behind, ahead = _near(self._behind(), last_part), _near(self._ahead(), first_part)
         self.before = " ".join(part.words for part in reversed(behind)).lstrip()
         self.after = " ".join(part.words for part in ahead).rstrip()
         code = [tidy_code(part.words) for part in behind + ahead if part.code]
@@ -135,5 +135,6 @@ def first_part(text: str, size: int) -> str:
     return _PARTIAL_WORD.sub("", text.encode()[:size].decode(errors="ignore")).rstrip() + CUT
 
 
-def _last_part(text: str, size: int) -> str:
+def last_part(text: str, size: int) -> str:
+    """Cuts a text's start off, down to a size in bytes."""
     return first_part(text[::-1], size)[::-1]

@@ -79,7 +79,7 @@ def marker_at(line: str, before: dict[str, int] | None = None) -> TypedMarker | 
         left, right = left.strip().casefold(), re.sub(r"[\sa-zA-Z.:、—–-]|之.*", "", right)
     readings = [(f"{left}{outer}{dot}{first}{right}", value) for first, value in _readings(count)]
     style, value = next((one for one in readings if (before or {}).get(one[0]) == one[1] - 1), readings[0])
-    runs_on = group == "ordinal" and start[found.end("all") - 1 :][:2].isalpha()
+    runs_on = group == "ordinal" and start[found.end("all") - 1 :].ljust(2)[:2].isalpha()
     doubtful = bool(runs_on or _AMOUNT.match(start) or (style in ("a.", "A.") and group == "closed"))
     return TypedMarker(line[slice(*found.span("all"))], found.end(), style, value, named, doubtful)
 

@@ -27,7 +27,7 @@ Text = Annotated[str, AfterValidator(_not_blank)]
 DocId = Annotated[str, AfterValidator(_under_corpus)]
 Offset = Annotated[int, Field(ge=0)]
 Reading = Literal["seen", "source"]
-LeaningKind = Literal["term", "footnote", "clause", "section", "citing"]
+LeaningKind = Literal["term", "name", "footnote", "clause", "section", "citing"]
 
 
 def quote_digest(quote: str) -> str:
@@ -39,8 +39,8 @@ class Leaning(Record):
     """A text elsewhere in the document that a quote leans on."""
 
     kind: LeaningKind = Field(
-        description="A defined `term`, a `footnote`, a `clause` cited by number, a `section` cited by title, "
-        "or a sentence `citing` the quote's own clause."
+        description="A defined `term`, a short `name`, a `footnote`, a `clause` cited by number, "
+        "a `section` cited by title, or a sentence `citing` the quote's own clause."
     )
     name: str = Field("", description="The term, number or title.")
     digests: tuple[str, ...] = Field(description="Of the whole text. It holds while one of them fits.")

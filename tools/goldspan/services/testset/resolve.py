@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from goldspan.core.anchoring.renumbering import as_cited_by
 from goldspan.core.anchoring.verdicts import anchor_spans
 from goldspan.core.chunking.cover import SpanCoverage, smallest_cover, span_coverage
 from goldspan.core.model.chunk import Chunk, Place
@@ -97,7 +98,7 @@ def anchor_items(project: Project, entries: Iterable[Entry], progress: Progress)
     judged = []
     for entry in entries:
         item = entry.item
-        anchors = tuple(tuple(next(found) for _ in range(1 + len(e.alternatives))) for e in item.evidence)
+        anchors = tuple(tuple(as_cited_by(item, next(found)) for _ in e.spans) for e in item.evidence)
         judged.append(Judged(entry, anchors, *_access(item, anchors, corpus)))
     return judged
 

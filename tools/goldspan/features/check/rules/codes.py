@@ -35,6 +35,7 @@ CODES = {
     "evidence-access": Code("error", "the asker's rights do not fit the expected behaviour"),
     "multi-hop-one-chunk": Code("error", "one chunk answers a multi-hop item"),
     "key-point-unsupported": Code("error", "the evidence lacks an amount or date of the key points"),
+    "answer-unsupported": Code("warning", "the evidence lacks an amount or date of the answer"),
     "question-copies-evidence": Code("error", "the question copies its evidence"),
     "new-text-conflict": Code("error", "new text says nearly what the evidence says, with another fact"),
     "new-text": Code("warning", "new text may add to the answer or override it"),

@@ -9,6 +9,7 @@ from goldspan.core.model.entry import Entry
 from goldspan.core.model.item import Item
 from goldspan.core.model.verdict import Judged
 from goldspan.core.text.normalize import has_han, terms
+from goldspan.features.check.rules.answer_support import unsupported_quantities
 from goldspan.features.check.rules.problem import Problem, problem
 
 # A copy is an unbroken run of words, or of Han pairs, that makes up most of the question or of the quote.
@@ -43,12 +44,23 @@ def _unsupported(entry: Entry) -> Iterator[Problem]:
     for span in entry.item.spans():
         passages += [span.quote, *(span.context.headings + span.context.labels if span.context else ())]
     evidence = "\n\n".join(passages)
-    lacking = (name for claim in entry.item.key_points for name in missing_quantities(evidence, claim))
+    lacking = [name for claim in entry.item.key_points for name in missing_quantities(evidence, claim)]
     for name in dict.fromkeys(lacking):
         cause = f"the key points give {name}, and the evidence does not"
         finding = entry.finding("key-point-unsupported", cause, "Correct the key point, or quote its source.")
         # Reasoning may arrive at a figure that no document states.
         yield Problem(finding, name, quotes=True, lenient=entry.item.query_type == "reasoning")
+    for name in _unsupported_in_answer(entry.item, evidence):
+        if all(missing_quantities(told, name) for told in lacking):
+            cause = f"the answer gives {name}, and the evidence does not"
+            finding = entry.finding("answer-unsupported", cause, "Correct the answer, or quote its source.")
+            yield Problem(finding, name, quotes=True)
+
+
+def _unsupported_in_answer(item: Item, evidence: str) -> list[str]:
+    leaned_on = [one.words for span in item.spans() if span.context for one in span.context.leans_on]
+    asked = "\n\n".join([*(turn.content for turn in item.history), item.question])
+    return unsupported_quantities(item.ground_truth_answer or "", "\n\n".join([evidence, *leaned_on]), asked)
 
 
 def copies(question: str, quote: str) -> bool:
