@@ -342,3 +342,10 @@ def test_the_manual_lists_every_code_with_its_severity():
     page = (Path(__file__).parents[3] / "docs/checks.md").read_text(encoding="utf-8")
     listed = dict(re.findall(r"(?m)^\| `([a-z-]+)` \| (error|warning) \|", page))
     assert listed == {name: code.severity for name, code in CODES.items()}
+
+
+def test_an_answer_with_an_amount_that_its_evidence_lacks_gets_a_warning(example):
+    example.put(RECEIPTS | {"ground_truth_answer": "Sign a declaration within 77 days."})
+    (finding,) = check(example, code=0)["findings"]
+    assert (finding["code"], finding["severity"]) == ("answer-unsupported", "warning")
+    assert "77 days" in finding["message"]

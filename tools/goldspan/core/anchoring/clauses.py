@@ -60,7 +60,9 @@ class Clauses:
                 whole = len(path) > 1 or kind not in ("", "item") or not above
                 in_brackets = block.marker[-1] in ")）"
                 alone = (whole or block.kind == "heading") and not in_brackets
-                above.append(Clause(self.extent(number), kind, path if whole else above[-1].path + path, alone))
+                above.append(
+                    Clause(self.extent(number), kind, path if whole else above[-1].path + path, alone)
+                )
                 found.append(above[-1])
         return found
 
@@ -102,7 +104,7 @@ class Clauses:
         return None
 
     def key_of(self, number: ClauseNumber, block: int) -> str:
-        """Names what a number cites. In an excerpt, a clause that is left out is counted from one that is in."""
+        """Names what a number cites. A clause that an excerpt leaves out is counted from one that it has."""
         if found := self.cited(number, block):
             return self.key(found.clause, found.rest)
         counted = self._counted.get(number.kind, {})

@@ -32,7 +32,9 @@ _SHORT_NAME = re.compile(
     r"""\((?:[^()"“]{0,30} )?["“]([A-Z][^"“”()]{1,40})["”]\)"""
     rf"|[（(]以?下[简簡统合]?[称稱]为?[：:]?{_HAN_TERM}[)）]"
 )
-_GLOSSARY = re.compile(r"(?i)\b(?:definitions?|glossary|terminology|(?:defined|key) terms)\b|[定释釋][义義]$|术语|名词解释")
+_GLOSSARY = re.compile(
+    r"(?i)\b(?:definitions?|glossary|terminology|(?:defined|key) terms)\b|[定释釋][义義]$|术语|名词解释"
+)
 _TERM_COLUMN = re.compile(r"(?i)(?:defined )?terms?|术语|名词")
 _ENTRY = re.compile(rf"{_HAN_TERM}(?:[：:]|指)|{_OPENING}{_WORDS}(?::| ?[–—]| -| (?:is|are)\b|\. )")
 _CLUE = re.compile(r"""mean|refers? to|defined as|["”’'」](?:[):]| is| are| incl| cover)|[指称稱]""")
@@ -114,7 +116,9 @@ class Definitions:
             if terms := [term for one in _STATED.finditer(sentence) for term in one.groups() if term]:
                 starts.append((start, terms))
             for name in _SHORT_NAME.finditer(sentence):
-                yield Definition(name[1] or name[2], _named(sentence[done : name.start()], name[0]), number, "short name")
+                yield Definition(
+                    name[1] or name[2], _named(sentence[done : name.start()], name[0]), number, "short name"
+                )
                 done = name.end()
         below = self._clauses.text(self._clauses.extent(number)[1:]) if starts else ""
         for (start, terms), (end, _) in zip(starts, [*starts[1:], (len(words), [])], strict=False):
@@ -138,7 +142,9 @@ class Definitions:
         tables = set()
         for number, block in enumerate(blocks):
             if cell := block.cell:
-                if cell.row == cell.column == 0 and (number in listed or _TERM_COLUMN.fullmatch(words(number))):
+                if cell.row == cell.column == 0 and (
+                    number in listed or _TERM_COLUMN.fullmatch(words(number))
+                ):
                     tables.add(cell.table)
                 elif cell.table in tables and cell.column == 0 and len(words(number)) > 1:
                     yield Definition(words(number).strip('"“”'), self._row(number), number, "informal")
@@ -146,7 +152,12 @@ class Definitions:
                 entry = _ENTRY.match(words(number))
                 term = words(number) if block.kind == "heading" else entry and (entry[1] or entry[2])
                 if term:
-                    yield Definition(term.strip('"“”'), self._clauses.text(self._clauses.extent(number)), number, "informal")
+                    yield Definition(
+                        term.strip('"“”'),
+                        self._clauses.text(self._clauses.extent(number)),
+                        number,
+                        "informal",
+                    )
 
     def _row(self, first: int) -> str:
         blocks, end = self._view.blocks, first + 1

@@ -138,7 +138,9 @@ def _texts(
 
 
 def _shown(context: Context | Surroundings, parts: list[Part], quote: str) -> str:
-    lines = [" > ".join(filter(None, getattr(context, part))) for part in ("headings", "labels") if part in parts]
+    lines = [
+        " > ".join(filter(None, getattr(context, part))) for part in ("headings", "labels") if part in parts
+    ]
     before = context.before if "before" in parts or "nearby_code" in parts else ""
     after = context.after if "after" in parts or "nearby_code" in parts else ""
     return "\n".join([*lines, before + quote + after])

@@ -50,7 +50,7 @@ class Labels:
         return tuple(filter(None, (*self._status, *notices, *openings, *self._of_cells(first, last))))
 
     def governing(self, number: int) -> list[int]:
-        """Lists the blocks that speak for a block: its lead-ins, and a cell's caption, headers and row name."""
+        """Lists the blocks that speak for a block: its lead-ins, or a cell's caption, headers and row."""
         found = self._outline.leaders(number)
         if cell := self._view.blocks[number].cell:
             table = self.tables[cell.table]

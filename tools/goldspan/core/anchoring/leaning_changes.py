@@ -25,12 +25,17 @@ _WORDINGS = {
 }
 
 
-def leaning_changes(pinned: Context, today: Sequence[LeanedOn], leanings: Leanings) -> Iterator[DistantChange]:
+def leaning_changes(
+    pinned: Context, today: Sequence[LeanedOn], leanings: Leanings
+) -> Iterator[DistantChange]:
     """Yields what has changed, has gone or is new."""
     old = list(pinned.leans_on)
     # Where no citing sentence has changed, only renumbering can make one seem to cite another clause.
     if pinned.citing and _share(pinned.citing, leanings.citing_digests):
-        old, today = [one for one in old if one.kind != "citing"], [one for one in today if one.kind != "citing"]
+        old, today = (
+            [one for one in old if one.kind != "citing"],
+            [one for one in today if one.kind != "citing"],
+        )
     new = [one for one in today if not any(_is_same(was, one) for was in old)]
     for was in (was for was in old if not any(_is_same(was, one) for one in today)):
         successor = next((one for one in new if _has_name_of(was, one)), None)

@@ -1,4 +1,4 @@
-"""What a quote leans on: the definitions, footnotes and clauses that it refers to, and what cites its clause."""
+"""What a quote leans on: the terms, footnotes and clauses that it refers to, and what cites its clause."""
 
 import re
 from collections import defaultdict
@@ -24,15 +24,17 @@ _SENTENCE_REACH = 1000
 _DEFINITIONS_KEPT = 5
 MARK_LENGTH = 3
 _OVERRIDES = re.compile(
-    r"(?i)\b(?:notwithstanding|despite|regardless|instead|(?:not|no longer|only) appl\w+|appl\w+ only|overrid\w+"
-    r"|supersed\w+|prevails?|amended|replaced|suspended|repealed|waived|exempt\w*|derogation)\b"
+    r"(?i)\b(?:notwithstanding|despite|regardless|instead|(?:not|no longer|only) appl\w+|appl\w+ only"
+    r"|overrid\w+|supersed\w+|prevails?|amended|replaced|suspended|repealed|waived|exempt\w*|derogation)\b"
     r"|不再?[适適]用|[仅只][适適]用|不受|尽管|虽有|例外|优先|为准|修改为|废止|[暂停][停止]执行"
 )
 _POINTS_AT = re.compile(
     r"(?i)(?:\b(?:see|refer to|in accordance with|as (?:described|explained|set (?:out|forth)) in)\b"
     r"|[见見]|参[阅考])[^.。,，;；]{0,20}$"
 )
-_PRECEDING = re.compile(r"(?i)\b(?:preceding|previous|foregoing) (paragraph|section|clause|article)\b|前([款条條])")
+_PRECEDING = re.compile(
+    r"(?i)\b(?:preceding|previous|foregoing) (paragraph|section|clause|article)\b|前([款条條])"
+)
 _TITLE_CITED = re.compile(
     r"""(?i)(?:\b(?:see|under|in|to)\s(?:the\s)?(?:section\s)?|[见照据])["“「]([^"“”「」]{2,80}?)[.,]?["”」]"""
     r"|\b(?:see|under|in|to) the ([\w -]{2,60}?) section\b"
@@ -97,9 +99,9 @@ class Leanings:
     def definitions(self, term: str) -> list[LeanedOn]:
         """Lists what the document says that a term means."""
         return [
-            self._leaned("name" if one.form == "short name" else "term", one.term, one.words, one.block)._replace(
-                form=one.form
-            )
+            self._leaned(
+                "name" if one.form == "short name" else "term", one.term, one.words, one.block
+            )._replace(form=one.form)
             for one in self._definitions.by_term.get(term.casefold(), ())[:_DEFINITIONS_KEPT]
         ]
 
@@ -183,8 +185,12 @@ class Leanings:
             start, end = sentence = self._sentence_at(citation.number.start)
             if start < own[1] and own[0] < end:
                 continue
-            is_narrow = citation.clause.blocks.stop <= section.end and citation.clause.blocks.start >= section.first
-            if _OVERRIDES.search(self._view.text, start, end) or (is_narrow and self._builds_on(citation, start)):
+            is_narrow = (
+                citation.clause.blocks.stop <= section.end and citation.clause.blocks.start >= section.first
+            )
+            if _OVERRIDES.search(self._view.text, start, end) or (
+                is_narrow and self._builds_on(citation, start)
+            ):
                 yield self._citing_text(sentence)
 
     def _builds_on(self, citation: Citation, sentence_start: int) -> bool:
@@ -205,7 +211,9 @@ class Leanings:
     def _sentence_at(self, offset: int) -> Range:
         left, right = self._view.ranges[self._view.block_at(offset)]
         near = max(left, offset - _SENTENCE_REACH), min(right, offset + _SENTENCE_REACH)
-        return next((one for one in sentence_spans(self._view.text, *near) if offset < one[1]), (offset, offset))
+        return next(
+            (one for one in sentence_spans(self._view.text, *near) if offset < one[1]), (offset, offset)
+        )
 
     def _whole_sentences(self, start: int, end: int) -> Range:
         return min(start, self._sentence_at(start)[0]), max(end, self._sentence_at(end - 1)[1])

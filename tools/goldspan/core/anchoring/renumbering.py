@@ -26,7 +26,9 @@ def new_numbers(pinned: Context, clauses: Clauses) -> dict[str, ClauseNumber]:
     changed = {}
     for name, key in pinned.citations:
         for old in find_clause_numbers(name)[:1]:
-            same = [new for its, new in today if (its, new.kind, len(new.path)) == (key, old.kind, len(old.path))]
+            same = [
+                new for its, new in today if (its, new.kind, len(new.path)) == (key, old.kind, len(old.path))
+            ]
             if other := next((new for new in same if new.written != old.written), None):
                 changed[name] = other
     return changed
@@ -63,7 +65,9 @@ def as_cited_by(item: Item, anchor: Anchor) -> Anchor:
                     reason = f"the {part} cites {name}, but {' '.join(old)} {now}"
                     parts = (ChangedPart("numbers", "", ""),)
                     change = replace(change, facts=())
-                    return replace(anchor, verdict="context_changed", reason=reason, change=change, parts=parts)
+                    return replace(
+                        anchor, verdict="context_changed", reason=reason, change=change, parts=parts
+                    )
     return anchor
 
 

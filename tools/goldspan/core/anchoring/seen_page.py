@@ -1,5 +1,6 @@
 """A document as its reader sees it, prepared for anchoring."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
@@ -25,9 +26,8 @@ from goldspan.core.text.sentences import trim
 
 _ROWS_TRIED = 20
 _DATE_LINES_KEPT = 3
-_SAYS_NOTHING = frozenset(
-    ["general", "generalprovisions", "generalinformation", "overview", "introduction"]
-    + ["总则", "一般规定", "概述", "概览", "简介", "引言"]
+_SAYS_NOTHING = re.compile(
+    "general(?:provisions|information)?|overview|introduction|总则|一般规定|概[述览]|简介|引言"
 )
 
 
@@ -72,7 +72,7 @@ class SeenPage(Page):
 
     def heading_key(self, heading: str) -> str:
         """Keeps a heading's letters, numbers and symbols. One that narrows nothing does not count."""
-        return "" if (key := meaning(heading)) in _SAYS_NOTHING else key
+        return "" if _SAYS_NOTHING.fullmatch(key := meaning(heading)) else key
 
     def inward(self, start: int, end: int) -> Range:
         """Maps offsets of the document to the words that are seen between them."""

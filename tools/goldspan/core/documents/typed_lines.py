@@ -24,6 +24,7 @@ _LAST_BRACKETS = re.compile(r"(?<=.)[(（][^()（）]*[)）]$")
 _CAPITALISED = re.compile(
     r"[A-Z][\w'’-]*(?:[,;]? (?:[A-Z][\w'’-]*|(?:an?|and|or|of|the|to|for|in|on|by)\b|&))*+\.?"
 )
+_BARE_NUMBER = re.compile(r"(\d\d?)\s+(?=([A-Z][A-Za-z]{2}|[\u4e00-\u9fff]{2}))")
 _CAPTION = re.compile(r"(?i)(?:table|figure|fig\.|listing|[表图圖]|示例)\s?[\d一二三四五六七八九十]")
 # Widths are in columns, of which a Chinese character takes two.
 _WIDEST_TITLE = 80
@@ -69,6 +70,7 @@ class RunCutter:
 
 def entries_of(blocks: Sequence[Block]) -> Iterator[Entry]:
     """Yields the blocks, with each paragraph cut where a line starts an item or ends a title."""
+    blocks = _with_bare_numbers(blocks)
     last: dict[str, int] = {}
     lines = [_lines(block, last) for block in blocks]
     present = {(one.marker.style, one.marker.value) for own in lines for one in own if one.marker}
@@ -81,9 +83,26 @@ def entries_of(blocks: Sequence[Block]) -> Iterator[Entry]:
         elif block.kind == "heading" and own and (marker := own[0].marker) and _counts(marker, present):
             is_address = own[0].words[marker.end :].strip() or names_a_clause(marker.text)
             runs = RunCutter(block).between(own[0].start + marker.end, len(block.words))
-            yield Entry(block._replace(runs=runs, marker=marker.text) if is_address and marker.text else block)
+            yield Entry(
+                block._replace(runs=runs, marker=marker.text) if is_address and marker.text else block
+            )
         else:
             yield Entry(block)
+
+
+def _with_bare_numbers(blocks: Sequence[Block]) -> list[Block]:
+    """Takes the numbers off headings that count up without a dot. "2 Rooms" and "3 Rooms" keep theirs."""
+    headings = ((at, one) for at, one in enumerate(blocks) if one.kind == "heading" and not one.marker)
+    bare = {at: found for at, one in headings if (found := _BARE_NUMBER.match(one.words))}
+    openings = {(blocks[at].level, int(found[1])): found[2] for at, found in bare.items()}
+    result = list(blocks)
+    for at, found in bare.items():
+        block = blocks[at]
+        beside = {openings.get((block.level, int(found[1]) + step)) for step in (-1, 1)} - {None}
+        if beside and found[2] not in beside:
+            runs = RunCutter(block).between(found.end(), len(block.words))
+            result[at] = block._replace(runs=runs, marker=found[1])
+    return result
 
 
 def is_title(block: Block, *, numbered: bool) -> bool:

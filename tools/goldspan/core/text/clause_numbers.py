@@ -39,7 +39,9 @@ _CHINESE = re.compile(
 _OF_ANOTHER = re.compile(
     r",?\s+of\s+(?!(?i:this|these)\b|the\s+(?:Agreement|Terms|Policy)\b(?!\s+(?:of|[A-Z])))(?:the\s+|[A-Z])"
 )
-_AFTER_ANOTHER = re.compile(r"(?:U\.?S\.?C\.?|C\.?F\.?R\.?|Code|Act|GDPR|Title\s\d+|》|法|典|条例|解释|[细规]则)[\s,]*$")
+_AFTER_ANOTHER = re.compile(
+    r"(?:U\.?S\.?C\.?|C\.?F\.?R\.?|Code|Act|GDPR|Title\s\d+|》|法|典|条例|解释|[细规]则)[\s,]*$"
+)
 _OF_THIS = re.compile(r"本(?:法|.?[法典]|条例|解释|(?:实施)?[细规]则)\s*$")
 _JOINED = re.compile(r"[、，,和及与或者至到以\s]*")
 _PART = re.compile(rf"\d+[A-Z]?|[A-Za-z]+|{_HAN}")

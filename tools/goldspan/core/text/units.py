@@ -90,11 +90,6 @@ def is_currency(unit: str) -> bool:
     return unit in _CURRENCIES
 
 
-def is_currency(unit: str) -> bool:
-    """Whether a canonical unit is one of money."""
-    return unit in _CURRENCIES
-
-
 def in_base_unit(value: Decimal, unit: str) -> tuple[Decimal, str]:
     """A form in which 2 weeks equals 14 days. The unit is a canonical one."""
     factor, base = _MULTIPLES.get(unit, (1, unit))

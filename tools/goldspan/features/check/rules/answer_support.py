@@ -120,7 +120,11 @@ def _combined(a: _Value, b: _Value) -> Iterator[_Value]:
 def _reckoned(one: _Value) -> Iterator[_Value]:
     for large, small, factor in _RECKONED:
         if one.unit in (large, small):
-            yield _Value(one.number * factor, small) if one.unit == large else _Value(one.number / factor, large)
+            yield (
+                _Value(one.number * factor, small)
+                if one.unit == large
+                else _Value(one.number / factor, large)
+            )
     if one.unit == "‰":
         yield _Value(_PER_MILLE - one.number, "‰")
 
@@ -135,7 +139,7 @@ def _rounds_to(value: _Value, wanted: Amount) -> bool:
     if number == wanted.value:
         return True
     last_digit = Decimal(1).scaleb(int(wanted.value.as_tuple().exponent))
-    is_close = abs(number - wanted.value) <= min(last_digit / 2, abs(wanted.value) / 100)
+    is_close = abs(number - wanted.value) <= min(last_digit / 2, abs(wanted.value) / 50)
     return len(value.used) != 1 and is_close
 
 
@@ -162,7 +166,9 @@ def _date_follows(wanted: Day, days: list[Day], amounts: list[Amount]) -> bool:
         length, unit = in_base_unit(one.value, one.unit)
         if any(_lies_apart(day, wanted, length, unit) for day in days):
             return True
-    return wanted.month is None and _amount_follows(Amount(Decimal(wanted.year or 0), "", 0, 0), amounts, [], [])
+    return wanted.month is None and _amount_follows(
+        Amount(Decimal(wanted.year or 0), "", 0, 0), amounts, [], []
+    )
 
 
 def _lies_apart(start: Day, end: Day, length: Decimal, unit: str) -> bool:
@@ -177,7 +183,11 @@ def _lies_apart(start: Day, end: Day, length: Decimal, unit: str) -> bool:
         if last and (after := last + datetime.timedelta(1)):
             ends.append((after.month, after.day, after.year - last.year))
         return any(
-            (abs(12 * (years + more) + month - start.month) if years is not None else (month - start.month) % 12)
+            (
+                abs(12 * (years + more) + month - start.month)
+                if years is not None
+                else (month - start.month) % 12
+            )
             == (length if years is not None else length % 12)
             and (day == start.day or not (day and start.day))
             for month, day, more in ends
