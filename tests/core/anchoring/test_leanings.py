@@ -1,4 +1,4 @@
-"""Edits to what a quote leans on. In each text, `[old→new]` is the edit, and `|FAR|` keeps it out of reach."""
+"""Edits to what a quote leans on. `[old→new]` is the edit, and `|FAR|` keeps it out of reach."""
 
 import re
 
@@ -65,24 +65,33 @@ def test_a_changed_chinese_definition_is_shown(definition):
         ("| Fee[^a] |\n|---|\n| The fee is 12 EUR |\n\n[^a]: For [staff→interns].", "its footnote"),
         ("# Fees[^a]|FAR|The fee is 12 EUR.\n\n[^a]: For [staff→interns].", "its footnote"),
         ("The fee is 12 EUR; see section 4.2.\n\n# 4.2 Who\n\nOnly [staff→interns].", "(section 4.2)"),
-        ("The fee is 12 EUR (sections 1 and 2).\n\n# 1. A\n\nAll.\n\n# 2. B\n\n[Staff→interns].", "section 2"),
+        (
+            "The fee is 12 EUR (sections 1 and 2).\n\n# 1. A\n\nAll.\n\n# 2. B\n\n[Staff→interns].",
+            "section 2",
+        ),
         ("The fee is 12 EUR under Section D.2.\n\n# D. A\n\n1. All.\n2. [Staff→interns].\n\n# E. B", "D.2"),
-        (f"The fee is 12 EUR; see Article 4.\n\n# Article 4\n\n{LONG} Not [staff→interns].", "“Not interns.”"),
+        (
+            f"The fee is 12 EUR; see Article 4.\n\n# Article 4\n\n{LONG} Not [staff→interns].",
+            "“Not interns.”",
+        ),
         ("Subject to clause 4:\n\n- The fee is 12 EUR\n\n# 4. Who\n\n[Staff→interns].", "clause 4"),
         ('The fee is 12 EUR; see "Who pays".\n\n# Who pays\n\n[Staff→interns].', "Who pays"),
         ("第一条 依照第二条，The fee is 12 EUR。|FAR|第二条 限于[staff→interns]。", "第二条"),
         ("# 第一条\n\n限于[staff→interns]。\n\n# 第二条\n\n依照前条，The fee is 12 EUR。", "前条"),
         (
-            "# 3. Fees\n\nThe fee is 12 EUR.\n\n# 9. More\n\nAll.[→ Notwithstanding section 3, interns pay none.]",
-            "a new clause cites its own",
-        ),
-        ("# 第三条\n\nThe fee is 12 EUR。\n\n# 第九条\n\n其他。[→第三条不适用于interns。]", "a new clause cites"),
-        (
-            "# 2. A\n\nAll.\n\n# 3. B\n\nThe fee is 12 EUR.\n\n# 9. C\n\nDespite section [2→3], interns pay none.",
+            "# 3. Fees\n\nThe fee is 12 EUR.\n\n# 9. X\n\n[→Notwithstanding section 3, interns pay.]",
             "a new clause cites its own",
         ),
         (
-            "The fee is 12 EUR; see section 2.\n\n# 1. A\n\nAll.\n\n[→# 2. New\n\ninterns\n\n]# [2→3]. B\n\nStaff.",
+            "# 第三条\n\nThe fee is 12 EUR。\n\n# 第九条\n\n其他。[→第三条不适用于interns。]",
+            "a new clause cites",
+        ),
+        (
+            "# 2. A\n\nAll.\n\n# 3. B\n\nThe fee is 12 EUR.\n\n# 9. C\n\nDespite section [2→3], interns go.",
+            "a new clause cites its own",
+        ),
+        (
+            "The fee is 12 EUR; see section 2.\n\n# 1. A\n\n[→# 2. New\n\ninterns\n\n]# [2→3]. B\n\nStaff.",
             "(section 2) changed",
         ),
     ],

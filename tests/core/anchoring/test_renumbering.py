@@ -18,7 +18,14 @@ ENGLISH = """# [3→4]. Fees
 
 [5→6].2 Notwithstanding section [3→4].1, interns pay nothing under section [5→6].1.
 """
-CHINESE = "# 第[八→九]条\n\n依照本办法第[十→十一]条第一款，费用为十二元。\n\n# 第[十→十一]条\n\n实习生不适用第[八→九]条。"
+CHINESE = """# 第[八→九]条
+
+依照本办法第[十→十一]条第一款，费用为十二元。
+
+# 第[十→十一]条
+
+实习生不适用第[八→九]条。
+"""
 
 
 @pytest.mark.parametrize("name", ["a.md", "a.txt"])
@@ -27,7 +34,10 @@ CHINESE = "# 第[八→九]条\n\n依照本办法第[十→十一]条第一款�
     [
         (ENGLISH, "The fee is 12 EUR"),
         (ENGLISH, "The fee is 12 EUR, subject to section 5.2."),
-        (ENGLISH.replace("section [5→6]", "section 5").replace("section [3→4]", "section 3"), "The fee is 12 EUR"),
+        (
+            ENGLISH.replace("section [5→6]", "section 5").replace("section [3→4]", "section 3"),
+            "The fee is 12 EUR",
+        ),
         (CHINESE, "依照本办法第十条第一款，费用为十二元。"),
         ("# 第[八→九]条\n\n依照本办法第[二十→二十一]条，费用为十二元。", "费用为十二元。"),
         ("## Article [8→9]\n\nThe fee is 12 EUR.", "The fee is 12 EUR."),
@@ -42,7 +52,9 @@ def test_renumbering_needs_nobody(text, quote, name):
 
 def test_renumbering_passes_in_a_renamed_file():
     old, new = sides(ENGLISH)
-    assert anchor(old, {"b.md": new["a.md"]}, "The fee is 12 EUR, subject to section 5.2.", doc_id="a.md").holds
+    assert anchor(
+        old, {"b.md": new["a.md"]}, "The fee is 12 EUR, subject to section 5.2.", doc_id="a.md"
+    ).holds
 
 
 def test_citing_another_clause_is_an_edit():
@@ -86,9 +98,23 @@ def test_an_item_that_cites_the_number_goes_to_review(text, question, answer, ho
         ("Policy > 3. Hotels\nText", "Policy > 4. Hotels\nText", ()),
         ("办法 > 第八条\n正文", "办法 > 第九条\n正文", ()),
         ("Under section 4, 30 days.", "Under section 5, 60 days.", ("number",)),
-        ("The minimum age is\n18. Others are refused.", "The minimum age is\n21. Others are refused.", ("number",)),
+        (
+            "The minimum age is\n18. Others are refused.",
+            "The minimum age is\n21. Others are refused.",
+            ("number",),
+        ),
         ("2.5 GB are free", "3.5 GB are free", ("number",)),
     ],
 )
 def test_the_number_of_a_clause_is_no_fact(old, new, facts):
     assert compare(old, new).facts == facts
+
+
+def test_a_link_to_a_renumbered_section_needs_nobody():
+    old, new = (f"Pay as [section {n}](#{n}-payment) says.\n\n# {n}. Payment\n\nBy card." for n in "45")
+    assert anchor(old, new, "Pay as [section 4](#4-payment) says.").holds
+
+
+def test_numbers_that_count_things_stay_in_their_headings():
+    text = "# [2→3] Rooms\n\nThe fee is 12 EUR.\n\n# [3→4] Rooms\n\nMore."
+    assert not judged(text, "The fee is 12 EUR.").holds

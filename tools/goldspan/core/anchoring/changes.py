@@ -27,6 +27,7 @@ _LOOKS_ONLY = frozenset("*_`\"'")
 _DATE_REACH = 24
 # Where a clause's own number may stand: at the start, in a chain of headings, or on a line after a sentence.
 _CLAUSE_START = re.compile(r"(?:^| > |(?<=[.:;。：；\n])\s*\n|\n(?=#))[\s#*>…]*")
+_BETWEEN_HEADINGS = re.compile(r" > (?=[A-Z]|(?![零一二两三四五六七八九十])[\u4e00-\u9fff])")
 
 
 def compare(old: str, new: str) -> Change:
@@ -61,10 +62,11 @@ def _tokens(text: str) -> tuple[list[tuple[int, int]], list[str]]:
 def _without_clause_numbers(text: str) -> str:
     """Blanks the numbers of clauses, which are addresses and no facts. Offsets stay as they are."""
     ranges = [(one.start, one.end) for one in find_clause_numbers(text)]
-    for at in (start.end() for start in _CLAUSE_START.finditer(text)):
+    ranges += (found.span() for found in _BETWEEN_HEADINGS.finditer(text))
+    for start, at in (found.span() for found in _CLAUSE_START.finditer(text)):
         marker = marker_at(text[at:].partition("\n")[0])
         if marker and not marker.doubtful and text[at + marker.end :][:2].strip():
-            ranges.append((at, at + marker.end))
+            ranges.append((start, at + marker.end))
     for start, end in ranges:
         text = text[:start] + " " * (end - start) + text[end:]
     return text

@@ -1,6 +1,7 @@
 """A document's numbered clauses, and which of them a citation means."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -97,7 +98,7 @@ class Clauses:
         """Finds the clause that a number means when it stands in this block."""
         for length in () if number.foreign else range(len(number.path), 0, -1):
             path = number.path[:length]
-            fitting = [one for one in self._by_last_step.get(path[-1], ()) if self._fits(one, number, path)]
+            fitting = [one for one in self._by_ending.get(path[-2:], ()) if self._fits(one, number, path)]
             if fitting:
                 best = min(fitting, key=lambda one: self._remoteness(one, number, path, block))
                 return Citation(number, best, number.path[length:])
@@ -126,7 +127,7 @@ class Clauses:
 
     def key_before(self, clause: Clause) -> str:
         """Names the clause that comes before this one."""
-        at = self.all.index(clause)
+        at = bisect_left(self.all, clause.blocks.start, key=lambda one: one.blocks.start)
         return self.key(self.all[at - 1]) if at else ""
 
     def digests(self, text: str, block: int) -> tuple[str, ...]:
@@ -155,11 +156,15 @@ class Clauses:
         return Counter(self._openings.values())
 
     @cached_property
-    def _by_last_step(self) -> dict[str, list[Clause]]:
+    def _by_ending(self) -> dict[tuple[str, ...], list[Clause]]:
         found = defaultdict(list)
         for clause in self.all:
-            found[clause.path[-1]].append(clause)
-        return {step: clauses[:_NAMESAKES_TRIED] for step, clauses in found.items()}
+            for ending in {clause.path[-1:], clause.path[-2:]}:
+                found[ending].append(clause)
+        return {
+            ending: sorted(clauses, key=lambda one: not one.stands_alone)[:_NAMESAKES_TRIED]
+            for ending, clauses in found.items()
+        }
 
     @cached_property
     def _counted(self) -> dict[str, dict[int, Clause]]:

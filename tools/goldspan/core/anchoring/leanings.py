@@ -35,6 +35,7 @@ _POINTS_AT = re.compile(
 _PRECEDING = re.compile(
     r"(?i)\b(?:preceding|previous|foregoing) (paragraph|section|clause|article)\b|前([款条條])"
 )
+_NUMBER_IN_LINK = re.compile(r"^#(?:section-|article-)?(?:\d+|[a-z])-")
 _TITLE_CITED = re.compile(
     r"""(?i)(?:\b(?:see|under|in|to)\s(?:the\s)?(?:section\s)?|[见照据])["“「]([^"“”「」]{2,80}?)[.,]?["”」]"""
     r"|\b(?:see|under|in|to) the ([\w -]{2,60}?) section\b"
@@ -163,9 +164,14 @@ class Leanings:
         """Finds the sections that are cited by their titles, in words or by a link within the document."""
         links = (run.link for edges in ranges for run, _, _ in self._view.runs(*edges))
         titles = [one[1] or one[2] for one in _TITLE_CITED.finditer(text)]
-        for title in (*titles, *(link for link in links if link.startswith("#"))):
+        for title in (*titles, *(self.unnumbered(link) for link in links if link.startswith("#"))):
             if (found := self.titled(title)) and block not in self._titles[meaning(title)]:
                 yield found
+
+    def unnumbered(self, link: str) -> str:
+        """Takes a section's number out of a link to it: `#4-fees` gives `#fees`. Other links stay as they are."""
+        bare = _NUMBER_IN_LINK.sub("#", link)
+        return bare if bare != link and meaning(bare) in self._titles else link
 
     def titled(self, title: str) -> LeanedOn | None:
         """Returns the section that has this title."""

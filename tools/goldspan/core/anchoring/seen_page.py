@@ -159,13 +159,16 @@ class SeenPage(Page):
             "labels": self._labels.hold(pinned.labels, today.labels, sides.first),
             "before": sides.before_holds(pinned.before),
             "after": sides.after_holds(pinned.after),
-            "links": pinned.links == today.links,
+            "links": self._unnumbered(pinned.links) == self._unnumbered(today.links),
             "code": _stands_in(pinned.code, self.text[start:end]),
         }
         same["nearby_code"] = pinned.nearby_code == today.nearby_code or not (
             same["before"] and same["after"]
         )
         return [part for part, holds in same.items() if not holds]
+
+    def _unnumbered(self, links: Sequence[str]) -> list[str]:
+        return [self._leanings.unnumbered(link) for link in links]
 
     def bodies_under(self, headings: Sequence[str]) -> list[Range]:
         """Lists the bodies of the sections that have these headings."""
