@@ -169,7 +169,7 @@ class Leanings:
                 yield found
 
     def unnumbered(self, link: str) -> str:
-        """Takes a section's number out of a link to it: `#4-fees` gives `#fees`. Other links stay as they are."""
+        """Takes a section's number out of a link to it: `#4-fees` gives `#fees`."""
         bare = _NUMBER_IN_LINK.sub("#", link)
         return bare if bare != link and meaning(bare) in self._titles else link
 
