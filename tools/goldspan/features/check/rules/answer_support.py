@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from goldspan.core.model.claims import missing_quantities
 from goldspan.core.text.clause_numbers import with_numbers
-from goldspan.core.text.quantities import Amount, Day, find_amounts, find_dates
+from goldspan.core.text.quantities import Amount, Day, find_amounts, find_dates, split_at_quantities
 from goldspan.core.text.units import in_base_unit, is_currency
 
 _LIST_NUMBER = re.compile(
@@ -46,7 +46,7 @@ def unsupported_quantities(answer: str, evidence: str, question: str) -> list[st
     )
     asked += [Amount(Decimal(1), "year", 0, 0)] * bool(_YEARLY.search(question + answer))
     lacking = []
-    for one in sorted([*find_amounts(answer), *find_dates(answer)], key=lambda one: one.start):
+    for one in (part for part in split_at_quantities(answer) if not isinstance(part, str)):
         written = answer[one.start : one.end]
         if not missing_quantities(given, written) or _is_only_a_word(one, written):
             continue
