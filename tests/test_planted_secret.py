@@ -1,7 +1,10 @@
 """A secret is planted in a confidential document, and looked for in everything that leaves the repository."""
 
+from pathlib import Path
+
 import pytest
 
+import goldspan
 from tests.features.review.backends.memory import MemorySite
 from tests.llm_server import Reply, llm_server
 from tests.repository import item
@@ -150,3 +153,9 @@ def test_an_export_keeps_confidential_text_unless_asked_and_warns(planted):
     assert "--withhold-confidential" in done.err and SECRET in planted.read("out.jsonl")
     planted.goldspan("export", "chunks", "chunks.jsonl")
     assert SECRET in planted.read("chunks.jsonl")
+
+
+def test_only_the_gate_asks_what_is_confidential():
+    sources = Path(goldspan.__file__).parent.rglob("*.py")
+    asking = {path.name for path in sources if ".is_confidential" in path.read_text(encoding="utf-8")}
+    assert asking == {"outlet_gate.py", "access.py"}
