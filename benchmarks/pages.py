@@ -1,5 +1,7 @@
 """The pages with 10,000 items: the time to write each, its size, and how long Chromium takes to answer.
 
+The items are not pinned and have no baselines, which keeps the set-up short.
+
 Run: python benchmarks/pages.py
 """
 
@@ -54,7 +56,6 @@ def make_repository(root: Path) -> None:
     ]
     for name, rows in (("testsets/main/dev.jsonl", [item for item, _ in items]), ("run.jsonl", replies)):
         (root / name).write_bytes("".join(json.dumps(row) + "\n" for row in rows).encode())
-    measure(root, "-m", "goldspan", "fmt")
     measure(root, "-m", "goldspan", "score", "run.jsonl")
 
 

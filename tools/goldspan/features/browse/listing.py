@@ -9,7 +9,6 @@ from goldspan.core.model.record import did_you_mean
 from goldspan.features.browse.rules.filters import ListedItem
 from goldspan.features.review import TestsetReview, task_reasons
 from goldspan.services.repository.project import Project
-from goldspan.services.testset.resolve import judge_items
 
 
 @dataclass(frozen=True)
@@ -30,8 +29,7 @@ class Listing:
 def all_items(project: Project, testset: str, progress: Progress = no_progress) -> list[ListedItem]:
     """Judges every item, and joins it with its place in the review queue. They come in order of id."""
     review = TestsetReview(project, testset, progress)
-    retired = [entry for entry in review.testset if entry.item.status == "retired"]
-    judged = [*review.judged(), *judge_items(project, retired, progress)]
+    judged = review.all_judged()
     waiting = {case.item_id: (case.layer or "apply", task_reasons(case.shown)) for case in review.cases()}
     listed = (ListedItem(one, *waiting.get(one.entry.item.id, ())) for one in judged)
     return sorted(listed, key=lambda one: one.item.id)

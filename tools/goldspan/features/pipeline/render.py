@@ -1,5 +1,7 @@
 """The repository's status as text."""
 
+from dataclasses import replace
+
 from goldspan.core.text.messages import counted
 from goldspan.features.pipeline.remap import new_text_lines
 from goldspan.features.pipeline.status import Status
@@ -20,7 +22,7 @@ def status_text(status: Status) -> str:
     for name, testset in status.testsets.items():
         splits = ", ".join(f"{count:,} {split}" for split, count in testset.splits.items())
         lines += [
-            f"{name}: {testset.evidence}",
+            f"{name}: {replace(testset.evidence, ok=testset.clear, review=testset.waiting)}",
             f"  {splits}; {testset.drafts:,} draft, {testset.retired:,} retired",
         ]
         if testset.unrecorded and status.format_version > 1:
@@ -31,7 +33,7 @@ def status_text(status: Status) -> str:
             lines.append(
                 f"  {counted(testset.drafts, 'draft waits', 'drafts wait')} in the review queue, unscored."
             )
-        if testset.evidence.review or testset.evidence.leads or testset.drafts:
+        if testset.waiting:
             lines.append("  See why with `goldspan review list`.")
     lines.append(
         "manifests/ is up to date." if status.up_to_date else "manifests/ is behind: run `goldspan repro`."

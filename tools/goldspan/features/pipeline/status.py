@@ -8,15 +8,15 @@ from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.item import SPLITS, Split
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.features.pipeline.remap import NamedPassage, Tally, named_passages, resolved_lines, tally
+from goldspan.features.review import TestsetReview
 from goldspan.features.sections import require_sound_settings
 from goldspan.features.upgrade import upgrade_gains
 from goldspan.services.manifest.build import current_manifest
 from goldspan.services.manifest.parquet import Manifest
 from goldspan.services.repository.project import Project
-from goldspan.services.testset.baselines import Baselines
 from goldspan.services.testset.files import load_testsets
 from goldspan.services.testset.remarks import remark_warnings
-from goldspan.services.testset.resolve import attach_chunks, judge_items
+from goldspan.services.testset.resolve import attach_chunks
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,10 @@ class TestsetStatus:
     new_text: list[NamedPassage]
     unrecorded: int
     """The ready items that have no baseline, and so get no leads."""
+    waiting: int
+    """The items that `review list` shows, drafts and audits included."""
+    clear: int
+    """The items that neither wait nor are retired."""
 
 
 @dataclass(frozen=True)
@@ -62,17 +66,20 @@ def status(project: Project, progress: Progress = no_progress) -> Status:
         up_to_date = False
     testsets, judged = {}, []
     for testset in load_testsets(project):
-        resolved = attach_chunks(judge_items(project, testset, progress, embeddings=True), manifest.chunks_of)
+        review = TestsetReview(project, testset.name, progress, loaded=testset)
+        resolved = attach_chunks(review.all_judged(), manifest.chunks_of)
+        waiting = {case.item_id for case in review.cases()}
+        clear = sum(e.item.status != "retired" and e.item.id not in waiting for e in testset)
         judged += [one.judged for one in resolved]
         written = project.files.read(f"manifests/resolved/{testset.name}.jsonl")
         up_to_date = up_to_date and written == resolved_lines(resolved).encode()
         splits, states = Counter(e.split for e in testset), Counter(e.item.status for e in testset)
         counts = {split: splits[split] for split in SPLITS}
         evidence = tally([one.judged for one in resolved])
-        named, baselines = named_passages(one.judged for one in resolved), Baselines(project, testset.name)
+        named, baselines = named_passages(one.judged for one in resolved), review.baselines
         unrecorded = sum(e.item.status == "ready" and not baselines.of(e.item) for e in testset)
         testsets[testset.name] = TestsetStatus(
-            counts, states["draft"], states["retired"], evidence, named, unrecorded
+            counts, states["draft"], states["retired"], evidence, named, unrecorded, len(waiting), clear
         )
     chunking = project.settings(ChunkingSettings)
     warnings = [*manifest.warnings, *project.corpus.supersedes_warnings(), *remark_warnings(judged)]

@@ -35,6 +35,7 @@ from goldspan.services.testset.carried import carried_digests
 from goldspan.services.testset.edit import Edit
 from goldspan.services.testset.files import (
     DEFAULT_TESTSET,
+    Testset,
     load_records,
     load_testset,
     testset_file,
@@ -61,10 +62,11 @@ class TestsetReview:
         progress: Progress = no_progress,
         *,
         carried: Iterable[CarriedDigest] | None = None,
+        loaded: Testset | None = None,
     ) -> None:
         self.project, self.name, self._progress = project, name, progress
         self.settings = project.settings(ReviewSettings)
-        self.testset = load_testset(project, name)
+        self.testset = load_testset(project, name) if loaded is None else loaded
         self.ledger = Ledger(load_records(project, testset_file(name, "reviews.jsonl"), Review))
         rows = load_records(project, testset_file(name, "candidates.jsonl"), Prelabel)
         self.prelabels = {row.item_id: row for row in rows}
@@ -117,6 +119,10 @@ class TestsetReview:
         """The verdicts of items that are not retired. Each version of an item is judged once."""
         entries = list(self.testset) if ids is None else [self.testset.entry(item_id) for item_id in ids]
         return self._verdicts.of(entry for entry in entries if entry.item.status != "retired")
+
+    def all_judged(self) -> list[Judged]:
+        """The verdicts of all items, retired ones too."""
+        return self._verdicts.of(self.testset)
 
     def unlabelled(self) -> list[str]:
         """The ids of the items that wait for a label, whatever the corpus says."""
