@@ -9,7 +9,6 @@ import json
 import random
 import shutil
 import tempfile
-import time
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
@@ -60,7 +59,7 @@ def make_repository(root: Path) -> None:
 
 
 def in_browser(page: Page, path: Path) -> dict[str, float]:
-    """The seconds that each step takes."""
+    """The processor seconds that each step takes on the page's main thread."""
     steps = {
         "load": lambda: page.goto(path.as_uri()),
         "filter": lambda: page.select_option("#filter-difficulty", "hard"),
@@ -68,12 +67,14 @@ def in_browser(page: Page, path: Path) -> dict[str, float]:
         "first search": lambda: page.fill("#words", "q09"),
         "next search": lambda: page.fill("#words", "q099"),
     }
-    seconds = {}
+    tools = page.context.new_cdp_session(page)
+    tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+    seconds, spent = {}, 0
     for name, step in steps.items():
-        start = time.perf_counter()
         step()
         page.inner_text("#shown")
-        seconds[name] = round(time.perf_counter() - start, 2)
+        metrics = {one["name"]: one["value"] for one in tools.send("Performance.getMetrics")["metrics"]}
+        seconds[name], spent = round(metrics["TaskDuration"] - spent, 2), metrics["TaskDuration"]
     return seconds
 
 
