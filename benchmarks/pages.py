@@ -13,6 +13,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 from processes import measure
+from scoring import children_cpu
 from workload import Writer
 
 from goldspan.features.pipeline.init import init_repository
@@ -83,8 +84,10 @@ def main() -> None:
         make_repository(root := Path(folder) / "repository")
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
         for name, arguments in COMMANDS.items():
-            cost, path = measure(root, "-m", "goldspan", *arguments), root / "manifests" / name
-            print(name, cost, f"{path.stat().st_size / 1e6:.1f} MB", in_browser(browser.new_page(), path))
+            before, path = children_cpu(), root / "manifests" / name
+            measure(root, "-m", "goldspan", *arguments)
+            written = f"{children_cpu() - before:.0f} s, {path.stat().st_size / 1e6:.0f} MB"
+            print(name, written, in_browser(browser.new_page(), path))
 
 
 if __name__ == "__main__":
