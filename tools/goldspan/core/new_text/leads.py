@@ -29,7 +29,7 @@ from goldspan.core.text.keywords import without_filler
 
 # docs/benchmarks/new-text.md shows what other values of these two find, and how often they are wrong.
 BAR_WITH_EVIDENCE = 1.42
-BAR_WITHOUT_EVIDENCE = 1.27
+BAR_WITHOUT_EVIDENCE = 1.25
 """The bar, as a multiple of the mean score of the best old stretches."""
 BAR_BESIDE_A_MODEL = 1.15
 """With embeddings, words alone must do better, so that both together raise no more false alarms."""
