@@ -6,6 +6,7 @@ The skeleton only finds places. Whether a place holds is decided on the text its
 import unicodedata
 from functools import lru_cache
 
+from goldspan.core.anchoring.indexed_text import IndexedText
 from goldspan.core.text.normalize import fold_typography
 
 
@@ -38,7 +39,7 @@ class Skeleton:
 
         # One character in, one out, so that positions are kept until the gaps are dropped.
         spaced = text.translate(_LETTERS)
-        self.letters = spaced.replace("\0", "")
+        self.letters: str = IndexedText(spaced.replace("\0", ""))
         self._offsets = numpy.flatnonzero(numpy.frombuffer(spaced.encode("utf-32-le"), numpy.uint32))
         self._length = len(text)
 
