@@ -113,8 +113,8 @@ def test_a_year_in_every_title_is_one_cause_and_two_causes_go_together(repo):
 def test_a_restructured_file_is_one_cause_without_what_changes_an_answer(team):
     team.write(
         "corpus/policy.md",
-        "# Policy\n\n## Getting there\n\nRail tickets are second class.\n\nTaxis are paid after 22:00.\n\n"
-        "## Small sums\n\nTips are never paid.\n\n## Hotels\n\n"
+        "# Policy\n\n## Getting there\n\nRail tickets are second class.\n\n"
+        "## Small sums\n\nTaxis are paid after 22:00. Tips are never paid.\n\n## Hotels\n\n"
         "Lodging in Germany is capped at 140 EUR per night. This does not apply in Munich.\n",
     )
     [cause] = causes(team)
@@ -123,6 +123,15 @@ def test_a_restructured_file_is_one_cause_without_what_changes_an_answer(team):
         ["rail", "taxi", "tips"],
     )
     assert queue(team)["hotel"]["changes_answer"]
+
+
+def test_a_repeat_of_deleted_evidence_is_not_accepted_with_a_restructuring(team):
+    team.replace("corpus/policy.md", "## Trains", "## Railways")
+    team.replace(
+        "corpus/policy.md", "## Taxis\n\nTaxis are paid after 22:00.", "## Guests\n\nGuests dine with us."
+    )
+    [cause] = causes(team)
+    assert (sorted(cause["items"]), cause["accepts"]) == (["rail", "tips"], ["rail"])
 
 
 def test_a_chinese_rename_keeps_other_words_whole(repo):
@@ -180,6 +189,7 @@ def test_a_reversed_statement_gets_no_suggestion(team):
         ("140 EUR", "140 USD", True),
         ("per night.", "per night, unless a manager agrees.", True),
         ("per night.", "per night. However, fairs are exempt.", True),
+        ("Lodging in", "Lodging for staff in", True),
         ("is capped", "may be capped", True),
         ("Lodging in Germany is capped at 140 EUR per night.", "", True),
     ],

@@ -30,7 +30,9 @@ def holders(page: Page, quote: str, context: Context, *, split_off: bool = False
     tail, head = _frame(page, context)
     framed = cosmetic_matches(page, quote, tail, head)
     # A quote without letters has no skeleton, so exact matches are tried as well.
-    exact = ((start, start + len(quote)) for start in occurrences(page.text, quote))
+    # The skeleton has an index, and tells quickly where the quote is gone. Format 1's blanks out markup.
+    is_gone = page.reading and page.skeleton.letters.find(page.letters(quote)) < 0
+    exact = ((start, start + len(quote)) for start in occurrences("" if is_gone else page.text, quote))
     for places in (framed, islice(exact, _MOST_TRIED // 10)):
         holding = (place for place in places if not page.differences(context, *place, split_off=split_off))
         if found := list(islice(holding, MANY_TWINS)):

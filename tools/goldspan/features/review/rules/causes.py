@@ -100,8 +100,8 @@ def _size(edits: Iterable[WordEdit]) -> int:
     return sum(len(words) for edit in edits for words in edit.words)
 
 
-def causes_of(traced: Sequence[Traced], harmless: Sequence[bool]) -> list[tuple[Cause, ...]]:
-    """Gives each span its causes. Only those that look `harmless` can count as restructured."""
+def causes_of(traced: Sequence[Traced]) -> list[tuple[Cause, ...]]:
+    """Gives each span its causes."""
     own = [None if one.is_only_renamed else _own_cause(one) for one in traced]
     documents: defaultdict[Cause | None, set[str]] = defaultdict(set)
     for one, cause in zip(traced, own, strict=True):
@@ -109,7 +109,7 @@ def causes_of(traced: Sequence[Traced], harmless: Sequence[bool]) -> list[tuple[
     shifted: defaultdict[str, list[int]] = defaultdict(list)
     for number, (one, cause) in enumerate(zip(traced, own, strict=True)):
         local = cause and len(documents[cause]) == 1
-        if local and harmless[number] and one.anchor.verdict == "context_changed":
+        if local and one.anchor.verdict == "context_changed":
             shifted[one.anchor.span.doc_id].append(number)
     for doc_id, numbers in shifted.items():
         if len({own[n] for n in numbers}) > 1 and any(_changed_section(traced[n]) for n in numbers):

@@ -42,7 +42,7 @@ def diagnose(judged: Sequence[Judged]) -> list[Diagnosis]:
     traced = trace([anchor for row in rows for anchor in row])
     items = (one.entry.item for one, row in zip(judged, rows, strict=True) for _ in row)
     impacts = list(map(impact_of, items, traced))
-    causes = causes_of(traced, [not impact.changes_answer for impact in impacts])
+    causes = causes_of(traced)
     found, start = [], 0
     for one, row in zip(judged, rows, strict=True):
         own, start = slice(start, start + len(row)), start + len(row)

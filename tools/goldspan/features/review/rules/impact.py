@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from goldspan.core.anchoring.changes import NEGATION
 from goldspan.core.model.item import Item
 from goldspan.core.model.verdict import ChangedPart
 from goldspan.core.new_text.copies import EXCEPTION
+from goldspan.core.new_text.editions import is_archive
 from goldspan.core.new_text.prose import topic_words
 from goldspan.core.text.dates import find_dates
 from goldspan.core.text.keywords import keywords
+from goldspan.core.text.normalize import words
 from goldspan.core.text.quantities import find_amounts
 from goldspan.core.text.sentences import sentence_spans
 from goldspan.features.review.rules.causes import Traced
@@ -19,6 +21,7 @@ from goldspan.features.review.rules.word_edits import OBLIGATION, WordEdit, word
 
 # Past this share of changed characters, a text was replaced and not edited.
 _REPLACED = 0.5
+_DIGITS = re.compile(r"\d+")
 _SIDES = ("before", "after")
 
 
@@ -51,6 +54,8 @@ def impact_of(item: Item, traced: Traced) -> Impact:
     for part, edits in by_part.items():
         if why := next(_warnings(item, part, edits, anchor.text), ""):
             return Impact(True, why)
+    if _is_in_other_company(traced, by_part):
+        return Impact(True, "the same words stand in another section, among other text, and may be a repeat")
     if traced.unseen:
         return Impact(True, "something that the evidence depends on changed")
     if any(rename.count_in(answer_of(item)) for rename in traced.renames):
@@ -95,18 +100,29 @@ def _warnings(item: Item, part: ChangedPart, edits: Sequence[WordEdit], quote: s
         return
     if _differs(OBLIGATION, edits):
         yield 'a word such as "must" or "at least" changed in the evidence'
-    if _values(part.old) != _values(part.new) and not _values(answer_of(item)).keys() & _values(part.new):
+    numbers_differ = _values(part.old) != _values(part.new) or _differs(_DIGITS, edits)
+    if numbers_differ and not _values(answer_of(item)).keys() & _values(part.new):
         yield "a number or date changed in the evidence"
+    if any(not old and words(new) for old, new in (edit.words for edit in edits)):
+        yield "words were added to the evidence, which may qualify it"
     if replaced:
         yield "most of the evidence was rewritten"
+
+
+def _is_in_other_company(traced: Traced, by_part: Mapping[ChangedPart, Sequence[WordEdit]]) -> bool:
+    """Whether the heading changed, and none of the text that stood beside the quote is left there."""
+    sides = {side for side in _SIDES if getattr(traced.anchor.span.context, side, "").strip()}
+    replaced = {part.name for part, edits in by_part.items() if _replaced(part, edits)}
+    return bool(sides) and sides <= replaced and any(part.name == "headings" for part in by_part)
 
 
 def _without_sure_place(item: Item, traced: Traced) -> Impact:
     anchor, part = traced.anchor, traced.proposed
     if part and (why := changed_fact(item, part, edits := word_edits(part), part.new)):
         return Impact(True, why, fact_changed=True)
-    elsewhere = anchor.verdict == "ambiguous" or (anchor.place and anchor.place.doc_id != anchor.span.doc_id)
-    if part and not edits and elsewhere:
+    doc_id, copies = anchor.place.doc_id if anchor.place else "", getattr(anchor.span.context, "copies", ())
+    moved = doc_id not in (anchor.span.doc_id, *copies) and not is_archive(doc_id)
+    if part and not edits and (moved or anchor.verdict == "ambiguous"):
         return Impact(False, "the same words stand in another place")
     if anchor.verdict == "deleted":
         return Impact(True, "the evidence is gone")

@@ -12,7 +12,7 @@ from goldspan.core.text.stance import NEGATION
 # Of the words that the answer took from the evidence, a sentence must have this share.
 _ANSWER_WORDS = 0.75
 # And this share of the question's words that the evidence has, which tells one "30 days" from another.
-_SUBJECT_WORDS = 0.5
+_SUBJECT_WORDS = 0.75
 
 
 class AnswerPart(NamedTuple):

@@ -44,6 +44,9 @@ class CauseGroup:
             "it has new text to be read": one.has_news,
             proposal_flaw(task): proposal_flaw(task),
             "a fact in its answer changed": diagnosis.impact.fact_changed and not mended,
+            # Unlike other causes, a restructuring does not say what happened to each passage.
+            diagnosis.impact.why: diagnosis.impact.changes_answer
+            and any(cause.kind == "restructuring" for cause in diagnosis.causes),
             "an LLM doubts its answer": one.is_doubted_by_model and not mended,
         }
         return next((text for text, present in objections.items() if present), "")
