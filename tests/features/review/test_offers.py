@@ -1,6 +1,11 @@
 """Candidates for lost quotes, alternatives from a scored run, and drafts in the terminal."""
 
+import shutil
+from unittest import mock
+
 import pytest
+
+from goldspan.services.repository.project import Project
 
 from tests.features.review.team import HOTEL, RAIL, prelabel, queue, quotes, review
 from tests.repository import item
@@ -86,3 +91,18 @@ def test_only_a_result_of_todays_documents_is_read(faq):
     assert "is not a result" in review(faq, "propose", "mine.jsonl", code=2).err
     faq.replace("corpus/faq.md", "Ask early.", "Ask.")
     assert "has changed since this was scored" in review(faq, "propose", "result.json", code=2).err
+
+
+def test_the_answer_of_a_new_edition_is_taken_with_its_passage(team):
+    team.write("corpus/policy-2027.md", team.read("corpus/policy.md").replace("140", "155"))
+    review(team, "decide", "hotel", "--update")
+    hotel = team.items()["hotel"]
+    assert (hotel["ground_truth_answer"], hotel["evidence"][0]["doc_id"]) == ("Up to 155 EUR.", "policy-2027.md")
+    assert "hotel" not in queue(team)
+
+
+def test_the_list_needs_no_place_for_its_notes(team):
+    team.replace("corpus/policy.md", "140", "155")
+    shutil.rmtree(team.root / ".goldspan")
+    with mock.patch.object(Project, "state", side_effect=PermissionError):
+        assert list(queue(team)) == ["hotel"]

@@ -171,6 +171,8 @@ class _Session:
         hidden |= dict.fromkeys("td", not task.new_text or case.layer != "label")
         if task.new_text:
             offered["a"] = "accept without the new text"
+        if task.prelabel and task.prelabel.reason == "missed":
+            offered["a"] = "accept with all the alternatives"
         keys = [key for key in offered if not hidden.get(key)]
         say("\n" + "  ".join(f"[{key}] {offered[key]}" for key in keys))
         names = {name: key for key in keys for name in (key, _ACTIONS[key].split()[0])}
