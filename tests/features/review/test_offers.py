@@ -1,12 +1,12 @@
 """Candidates for lost quotes, alternatives from a scored run, and drafts in the terminal."""
 
+import os
 import shutil
 from unittest import mock
 
 import pytest
 
 from goldspan.services.repository.project import Project
-
 from tests.features.review.team import HOTEL, RAIL, prelabel, queue, quotes, review
 from tests.repository import item
 
@@ -97,12 +97,21 @@ def test_the_answer_of_a_new_edition_is_taken_with_its_passage(team):
     team.write("corpus/policy-2027.md", team.read("corpus/policy.md").replace("140", "155"))
     review(team, "decide", "hotel", "--update")
     hotel = team.items()["hotel"]
-    assert (hotel["ground_truth_answer"], hotel["evidence"][0]["doc_id"]) == ("Up to 155 EUR.", "policy-2027.md")
+    assert (hotel["ground_truth_answer"], hotel["evidence"][0]["doc_id"]) == (
+        "Up to 155 EUR.",
+        "policy-2027.md",
+    )
     assert "hotel" not in queue(team)
 
 
-def test_the_list_needs_no_place_for_its_notes(team):
+def test_the_list_works_in_a_read_only_checkout(team):
     team.replace("corpus/policy.md", "140", "155")
     shutil.rmtree(team.root / ".goldspan")
-    with mock.patch.object(Project, "state", side_effect=PermissionError):
+    shutil.rmtree(team.root / "manifests/.cache")
+    # File modes do not stop root, as which tests may run.
+    with (
+        mock.patch.object(Project, "state", side_effect=PermissionError),
+        mock.patch("os.access", lambda _, mode: not mode & os.W_OK),
+    ):
         assert list(queue(team)) == ["hotel"]
+    assert not (team.root / "manifests/.cache").exists()

@@ -1,9 +1,11 @@
 """A testset repository: its files, settings and corpus."""
 
+import os
 import re
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self, TypeVar, cast
 
 from goldspan.core.model.corpus_settings import AccessSettings, CorpusSettings
@@ -99,12 +101,19 @@ class Project:
         )
 
     def cache(self, name: str) -> Path:
-        """Returns a folder for what can be derived again."""
+        """Returns a folder for what can be derived again. That of a read-only checkout lasts for one run."""
+        if not os.access(self.root, os.W_OK):
+            return _made(Path(_scratch().name) / name)
         return _made(ignored_folder(self.tree.locate("manifests/.cache")) / name)
 
     def state(self, name: str) -> Path:
         """Returns a folder, outside git, for what is costly to lose: LLM replies, unfinished runs."""
         return _made(ignored_folder(self.tree.locate(".goldspan")) / name)
+
+
+@cache
+def _scratch() -> TemporaryDirectory[str]:
+    return TemporaryDirectory(prefix="goldspan-")
 
 
 def _made(folder: Path) -> Path:
