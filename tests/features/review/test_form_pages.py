@@ -35,6 +35,13 @@ def test_a_passage_has_no_markup_and_a_table_keeps_its_headers(repo):
     assert "• »Keep the receipt.«" in shown["list"]["c1"].text
 
 
+def test_short_neighbours_are_shown_whole(team):
+    assert sections(team, "hotel")["hotel"]["c1"].text.splitlines()[1::2] == [
+        "Book a single room.",
+        "Keep the invoice.",
+    ]
+
+
 @pytest.mark.parametrize("upgrade", [False, True])
 def test_a_batch_that_the_first_release_began_is_finished_on_a_server(tmp_path, monkeypatch, upgrade):
     repo, site = office_repository(tmp_path), MemorySite(monkeypatch)

@@ -9,6 +9,7 @@ import pytest
 
 from goldspan.features.review.forms.wording import WORDING
 from tests.features.review.team import review
+from tests.features.review.test_causes import everywhere
 from tests.repository import item
 
 AWKWARD = "Use a<b and List<int>, never </script> or <b>bold</b> &amp; 𠮷🚀 in 3 places."
@@ -104,6 +105,25 @@ def test_an_edit_is_disputed_decided_audited_and_passes_check(repo, site):
     assert "0 items wait" in repo.spawn("repro").out
     repo.commit()
     repo.goldspan("check", "--base", "main")
+
+
+def test_a_cause_of_many_items_is_settled_on_one_page(repo, site):
+    repo.configure(review=site.settings | {"people": {"edited": 1}})
+    rules = {f"q{number}": f"Form {number} goes to the TTS desk." for number in range(150)}
+    for number, (name, rule) in enumerate(rules.items()):
+        repo.write(f"corpus/{name}.md", f"# Form {number}\n\n{rule}\n")
+    repo.put(
+        *(item(name, rule, f"{name}.md", ground_truth_answer="The TTS desk.") for name, rule in rules.items())
+    )
+    everywhere(repo, "TTS", "DSO")
+    review(repo, "push")
+    [record] = site.records()
+    with site.page("annotator1", record) as page:
+        page.choose(WORDING["en"]["accept.yes"])
+        page.submit()
+    review(repo, "pull")
+    review(repo, "apply")
+    assert {row["ground_truth_answer"] for row in repo.items().values()} == {"The DSO desk."}
 
 
 def test_a_dvc_experiment_sends_nothing(team, site):

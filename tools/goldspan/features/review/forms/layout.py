@@ -9,6 +9,9 @@ from goldspan.core.documents.model import Cell, Range
 from goldspan.core.documents.view import View
 from goldspan.features.review.forms.rich_text import RichText, joined, plain, stacked
 
+# A block that reaches only this far out of the window is shown whole.
+_SLACK = 24
+
 
 def laid_out(view: View, passage: Range, reach: tuple[int, int] | None) -> RichText:
     """Renders a range of the view, with `reach` characters before and after it.
@@ -97,7 +100,8 @@ class _Layout:
 
     def _words(self, number: int, *, whole: bool = False) -> RichText:
         start, end = self._view.ranges[number]
-        left, right = (start, end) if whole else (max(start, self._window[0]), min(end, self._window[1]))
+        left = start if whole or self._window[0] - start <= _SLACK else self._window[0]
+        right = end if whole or end - self._window[1] <= _SLACK else self._window[1]
         opens, closes = (min(max(edge, left), right) for edge in self._marked)
         pieces = [self._view.text[a:b] for a, b in ((left, opens), (opens, closes), (closes, right))]
         if self._view.blocks[number].kind != "code":
