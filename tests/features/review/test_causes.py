@@ -201,3 +201,16 @@ def test_what_probably_changes_an_answer_is_set_apart(team, old, new, changes):
     rows = queue(team)
     assert (rows["hotel"]["changes_answer"], rows["rail"]["changes_answer"]) == (changes, False)
     assert next(iter(rows)) == "hotel" and f"why: {rows['hotel']['why']}" in review(team, "list").out
+
+
+@pytest.mark.parametrize("ending", ["Interns are left out.", "Interns are let in.", ""])
+def test_a_rename_covers_a_long_cited_clause_only_if_nothing_else_in_it_changed(repo, ending):
+    clause = " ".join(
+        f"The TTS office keeps the records of {topic} for as long as they matter." for topic in TOPICS * 2
+    )
+    text = f"# Terms\n\n## 1. Records\n\n{clause} Interns are left out.\n\n## 2. Asking\n\nAsk as section 1 says.\n"
+    handbook(repo).write("corpus/terms.md", text)
+    repo.put(item("ask", "Ask as section 1 says.", "terms.md"))
+    everywhere(repo, "TTS", "DSO")
+    repo.replace("corpus/terms.md", "Interns are left out.", ending)
+    assert "ask" in queue(repo) and ("ask" in causes(repo)[0]["accepts"]) == ending.endswith("out.")

@@ -98,7 +98,7 @@ def _compare_with(old: str, new: str, distant: Sequence[DistantChange]) -> Chang
 
 
 def _as_parts(distant: Sequence[DistantChange]) -> tuple[ChangedPart, ...]:
-    return tuple(ChangedPart("leans_on", one.old, one.new) for one in distant)
+    return tuple(ChangedPart("leans_on", one.old, one.new, one.marks, one.today) for one in distant)
 
 
 def _told(distant: Sequence[DistantChange]) -> str:

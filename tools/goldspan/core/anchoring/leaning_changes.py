@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from goldspan.core.anchoring.leanings import MARK_LENGTH, LeanedOn, Leanings, sentence_mark
+from goldspan.core.anchoring.leanings import MARK_LENGTH, LeanedOn, Leanings, sentence_mark, sentence_marks
 from goldspan.core.anchoring.page import CUT, DistantChange
 from goldspan.core.model.evidence import Context, Leaning
 from goldspan.core.text.sentences import sentences
@@ -46,10 +46,11 @@ def leaning_changes(
         stands = any(_is_same(was, one) for one in named) or (was.kind == "name" and not now)
         if not stands and not _was_renumbered(was, leanings):
             subject = _WORDINGS[was.kind].subject.format(was.name)
-            yield DistantChange(f"{subject} {'changed' if now else 'is gone'}", *_differing(was, now))
+            whole = was.sentences or sentence_marks(was.words), now.words if now else ""
+            yield DistantChange(f"{subject} {'changed' if now else 'is gone'}", *_differing(was, now), *whole)
     for one in new:
         if (added := _WORDINGS[one.kind].added) and one.form == "formal":
-            yield DistantChange(added.format(one.name), "", one.words)
+            yield DistantChange(added.format(one.name), "", one.words, today=one.words)
 
 
 def _share(digests: Sequence[str], others: Sequence[str]) -> bool:

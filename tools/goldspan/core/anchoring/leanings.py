@@ -56,7 +56,7 @@ class LeanedOn(NamedTuple):
     def record(self) -> Leaning:
         """Returns what a pin keeps of it."""
         kept = first_part(self.words, _KEPT_BYTES)
-        marks = "" if kept == self.words else "".join(map(sentence_mark, sentences(self.words)))
+        marks = "" if kept == self.words else sentence_marks(self.words)
         return Leaning(
             kind=self.kind,
             name=self.name,
@@ -67,8 +67,13 @@ class LeanedOn(NamedTuple):
         )
 
 
+def sentence_marks(text: str) -> str:
+    """Joins the marks of a text's sentences."""
+    return "".join(map(sentence_mark, sentences(text)))
+
+
 def sentence_mark(sentence: str) -> str:
-    """Gives a very short digest, which serves only to choose what a reviewer is shown."""
+    """Gives a very short digest. It only chooses what a reviewer is shown, and under which cause."""
     return digest_of(meaning(with_numbers(sentence, lambda _: "")))[:MARK_LENGTH]
 
 

@@ -44,6 +44,10 @@ class DistantChange(NamedTuple):
     what: str
     old: str
     new: str
+    marks: str = ""
+    """The marks of all the pinned sentences, of which `old` may have only some."""
+    today: str = ""
+    """The whole of today's text."""
 
 
 class Page(ABC):

@@ -38,6 +38,10 @@ class ChangedPart(NamedTuple):
     name: str
     old: str
     new: str
+    marks: str = ""
+    """Of a text that the quote leans on, which is pinned only in part: the marks of its sentences."""
+    today: str = ""
+    """The whole of such a text today."""
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,10 @@ class Replacement(NamedTuple):
     def __str__(self) -> str:
         return f"{self.old} became {self.new}"
 
+    def reversed(self) -> "Replacement":
+        """The replacement that puts the old words back."""
+        return Replacement(self.new, self.old)
+
     def made_in(self, text: str) -> str:
         """The text with the new words wherever the old ones stand whole, and not as part of the new."""
         return _pattern(self).sub(lambda found: self.new if found["old"] else found[0], text)

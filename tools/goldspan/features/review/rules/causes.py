@@ -7,8 +7,10 @@ cause. What is then left of a document whose quotes stand in other sections is i
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import Literal, NamedTuple
 
+from goldspan.core.anchoring.leanings import sentence_marks
 from goldspan.core.model.record import digest_of
 from goldspan.core.model.verdict import Anchor, ChangedPart
 from goldspan.core.text.messages import counted
@@ -65,15 +67,35 @@ def trace(anchors: Sequence[Anchor]) -> list[Traced]:
     placed = ((a.span.doc_id, edit) for a in anchors for part in a.parts for edit in edits[part])
     renames = find_renames(placed, [part.new for part in edits])
     rest = {part: _beyond(part, own, renames) for part, own in edits.items()}
-    return [
-        Traced(
-            anchor,
-            tuple(one for one in renames if any(one in rest[part][0] for part in anchor.parts)),
-            tuple(edit for part in anchor.parts for edit in rest[part][1]),
-            tuple(part for part in anchor.parts if not (part.old or part.new)),
-        )
-        for anchor in anchors
-    ]
+    traced = []
+    for anchor in anchors:
+        known = _renamed_leanings(anchor.parts, renames)
+        own = [(known[part], []) if part in known else rest[part] for part in anchor.parts]
+        used = tuple(rename for rename in renames if any(rename in its for its, _ in own))
+        unseen = tuple(part for part in anchor.parts if not (part.old or part.new))
+        traced.append(Traced(anchor, used, tuple(edit for _, left in own for edit in left), unseen))
+    return traced
+
+
+def _renamed_leanings(
+    parts: Sequence[ChangedPart], renames: Sequence[Replacement]
+) -> dict[ChangedPart, list[Replacement]]:
+    """Finds the texts that a quote leans on and that have their pinned sentences once the old names are back.
+
+    A defined term that was renamed is two parts: one that is gone, and one that is new.
+    """
+    leanings = [part for part in parts if part.marks or part.today]
+    back = [one for one in map(Replacement.reversed, renames) if any(one.count_in(p.today) for p in leanings)]
+    former = {
+        part: sentence_marks(reduce(lambda text, one: one.made_in(text), back, part.today))
+        for part in leanings
+    }
+    pinned = {"", *(part.marks for part in leanings)}
+    return {
+        part: list(map(Replacement.reversed, back))
+        for part in (leanings if back else ())
+        if former[part] in pinned and part.marks in ("", *former.values())
+    }
 
 
 def _beyond(

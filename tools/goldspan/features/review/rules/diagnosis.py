@@ -105,7 +105,7 @@ def _suggested(judged: Judged, traced: Sequence[Traced]) -> Item:
         (t.anchor.text, t.anchor.text) for t in traced if t.anchor.parts and t.anchor.verdict != "edited"
     ]
     context = [] if quotes else list(dict.fromkeys(edit.part for edit in edits))
-    item = carry_over(item, [*(part[1:] for part in quotes + context), *steady])
+    item = carry_over(item, [*((part.old, part.new) for part in quotes + context), *steady])
     words = [
         replacement
         for edit in edits

@@ -131,7 +131,7 @@ def _without_sure_place(item: Item, traced: Traced) -> Impact:
 
 def _joins_the_quote(part: ChangedPart) -> bool:
     """Whether a condition now stands, or stood, in the sentence that follows the quote."""
-    following = (text[slice(*next(iter(sentence_spans(text)), (0, 0)))] for text in part[1:])
+    following = (text[slice(*next(iter(sentence_spans(text)), (0, 0)))] for text in (part.old, part.new))
     return part.name == "after" and any(map(EXCEPTION.search, following))
 
 

@@ -13,7 +13,6 @@ from goldspan.core.model.reviews import Asking, Label
 from goldspan.core.new_text.leads import Matcher
 from goldspan.core.new_text.prose import plain_words, topic_words
 from goldspan.core.text.sentences import sentence_spans
-from goldspan.features.review.rules.carry_over import Replacement
 from goldspan.features.review.rules.case import Case
 from goldspan.features.review.rules.correction import told_apart
 from goldspan.features.review.rules.diagnosis import Diagnosis
@@ -101,7 +100,7 @@ class Waiting:
     def has_news(self) -> bool:
         """Whether it has new text other than old sentences with a new name in them."""
         new_text, causes = self.case.task.judged.new_text, self.diagnosis.causes
-        back = [Replacement(*cause.rename[::-1]) for cause in causes if cause.rename]
+        back = [cause.rename.reversed() for cause in causes if cause.rename]
         if not (new_text and back and self.baseline) or self.case.task.judged.conflicts:
             return bool(new_text)
         matcher = Matcher(self.baseline)

@@ -63,13 +63,13 @@ class WordEdit:
 
     @property
     def is_at_far_edge(self) -> bool:
-        """Whether it lies at the end of a side that is away from the quote."""
-        return self.at == {"before": 0, "after": len(self.steps) - 1}.get(self.part.name)
+        """Whether it lies where its text may be cut: away from the quote, or before a definition."""
+        return self.at == {"before": 0, "leans_on": 0, "after": len(self.steps) - 1}.get(self.part.name)
 
 
 def word_edits(part: ChangedPart) -> list[WordEdit]:
     """Lists a part's edits. Outside the quote, case and punctuation do not count, as in the verdict."""
-    (old_spans, old_keys), (new_spans, new_keys) = (_tokens(text, part.name) for text in part[1:])
+    (old_spans, old_keys), (new_spans, new_keys) = (_tokens(text, part.name) for text in (part.old, part.new))
     steps: list[_Step] = []
     for code in Indel.opcodes(old_keys, new_keys):
         olds, news = old_spans[code.src_start : code.src_end], new_spans[code.dest_start : code.dest_end]
@@ -109,7 +109,7 @@ def find_renames(edits: Iterable[tuple[str, WordEdit]], today: Sequence[str]) ->
 def without_rename(part: ChangedPart, rename: Replacement) -> ChangedPart:
     """The part as it would differ if it had always had the new name."""
     # Where the old text has both names, they may have changed places.
-    has_both = rename.new not in rename.old and Replacement(rename.new, rename.old).count_in(part.old)
+    has_both = rename.new not in rename.old and rename.reversed().count_in(part.old)
     return part._replace(old=rename.made_in(part.old), new=part.new if has_both else rename.made_in(part.new))
 
 
@@ -123,14 +123,18 @@ def follows_from(edit: WordEdit, rename: Replacement, original: ChangedPart) -> 
     # A name of another length can take a side over the size from which it leaves out the adjacent block.
     shorter = len(meaning(original.new if old else original.old).encode())
     growth = abs(len(meaning(rename.new).encode()) - len(meaning(rename.old).encode()))
-    return edit.is_at_far_edge and 0 <= shorter - NEAR < growth * rename.count_in(original.old)
+    return (
+        edit.is_at_far_edge
+        and original.name != "leans_on"
+        and 0 <= shorter - NEAR < growth * rename.count_in(original.old)
+    )
 
 
 def _is_cut_edge(edit: WordEdit) -> bool:
     """Whether the edit lies where a side was cut short, so that the other may only reach further."""
-    (old, new), (_, old_text, new_text) = edit.words, edit.part
-    is_cut = str.startswith if edit.part.name == "before" else str.endswith
-    return edit.is_at_far_edge and bool((old and is_cut(new_text, CUT)) or (new and is_cut(old_text, CUT)))
+    (old, new), part = edit.words, edit.part
+    is_cut = str.endswith if part.name == "after" else str.startswith
+    return edit.is_at_far_edge and bool((old and is_cut(part.new, CUT)) or (new and is_cut(part.old, CUT)))
 
 
 def _tokens(text: str, part: str) -> tuple[list[tuple[int, int]], list[str]]:
