@@ -208,7 +208,8 @@ def test_a_rename_covers_a_long_cited_clause_only_if_nothing_else_in_it_changed(
     clause = " ".join(
         f"The TTS office keeps the records of {topic} for as long as they matter." for topic in TOPICS * 2
     )
-    text = f"# Terms\n\n## 1. Records\n\n{clause} Interns are left out.\n\n## 2. Asking\n\nAsk as section 1 says.\n"
+    text = f"# Terms\n\n## 1. Records\n\n{clause} Interns are left out.\n\n"
+    text += "## 2. Asking\n\nAsk as section 1 says.\n"
     handbook(repo).write("corpus/terms.md", text)
     repo.put(item("ask", "Ask as section 1 says.", "terms.md"))
     everywhere(repo, "TTS", "DSO")
