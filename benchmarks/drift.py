@@ -85,7 +85,8 @@ def main(folders: list[Path]) -> None:
     names = ["goldspan", *(f"reanchor, passing at {confidence:.2f}" for confidence in CONFIDENCES)]
     tallies: dict[str, Counter[str]] = {name: Counter() for name in names}
     seconds: Counter[str] = Counter()
-    print("| revision | sentences that still stand | sent to review | for a heading |\n|---|---|---|---|")
+    columns = "sentences that still stand | sent to review | for a heading | only for what it leans on"
+    print(f"| revision | {columns} |\n|---|---|---|---|---|")
     for folder in folders:
         old, new = Folder(folder / "old"), Folder(folder / "new")
         cases = [json.loads(line) for line in (folder / "cases.jsonl").read_bytes().splitlines()]
@@ -101,8 +102,10 @@ def main(folders: list[Path]) -> None:
                 count(tallies[name], case, confidence >= least, place)
         if not folder.name.startswith("planted"):
             anchors = with_goldspan(list(standing_sentences(old, new)), old, new)
-            reasons = [anchor.reason for anchor in anchors if not anchor.holds]
-            shares = (n / len(anchors) for n in (len(reasons), sum("a heading" in text for text in reasons)))
+            stale = [anchor for anchor in anchors if not anchor.holds]
+            headings = sum("a heading" in anchor.reason for anchor in stale)
+            leaning = sum({part.name for part in anchor.parts} == {"leans_on"} for anchor in stale)
+            shares = (n / len(anchors) for n in (len(stale), headings, leaning))
             print(f"| {folder.name} | {len(anchors):,} | " + " | ".join(f"{s:.0%}" for s in shares) + " |")
     print("\n| tool | silent errors | harmless kept | proposals right | CPU seconds |\n|---|---|---|---|---|")
     for name, t in tallies.items():
