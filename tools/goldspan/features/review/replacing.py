@@ -11,7 +11,7 @@ from goldspan.services.testset.edit import editing
 
 
 @dataclass(frozen=True)
-class Reworded:
+class RewordedItem:
     """An item before and after a replacement."""
 
     testset: str
@@ -23,7 +23,7 @@ class Reworded:
 class Replaced:
     """The items that got the new words, and the ids of those that were left."""
 
-    items: list[Reworded] = field(default_factory=list)
+    items: list[RewordedItem] = field(default_factory=list)
     waiting: list[str] = field(default_factory=list)
     """They are in the queue, where a change would void people's labels."""
     still_cited: list[str] = field(default_factory=list)
@@ -55,7 +55,7 @@ def _replace_in(
 ) -> None:
     items = (review.testset.entry(item_id).item for item_id in ids)
     pairs = ((item, renamed(item, [replacement])) for item in items if item.status != "retired")
-    changed = {old.id: Reworded(review.name, old, new) for old, new in pairs if old != new}
+    changed = {old.id: RewordedItem(review.name, old, new) for old, new in pairs if old != new}
     queued, done = {case.item_id for case in review.cases(changed.keys())}, []
     for item_id, one in changed.items():
         if item_id in queued:
