@@ -94,18 +94,27 @@ def contracts(count=60):
     return documents, cases
 
 
+def make_repository(root, documents, cases):
+    subprocess.run([sys.executable, "-m", "goldspan", "init", root], check=True, capture_output=True)
+    for doc_id, text in documents.items():
+        (root / "corpus" / doc_id).write_text(text, encoding="utf-8")
+    items = [
+        {"id": f"q{n}", "question": f"Question {n}?", "ground_truth_answer": "-", "evidence": [case[0]]}
+        for n, case in enumerate(cases)
+    ]
+    (root / "testsets/main/dev.jsonl").write_text("".join(json.dumps(item) + "\n" for item in items))
+    subprocess.run([sys.executable, "-m", "goldspan", "fmt"], cwd=root, check=True, capture_output=True)
+
+
+def sample_documents(folder, count, chosen):
+    paths = sorted(folder.rglob("*.md"))
+    paths = chosen.sample(paths, min(count, len(paths)))
+    return {f"{n}-{path.name}": path.read_text(encoding="utf-8-sig") for n, path in enumerate(paths)}
+
+
 def measure(documents, cases):
-    with tempfile.TemporaryDirectory() as folder:
-        root = Path(folder)
-        subprocess.run([sys.executable, "-m", "goldspan", "init", folder], check=True, capture_output=True)
-        for doc_id, text in documents.items():
-            (root / "corpus" / doc_id).write_text(text, encoding="utf-8")
-        items = [
-            {"id": f"q{n}", "question": f"Question {n}?", "ground_truth_answer": "-", "evidence": [case[0]]}
-            for n, case in enumerate(cases)
-        ]
-        (root / "testsets/main/dev.jsonl").write_text("".join(json.dumps(item) + "\n" for item in items))
-        subprocess.run([sys.executable, "-m", "goldspan", "fmt"], cwd=root, check=True, capture_output=True)
+    with tempfile.TemporaryDirectory() as root:
+        make_repository(Path(root), documents, cases)
         repository = goldspan.open(root)
         for name, ingest in INGESTIONS.items():
             texts = [ingest(text, evidence["doc_id"], other) for evidence, text, other in cases]
@@ -118,9 +127,7 @@ def measure(documents, cases):
 
 def main(folder, count="100"):
     chosen = random.Random(0)
-    paths = sorted(Path(folder).rglob("*.md"))
-    paths = chosen.sample(paths, min(int(count), len(paths)))
-    documents = {f"{n}-{path.name}": path.read_text(encoding="utf-8-sig") for n, path in enumerate(paths)}
+    documents = sample_documents(Path(folder), int(count), chosen)
     for name, (own, cases) in {
         "documents": (documents, list(cases_of(documents, chosen))),
         "templated contracts": contracts(),
