@@ -60,4 +60,4 @@ def test_a_sentence_that_its_document_repeats_is_proposed_in_a_draft(repo):
     done = repo.goldspan("import", "table", "items.csv")
     row = repo.items("inbox")["cap"]
     assert (row["status"], [span["start_char"] for span in row["evidence"]]) == ("draft", [11])
-    assert "stands in several places (a.md at 11, a.md at 42)" in done.out + done.err
+    assert "appears in several places (a.md at 11, a.md at 42)" in done.out + done.err

@@ -84,7 +84,7 @@ def test_a_conflict_names_the_field(example):
         lambda: edit(example, "dental", notes="One.", tags=["kept"]),
         lambda: edit(example, "dental", notes="Other."),
     )
-    assert "<<<<<<< ours (the sides differ in 'notes')\n" in example.read(DEV)
+    assert "<<<<<<< ours (the branches differ in 'notes')\n" in example.read(DEV)
 
 
 @pytest.mark.parametrize("broken", [(" -P -m", "-gone -P -m"), ("-m goldspan", "-m uninstalled")])

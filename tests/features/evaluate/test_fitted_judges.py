@@ -104,10 +104,10 @@ def test_a_sample_is_a_blank_sheet_that_is_never_overwritten(team, name):
         team.goldspan("judge", "sample", "result.json", "-o", name, "-n", 30, "--format", "json").json["rows"]
         == 30
     )
-    assert "holds no label" in team.goldspan("calibrate", "result.json", name, code=2).err
+    assert "contains no label" in team.goldspan("calibrate", "result.json", name, code=2).err
     team.goldspan("judge", "sample", "result.json", "-o", name)
     team.write(name, "id,label\nq1,yes\n")
-    assert "may hold edits" in team.goldspan("judge", "sample", "result.json", "-o", name, code=2).err
+    assert "may contain edits" in team.goldspan("judge", "sample", "result.json", "-o", name, code=2).err
 
 
 def test_a_filled_sheet_fits_a_judge_to_its_own_result_only(team):

@@ -99,7 +99,9 @@ def test_the_guard_is_not_lifted_by_an_edit_a_missing_answer_or_a_misspelled_sli
     assert "needs a baseline" in gates(desk.score(code=1))["baseline"]["detail"]
     desk.score("--baseline", "v1")
     desk.score("--baseline", "v1", code=1, cap=None)
-    assert "only one side has answers" in str(desk.score("--baseline", "v1", code=1, answers=False)["gates"])
+    assert "only one result has answers" in str(
+        desk.score("--baseline", "v1", code=1, answers=False)["gates"]
+    )
     desk.put(desk.items()["cap"] | {"tags": []})
     desk.score("--baseline", "v1", code=1, cap=WRONG)
     desk.configure(gates={"new_failures": {"tag=travle": 0}})

@@ -147,10 +147,10 @@ def test_an_ingestion_failure(desk, browser):
     desk.configure(chunking={"strategy": "external"})
     desk.score(cap={"retrieved": [IDS[NOISE]], "answer": "9 EUR"})
     tab = browser(report(desk))
-    assert "Mend the parser or the chunker" in tab.inner_text("#blame")
+    assert "Fix the parser or the chunker" in tab.inner_text("#blame")
     tab.click("#blame a")
     assert tab.statuses == {"cap": "ingestion"}
-    assert re.search(rf"no chunk holds it\s+{CAP}", tab.item("cap").inner_text())
+    assert re.search(rf"no chunk contains it\s+{CAP}", tab.item("cap").inner_text())
 
 
 def test_the_trend_has_every_kept_result(desk, browser):
@@ -222,4 +222,4 @@ def test_a_comparison_with_a_saved_summary_lists_every_change(desk, browser):
     tab = browser(desk.root / "page.html")
     tab.click("text=Show all 30")
     assert (tab.inner_text("#verdict h2"), tab.inner_text("#shown")) == ("B is worse in pass", "30 of 36")
-    assert "holds no answers" in tab.item("q7").inner_text()
+    assert "contains no answers" in tab.item("q7").inner_text()

@@ -101,7 +101,7 @@ def test_what_cannot_be_placed_is_listed_and_a_changed_dump_is_read_again(team):
 
 
 def test_an_id_for_two_chunks_and_an_empty_folder_are_errors(team):
-    with pytest.raises(InputError, match="holds no chunks"):
+    with pytest.raises(InputError, match="contains no chunks"):
         team.resolve()
     team.write_rows(
         "chunks/a.jsonl", [{"id": 1, "doc_id": "policy.md", "text": text} for text in (QUOTE, NOTICE)]

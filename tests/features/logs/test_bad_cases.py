@@ -41,7 +41,7 @@ def test_a_draft_takes_later_tickets_and_the_answer_that_it_lacked(repo):
 
 
 def test_a_quote_that_is_not_found_is_kept_in_a_draft(repo):
-    assert "stands nowhere" in repo.goldspan(*CASE, "-a", "140 EUR", "--quote", "Not there.").out
+    assert "appears nowhere" in repo.goldspan(*CASE, "-a", "140 EUR", "--quote", "Not there.").out
     assert (only(repo)["status"], only(repo)["unanchored"]) == ("draft", ["Not there."])
 
 

@@ -178,7 +178,7 @@ def test_a_mapping_an_encoding_and_a_count_column(repo):
         ('{"query": "fine"}\n{"query": ', "log.jsonl:2"),
         ('{"query": "fine", "count": "many"}', "not a whole number"),
         ('{"query": "fine", "history": [7]}', "not a list of messages"),
-        ("", "holds no questions"),
+        ("", "contains no questions"),
     ],
 )
 def test_a_faulty_log_changes_nothing(repo, content, message):

@@ -109,7 +109,7 @@ def test_an_absent_corpus_is_an_error_and_not_a_mass_deletion(repo):
     assert "sparse-checkout add corpus" in repo.goldspan("status", code=2).err
     repo.git("sparse-checkout", "disable")
     (repo.root / "corpus/policy.md").unlink()
-    assert "holds no document" in repo.goldspan("status", code=2).err
+    assert "contains no document" in repo.goldspan("status", code=2).err
     shutil.rmtree(repo.root / "corpus")
     assert "folder is missing" in repo.goldspan("status", code=2).err
 

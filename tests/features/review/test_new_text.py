@@ -202,7 +202,7 @@ def test_fmt_never_refreshes_and_a_change_cannot_hide_its_text(team):
     team.goldspan("fmt")
     assert team.read(BASELINE) == recorded
     (team.root / BASELINE).unlink()
-    assert "4 items have no baseline" in team.goldspan("status").out
+    assert "4 items have no snapshot" in team.goldspan("status").out
     team.goldspan("fmt")
     assert waiting(team) == {}
     assert ("new-text-conflict", "hotel") in codes(team, "--base", "main", code=1)

@@ -166,7 +166,7 @@ def refusal(client, **settings):
 def test_faults_of_the_set_up_are_one_clear_error(client, tmp_path):
     with llm_server(lambda request: Reply("No such model", 404), models=("a", "b")) as server:
         assert "Among them: a, b." in refusal(client)
-        assert "does not serve `c`" in refusal(client, model="c")
+        assert "does not offer `c`" in refusal(client, model="c")
         os.environ["OPENAI_API_KEY"] = "wrong"
         assert f"{server.url} refused the key" in refusal(client, model="a")
         os.environ["OPENAI_API_KEY"] = "密钥"

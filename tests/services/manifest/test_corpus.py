@@ -173,7 +173,7 @@ def test_a_link_out_of_the_repository_is_refused(repo, tmp_path):
         ),
         ("chunking:\n  strategy: fixed\n  sise: 5\n", "params.yaml:3: error: unknown field `chunking.sise`"),
         ("chunkng: {}\n", "Did you mean `chunking`?"),
-        ("chunking: {}\nchunking: {}\n", "params.yaml:2: error: `chunking` stands twice"),
+        ("chunking: {}\nchunking: {}\n", "params.yaml:2: error: `chunking` appears twice"),
         ("chunking: [\n", "[yaml]"),
         ("format_version: 3\n", "Upgrade goldspan."),
     ],

@@ -114,7 +114,7 @@ def file_errors() -> Iterator[None]:
         yield
     except OSError as error:
         cause = error.strerror or str(error)
-        raise InputError.of("system", cause, "Mend that, and try again.", file=error.filename) from error
+        raise InputError.of("system", cause, "Fix that, and try again.", file=error.filename) from error
 
 
 def run_of_rows(rows: Any) -> Run:
@@ -140,5 +140,5 @@ def _line(row: object, number: int) -> bytes:
 def _plain(value: Any) -> object:
     """Turns numpy's arrays and numbers, which DataFrames are full of, into Python's."""
     if not hasattr(value, "tolist"):
-        raise ValueError(f"it holds a {type(value).__name__}")
+        raise ValueError(f"it contains a {type(value).__name__}")
     return value.tolist()

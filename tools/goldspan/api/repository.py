@@ -137,7 +137,7 @@ class Repository:
         `k` adds ranks to score at, and the first replaces `scoring.k`. `judges` replaces `scoring.judges`.
         `name` names the system. The holdout must match a release, and each use of it is logged.
         `metrics` adds functions of your own. `save` names a tracked summary, and `baseline` is the saved
-        result or file to which the gates hold this one.
+        result or file with which the gates compare this one.
         """
         given = {"split": split, "k": k, "judges": judges, "name": name}
         options = validate(ScoringArguments, given | {"metrics": metrics, "save": save, "baseline": baseline})
@@ -162,7 +162,7 @@ class Repository:
 
     @file_errors()
     def find(self, words: str, limit: int = 5) -> Rows[FoundPassage]:
-        """Lists the passages that hold the words, and then those most like them, each with its `text`."""
+        """Lists the passages that have the words, and then those most like them, each with its `text`."""
         given = validate(arguments.FindArguments, {"words": words, "limit": limit})
         found = find(Project.open(self.root), given.words, given.limit)
         return Rows(found, "passage", asdict, ("doc_id", "line", "headings", "text"))

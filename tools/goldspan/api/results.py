@@ -160,7 +160,7 @@ def compare(
 
     Each is what `evaluate` or `score` returned, the path of a result or a run, or the name of a saved result.
     `metric` decides the verdict. Across versions of the testset or corpus, `shared=True` uses the items that
-    both have. A run is scored at `k`, or else at the other side's. The gates are those of the repository that
+    both have. A run is scored at `k`, or else at the other's. The gates are those of the repository that
     scored them, or for two paths that of the current folder.
     """
     given = validate(CompareArguments, {"metric": metric, "k": k})

@@ -37,7 +37,7 @@ def _one_document(doc_id: str, text: str) -> MemoryCorpus:
 class SpanVerdict(Viewable):
     """What became of a span: the `verdict`, whether it `holds` without a review, and the `reason` if not.
 
-    `text` and the offsets say where it stands. If it does not hold, they are a proposal, or None.
+    `text` and the offsets say where it is. If it needs review, they are a proposal, or None.
     """
 
     verdict: Verdict
@@ -62,7 +62,7 @@ def pin(text: str, quote: str, *, start: int | None = None) -> Span:
     """Finds a quote in a plain or Markdown text, and records what is needed to judge it after an edit.
 
     The span has `quote`, `start_char` and `end_char`, and `span.stored()` is a dictionary to keep as JSON.
-    Where the quote stands more than once, `start` is the offset of the one that is meant.
+    If the quote appears more than once, `start` is the offset of the one that is meant.
     """
     span = validate(Span, {"doc_id": _DOC_ID, "quote": quote, "start_char": start})
     [pinned] = pin_spans([span], _one_document(_DOC_ID, text))

@@ -70,7 +70,12 @@ class _LazyGroup(click.Group):
 def goldspan(context: click.Context, folder: str | None) -> None:
     """Keep a RAG testset true while its documents and chunking change.
 
-    Exit codes: 0 fine, 1 findings or a failed gate, 2 bad input or set-up, 3 a bug, 130 stopped by Ctrl-C.
+    Exit codes: 0 success, 1 findings or a failed gate, 2 bad input or set-up, 3 a bug, 130 Ctrl-C.
+
+    \b
+    Example:
+      goldspan init demo --example
+      goldspan -C demo status
     """
     if folder:
         context.with_resource(chdir(folder))

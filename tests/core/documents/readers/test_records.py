@@ -55,7 +55,7 @@ def test_other_records_and_ids_do_not_count(old, new):
     ("suffix", "text", "cause"),
     [
         ("jsonl", '{"a": 1}\n{"a": \n', r"a\.jsonl:2.*not valid JSON"),
-        ("json", '{"a": 1, "a": 2}', "stands twice"),
+        ("json", '{"a": 1, "a": 2}', "appears twice"),
         ("json", "[" * 70 + "1" + "]" * 70, "nested more than 64"),
         ("json", json.dumps([1] * 300), "more than 100 cells or values"),
     ],

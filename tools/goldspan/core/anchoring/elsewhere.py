@@ -69,7 +69,7 @@ def _proposed_only(own: Anchor, seen: _Sightings) -> Anchor:
     same = [*seen.intact, *(anchor for proposal, anchor in seen.altered if proposal.same_words)]
     if not (places := [anchor.place for anchor in same if anchor.place]):
         return own
-    reason = f"it is gone from {own.span.doc_id}; the same words stand in {places[0].doc_id}"
+    reason = f"it is gone from {own.span.doc_id}; the same words appear in {places[0].doc_id}"
     return doubtful(own.span, "deleted", reason, [*places, *filter(None, [own.place])], same[0].text)
 
 
@@ -84,7 +84,7 @@ def _successor(span: Span, seen: _Sightings) -> Anchor:
         options = [*rivals, *successors]
         kind = "the old words, and an edited version in the same context," if rivals else "its words"
         places = [anchor.place for anchor in options if anchor.place]
-        reason = f"{span.doc_id} is gone; {kind} stand in {', '.join(place.doc_id for place in places)}"
+        reason = f"{span.doc_id} is gone; {kind} appear in {', '.join(place.doc_id for place in places)}"
         return doubtful(span, "ambiguous", reason, places, options[0].text)
     if altered and (rivals or not seen.intact):
         return altered[0][1]

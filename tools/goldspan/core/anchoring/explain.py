@@ -58,7 +58,7 @@ def changed(span: Span, context: Context, page: Page, found: Range) -> Anchor:
     """Builds the anchor for a span whose best place has other words or another context."""
     place, words = page.place(found, span.quote), page.text[found[0] : found[1]]
     text, today = page.text_at(place), page.surroundings(*found)
-    moved = f"; it now stands in {place.doc_id}" if place.doc_id != span.doc_id else ""
+    moved = f"; it is now in {place.doc_id}" if place.doc_id != span.doc_id else ""
     # Whoever accepts the near change must see a distant one too.
     distant = page.distant_changes(context, *found)
     moved += f"; and {_told(distant)}" if distant else ""
@@ -109,7 +109,7 @@ def _told(distant: Sequence[DistantChange]) -> str:
         for one in distant[:_CHANGES_NAMED]
     ]
     more = len(distant) - len(told)
-    return "; and ".join(told + [f"{more} more that it leans on changed"] * bool(more))
+    return "; and ".join(told + [f"{more} more that it refers to changed"] * bool(more))
 
 
 def _without_facts(old: str, new: str) -> str:

@@ -75,7 +75,7 @@ def no_document(span: Span, documents: Documents) -> Unpinnable:
 
 def not_found(quote: str, match: TextMatch, doc_id: str | None = None) -> Unpinnable:
     """Says that a quote is not in a document, or not in any, and what comes nearest to it."""
-    message = f"{quoted(quote)} is not in {doc_id}" if doc_id else f"no document holds {quoted(quote)}"
+    message = f"{quoted(quote)} is not in {doc_id}" if doc_id else f"no document contains {quoted(quote)}"
     remedy = "Copy it word for word; `goldspan find` shows the passages."
     return Unpinnable("quote-not-found", match.explained(message), remedy)
 
@@ -108,7 +108,7 @@ def locate(page: Page, span: Span, document: Searchable | None = None) -> Range 
     more = " and more" if len(places) > _PLACES_LISTED else ""
     return Unpinnable(
         "quote-repeats",
-        f"{quoted(span.quote)} stands in {page.doc_id} at {', '.join(listed[:_PLACES_LISTED])}{more}",
+        f"{quoted(span.quote)} appears in {page.doc_id} at {', '.join(listed[:_PLACES_LISTED])}{more}",
         "Choose one with `start_char` and `end_char` (`--start` for `add`), or quote more.",
         tuple(Place(page.doc_id, *place) for place in places),
     )

@@ -36,7 +36,7 @@ def anchor_spans(
             anchors[number], sure = _in_own_document(spans[number], page)
             if not sure:
                 unsure.add(number)
-        progress("Anchoring evidence", len(anchors), len(spans))
+        progress("Checking evidence", len(anchors), len(spans))
     pinned = (number for number, span in enumerate(spans) if span.context and not span.edited_by_hand)
     lost = [number for number in pinned if number in unsure or number not in anchors]
     followed = follow([(spans[n], anchors.get(n)) for n in lost], documents) if lost else []
@@ -96,9 +96,9 @@ def _intact(span: Span, context: Context, page: Page) -> Anchor | None:
     if len(others) > context.lookalikes:
         edited = [one.found for one in proposals(page, span, context) if not one.same_words]
         found = [*(edited[:1] or others), *found]
-        reason = "the old words and an edited version stand in the same context"
+        reason = "the old words and an edited version appear in the same context"
     else:
-        reason = f"it stood {context.twins} time(s) in this context, and now {len(found)} time(s)"
+        reason = f"it appeared {context.twins} time(s) in this context, and now {len(found)} time(s)"
     places = [page.place(one, span.quote) for one in found]
     return doubtful(span, "ambiguous", reason, places, page.text_at(places[0]))
 

@@ -16,7 +16,7 @@ class ChunkingSettings(Settings):
     strategy: Annotated[Literal["recursive", "fixed", "clause", "document", "external"], AnyCase] = Field(
         "recursive", description="`external` takes the team's own chunks from the files in `chunks/`."
     )
-    size: int = Field(600, gt=0, description="The most that a chunk holds, in characters or tokens.")
+    size: int = Field(600, gt=0, description="The largest size of a chunk, in characters or tokens.")
     overlap: int = Field(0, ge=0, description="The most that a chunk repeats of the one before.")
     tokenizer: str | None = Field(
         None, description="Count tokens: a Hugging Face model's name, or the path of a `tokenizer.json`."

@@ -13,7 +13,7 @@ CopyMark = Annotated[str, Field(pattern=r"^\d+:\w:\w+:\w*$")]
 
 
 class NewTextSettings(Settings):
-    """How new text that bears on an item is found."""
+    """How new text that may affect an item is found."""
 
     section = "new_text"
 

@@ -15,7 +15,7 @@ class Candidate(Record):
     score: float | None = Field(None, description="The judge's score from 0 to 1, if there was a judge.")
     accepted: bool = Field(False, description="Whether it became model-labelled evidence.")
     alternative_to: str | None = Field(
-        None, description="The digest of the quote that it could stand in for. Absent for further evidence."
+        None, description="The digest of the quote that it could replace. Absent for further evidence."
     )
 
 

@@ -14,7 +14,7 @@ class CarriedDigest(Record):
     """A row of `upgraded-digests.jsonl`."""
 
     kind: Digested = Field(description="A release's item or document; a review's `seen` or its `after`.")
-    release: str | None = Field(None, description="The release that holds the old digest.")
+    release: str | None = Field(None, description="The release that has the old digest.")
     name: str = Field(description="The item's id, or the doc_id.")
     old: str | None = Field(None, description="Absent for a file that was no document.")
     new: str

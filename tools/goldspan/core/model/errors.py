@@ -45,12 +45,12 @@ def first_findings(findings: Sequence[Finding]) -> Sequence[Finding]:
     if len(findings) <= _MOST_FINDINGS:
         return findings
     last, more = findings[-1], len(findings) - _MOST_FINDINGS
-    rest = Finding(last.code, f"and {more:,} more", "Mend those above first.", last.file)
+    rest = Finding(last.code, f"and {more:,} more", "Fix those above first.", last.file)
     return [*findings[:_MOST_FINDINGS], rest]
 
 
 class InputError(Exception):
-    """Bad input or set-up that the user can mend. The command line exits 2."""
+    """Bad input or set-up that the user can fix. The command line exits 2."""
 
     def __init__(self, findings: Iterable[Finding]) -> None:
         self.findings = tuple(findings)

@@ -43,14 +43,16 @@ class Leaning(Record):
         "a `section` cited by title, or a sentence `citing` the quote's own clause."
     )
     name: str = Field("", description="The term, number or title.")
-    digests: tuple[str, ...] = Field(description="Of the whole text. It holds while one of them fits.")
+    digests: tuple[str, ...] = Field(
+        description="Of the whole text. It is unchanged while one of them matches."
+    )
     words: str = Field(description="The text, to show a change; ends with `…` where it was cut.")
     sentences: str = Field("", description="Where it was cut, a short digest of each sentence.")
     follows: str = Field("", description="A digest of the opening of the clause before a cited one.")
 
 
 class Context(Record):
-    """What stood around a quote when it was pinned. Written by goldspan, not by people."""
+    """What was around a quote when it was pinned. Written by goldspan, not by people."""
 
     quote_digest: str = Field(description="Shows that the quote was edited by hand after it was pinned.")
     reading: Reading | None = Field(
@@ -111,7 +113,7 @@ class Span(Record):
 class Evidence(Span):
     """A passage that the answer needs, or any one of its alternatives."""
 
-    alternatives: tuple[Span, ...] = Field((), description="Spans of which any one serves instead.")
+    alternatives: tuple[Span, ...] = Field((), description="Other spans, of which any one is enough instead.")
 
     @property
     def spans(self) -> tuple[Span, ...]:

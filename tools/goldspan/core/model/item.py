@@ -121,7 +121,7 @@ class Item(Record):
 
     id: Text = Field(description="Unique within the testset.")
     question: Text = Field(description="As the user would ask it.")
-    history: tuple[Turn, ...] = Field((), description="Earlier turns that the question leans on.")
+    history: tuple[Turn, ...] = Field((), description="Earlier turns that the question depends on.")
     asker: Asker | None = Field(None, description="Role and scopes. Without one, the asker has no scopes.")
     expected_behavior: Annotated[Behavior, AnyCase] = Field(
         "answer", description="`abstain`: not in the corpus. `refuse`: the asker may not read the evidence."
@@ -132,7 +132,9 @@ class Item(Record):
     key_points: tuple[Claim, ...] = Field((), description="What an answer must say.")
     forbidden_claims: tuple[Claim, ...] = Field((), description="What an answer must not say.")
     evidence: tuple[Evidence, ...] = Field((), description="Every entry is needed.")
-    unanchored: tuple[str, ...] = Field((), description="A draft's quotes that no document was found for.")
+    unanchored: tuple[str, ...] = Field(
+        (), description="A draft's quotes that were not found in the documents."
+    )
     query_type: Annotated[QueryType | None, AnyCase] = Field(None, description="The kind of question.")
     difficulty: Annotated[Difficulty | None, AnyCase] = Field(
         None, description="`easy`: one passage. `medium`: two or three. `hard`: distant ones, several steps."
@@ -157,7 +159,7 @@ class Item(Record):
     notes: str | None = Field(None, description="For people; not part of the digest.")
     tags: tuple[str, ...] = Field((), description="Scores are sliced by these.")
     provenance: JsonObject = Field({}, description="What the importing command recorded of the source.")
-    metadata: JsonObject = Field({}, description="The team's own; may be held to its own JSON Schema.")
+    metadata: JsonObject = Field({}, description="Your own data. `check.metadata_schema` can check it.")
 
     @property
     def digest(self) -> str:

@@ -22,7 +22,7 @@ def decode(data: bytes, file: object, encoding: str = "utf-8", remedy: str = "Sa
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError.of("encoding", f"is not {encoding} text", remedy, file=file, line=line) from None
     if "\0" in text:
-        raise InputError.of("encoding", f"holds NUL bytes, so is not {encoding} text", remedy, file=file)
+        raise InputError.of("encoding", f"contains NUL bytes, so is not {encoding} text", remedy, file=file)
     text = text.removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
@@ -40,12 +40,12 @@ def parse_json(text: str, file: object, line: int | None = None) -> Any:
     except RecursionError:
         cause = f"nested more than {limits.NESTING} levels deep"
     except UnicodeEncodeError:
-        cause = "holds half of a surrogate pair, which is no character"
+        cause = "contains half of a surrogate pair, which is no character"
     except ValueError as error:
         cause = str(error)
     else:
         return value
-    remedy = "Mend the JSON. In a JSONL file each record stands on one line."
+    remedy = "Fix the JSON. In a JSONL file each record is on one line."
     raise InputError.of("json", cause, remedy, file=file, line=line)
 
 
@@ -64,7 +64,7 @@ def parse_line(text: str, file: object, line: int) -> Any:
     if len(text) > limits.LINE_BYTES:
         raise limits.line_too_long(file, line, limits.LINE_BYTES)
     if _MERGE_MARKER.match(text):
-        remedy = "Keep the right lines of the two sides, and delete the markers."
+        remedy = "Keep the right lines of the two branches, and delete the markers."
         raise InputError.of("merge-marker", "a leftover merge marker", remedy, file=file, line=line)
     return parse_json(text, file, line)
 
@@ -94,7 +94,7 @@ def parse_records(model: type[R], data: bytes, file: object) -> tuple[list[tuple
 def _no_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     value = dict(pairs)
     if len(value) < len(pairs):
-        raise ValueError(f"the key `{Counter(key for key, _ in pairs).most_common(1)[0][0]}` stands twice")
+        raise ValueError(f"the key `{Counter(key for key, _ in pairs).most_common(1)[0][0]}` appears twice")
     return value
 
 

@@ -23,7 +23,7 @@ CAUSES: dict[Cause, str] = {
     "prompt_cut": "the server read only part of the prompt; give it a longer context, "
     "for Ollama with OLLAMA_CONTEXT_LENGTH",
     "declined": "the model or its filter declined the prompt",
-    "rate_limited": "the server's rate limit held; lower `llm.concurrency`",
+    "rate_limited": "the server's rate limit did not end; lower `llm.concurrency`",
     "timeout": "the server did not reply in time; raise `llm.timeout`",
     "server_error": "the server failed",
     "refused": "the server refused the request",

@@ -98,8 +98,8 @@ class Review(Record):
     )
     asked_before: Asking | None = Field(None, description="The question, if applying reworded it.")
     prelabel: Prelabel | None = Field(None, description="The row that left `candidates.jsonl`.")
-    baseline: Baseline | None = Field(None, description="The baseline by which the task had new text.")
-    dismissed: tuple[Place, ...] = Field((), description="The new passages that do not bear on the item.")
+    baseline: Baseline | None = Field(None, description="The snapshot by which the task had new text.")
+    dismissed: tuple[Place, ...] = Field((), description="The new passages that do not affect the item.")
     after: str | None = Field(None, description="The digest of what applying wrote.")
     confirmed: tuple[int, int] | None = Field(
         None, description="Of a spot check: the judge's passages that people cited, and all of them."

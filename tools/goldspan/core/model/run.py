@@ -42,7 +42,9 @@ class Passage(_FromSystem):
     start_char: Offset | None = Field(None, validation_alias=AliasChoices("start_char", "start"))
     end_char: Offset | None = Field(None, validation_alias=AliasChoices("end_char", "end"))
     text: str | None = Field(None, validation_alias=AliasChoices("text", "quote", "content", "page_content"))
-    text_digest: str | None = Field(None, description="Written by `run`, to show later that a span holds.")
+    text_digest: str | None = Field(
+        None, description="Written by `run`, to show later that a span is still valid."
+    )
 
     @model_validator(mode="after")
     def _says_where(self) -> Self:

@@ -23,14 +23,14 @@ class _Loader(yaml.SafeLoader):
         if self.depth > limits.NESTING or self.aliases > _MOST_ALIASES:
             raise yaml.YAMLError(f"more than {limits.NESTING} levels or {_MOST_ALIASES} aliases")
         if self.check_event(yaml.AliasEvent) and self._is_open(self.anchors.get(self.current_event.anchor)):
-            raise yaml.MarkedYAMLError(problem="an alias stands inside itself", problem_mark=self.get_mark())
+            raise yaml.MarkedYAMLError(problem="an alias is inside itself", problem_mark=self.get_mark())
         node = super().compose_node(parent, index)
         self.depth -= 1
         if isinstance(node, yaml.MappingNode):
             seen = set()
             for key, _ in node.value:
                 if (name := str(key.value)) in seen:
-                    raise yaml.MarkedYAMLError(problem=f"`{name}` stands twice", problem_mark=key.start_mark)
+                    raise yaml.MarkedYAMLError(problem=f"`{name}` appears twice", problem_mark=key.start_mark)
                 seen.add(name)
         return node
 
@@ -47,10 +47,10 @@ def parse_yaml_mapping(data: bytes, file: str) -> dict[str, Any]:
         value = yaml.load(decode(data, file), _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
-        raise InputError.of("yaml", str(error.problem), "Mend the YAML.", file=file, line=line) from None
+        raise InputError.of("yaml", str(error.problem), "Fix the YAML.", file=file, line=line) from None
     except (yaml.YAMLError, ValueError, LookupError, AttributeError, TypeError) as error:
         # PyYAML lets these through for a value that does not fit its tag, such as `!!bool maybe`.
-        raise InputError.of("yaml", str(error), "Mend the YAML.", file=file) from None
+        raise InputError.of("yaml", str(error), "Fix the YAML.", file=file) from None
     if not isinstance(value, dict | None):
         raise InputError.of("yaml", "is not a mapping", "Write it as `name: value` lines.", file=file)
     return value or {}

@@ -57,6 +57,6 @@ def _only_document(quote: str, match: TextMatch) -> str:
         raise InputError.of(failure.code, failure.message, failure.remedy)
     if len(doc_ids) > 1:
         raise InputError.of(
-            "quote-repeats", f"{quoted(quote)} stands in {first_few(doc_ids, 10)}", "Choose with --doc."
+            "quote-repeats", f"{quoted(quote)} appears in {first_few(doc_ids, 10)}", "Choose with --doc."
         )
     return doc_ids[0]

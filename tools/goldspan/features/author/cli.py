@@ -30,7 +30,12 @@ from goldspan.services.terminal.options import (
 @click.option("--limit", type=click.IntRange(1, 1000), default=5, show_default=True, help="Passages to show.")
 @format_option()
 def find(words: tuple[str, ...], limit: int, form: str) -> None:
-    """Show the passages that hold WORDS, and then those most like them."""
+    """Search the documents for a passage to quote. Passages that contain all WORDS come first.
+
+    \b
+    Example:
+      goldspan find "private days" --limit 3
+    """
     from goldspan.services.search import find as workflow
 
     found = with_progress(workflow.find, Project.open(), " ".join(words), limit)
@@ -44,11 +49,22 @@ def find(words: tuple[str, ...], limit: int, form: str) -> None:
 @click.option(
     "--quote", "quotes", multiple=True, help="Evidence, word for word. Repeat it for more passages."
 )
-@click.option("--doc", "doc_ids", multiple=True, help="The quote's document, where several hold it.")
-@click.option("--start", "starts", type=int, multiple=True, help="The quote's offset, where it repeats.")
+@click.option(
+    "--doc", "doc_ids", multiple=True, help="The quote's document, if several documents contain it."
+)
+@click.option(
+    "--start",
+    "starts",
+    type=int,
+    multiple=True,
+    help="The quote's offset, if the document contains it twice or more.",
+)
 @click.option("--id", help="The item's id. By default, a hash of the question.")
 @click.option(
-    "--behavior", "expected_behavior", type=click.Choice(get_args(item.Behavior)), help="If not to answer."
+    "--behavior",
+    "expected_behavior",
+    type=click.Choice(get_args(item.Behavior)),
+    help="What the system should do. By default, answer.",
 )
 @click.option(
     "--type", "query_type", type=click.Choice(get_args(item.QueryType)), help="The kind of question."
@@ -74,7 +90,12 @@ def add(
     form: str,
     **fields: object,
 ) -> None:
-    """Add an item to the inbox, with its evidence pinned."""
+    """Add an item to the inbox, and pin its quotes.
+
+    \b
+    Example:
+      goldspan add -q "Is a weekend stay insured?" -a "No." --quote "It does not cover private days"
+    """
     given = {name: value for name, value in fields.items() if value is not None}
     asker = {"asker": {"scopes": scopes}} if scopes else {}
     added = add_item(Project.open(), testset, given | asker, quotes, doc_ids, starts)
@@ -85,7 +106,12 @@ def add(
 @click.argument("item_id", metavar="ID")
 @testset_and_format
 def show(item_id: str, testset: str, form: str) -> None:
-    """Show an item with its evidence in context, and the chunks that hold it today."""
+    """Show an item, its evidence in context, and the chunks that contain the evidence today.
+
+    \b
+    Example:
+      goldspan show hotel-cap
+    """
     shown = show_workflow.show(Project.open(), testset, item_id)
     say(as_json(shown.resolved.row()) if form == "json" else item_text(shown))
 
@@ -93,11 +119,17 @@ def show(item_id: str, testset: str, form: str) -> None:
 @click.command()
 @click.option("--check", is_flag=True, help="Write nothing, and exit 1 if a file would change.")
 @click.option(
-    "--repin", multiple=True, metavar="ID", help="Pin again the quotes of this item that you edited."
+    "--repin", multiple=True, metavar="ID", help="Pin this item's quotes again, after you edited them."
 )
 @format_option()
 def fmt(check: bool, repin: tuple[str, ...], form: str) -> None:
-    """Pin evidence that is not pinned yet, and write every testset in canonical form."""
+    """Pin new quotes, and sort and format the files of every testset. Run it after you edit them.
+
+    \b
+    Example:
+      goldspan fmt
+      goldspan fmt --repin hotel-cap
+    """
     result = with_progress(fmt_workflow.fmt, Project.open(), repin, write=not check)
     say("\n".join(map(str, result.warnings)), err=True)
     lines = [f"{'would change' if check else 'wrote'} {path}" for path in result.changed]
@@ -113,13 +145,18 @@ def fmt(check: bool, repin: tuple[str, ...], form: str) -> None:
 
 
 @click.command()
-@click.option("--next-release", is_flag=True, help="Fill a locked holdout too. Run `lock` after it.")
+@click.option("--next-release", is_flag=True, help="Add to a locked holdout too. Run `lock` after it.")
 @click.option("--dry-run", is_flag=True, help="Write nothing.")
 @testset_and_format
 def split(next_release: bool, dry_run: bool, testset: str, form: str) -> None:
-    """Move the inbox's ready items to dev or the holdout, keeping groups, variants and paraphrases whole.
+    """Move the inbox's ready items to dev or the holdout. Related questions go to the same split.
 
-    An item that has a split never moves. One that bridges the two sides stays in the inbox, with exit code 1.
+    An item that has a split never moves. An item that is related to both splits stays in the inbox, and
+    the exit code is 1.
+
+    \b
+    Example:
+      goldspan split --dry-run
     """
     result = split_workflow.split(Project.open(), testset, next_release=next_release, write=not dry_run)
     emit(result, form, lambda _: split_text(result, dry_run=dry_run), failed=bool(result.findings))
@@ -131,9 +168,14 @@ def split(next_release: bool, dry_run: bool, testset: str, form: str) -> None:
 @click.argument("theirs", type=EXISTING_FILE)
 @click.argument("name", default="")
 def merge_driver(base: Path, ours: Path, theirs: Path, name: str) -> None:
-    """Merge a testset's file by id and by field, writing over OURS. NAME is its path in the repository.
+    """Merge two versions of a testset's file, item by item, and write the result to OURS.
 
-    Git calls this, once `goldspan init` has been run in the clone. Exits 1 where it leaves conflict markers.
+    Git runs this for you, after `goldspan init` has been run in the clone. NAME is the file's path in the
+    repository. Exits 1 if it leaves conflict markers.
+
+    \b
+    Example:
+      goldspan merge-driver base.jsonl ours.jsonl theirs.jsonl testsets/main/dev.jsonl
     """
     if not merge_files(base, ours, theirs, name):
         sys.exit(EXIT_FINDINGS)

@@ -12,7 +12,7 @@ from goldspan.services.testset.edit import editing
 from goldspan.services.testset.files import load_testset
 from goldspan.services.testset.releases import load_releases
 
-_UNTIE = "Reword or retire it, or change its `group` or `derived_from`; `distinct_from` parts like questions."
+_UNTIE = "Reword or retire it, fix its `group` or `derived_from`, or list a lookalike in its `distinct_from`."
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,7 @@ def split(project: Project, name: str, *, next_release: bool = False, write: boo
     lines = {key: line for line, key in enumerate(inbox, 1)} if edit.changed else {}
     findings = []
     for bridge in plan.bridges:
-        cause = (
-            f"bridges the two sides: it is tied to dev by {bridge.dev} and to the holdout by {bridge.holdout}"
-        )
+        cause = f"is a bridge: it is tied to dev by {bridge.dev} and to the holdout by {bridge.holdout}"
         entry = testset.entries[bridge.id]
         findings.append(
             Finding("bridge", cause, _UNTIE, entry.file, lines.get(bridge.id, entry.line), bridge.id)

@@ -40,9 +40,13 @@ def _filter(flag: str, field: str, values: tuple[str, ...], text: str) -> Callab
 )
 @testset_and_format
 def list_(words: tuple[str, ...], testset: str, form: str, **wanted: tuple[str, ...]) -> None:
-    """List the items that fit every filter, and have all WORDS in their question, answer or evidence.
+    """List the items that match every filter, and have all WORDS in their question, answer or evidence.
 
-    Repeat a filter to allow several values. Example: goldspan list --split dev --risk high hotel
+    Repeat a filter to allow several values.
+
+    \b
+    Example:
+      goldspan list --split dev hotel
     """
     from goldspan.features.browse.listing import list_items
     from goldspan.features.browse.render import listing_json, listing_note, listing_text

@@ -85,7 +85,7 @@ def _reasons(one: ListedItem, overview: TestsetOverview) -> Sequence[str]:
     if one.item.id not in overview.hidden and all(new.place in overview.texts for new in one.judged.new_text):
         return one.reasons
     verdicts = [f"evidence: {anchor.verdict.replace('_', ' ')}" for _, anchor in one.judged.stale]
-    return verdicts + ["new text may bear on it"] * bool(one.judged.new_text)
+    return verdicts + ["new text may affect it"] * bool(one.judged.new_text)
 
 
 def _page_item(one: ListedItem, overview: TestsetOverview) -> PageItem:

@@ -29,10 +29,14 @@ _reveal_option = click.option(
 @_reveal_option
 @format_option("markdown", "github")
 def check(base: str | None, reveal: bool, form: str) -> None:
-    """Check every testset as the working tree has it. Needs no `repro`, and changes no tracked file.
+    """Check every testset in the working tree. It needs no `repro`, and changes no tracked file.
 
-    Exits 1 on a finding of severity `error`. With --base, or in a format that is posted, the text of
-    the holdout and of restricted documents is withheld.
+    Exits 1 if it finds an error. With --base, and in the formats for GitHub, it hides the text of the
+    holdout and of restricted documents.
+
+    \b
+    Example:
+      goldspan check --base main
     """
     project = Project.open()
     for_own_eyes = base is None and form in ("text", "json")
@@ -52,9 +56,13 @@ def check(base: str | None, reveal: bool, form: str) -> None:
 @_reveal_option
 @format_option("markdown")
 def diff(old: str, new: str | None, testset: str | None, reveal: bool, form: str) -> None:
-    """Show what changed from A to B: items field by field, their distribution, and what corpus edits did.
+    """Show how the items changed from A to B, and what the edits to the documents did to them.
 
-    Each is a release or a git revision. A is HEAD and B the working tree, unless given.
+    A and B are releases or git revisions. By default, A is HEAD and B is the working tree.
+
+    \b
+    Example:
+      goldspan diff v1 v2
     """
     found = with_progress(diff_workflow.diff, Project.open(), old, new, testset, reveal=reveal)
     show = as_markdown if form == "markdown" else as_text

@@ -126,7 +126,7 @@ class Inspection:
         for resolved in attach_chunks(needed, live_chunks(project)) if needed else ():
             entry = resolved.judged.entry
             if any(all(anchor.verdict == "uncovered" for anchor in one) for one in resolved.judged.anchors):
-                yield problem(entry, "evidence-uncovered", "Mend the ingestion that writes chunks/.")
+                yield problem(entry, "evidence-uncovered", "Fix the ingestion that writes chunks/.")
             elif is_multi_hop(entry.item) and len(resolved.cover) == 1:
                 yield problem(
                     entry, "multi-hop-one-chunk", "Cite distant passages, or change its `query_type`."

@@ -59,5 +59,5 @@ class MetadataSchema:
         return schema
 
     def _unusable(self, cause: str) -> InputError:
-        remedy = "Mend the schema. `check` fetches nothing, so keep what it refers to beside it."
+        remedy = "Fix the schema. `check` fetches nothing, so keep what it refers to beside it."
         return InputError.of("bad-schema", cause, remedy, file=self._path)

@@ -11,7 +11,7 @@ from goldspan.features.check.render_changes import change_sections
 from goldspan.services.terminal.markdown import Prose, escaped
 from goldspan.services.terminal.sections import ReportSection, as_markdown, as_text, one_line
 
-_ON_BASE = "Already on the base, and not held against this change"
+_ON_BASE = "Already on the base, so these do not fail this change"
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 

@@ -49,7 +49,7 @@ def _sections(summary: Summary) -> Iterator[ReportSection]:
             ]
             for one in summary.new_text
         ]
-        title = f"New text bears on {counted(len({one.id for one in summary.new_text}), 'item')}"
+        title = f"New text may affect {counted(len({one.id for one in summary.new_text}), 'item')}"
         yield ReportSection(title, ["item", "question", "where", "text", "why"], rows)
     counts = Counter(change.kind for change in summary.items)
     for kind in (kind for kind in get_args(Kind) if counts[kind]):
@@ -86,7 +86,7 @@ def _effect_rows(effect: Effect) -> Iterator[list[str]]:
     if effect.outcome in ("review", "mended"):
         lead = [
             _name(effect),
-            "needs review" if effect.outcome == "review" else "mended here",
+            "needs review" if effect.outcome == "review" else "fixed here",
             effect.question,
             effect.answer,
         ]

@@ -59,7 +59,9 @@ class LeakageSettings(Record):
     training_files: tuple[Text, ...] = Field(
         (), description="Training or tuning data in the repository: JSONL, JSON, CSV, TSV or plain lines."
     )
-    separate_documents: bool = Field(False, description="No document may be cited from both sides.")
+    separate_documents: bool = Field(
+        False, description="No document may be cited from both dev and the holdout."
+    )
     cutoff: YamlDate | None = Field(None, description="No holdout item may have an earlier `created_at`.")
 
 

@@ -137,7 +137,7 @@ def _labelled(
         ),
         *caution(
             "unplaced-passage",
-            "retrieved text that the corpus does not hold",
+            "retrieved text that the corpus does not contain",
             incomplete,
             "They are left out.",
         ),

@@ -115,7 +115,7 @@ def _encoder_scores(
     if classifier is None:
         saved_classifier.cache_clear()
         remedy = f"Fetch them with `dvc pull {folder}.dvc`, or fit the judge again."
-        raise InputError.of("no-weights", f"does not hold the weights of `{name}`", remedy, file=folder)
+        raise InputError.of("no-weights", f"does not contain the weights of `{name}`", remedy, file=folder)
     seen = set(encoder.trained_on)
     for judged, value in zip(answers, classifier.scores(answers), strict=True):
         yield _Score(value, "trained_on" if judged.digest in seen else None)

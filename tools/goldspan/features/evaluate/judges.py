@@ -18,7 +18,7 @@ from goldspan.features.evaluate.settings import ScoringSettings
 from goldspan.services.llm.opening import open_llm
 from goldspan.services.testset.outlet_gate import OutletGate
 
-WITHHELD = "not sent to a judge, as it may hold confidential text"
+WITHHELD = "not sent to a judge, as it may contain confidential text"
 
 
 class Panel(NamedTuple):

@@ -64,9 +64,9 @@ def read_labels(path: Path, relevant: int | None, encoding: str) -> dict[str, Gi
             answer if isinstance(answer := row.fields.get("answer"), str) else "",
         )
         if labels.setdefault(row.text("id"), label)[:3] != label[:3]:
-            raise row.error(f"`{row.text('id')}` has two different labels", "Settle on one.")
+            raise row.error(f"`{row.text('id')}` has two different labels", "Keep one of them.")
     if not labels:
-        raise InputError.of("no-labels", "holds no label", "Fill in the `label` column.", file=path)
+        raise InputError.of("no-labels", "contains no label", "Fill in the `label` column.", file=path)
     return labels
 
 

@@ -55,7 +55,7 @@ def earlier_result(path: Path) -> Result | None:
         remedy = (
             "See the means with `goldspan history --split holdout`, or name a whole result that it lists."
         )
-        raise InputError.of("no-result", "holds only the holdout's means, and no items", remedy, file=path)
+        raise InputError.of("no-result", "contains only the holdout's means, and no items", remedy, file=path)
     return summary.as_result() if summary else None
 
 

@@ -68,13 +68,13 @@ def write_sample(
     warnings = (
         *caution(
             "confidential",
-            "the sheet may hold confidential text",
+            "the sheet may contain confidential text",
             secret,
             "Give it only to people who may read that.",
         ),
         *caution(
             "unplaced-passage",
-            "retrieved text that the corpus does not hold",
+            "retrieved text that the corpus does not contain",
             incomplete,
             "The sheet lacks those passages. Read them in the run file.",
         ),

@@ -88,7 +88,7 @@ class GateSettings(Settings):
         {}, description="The same within a slice: `{difficulty=hard: {pass: 0.6}}`."
     )
     bound: Literal["mean", "low"] = Field(
-        "mean", description="`low` holds the lower end of the interval to those floors."
+        "mean", description="With `low`, the lower end of the interval must reach those values."
     )
     high_risk_failures: int | None = Field(None, ge=0, description="The most high-risk items that may fail.")
     stale_share: Share | None = Field(0.1, description="The largest share of items that may be set aside.")
@@ -102,7 +102,7 @@ class GateSettings(Settings):
         {}, description="Ceilings on latency, tokens and cost: `{latency_ms: {p95: 3000}, cost: {total: 2}}`."
     )
     baseline: Text | None = Field(
-        None, description="The saved result to which `score` holds dev, by the next three settings."
+        None, description="The saved result that the next three gates compare dev with."
     )
     new_failures: dict[SliceOrAll, Annotated[int, Field(ge=0)]] = Field(
         {}, description="How many items that passed before may fail now: `{all: 3, tag=billing: 0}`."

@@ -75,7 +75,7 @@ def http_system(system: str, settings: RunSettings) -> Iterator[System]:
     if not re.fullmatch(r"https?://[^\s/]+(/\S*)?", url):
         raise InputError.of("no-system", f"{_URL if system == 'http' else url} is no http address", _FORMS)
     if not (key.isascii() and key.isprintable()):
-        raise InputError.of("no-system", f"{_KEY} holds a character that no key has", "Set it again.")
+        raise InputError.of("no-system", f"{_KEY} contains a character that no key has", "Set it again.")
 
     mapping = FieldMapping(settings)
 

@@ -35,7 +35,7 @@ _SOURCE = click.Path(exists=True, path_type=Path)
 @click.option(
     "--match",
     type=click.Choice(["all", "any"]),
-    help="Whether a question's several chunk ids or passages are all needed, or any one serves.",
+    help="If a question has several chunk ids or passages: are all needed, or is any one enough?",
 )
 @click.option(
     "--replace", is_flag=True, help="For `chunks`: overwrite an older dump and documents that differ."
@@ -45,13 +45,17 @@ _SOURCE = click.Path(exists=True, path_type=Path)
 def import_(
     kind: str, split: Split, chunks: Path | None, replace: bool, testset: str, form: str, **reading: Any
 ) -> None:
-    """Bring in the questions at PATH, with their documents where the format has them.
+    """Add the questions in PATH to the testset, with their documents if the format has them.
 
     FORMAT is table (CSV, TSV or xlsx), flat (a testset of chunk ids), squad, chroma, legalbench, ragas,
-    deepeval, hotpotqa, multihop-rag, beir or msmarco. A second run adds nothing. Rows whose evidence cannot
-    be anchored become drafts. Exits 1 if an edit in an exported table is refused.
+    deepeval, hotpotqa, multihop-rag, beir or msmarco. A second run adds nothing. A row whose quote is
+    not found becomes a draft. Exits 1 if an edit in an exported table is refused.
 
     FORMAT chunks takes your own chunks or a vector store's dump, and rebuilds the documents from them.
+
+    \b
+    Example:
+      goldspan import table questions.xlsx
     """
     project, request = Project.open(), ImportRequest(**reading)
     if kind == "chunks":
@@ -87,7 +91,9 @@ def export(
     FORMAT table writes a sheet (xlsx, CSV or TSV) whose edits `import table` brings back. FORMAT chunks
     writes every chunk with its id, UUID and text, to load into a vector store.
 
-    Example: goldspan export ragas shared.jsonl --withhold-confidential
+    \b
+    Example:
+      goldspan export ragas shared.jsonl --withhold-confidential
     """
     from goldspan.features.exchange.export import Destination, export_chunks, export_items
 

@@ -97,7 +97,7 @@ def _warn_of_secrets(result: Exported, doc_ids: list[str]) -> None:
     counts = {"item": len(result.confidential), "document": len(doc_ids)}
     if held := " and ".join(counted(count, unit) for unit, count in counts.items() if count):
         remedy = "Mind where you send it, or export again with --withhold-confidential."
-        warn_user("confidential", f"holds confidential text of {held}", remedy, file=result.path)
+        warn_user("confidential", f"contains confidential text of {held}", remedy, file=result.path)
 
 
 def export_chunks(project: Project, name: str, to: Destination) -> Exported:

@@ -45,7 +45,7 @@ def import_chunks(project: Project, request: ImportRequest, replace: bool = Fals
     dumped = list(read_dump(path, request.encoding, COLUMNS.mapped(request.columns)))
     grouped = by_document(dumped, chunk_document_finder(corpus))
     if not grouped:
-        raise InputError.of("no-chunks", "holds no chunks", "Write the dump again.", file=path)
+        raise InputError.of("no-chunks", "contains no chunks", "Write the dump again.", file=path)
     short = without_shared_folder(grouped)
     if len(set(short.values())) == len(short):
         grouped = {short[name]: chunks for name, chunks in grouped.items()}
@@ -68,7 +68,7 @@ def import_chunks(project: Project, request: ImportRequest, replace: bool = Fals
             edit.write(copy, "".join(_lines(doc_ids.get(name, name), own) for name, own in grouped.items()))
             if not replace and project.tree.read(copy) not in (None, edit.contents[copy]):
                 remedy = "Give --replace if this dump supersedes it, or else give this one another name."
-                raise InputError.of("exists", "holds other chunks", remedy, file=copy)
+                raise InputError.of("exists", "contains other chunks", remedy, file=copy)
     result.documents = sorted(file.removeprefix("corpus/") for file in edit.changed if file != copy)
     result.notes = _notes(project, result, [name for name in rebuilt if name in corpus])
     if result.documents and any(chunk.may_be_shuffled for chunk in dumped):
@@ -106,7 +106,7 @@ def _notes(project: Project, result: ImportedChunks, originals: list[str]) -> li
         )
     if originals:
         notes.append(
-            f"Your parser's text now stands beside {counted(len(originals), 'original')}, "
+            f"Your parser's text is now beside {counted(len(originals), 'original')}, "
             f"such as {originals[0]}. "
             "List those under `corpus.exclude` in params.yaml."
         )

@@ -124,7 +124,7 @@ class QuotePlacer:
     def _several(self, quote: Quote) -> str:
         places = self._places(quote)[:_MOST_PLACES]
         return (
-            f"stands in several places ({', '.join(f'{one.doc_id} at {one.start_char}' for one in places)})"
+            f"appears in several places ({', '.join(f'{one.doc_id} at {one.start_char}' for one in places)})"
         )
 
     def _reason(self, quote: Quote) -> str:
@@ -137,7 +137,7 @@ class QuotePlacer:
             return ""
         if quote.document and not quote.coarse and not doc_id:
             return f"the corpus has no one document named {quote.document}"
-        reason = f"is not in {doc_id}" if doc_id and not quote.coarse else "no document holds it"
+        reason = f"is not in {doc_id}" if doc_id and not quote.coarse else "no document contains it"
         return self._matches.get(quote, TextMatch()).explained(reason)
 
 

@@ -28,7 +28,7 @@ def imported_text(result: "Imported") -> str:
         f"{counted(result.rows, 'row')}: {len(result.added):,} added to {result.testset}{drafts}{counts}"
     ]
     lines += [f"{counted(len(result.documents), 'document')} added to corpus/"] if result.documents else []
-    lines += _listed("Not anchored", result.unanchored, _ROWS_SHOWN)
+    lines += _listed("Quote not found", result.unanchored, _ROWS_SHOWN)
     lines += _listed("Left out", result.left_out, _ROWS_SHOWN)
     lines += _listed("Refused", result.refused, len(result.refused))
     if result.drafts:

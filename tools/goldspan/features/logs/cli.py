@@ -23,7 +23,7 @@ from goldspan.services.terminal.options import (
 
 _DEFAULT_SIZE = 100
 _column_option = click.option(
-    "--column", "mapping", multiple=True, metavar="FIELD=COLUMN", help="A column with a name of your own."
+    "--column", "mapping", multiple=True, metavar="FIELD=COLUMN", help="Read a field from this column."
 )
 
 
@@ -41,6 +41,10 @@ def logs(file: Path, size: int | None, drift: bool, testset: str, form: str, **r
 
     FILE is JSONL, CSV or another table with a `question` or `query` column. Its other fields, all
     optional, are answer, history, conversation, ticket, speaker, turn, time and count.
+
+    \b
+    Example:
+      goldspan logs queries.jsonl --size 200
     """
     if drift and size:
         raise click.UsageError("--drift takes no sample; leave out --size.")
@@ -79,6 +83,10 @@ def badcase(
     Give one case with --question, or a feedback FILE with a `question` column. Its other fields, all
     optional, are wrong_answer, right_answer, ticket, rating, thumbs_down, comment, quote, history and
     conversation.
+
+    \b
+    Example:
+      goldspan badcase -q "Hotel cap in Berlin?" --wrong-answer "200 EUR" --ticket INC-7
     """
     if file and (quotes or any(texts.values())):
         raise click.UsageError("Give a feedback FILE or the options of one case, not both.")

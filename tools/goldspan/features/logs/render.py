@@ -53,7 +53,7 @@ def recorded_text(result: Recorded, testset: str) -> str:
     if result.updated:
         lines.append(f"Recorded with items that have the question: {', '.join(result.updated)}")
     if result.unanchored:
-        lines.append(f"A quote stands nowhere, or in several places, for: {', '.join(result.unanchored)}")
+        lines.append(f"A quote appears nowhere, or in several places, for: {', '.join(result.unanchored)}")
     if result.drafts:
         drafts = counted(len(result.drafts), "draft")
         lines.append(f"{drafts} to check: each needs its right answer and evidence before it is ready.")

@@ -60,7 +60,7 @@ def surveyed(
         if account.rows == account.left_out.total():
             reasons = "".join(f"; {reason}: {count:,}" for reason, count in account.left_out.items())
             remedy = "Check the file, or name the column with --column question=NAME."
-            raise InputError.of("no-questions", f"holds no questions{reasons}", remedy, file=log.path)
+            raise InputError.of("no-questions", f"contains no questions{reasons}", remedy, file=log.path)
         yield tally, account
 
 

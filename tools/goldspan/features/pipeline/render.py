@@ -27,7 +27,7 @@ def status_text(status: Status) -> str:
         ]
         if testset.unrecorded and status.format_version > 1:
             unrecorded = counted(testset.unrecorded, "item has", "items have")
-            lines.append(f"  {unrecorded} no baseline, so new text is not found: run `goldspan fmt`.")
+            lines.append(f"  {unrecorded} no snapshot, so new text is not found: run `goldspan fmt`.")
         lines += new_text_lines(testset.new_text)
         if testset.drafts:
             lines.append(

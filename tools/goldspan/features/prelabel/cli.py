@@ -29,18 +29,22 @@ from goldspan.services.terminal.options import (
     "runs",
     multiple=True,
     type=EXISTING_FILE,
-    help="Pool the passages of this run too. Repeat it for more runs.",
+    help="Also consider the passages of this run. Repeat it for more runs.",
 )
 @click.option("--threshold", type=click.FloatRange(0, 1), help="A score above this becomes evidence.")
-@click.option("--again", is_flag=True, help="Propose afresh for questions that are in the queue.")
+@click.option("--again", is_flag=True, help="Propose again for questions that are in the queue.")
 @testset_and_format
 def prelabel(
     item_ids: tuple[str, ...], runs: tuple[Path, ...], again: bool, testset: str, form: str, **given: object
 ) -> None:
-    """Propose evidence for the questions that have none, or for those named.
+    """Propose evidence for the questions that have none, or for the items that you name.
 
-    A judge's confident passages become model-labelled evidence, and its doubts go to the review queue.
-    With no judge, every question goes there with ranked passages. Exits 1 if the judge failed on some.
+    If a judge is sure of a passage, it becomes model-labelled evidence. The other questions go to the
+    review queue with ranked passages. Exits 1 if the judge failed on some questions.
+
+    \b
+    Example:
+      goldspan prelabel --judge cross-encoder
     """
     project = Project.open()
     settings = project.settings(PrelabelSettings).overridden(given)

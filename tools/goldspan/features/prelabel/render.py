@@ -19,12 +19,14 @@ def prelabelled_text(result: Prelabelled, testset: str) -> str:
     if result.judge:
         lines.append(f"{result.judge} labelled {counted(len(result.labelled), 'question')}.")
         if result.judge.startswith(COLD_START):
-            lines.append(f"This is a baseline from similarity alone; its items are tagged `{COLD_START}`.")
+            lines.append(
+                f"These are rough labels from similarity alone; its items are tagged `{COLD_START}`."
+            )
     if queued := sum(map(len, result.queued.values())):
         lines.append(f"Queued {counted(queued, 'question')} in testsets/{testset}/candidates.jsonl:")
         lines += [f"  {len(ids):,} {_REASONS[reason]}" for reason, ids in sorted(result.queued.items())]
     if result.waiting:
-        lines.append(f"In the queue already: {len(result.waiting):,}. --again proposes afresh.")
+        lines.append(f"In the queue already: {len(result.waiting):,}. Use --again to propose again.")
     if result.locked:
         lines.append(f"Left alone in the locked holdout: {len(result.locked):,}.")
     failures = Counter(result.failed.values()).most_common()

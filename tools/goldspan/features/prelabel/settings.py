@@ -18,7 +18,7 @@ class PrelabelSettings(Settings):
     section = "prelabel"
 
     judge: Annotated[JudgeKind, AnyCase] = Field(
-        "none", description="What scores the passages. `cold_start` is similarity alone: a rough baseline."
+        "none", description="What scores the passages. `cold_start` is similarity alone, which is rough."
     )
     cross_encoder: Text = Field(
         "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", description="That judge's Hugging Face name or folder."

@@ -22,16 +22,21 @@ _STATUSES = click.Choice(get_args(ReleaseStatus))
 @click.option(
     "--status", type=_STATUSES, default="active", show_default=True, help="Only `active` is enforced."
 )
-@click.option("--based-on-model", metavar="NAME", help="The model that is current.")
+@click.option("--based-on-model", metavar="NAME", help="Record the model that you use today.")
 @click.option("--notes", help="What this release is for.")
 @click.option(
     "--tag", is_flag=True, help="Commit the release and tag that commit. All else must be committed."
 )
 @testset_and_format
 def lock(testset: str, form: str, **request: Any) -> None:
-    """Lock the holdout as release VERSION, which supersedes the active one.
+    """Lock the holdout as release VERSION, which replaces the active release.
 
-    Exits 1 while items are under review, or on model-made labels that the policy does not allow.
+    Exits 1 while items are under review, or if the holdout has model-labelled items that the policy does
+    not allow.
+
+    \b
+    Example:
+      goldspan lock v1 --tag
     """
     result = with_progress(lock_workflow.lock, Project.open(), testset, lock_workflow.LockRequest(**request))
     emit(result, form, lock_text, failed=bool(result.findings))
@@ -45,6 +50,10 @@ def verify(version: str | None, items_only: bool, testset: str, form: str) -> No
     """Say which items, documents and chunking settings differ from a release, and exit 1 if any do.
 
     Without VERSION, the active release.
+
+    \b
+    Example:
+      goldspan verify v1
     """
     result = with_progress(verify_workflow.verify, Project.open(), testset, version, items_only=items_only)
     emit(result, form, lambda _: verify_text(result, items_only=items_only), failed=not result.matches)
@@ -64,7 +73,13 @@ def verify(version: str | None, items_only: bool, testset: str, form: str) -> No
 def releases(
     version: str | None, status: ReleaseStatus | None, folder: Path | None, testset: str, form: str
 ) -> None:
-    """List the releases, change the status of VERSION, or export it for regression runs."""
+    """List the releases, change the status of VERSION, or export it for regression runs.
+
+    \b
+    Example:
+      goldspan releases
+      goldspan releases v1 --export ../regression-v1
+    """
     if (status or folder) and (not version or (status and folder)):
         raise click.UsageError("Give a VERSION, and one of --status and --export.")
     project = Project.open()

@@ -148,7 +148,7 @@ def _require_taggable(project: Project, name: str, version: str) -> None:
         raise InputError.of("tag-exists", f"the tag {tag} exists already", "Choose another version.")
     edited = git.uncommitted(project.root, PARAMS, "corpus", "corpus.dvc", "chunks", f"testsets/{name}")
     if others := [file for file in edited if not file.startswith(f"testsets/{name}/releases/")]:
-        cause = "is not committed, so the tag would not hold what is locked"
+        cause = "is not committed, so the tag would not contain what is locked"
         raise InputError.of("uncommitted", cause, "Commit it first.", file=others[0])
 
 

@@ -37,7 +37,7 @@ def verify_text(result: Verified, *, items_only: bool) -> str:
         lines.append(f"{title}: {counted(len(found), 'difference') if found else 'same'}")
         lines += [f"  {one.kind} {one.name}" + (f" ({one.detail})" if one.detail else "") for one in found]
     if not result.matches and not result.items:
-        lines.append("The lock on the items holds.")
+        lines.append("The locked items are unchanged.")
     return "\n".join(map(one_line, lines))
 
 

@@ -128,7 +128,7 @@ def _draw(review: TestsetReview, batch: str, size: int | None, seed: int | None)
     if not settled:
         remedy = "`goldspan review list` shows what each task waits for."
         raise InputError.of(
-            "nothing-to-audit", f"batch {batch} has no settled task that still stands", remedy
+            "nothing-to-audit", f"batch {batch} has no settled task that still counts", remedy
         )
     size = size or max(settings.at_least, math.ceil(settings.share * len(settled)))
     # Ordered by hash, the sample is the same on every machine and version of Python.

@@ -201,7 +201,7 @@ def _cited(task: Task, decision: Decision, behavior: Behavior) -> tuple[int, ...
         return ()
     if decision.quotes:
         if len(task.judged.stale) > len(decision.quotes):
-            cause = f"{len(task.judged.stale)} pieces of evidence are in question, and fewer are quoted"
+            cause = f"{len(task.judged.stale)} pieces of evidence need review, and fewer are quoted"
             _refuse(task, "usage", cause, "Say with --cite which passages stay.")
         kept = (number for number, passage in enumerate(task.passages, 1) if passage.holds)
         return () if task.is_spot_check else tuple(kept)

@@ -55,4 +55,4 @@ def _span(quote: Quoted, match: TextMatch) -> Span | Unpinnable:
     if not places:
         return not_found(quote.text, match)
     listed = ", ".join(f"{place.doc_id} at {place.start_char}" for place in places[:10])
-    return Unpinnable("quote-repeats", f'"{quote.text}" stands in {listed}', "Quote more of it.")
+    return Unpinnable("quote-repeats", f'"{quote.text}" appears in {listed}', "Quote more of it.")

@@ -246,7 +246,7 @@ def review_of(reviews: Sequence[TestsetReview], item_id: str) -> TestsetReview:
     """The review whose testset has the item. An id that none has, or several, is refused."""
     containing = [review for review in reviews if item_id in review.testset.entries]
     if len(containing) > 1:
-        cause = f"the id stands in the testsets {' and '.join(review.name for review in containing)}"
+        cause = f"the id appears in the testsets {' and '.join(review.name for review in containing)}"
         raise InputError.of("usage", cause, "Choose one with --testset.", item_id=item_id)
     review = (containing or reviews)[0]
     review.testset.entry(item_id)

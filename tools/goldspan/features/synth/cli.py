@@ -31,10 +31,14 @@ _model_option = click.option("--model", help="The LLM's name, in place of `llm.m
 @_model_option
 @testset_and_format
 def synth(size: int, testset: str, form: str, **choices: Any) -> None:
-    """Have the LLM at OPENAI_BASE_URL draft questions where the testset has gaps.
+    """Have the LLM at OPENAI_BASE_URL draft questions where the testset has gaps. Experimental.
 
-    Those that pass verification land in the inbox as model-labelled drafts. Exits 1 if none does, or if
-    the budget or the server cuts the run short; running it again then goes on.
+    Questions that pass the checks go to the inbox as model-labelled drafts. Exits 1 if none passes, or if
+    the budget or the server stops the run. Run it again to continue.
+
+    \b
+    Example:
+      goldspan synth --size 10
     """
     from goldspan.features.synth.synth import synthesize
 
@@ -53,17 +57,21 @@ def synth(size: int, testset: str, form: str, **choices: Any) -> None:
     type=EXISTING_FILE,
     help="A table with `term` and `synonyms` columns, or a YAML or JSON mapping. Adds to `vary.glossary`.",
 )
-@click.option("--size", type=click.IntRange(1), help="Vary at most so many items.")
+@click.option("--size", type=click.IntRange(1), help="The most items to vary.")
 @click.option("--holdout", is_flag=True, help="Vary holdout items too; their variants show in the inbox.")
 @click.option("--no-llm", is_flag=True, help="Use the glossary alone.")
 @_model_option
 @encoding_option
 @testset_and_format
 def vary(file: Path | None, no_llm: bool, encoding: str, testset: str, form: str, **choices: Any) -> None:
-    """Make paraphrases and attacks of the items named, or of all ready ones.
+    """Make paraphrases and adversarial variants of the named items, or of all ready ones. Experimental.
 
-    Paraphrases and synonyms inherit the evidence; the other attacks are drafts. A glossary needs no LLM.
-    Exits 1 if no variant comes of it, or if the budget or the server cuts the run short.
+    Paraphrases and synonyms keep the item's evidence, and the other variants are drafts. A glossary needs
+    no LLM. Exits 1 if no variant is made, or if the budget or the server stops the run.
+
+    \b
+    Example:
+      goldspan vary hotel-cap --glossary terms.csv --no-llm
     """
     from goldspan.features.synth import vary as workflow
     from goldspan.features.synth.glossary_file import read_glossary

@@ -13,11 +13,13 @@ from goldspan.services.terminal.options import emit, format_option
 @click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
 @format_option()
 def upgrade(dry_run: bool, form: str) -> None:
-    """Move the repository to the newest format. Splits, reviews and locks carry over.
+    """Move the repository to the newest format. Splits, reviews and locks are kept.
 
-    Only evidence that holds by the old rules is pinned again. Merge the new pin of goldspan in
-    pyproject.toml first, since CI installs the goldspan that the base pins.
+    Only evidence that is still valid by the old rules is pinned again. Merge the new version of goldspan
+    in pyproject.toml first, because CI installs the version that the base branch names.
 
-    Example: goldspan upgrade --dry-run
+    \b
+    Example:
+      goldspan upgrade --dry-run
     """
     emit(with_progress(workflow.upgrade, Project.open(), dry_run=dry_run), form, upgrade_text)

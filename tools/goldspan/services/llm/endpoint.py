@@ -68,7 +68,7 @@ class Endpoint:
             raise InputError.of("no-llm", cause, remedy)
         if not (self._key.isascii() and self._key.isprintable()):
             raise InputError.of(
-                "llm-key", "OPENAI_API_KEY holds a character that no key has", "Set it again."
+                "llm-key", "OPENAI_API_KEY contains a character that no key has", "Set it again."
             )
         self.address = re.sub(r"(?<=//)[^/]*@|\?.*", "", url)
         self.reached = False

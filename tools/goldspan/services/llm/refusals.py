@@ -33,7 +33,7 @@ def lasting_error(
         return InputError.of("llm-quota", f"the account at {address} has no credit left ({detail})", remedy)
     if status == 404:
         remedy = "Correct `llm.model` in params.yaml, or OPENAI_BASE_URL, which usually ends in /v1."
-        return InputError.of("no-llm-model", f"{address} does not serve `{model}` ({detail})", remedy)
+        return InputError.of("no-llm-model", f"{address} does not offer `{model}` ({detail})", remedy)
     for name in _refused_fields(fields) if status in (400, 422) else ():
         if name in options or name in _REMEDIES:
             remedy = f"Change `llm.options.{name}` in params.yaml." if name in options else _REMEDIES[name]

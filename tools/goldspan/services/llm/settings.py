@@ -10,7 +10,7 @@ from goldspan.core.model.settings import Settings
 
 
 class LlmSettings(Settings):
-    """Calls to the OpenAI-compatible server at `OPENAI_BASE_URL`. Budgets hold for one run of a command."""
+    """Calls to the OpenAI-compatible server at `OPENAI_BASE_URL`. Budgets apply to one run of a command."""
 
     section = "llm"
 

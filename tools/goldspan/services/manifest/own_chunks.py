@@ -87,7 +87,7 @@ def _files(project: Project) -> list[str]:
             "Put your chunks there as JSONL or Parquet, run `goldspan import chunks FILE`, or `dvc pull`."
         )
         raise InputError.of(
-            "no-chunks", "holds no chunks, but the strategy is `external`", remedy, file=FOLDER
+            "no-chunks", "contains no chunks, but the strategy is `external`", remedy, file=FOLDER
         )
     return dumps
 

@@ -30,6 +30,6 @@ def ask(root: Path, *arguments: str) -> str:
     if done.returncode:
         said = done.stderr.decode(errors="replace").strip()
         raise InputError.of(
-            "dvc", f"`dvc {' '.join(arguments)}` failed: {said}", "Mend that, and run this again."
+            "dvc", f"`dvc {' '.join(arguments)}` failed: {said}", "Fix that, and run this again."
         )
     return os.fsdecode(done.stdout)

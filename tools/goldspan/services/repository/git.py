@@ -44,7 +44,7 @@ def run(folder: Path, *arguments: str) -> bytes:
     status, output, said = _execute(folder, *arguments)
     if status:
         cause = f"`git {arguments[0]}` failed: {said.strip() or os.fsdecode(output).strip()}"
-        raise InputError.of("git", cause, "Mend that, and run this again.")
+        raise InputError.of("git", cause, "Fix that, and run this again.")
     return output
 
 

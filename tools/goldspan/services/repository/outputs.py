@@ -49,7 +49,7 @@ def guard_output(
     is_sheet = path.is_file() and (is_sheet or _is_sheet(path))
     if is_sheet and not (project and sheet_changed(project, path) is False) and has_edits(path):
         remedy = "Import it first, or name another file. --force overwrites it, and its edits are lost."
-        raise InputError.of("unimported-edits", "may hold edits that were not imported", remedy, file=path)
+        raise InputError.of("unimported-edits", "may contain edits that were not imported", remedy, file=path)
 
 
 def remember_sheet(project: Project, path: Path, *, is_sheet: bool = False) -> None:

@@ -29,7 +29,7 @@ _ONE_WORD = re.compile(r"[!-~]+")
 _LIKE_A_NAME = re.compile(r"(?=.*[!-~])[^\s，。；：！？、]+|.*\S[#_]\d+")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
 _STALE = (
-    "The system's index may hold a stale chunking. Index it from today's chunks and run it again, "
+    "The system's index may have an old chunking. Index it from today's chunks and run it again, "
     "or have it return spans or text without ids."
 )
 _NOWHERE = Retrieved()

@@ -46,7 +46,7 @@ def _from_jsonl(data: bytes, file: Path) -> Run:
     lines: dict[str, int] = {}
     for line, reply in records:
         if (first := lines.setdefault(reply.id, line)) != line:
-            cause, remedy = f"the item also stands on line {first}", "Keep one line for each item."
+            cause, remedy = f"the item also appears on line {first}", "Keep one line for each item."
             findings.append(Finding("duplicate-id", cause, remedy, str(file), line, reply.id))
     raise_if_any(first_findings(findings))
     system = next((reply.system for _, reply in records if reply.system), file.stem)

@@ -109,9 +109,7 @@ def _headed(file: str, grid: grids.Grid, columns: Columns) -> Iterator[Row]:
             if _is_empty(cell):
                 continue
             if position >= len(header):
-                remedy = (
-                    "Name every column in the header, and put quotes around a cell that holds the separator."
-                )
+                remedy = "Name every column in the header, and put quotes around a cell with the separator."
                 raise row.error(f"has {len(cells)} cells, and the header only {len(header)}", remedy)
             if position in taken:
                 row.fields[taken[position]] = cell

@@ -87,7 +87,7 @@ def parse_qrels(data: bytes, file: object) -> Qrels:
     for judgment in read_judgments(_lines(data, file), file):
         qrels.setdefault(judgment.query_id, {})[judgment.passage_id] = judgment.grade
     if not qrels:
-        raise InputError.of("qrels", "holds no judgment", _QRELS_FORM, file=file)
+        raise InputError.of("qrels", "contains no judgment", _QRELS_FORM, file=file)
     return qrels
 
 

@@ -116,7 +116,7 @@ def error_boundary() -> Iterator[None]:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        say(f"{place}error: {error.strerror or error} [system]\n  Mend that, and run this again.", err=True)
+        say(f"{place}error: {error.strerror or error} [system]\n  Fix that, and run this again.", err=True)
         sys.exit(EXIT_BAD_INPUT)
     except KeyboardInterrupt:
         sys.exit(130)

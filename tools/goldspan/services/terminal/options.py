@@ -21,7 +21,7 @@ encoding_option = click.option(
     "--encoding", default="utf-8", show_default=True, help="The file's encoding, such as gb18030."
 )
 force_option = click.option(
-    "--force", is_flag=True, help="Write even over a file of the repository, or a sheet with edits."
+    "--force", is_flag=True, help="Overwrite even a file of the repository, or a sheet with edits."
 )
 
 

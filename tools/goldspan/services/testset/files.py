@@ -30,7 +30,7 @@ class Testset:
     def entry(self, item_id: str) -> Entry:
         """Returns the entry that has this id, or raises an error that suggests a near one."""
         if item_id not in self.entries:
-            remedy = f"{did_you_mean(item_id, list(self.entries))}Ids stand in testsets/{self.name}/."
+            remedy = f"{did_you_mean(item_id, list(self.entries))}`goldspan list` shows the ids."
             raise InputError.of("unknown-item", f"no item has the id `{item_id}`", remedy)
         return self.entries[item_id]
 
@@ -82,7 +82,7 @@ def read_entries(project: Project, name: str) -> tuple[list[Entry], list[Finding
         for line, item in records:
             entry = Entry(item, name, split, line)
             if (first := entries.setdefault(item.id, entry)) is not entry:
-                cause = f"the id also stands at {first.file}:{first.line}"
+                cause = f"the id also appears at {first.file}:{first.line}"
                 findings.append(entry.finding("duplicate-id", cause, "Delete one of the two, or rename it."))
     return list(entries.values()), findings
 

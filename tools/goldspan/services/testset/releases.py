@@ -45,7 +45,7 @@ def _read(project: Project, testset: str, version: str) -> Release:
     path = release_path(testset, version)
     release = validate(Release, parse_json(decode(project.files.read(path) or b"", path), path), file=path)
     if release.id != version:
-        raise InputError.of("release-invalid", f"holds the release `{release.id}`", _RESTORE, file=path)
+        raise InputError.of("release-invalid", f"contains the release `{release.id}`", _RESTORE, file=path)
     return release
 
 

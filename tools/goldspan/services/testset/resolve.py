@@ -92,7 +92,7 @@ def anchor_items(project: Project, entries: Iterable[Entry], progress: Progress)
     if not corpus.doc_ids and any(span.context for span in spans):
         remedy = "Run `dvc pull`, or put the documents back."
         raise InputError.of(
-            "corpus-incomplete", "holds no document, but items cite some", remedy, file="corpus"
+            "corpus-incomplete", "contains no document, but items cite some", remedy, file="corpus"
         )
     found = iter(anchor_spans(spans, corpus, progress))
     judged = []
@@ -127,7 +127,9 @@ def _resolved(judged: Judged, spans: dict[Place, SpanCoverage]) -> Resolved:
             and anchor.place
             and spans[anchor.place].share < (GOOD_PART if anchor.span.coarse else 1)
         ):
-            return replace(anchor, verdict="uncovered", reason="the text holds, but the chunks leave it out")
+            return replace(
+                anchor, verdict="uncovered", reason="the evidence is valid, but the chunks leave it out"
+            )
         return anchor
 
     judged = replace(judged, anchors=tuple(tuple(map(checked, anchors)) for anchors in judged.anchors))

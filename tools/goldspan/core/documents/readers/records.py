@@ -76,7 +76,7 @@ def _value(file: DocumentFile) -> Any:
             return parse_json(text, file.path)
         return [parse_line(line, file.path, number) for number, line in numbered_lines(text)]
     except InputError as error:
-        remedy = f"Mend it (a file with one record on each line must end in .jsonl), {OR_EXCLUDE}"
+        remedy = f"Fix it (a file with one record on each line must end in .jsonl), {OR_EXCLUDE}"
         raise InputError(replace(finding, remedy=remedy) for finding in error.findings) from None
 
 

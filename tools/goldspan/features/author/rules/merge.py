@@ -16,9 +16,9 @@ class Conflict(NamedTuple):
     def cause(self) -> str:
         """Names the fields in which the sides differ."""
         if self.ours is None or self.theirs is None:
-            return "one side deleted it, and the other changed it"
+            return "one branch deleted it, and the other changed it"
         names = (name for name in self.ours | self.theirs if self.ours.get(name) != self.theirs.get(name))
-        return f"the sides differ in {', '.join(map(repr, names))}"
+        return f"the branches differ in {', '.join(map(repr, names))}"
 
 
 def merge_rows(

@@ -99,7 +99,7 @@ def holdout_share(name: str, entries: Collection[Entry], settings: SplitSettings
     held = sides.count("holdout")
     # No set can be nearer to its share than one item.
     if abs(held - settings.holdout * len(sides)) > max(1, settings.tolerance * len(sides)):
-        cause = f"holds {held:,} of {len(sides):,} items ({held / len(sides):.0%})"
+        cause = f"has {held:,} of {len(sides):,} items ({held / len(sides):.0%})"
         remedy = "Add items and run `goldspan split`, which evens it out, or change `split.holdout`."
         message = f"the holdout {cause}, and its target is {settings.holdout:.0%}"
         yield Problem(Finding("holdout-share", message, remedy, split_path(name, "holdout"), 1))

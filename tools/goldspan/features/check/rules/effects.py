@@ -91,7 +91,7 @@ def headline(effects: Sequence[Effect]) -> str:
         "moved": counts["moved"],
         "reformatted": counts["reformatted"],
         "restored": counts["restored"],
-        "mended here": counts["mended"],
+        "fixed here": counts["mended"],
         "needs review" if counts["review"] == 1 else "need review": counts["review"],
         "in the holdout": sum(effect.split == "holdout" for effect in effects),
     }

@@ -11,7 +11,7 @@ from goldspan.features.check.rules.problem import Problem, problem
 
 QUEUED = frozenset({"evidence-missing", "evidence-review", "evidence-access", "new-text-conflict"})
 """The codes of an item that is under review."""
-_REVIEW = "Run `goldspan review start` to confirm, mend or retire the item."
+_REVIEW = "Run `goldspan review start` to confirm, correct or retire the item."
 
 
 def edited_quote(entry: Entry) -> Finding:
@@ -34,7 +34,7 @@ def evidence_problems(judged: Judged) -> Iterator[Problem]:
             cause = f"evidence in {span.doc_id} needs review ({anchor.verdict}): {anchor.reason}"
             yield Problem(entry.finding(code, cause, _REVIEW), span.quote, quotes=True)
     if judged.access_problem:
-        remedy = "Correct `asker.scopes`, or `expected_behavior`: `refuse` is for evidence that is barred."
+        remedy = "Correct `asker.scopes`, or `expected_behavior`: use `refuse` if the asker may not read it."
         yield Problem(entry.finding("evidence-access", judged.access_problem, remedy), judged.access_problem)
 
 

@@ -14,14 +14,16 @@ _FMT = "Run `goldspan fmt`."
 def unformatted_line(entry: Entry, line: str) -> Iterator[Problem]:
     """Reports a line that is not in canonical form."""
     if json_line(entry.item.stored()) != f"{line}\n":
-        yield Problem(entry.finding("unformatted", "the line is not in canonical form", _FMT), line)
+        yield Problem(
+            entry.finding("unformatted", "the line is not formatted as `fmt` writes it", _FMT), line
+        )
 
 
 def unformatted_file(path: str, content: bytes, entries: Sequence[Entry]) -> Iterator[Problem]:
     """Reports faults of order, line ends and encoding marks. `entries` are the file's own, by line."""
     for before, entry in pairwise(entries):
         if entry.item.id < before.item.id:
-            cause = f"is not sorted by id: `{before.item.id}` stands above it"
+            cause = f"is not sorted by id: `{before.item.id}` comes before it"
             yield Problem(entry.finding("unformatted", cause, _FMT), "order")
     ragged = b"\n" + content
     places = {

@@ -13,7 +13,7 @@ from goldspan.core.text.messages import first_few
 from goldspan.core.text.sentences import sentences
 from goldspan.features.check.rules.problem import Problem
 
-_ONE_SIDE = "Put them on one side or retire one; leave new items in the inbox for `goldspan split` to place."
+_ONE_SIDE = "Put them in one split or retire one; leave new items in the inbox for `goldspan split` to place."
 _DISTINCT = (
     "Retire or reword one. If they differ in wording and in meaning, "
     "list the other's id in the dev item's `distinct_from`."
@@ -58,7 +58,7 @@ def _straddling(
     )
     through = first_few([f"`{entry.item.id}` ({entry.split})" for entry in bridges]) if bridges else ""
     remedy = (
-        f"See `derived_from` of {through}: it must not name items of both sides." if through else _ONE_SIDE
+        f"See `derived_from` of {through}: it must not name items of both splits." if through else _ONE_SIDE
     )
     for entry in [entry for entry in members if entry.item.id in fresh] or min(sides.values(), key=len):
         other = "dev" if entry.split == "holdout" else "holdout"
@@ -118,7 +118,7 @@ def _pieces(text: str) -> set[str]:
 def training_leak(entry: Entry, file: str, line: int) -> Problem:
     """The problem of a question that stands in a training file."""
     remedy = "Take it out of that file, or move the item to dev."
-    return Problem(entry.finding("leak-training", f"its question stands at {file}:{line}", remedy), file)
+    return Problem(entry.finding("leak-training", f"its question appears at {file}:{line}", remedy), file)
 
 
 def predates(entry: Entry, cutoff: str | None) -> bool:

@@ -61,7 +61,7 @@ def release_deleted(name: str, version: str) -> Problem:
 
 def unfit_for_release(judged: Collection[Judged], *, allow_model_labels: bool) -> Iterator[Problem]:
     """Reports the ready items that are under review, or held out with a lead or only a model's label."""
-    remedy = "Run `goldspan review start` to confirm, mend or retire it, and lock after that."
+    remedy = "Run `goldspan review start` to confirm, correct or retire it, and lock after that."
     for entry in (one.entry for one in judged if one.state == "review"):
         yield Problem(entry.finding("release-under-review", "is under review, so cannot be released", remedy))
     for one in (one for one in judged if one.state == "ok" and one.entry.split == "holdout"):

@@ -25,7 +25,7 @@ def personal_data(entry: Entry, allowed: Collection[str]) -> Iterator[Problem]:
     for field, text in _own_words(entry.item):
         for hit in find_personal_data(text, _KINDS):
             if (value := "".join(words(text[hit.start : hit.end]))) not in public:
-                cause = f"`{field}` holds {_KINDS[hit.kind]} at character {hit.start + 1}"
+                cause = f"`{field}` contains {_KINDS[hit.kind]} at character {hit.start + 1}"
                 yield Problem(entry.finding("personal-data", cause, _REMEDY), value)
 
 

@@ -27,12 +27,15 @@ _metric_option = partial(click.option, "--metric", callback=options.metric_name)
 
 @click.command()
 @click.argument("paths", metavar="A B", type=click.Path(path_type=Path), nargs=-1, required=True)
-@_metric_option(help="What decides. By default `pass`, or recall without answers.")
+@_metric_option(help="The metric that decides. By default `pass`, or recall if there are no answers.")
 @click.option(
-    "--k", "-k", type=click.IntRange(1, 10_000), help="For runs. By default a saved result's, or `scoring.k`."
+    "--k",
+    "-k",
+    type=click.IntRange(1, 10_000),
+    help="Score a run's top K passages. By default, the other result's K, or `scoring.k`.",
 )
 @click.option(
-    "--shared", is_flag=True, help="Across versions of testset or corpus, use the items that both have."
+    "--shared", is_flag=True, help="If the testset or corpus has changed, compare the items that both have."
 )
 @click.option(
     "--rank", is_flag=True, help="Have judges order the answers of two or more runs. Needs no references."
@@ -62,9 +65,11 @@ def compare(
 ) -> None:
     """Say whether B really differs from A. Each is a run, a result, or the name of a saved result.
 
-    Exits 1 if a gate on change fails.
+    Exits 1 if B fails a gate that compares it with A.
 
-    Example: goldspan compare v1 manifests/runs/http-main-dev.jsonl
+    \b
+    Example:
+      goldspan compare v1 manifests/runs/http-main-dev.jsonl
     """
     from goldspan.features.evaluate import compare as workflow
     from goldspan.features.evaluate.render.comparisons import comparison_text, ranking_text
@@ -111,7 +116,7 @@ def _write_page(path: Path, found: "Comparison", *sides: "Result") -> None:
 @click.command()
 @click.argument("judge", type=EXISTING_FILE)
 @click.argument("human", type=EXISTING_FILE)
-@_metric_option(help="Of a saved result. By default `correctness`, or else `pass`.")
+@_metric_option(help="The metric of a saved result. By default `correctness`, or else `pass`.")
 @click.option("--relevant", type=click.IntRange(1), help="The lowest grade that counts as yes. For qrels, 1.")
 @encoding_option
 @format_option()
@@ -122,6 +127,10 @@ def calibrate(
 
     Each is TREC qrels, or a table with `id` and `label`; JUDGE may also be a saved result. People must have
     labelled a random sample of what the judge did.
+
+    \b
+    Example:
+      goldspan calibrate manifests/results/run.json labels.xlsx --metric correctness
     """
     from goldspan.features.evaluate import calibrate as workflow
     from goldspan.features.evaluate.render.comparisons import calibration_text

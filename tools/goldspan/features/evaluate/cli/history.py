@@ -8,13 +8,17 @@ from goldspan.services.terminal.options import emit, format_option, testset_opti
 
 
 @click.command()
-@click.option("--split", type=click.Choice(SPLITS), default="dev", show_default=True, help="Whose history.")
+@click.option(
+    "--split", type=click.Choice(SPLITS), default="dev", show_default=True, help="The split to list."
+)
 @testset_option
 @format_option()
 def history(split: Split, testset: str, form: str) -> None:
     """List the earlier results and runs, oldest first. `compare` takes a result's name or file.
 
-    Example: goldspan history --split holdout
+    \b
+    Example:
+      goldspan history --split holdout
     """
     from goldspan.features.evaluate.history import past_results, past_runs
     from goldspan.features.evaluate.render.history import history_text

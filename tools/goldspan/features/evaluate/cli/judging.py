@@ -55,7 +55,9 @@ def judge() -> None:
 @force_option
 @format_option()
 def sample(result: Path, output: Path, size: int, seed: int, metric: _Metric, force: bool, form: str) -> None:
-    """Write a random sample of the answers in RESULT as a sheet for people to label.
+    """Write a sheet of answers for people to label.
+
+    The answers are a random sample of RESULT.
 
     \b
     Example:
@@ -107,9 +109,10 @@ def fit(
     encoding: str,
     form: str,
 ) -> None:
-    """Fit the judge NAME to people's LABELS on the answers in RESULT, and write it under judges/.
+    """Fit a judge to people's labels.
 
-    LABELS is a table with `id` and `label`, such as the sheet of `judge sample`.
+    LABELS is a table with `id` and `label` for answers in RESULT, such as the sheet of `judge sample`.
+    The judge is written to judges/NAME/.
 
     \b
     Example:

@@ -18,7 +18,7 @@ split_option = click.option(
     type=click.Choice(SPLITS),
     default="dev",
     show_default=True,
-    help="The holdout must match a release, and each score of it is logged.",
+    help="The split to use. The holdout must match a release, and each use is logged.",
 )
 qrels_option = click.option(
     "--qrels", type=EXISTING_FILE, help="Score against these TREC judgments instead. Needs no repository."

@@ -21,9 +21,13 @@ if TYPE_CHECKING:
 @click.option("--dry-run", is_flag=True, help="Only show what would be proposed.")
 @format_option()
 def propose(result: Path, top: int, dry_run: bool, form: str) -> None:
-    """Queue as alternatives the passages that a system ranked high and that state the answer.
+    """Propose alternatives from a system's top passages.
 
-    RESULT is what `score` saved. For example: `goldspan review propose manifests/results/mine.json`.
+    Passages that state the answer go to the queue. RESULT is a file that `score` saved.
+
+    \b
+    Example:
+      goldspan review propose manifests/results/mine.json
     """
     from goldspan.features.evaluate.missed import propose_from
 

@@ -44,11 +44,13 @@ def report(
 ) -> None:
     """Write RESULT, a saved result or a run, as one HTML page, and print its path.
 
-    By default, the split's latest result or run, or else that of the built-in BM25.
+    By default it takes the split's latest result or run, or else runs the built-in BM25. With --testset
+    alone, it writes a page of the testset itself.
 
-    Example: goldspan report -o scores.html
-
-    Example, for the page of the testset: goldspan report --testset
+    \b
+    Example:
+      goldspan report -o scores.html
+      goldspan report --testset
     """
     from goldspan.features.evaluate.compare import project_if_any
     from goldspan.services.repository.files import write_atomically

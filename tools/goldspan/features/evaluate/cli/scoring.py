@@ -40,7 +40,9 @@ def run(
 
     A run that was stopped, or in which some questions failed, goes on where it left off.
 
-    Example: goldspan run --system my_rag:ask
+    \b
+    Example:
+      goldspan run --system my_rag:ask
     """
     from goldspan.features.evaluate.run import run_system
     from goldspan.features.evaluate.score import open_scoring_set
@@ -78,14 +80,14 @@ def run(
     "ranks",
     type=click.IntRange(1, 10_000),
     multiple=True,
-    help="One more rank to score at. The first replaces `scoring.k`.",
+    help="Score the top K passages, in place of `scoring.k`. Repeat it for more ranks.",
 )
 @options.judge_option
 @click.option("--save", metavar="NAME", help="Also write a summary with no text under scores/, to commit.")
 @click.option(
     "--baseline",
     metavar="NAME",
-    help="The saved result or file to hold this one to. By default, `gates.baseline`.",
+    help="The earlier result that the gates compare with. By default, `gates.baseline`.",
 )
 @click.option("--all", "everything", is_flag=True, help="Show every metric, slice and failure.")
 @click.option("--output", "-o", type=WRITTEN, help="Save the result here, not under manifests/results/.")
@@ -110,7 +112,9 @@ def score(
 ) -> None:
     """Score RUN, a JSONL or TREC file, and assign each failure to a layer. Exits 1 if a gate fails.
 
-    Example: goldspan score manifests/runs/bm25-main-dev.jsonl --save v1
+    \b
+    Example:
+      goldspan score manifests/runs/bm25-main-dev.jsonl --save v1
     """
     from goldspan.features.evaluate.render.scores import result_text
     from goldspan.features.evaluate.results import result_json, save_result

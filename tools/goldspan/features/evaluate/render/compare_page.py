@@ -24,7 +24,7 @@ _CHANGES = {
     "same": Badge("same"),
     "not compared": Badge("not compared", "doubt"),
 }
-_SUMMARY = "A saved summary holds no answers or passages."
+_SUMMARY = "A saved summary contains no answers or passages."
 
 
 class _Side:

@@ -27,7 +27,7 @@ def comparison_text(found: Comparison, markdown: bool = False) -> str:
         f"B: {found.b}",
         f"{verdict} in {found.metric}: {found.difference:+.4f} (p = {found.p_value:.4f}).",
         f"These {tested} can detect a difference of about {found.detectable:.3f}.",
-        f"Left out: {counted(len(found.left_out), 'item')} stale, changed or on one side only."
+        f"Left out: {counted(len(found.left_out), 'item')} stale, changed or in one result only."
         if found.left_out
         else "",
         *found.notes,

@@ -6,7 +6,7 @@ from goldspan.features.evaluate.rules.result import Basis, Blame
 _METRICS = {
     "pass": "items with no failure",
     "recall": "share of the evidence that was retrieved",
-    "precision": "passages that hold evidence",
+    "precision": "passages that contain evidence",
     "hit_rate": "items with some evidence retrieved",
     "ndcg": "how early the evidence comes",
     "all_evidence": "items with all their evidence retrieved",
@@ -21,7 +21,7 @@ _METRICS = {
     "quantities": "the reference's amounts and dates that are stated",
     "grounded_quantities": "the answer's amounts and dates that were retrieved",
     "no_forbidden_claim": "answers with no forbidden claim",
-    "citation_precision": "citations that hold evidence",
+    "citation_precision": "citations that contain evidence",
     "citation_recall": "share of the evidence that is cited",
     "exact_match": "answers with the very words of the reference",
     "f1": "words shared with the reference",
@@ -33,7 +33,7 @@ _METRICS = {
     "context_recall": "share of the reference judged to be retrieved",
 }
 LAYERS: dict[Blame, tuple[str, str]] = {
-    "ingestion": ("No chunk holds the evidence.", "Mend the parser or the chunker."),
+    "ingestion": ("No chunk contains the evidence.", "Fix the parser or the chunker."),
     "retrieval": ("The evidence was not retrieved.", "Try another search, chunk size or k."),
     "generation": ("The answer is wrong.", "Look at the prompt and the model."),
     "behavior": ("It answered or declined wrongly.", "Tell the model when to decline."),

@@ -9,8 +9,8 @@ from goldspan.features.evaluate.rules.metrics import headline, usage_text
 from goldspan.features.evaluate.rules.result import ItemScore, Result, StaleItem
 from goldspan.services.pages.items import HIGH_RISK, Badge, ItemPart, PageItem, asking_parts
 
-_WITHHELD = "Its answers and reasons are withheld, since they may hold confidential or restricted text."
-_IN_DOUBT = "New text bears on this item, so the label may be at fault. See `goldspan review list`."
+_WITHHELD = "Its answers and reasons are withheld, since they may contain confidential or restricted text."
+_IN_DOUBT = "New text may affect this item, so the label may be at fault. See `goldspan review list`."
 
 
 def result_rows(texts: ResultTexts) -> list[PageItem]:

@@ -47,7 +47,7 @@ def _found_badge(found: EvidenceFound, k: int) -> Badge:
     if found.share == 1:
         return Badge("retrieved", "good")
     if not found.in_chunks:
-        return Badge("no chunk holds it", "ingestion")
+        return Badge("no chunk contains it", "ingestion")
     return Badge(
         f"only {min(found.share, 0.99):.0%} retrieved" if found.share else f"not in the top {k}", "bad"
     )

@@ -153,7 +153,7 @@ def _placement_line(result: Result) -> str:
     if (placement := result.placement) is None:
         return ""
     counts = (
-        f"Of {counted(placement.passages, 'retrieved passage')}, the corpus holds "
+        f"Of {counted(placement.passages, 'retrieved passage')}, the corpus contains "
         f"{placement.partly_placed:,} only in part and {placement.unplaced:,} not at all."
     )
     if not placement.lowered:

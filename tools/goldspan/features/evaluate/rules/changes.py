@@ -52,7 +52,7 @@ def change_gates(
 def _regression(name: str, allowed: float, found: Difference | None) -> Gate:
     """A gate is chosen beforehand, so its test is not corrected for the other metrics."""
     if found is None:
-        return Gate(name=f"regression: {name}", passed=False, detail="was not measured on both sides")
+        return Gate(name=f"regression: {name}", passed=False, detail="was not measured in both results")
     detail = f"changed by {found.difference:+.4f} (p = {found.p_value:.3f}); a real drop may be {allowed:g}"
     passed = found.verdict != "worse" or -found.difference <= allowed
     return Gate(name=f"regression: {name}", passed=passed, detail=detail)
@@ -60,7 +60,7 @@ def _regression(name: str, allowed: float, found: Difference | None) -> Gate:
 
 def _growth(name: str, allowed: float, found: Difference | None) -> Gate:
     if found is None:
-        return Gate(name=f"growth: {name}", passed=False, detail="was not recorded on both sides")
+        return Gate(name=f"growth: {name}", passed=False, detail="was not recorded in both results")
     change = f"{found.difference / found.a:+.0%}" if found.a else f"{found.difference:+g}"
     detail = f"the mean changed by {change} (p = {found.p_value:.3f}); a real rise may be {allowed:.0%}"
     passed = found.verdict != "worse" or found.difference <= allowed * found.a
@@ -100,7 +100,7 @@ def _new_failures(a: Result, b: Result, slice_name: str, most: int, settings: Ga
 def _unlike(a: Result, b: Result) -> str:
     """Says why passing means another thing in B, if it does."""
     if ("behavior" in a.metrics) != ("behavior" in b.metrics):
-        return "only one side has answers"
+        return "only one result has answers"
     if a.k != b.k and "behavior" not in b.metrics:
         return f"the baseline was scored with the top {a.k}, and this with the top {b.k}"
     dropped = [name for name in DECIDING if name in a.judged and name not in b.judged]

@@ -76,7 +76,7 @@ def compare_results(
     metric = metric or _main_metric(a, b, found)
     if metric not in found:
         remedy = f"{did_you_mean(metric, list(found))}Both have: {', '.join(found)}."
-        raise InputError.of("unknown-metric", f"`{metric}` was not measured on both sides", remedy)
+        raise InputError.of("unknown-metric", f"`{metric}` was not measured in both results", remedy)
     gates = tuple(change_gates(a, b, pairs, found | usage, settings))
     both, main = {item.id for item, _ in pairs}, found[metric]
     pairs = [pair for pair in pairs if all(metric in item.metrics for item in pair)]
@@ -128,11 +128,13 @@ def _version_notes(a: Result, b: Result, shared: bool) -> tuple[str, ...]:
         )
     notes = [f"The {name} differs between the two." for name in differing]
     if a.versions.chunking != b.versions.chunking:
-        notes.append("The chunking differs: k larger chunks hold more text, so read char_iou beside recall.")
+        notes.append(
+            "The chunking differs: k larger chunks contain more text, so read char_iou beside recall."
+        )
     if a.k != b.k:
         notes.append(f"A was scored with the top {a.k} passages, and B with the top {b.k}.")
     if ("behavior" in a.metrics) != ("behavior" in b.metrics):
-        notes.append("Only one side has answers, so `pass` does not mean the same on both.")
+        notes.append("Only one result has answers, so `pass` does not mean the same in both.")
     return tuple(notes)
 
 

@@ -189,8 +189,8 @@ def _blame(
         return None, []
     missed = [entry for entry, one in zip(case.entries, found, strict=True) if one.share < 1]
     if lost := [entry for entry in missed if not any(gold.in_chunks for gold in entry)]:
-        return "ingestion", [f"no chunk holds the evidence in {lost[0][0].place.doc_id}", *faults]
+        return "ingestion", [f"no chunk contains the evidence in {lost[0][0].place.doc_id}", *faults]
     if missed:
         held = f"{len(found) - len(missed)} of {len(found)}"
-        return "retrieval", [f"the top {k} hold {held} passages of evidence in full", *faults]
+        return "retrieval", [f"the top {k} contain {held} passages of evidence in full", *faults]
     return ("behavior" if behavior.faults else "generation" if faults else None), faults

@@ -30,10 +30,10 @@ def placement_warnings(run: Run, cases: Sequence[AnsweredItem]) -> Iterator[Find
     """Names the items with a passage that has no place, and those that a partly placed one may have cost."""
     placed = [(case, _shares_placed(run, case)) for case in cases]
     unplaced = [case.item.id for case, own in placed if 0 in own]
-    what = "retrieved text that the corpus does not hold"
+    what = "retrieved text that the corpus does not contain"
     yield from caution("unplaced-passage", what, unplaced, f"Such a passage earns nothing. {_WHY}")
     in_part = [case.item.id for case, own in placed if any(0 < s < 1 for s in own) and _lacks_evidence(case)]
-    what = "retrieved text that the corpus holds only in part"
+    what = "retrieved text that the corpus contains only in part"
     yield from caution("partly-placed-passage", what, in_part, f"Only that part earns anything. {_WHY}")
 
 

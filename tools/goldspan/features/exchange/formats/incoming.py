@@ -133,7 +133,7 @@ def only_file(path: Path, *patterns: str) -> Path:
         return path
     found = next(filter(None, (sorted(path.glob(pattern)) for pattern in patterns)), [])
     if len(found) != 1:
-        cause = f"holds {', '.join(file.name for file in found[:10]) or f'no {patterns[-1]} file'}"
+        cause = f"contains {', '.join(file.name for file in found[:10]) or f'no {patterns[-1]} file'}"
         raise InputError.of("usage", cause, "Give the path of the one file to import.", file=path)
     return found[0]
 

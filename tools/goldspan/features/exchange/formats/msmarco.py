@@ -72,7 +72,7 @@ def _files(path: Path) -> dict[str, Path]:
         if role and file.is_file() and (role != "answers" or path.is_dir() or "references" in file.name):
             found.setdefault(role, []).append(file)
     if path.is_dir() and (several := next((files for files in found.values() if len(files) > 1), None)):
-        cause = f"holds {', '.join(file.name for file in several[:10])}"
+        cause = f"contains {', '.join(file.name for file in several[:10])}"
         raise InputError.of("usage", cause, "Give the path of the file of queries to import.", file=path)
     return {
         role: max(files, key=lambda file: SequenceMatcher(None, file.name, path.name).ratio())

@@ -65,7 +65,7 @@ def _rows(path: Path, request: ImportRequest, batch: Batch) -> Iterator[Row]:
     answers = read_json(beside, request.encoding) if path.name == _QUESTIONS and beside.is_file() else {}
     if not isinstance(answers, dict) or not all(isinstance(answer, dict) for answer in answers.values()):
         raise InputError.of(
-            "schema", "must hold an object for each question's id", "Correct it.", file=beside
+            "schema", "must contain an object for each question's id", "Correct it.", file=beside
         )
     for row in request.rows(path, _COLUMNS):
         answer = answers.pop(row.text("id"), {})

@@ -71,6 +71,8 @@ def _quote(answer: _Answer, context: str, name: str, base: int) -> Quote:
     text, start = clean(answer.text), verified_start(context, answer.text, answer.answer_start)
     if start is None:
         if (count := clean(context).count(text)) != 1:
-            return Quote(text, name, fault=f"its offset is wrong, and its paragraph holds it {count} times")
+            return Quote(
+                text, name, fault=f"its offset is wrong, and its paragraph contains it {count} times"
+            )
         start = clean(context).index(text)
     return Quote(text, name, base + start)

@@ -76,9 +76,7 @@ def _chunk_ids(row: Row, match: Match | None) -> list[list[str]]:
     said: dict[str, Match] = {"1": "any", str(len(ids)): "all"}
     match = match or said.get(row.text("required_chunks_count"))
     if len(ids) > 1 and match is None:
-        remedy = (
-            "Say what they mean: --match all if the answer needs them all, --match any if any one serves."
-        )
+        remedy = "Say what they mean: --match all if the answer needs them all, --match any if one is enough."
         raise row.error(f"has {len(ids)} chunk ids", remedy)
     return entries(ids, match or "all")
 

@@ -158,7 +158,7 @@ def _own_cause(one: Traced) -> Cause:
     if anchor.verdict in _LOST:
         moved = anchor.place.doc_id if anchor.place and anchor.text == anchor.span.quote else doc_id
         label = _LOST[anchor.verdict].format(doc_id)
-        label += f", and the same words stand in {moved}" if moved != doc_id else ""
+        label += f", and the same words appear in {moved}" if moved != doc_id else ""
         return Cause(_id(anchor.verdict, [doc_id, moved]), "other", label)
     words = anchor.change and (anchor.change.removed, anchor.change.added)
     return Cause(_id(anchor.reason, [doc_id, words]), "other", f"in {doc_id}, {anchor.reason}")

@@ -80,7 +80,7 @@ def _beyond_the_evidence(judged: Judged, item: Item) -> Iterator[Impact]:
     if judged.access_problem:
         yield Impact(True, "the asker's rights no longer fit the expected behaviour")
     if judged.new_text and judged.state == "ok":
-        yield Impact(False, "new text may bear on it")
+        yield Impact(False, "new text may affect it")
 
 
 def _conflicts(judged: Judged) -> list[ChangedPart]:

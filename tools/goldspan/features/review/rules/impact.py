@@ -55,7 +55,7 @@ def impact_of(item: Item, traced: Traced) -> Impact:
         if why := next(_warnings(item, part, edits, anchor.text), ""):
             return Impact(True, why)
     if _is_in_other_company(traced, by_part):
-        return Impact(True, "the same words stand in another section, among other text, and may be a repeat")
+        return Impact(True, "the same words appear in another section, among other text, and may be a repeat")
     if traced.unseen:
         return Impact(True, "something that the evidence depends on changed")
     if any(rename.count_in(answer_of(item)) for rename in traced.renames):
@@ -123,10 +123,10 @@ def _without_sure_place(item: Item, traced: Traced) -> Impact:
     doc_id, copies = anchor.place.doc_id if anchor.place else "", getattr(anchor.span.context, "copies", ())
     moved = doc_id not in (anchor.span.doc_id, *copies) and not is_archive(doc_id)
     if part and not edits and (moved or anchor.verdict == "ambiguous"):
-        return Impact(False, "the same words stand in another place")
+        return Impact(False, "the same words appear in another place")
     if anchor.verdict == "deleted":
         return Impact(True, "the evidence is gone")
-    return Impact(True, "the evidence no longer stands as it was pinned")
+    return Impact(True, "the evidence has changed since it was pinned")
 
 
 def _joins_the_quote(part: ChangedPart) -> bool:

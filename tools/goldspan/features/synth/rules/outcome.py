@@ -21,10 +21,10 @@ REASONS: dict[str, str] = {
     "not_negated": "the question is neither negated nor rhetorical",
     "premise_not_false": "no false premise is named, or the evidence states it",
     "holdout": "the item belongs to the holdout; --holdout varies it too",
-    "not_ready": "the item is a draft, retired, under review, or tied to both sides",
+    "not_ready": "the item is a draft, retired, under review, or tied to both splits",
     "confidential": "the evidence is confidential, so it goes to no LLM",
     "nothing_to_attack": "the attack needs an `answer` item with evidence",
-    "no_partner": "no other item of its side, asker and language has distant evidence",
+    "no_partner": "no other item of its split, asker and language has distant evidence",
     **{str(cause): meaning for cause, meaning in CAUSES.items()},
 }
 

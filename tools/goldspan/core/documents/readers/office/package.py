@@ -49,7 +49,7 @@ class OfficePackage:
         for name in self.linked("", "officeDocument") or [_USUAL_MAIN_PARTS[tag]]:
             if (root := self.xml(name)).tag == tag:
                 return name, root
-        raise ValueError(f"it holds no {tag}")
+        raise ValueError(f"it contains no {tag}")
 
     def xml(self, name: str) -> Element:
         """Parses a part. Names lose their namespace, and links to other parts are named `r:id` and so on."""
