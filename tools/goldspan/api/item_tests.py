@@ -11,10 +11,11 @@ from goldspan.api.items import ResolvedItem, chosen_entries, resolved_item
 from goldspan.api.repository import open as open_repository
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import Risk, Split
+from goldspan.core.model.framework_objects import reply_fields
 from goldspan.core.model.record import Record, validate
 from goldspan.core.model.run import Reply
 from goldspan.features.evaluate.asking import request_of
-from goldspan.features.evaluate.functions import calling, function_name
+from goldspan.features.evaluate.functions import as_function, calling, function_name
 from goldspan.features.evaluate.rules.evidence import shares
 from goldspan.features.evaluate.rules.result import ItemScore
 from goldspan.features.evaluate.score import open_scoring_set
@@ -42,8 +43,9 @@ class ItemTest:
         `system` is a function or coroutine function to ask, or the reply that one gave.
         """
         __tracebackhide__ = True
+        system = as_function(system)
         given = calling(system)(self.request) if callable(system) else system
-        fields = {"retrieved": given} if isinstance(given, list | tuple) else given
+        fields = reply_fields(given)
         if not isinstance(fields, Mapping):
             raise wrong_type("reply", given, "a list of passages, or a dictionary with `retrieved`")
         reply = validate(Reply, {**fields, "id": self.item.id})

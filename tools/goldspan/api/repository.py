@@ -87,9 +87,10 @@ class Repository:
     ) -> Scores:
         """Asks a system every question and scores the replies, as `goldspan run` and `goldspan score` do.
 
-        `ask` is a function, a coroutine function, or what `--system` takes. A question on which it raises
-        scores zero, and is listed in `failures`. `resume=True` keeps the replies of an unfinished run
-        of the same name. The other arguments are those of `score`, and `run.concurrency`.
+        `ask` is a function, a coroutine function, a LangChain or LlamaIndex retriever, or what `--system`
+        takes. A question on which it raises scores zero, and is listed in `failures`. `resume=True` keeps
+        the replies of an unfinished run of the same name.
+        The other arguments are those of `score`, and `run.concurrency`.
         """
         given = {"split": split, "k": k, "judges": judges, "name": name, "concurrency": concurrency}
         options = validate(ScoringArguments, given | {"metrics": metrics, "save": save, "baseline": baseline})

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import (
+    AfterValidator,
     AliasChoices,
     AliasPath,
     BeforeValidator,
@@ -19,7 +20,8 @@ from pydantic import (
 )
 
 from goldspan.core.model.chunk import Place
-from goldspan.core.model.evidence import DocId, Offset, Text
+from goldspan.core.model.evidence import Offset, Text
+from goldspan.core.model.framework_objects import plain_passages
 from goldspan.core.model.item import AnyCase, Behavior, JsonObject
 from goldspan.core.model.record import Record
 
@@ -34,11 +36,16 @@ class _FromSystem(Record):
     model_config = ConfigDict(extra="ignore", coerce_numbers_to_str=True)
 
 
+def _document_name(name: str | None) -> str | None:
+    """A system may know a document by an address, or by a path on another machine."""
+    return (name or "").replace("\\", "/").removeprefix("./") or None
+
+
 class Passage(_FromSystem):
     """A chunk's id, a span or a text. Whatever is given beside the first is checked against it."""
 
     chunk_id: str | None = Field(None, validation_alias=AliasChoices("chunk_id", "chunk_uuid", "id", "uuid"))
-    doc_id: DocId | None = None
+    doc_id: Annotated[str | None, AfterValidator(_document_name)] = None
     start_char: Offset | None = Field(None, validation_alias=AliasChoices("start_char", "start"))
     end_char: Offset | None = Field(None, validation_alias=AliasChoices("end_char", "end"))
     text: str | None = Field(None, validation_alias=AliasChoices("text", "quote", "content", "page_content"))
@@ -109,13 +116,13 @@ class Reply(_FromSystem):
 
     id: Text
     retrieved: Annotated[
-        list[PassageReference], BeforeValidator(lambda value: [] if value is None else value)
+        list[PassageReference], BeforeValidator(lambda value: [] if value is None else plain_passages(value))
     ]
     answer: str | None = None
     behavior: Annotated[Behavior | None, AnyCase, BeforeValidator(lambda value: value or None)] = Field(
         None, validation_alias=AliasChoices("behavior", "behaviour")
     )
-    citations: list[Annotated[PassageReference, BeforeValidator(_cited)]] | None = None
+    citations: Annotated[list[Annotated[PassageReference, BeforeValidator(_cited)]] | None, BeforeValidator(plain_passages)] = None
     system: str | None = Field(None, description="The system's name. By default, the file's.")
     made_with_chunking: JsonObject | None = Field(None, description="Written by `run`, on the first line.")
     latency_ms: _Amount = None

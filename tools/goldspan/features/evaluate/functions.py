@@ -36,7 +36,7 @@ def imported_function(target: str, root: Path, code: str) -> Iterator[Callable[.
 def _imported(module: str, name: str, code: str) -> Callable[..., object]:
     importlib.invalidate_caches()
     try:
-        function: Callable[..., object] = getattr(importlib.import_module(module), name)
+        function: Callable[..., object] = as_function(getattr(importlib.import_module(module), name))
         inspect.signature(function)
     except (Exception, SystemExit) as error:
         cause = f"cannot load `{module}:{name}`: {type(error).__name__}: {error}"
@@ -45,6 +45,20 @@ def _imported(module: str, name: str, code: str) -> Callable[..., object]:
         )
         raise InputError.of(code, cause, remedy) from None
     return function
+
+
+def as_function(system: Any) -> Any:
+    """Makes a function of a retriever, query engine or chain. Anything else is given back as it is."""
+    # A query engine can retrieve too, so `query` comes first.
+    methods = (getattr(system, name, None) for name in ("invoke", "query", "retrieve"))
+    if callable(system) or not (method := next(filter(callable, methods), None)):
+        return system
+
+    def ask(question: str) -> object:
+        return method(question)
+
+    ask.__name__ = type(system).__name__
+    return ask
 
 
 def function_name(function: Callable[..., object]) -> str:
@@ -60,6 +74,7 @@ def calling(
     A function with a parameter `question` gets the request's fields by name. A coroutine runs on `loop`, or
     else on a loop in another thread, so the caller may itself be inside a running loop.
     """
+    function = as_function(function)
     try:
         parameters = inspect.signature(function).parameters
     except (TypeError, ValueError) as error:

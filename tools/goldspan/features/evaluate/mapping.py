@@ -8,12 +8,16 @@ import jmespath
 from jmespath.exceptions import JMESPathError
 
 from goldspan.core.model.errors import Finding, InputError
+from goldspan.core.model.item import Item
+from goldspan.core.text.messages import quoted
+from goldspan.features.evaluate.rules.cautions import caution
 from goldspan.core.model.record import did_you_mean
 from goldspan.core.model.run import Reply
 from goldspan.features.evaluate.settings import RunSettings
 from goldspan.services.repository.project import PARAMS
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_ERROR_TEXT = jmespath.compile("error.message || error || (code && message)")
 _NAMES = ("id", "question", "history", "messages", "asker", "role", "scopes")
 
 
@@ -49,6 +53,8 @@ class FieldMapping:
         found = {name: path.search(body) for name, path in self._paths.items()}
         if found.get("retrieved", ()) is None:
             has = f"has the fields {', '.join(body)}" if isinstance(body, dict) else "is no object"
+            said = _ERROR_TEXT.search(body)
+            has += f" and says {quoted(said)}" if isinstance(said, str) else ""
             raise ValueError(f"`run.reply.retrieved` finds nothing in the reply, which {has}")
         return (body if isinstance(body, dict) else {}) | found
 
@@ -59,6 +65,17 @@ def empty_fields(settings: RunSettings, replies: Collection[Reply]) -> Iterator[
         if all(getattr(reply, name) in (None, []) for reply in replies):
             cause = f"`run.reply.{name}` found nothing in any reply"
             yield Finding("empty-field", cause, f"Check the path `{path}`.", PARAMS, severity="warning")
+
+
+def unsent_fields(settings: RunSettings, items: Collection[Item]) -> Iterator[Finding]:
+    """Warns of items whose earlier turns or asker the request has no place for."""
+    if settings.request is None:
+        return
+    used = _placeholders(settings.request)
+    for field, names in (("history", {"history", "messages"}), ("asker", {"asker", "role", "scopes"})):
+        ids = [] if used & names else [item.id for item in items if getattr(item, field)]
+        remedy = f'They may fail for that reason. If the application takes it, put "{{{field}}}" in `run.request`.'
+        yield from caution("unsent-field", f"asked without the {field}", ids, remedy)
 
 
 def _compiled(name: str, path: str) -> Any:

@@ -16,7 +16,7 @@ from goldspan.features.evaluate import bm25
 from goldspan.features.evaluate.asking import ask_all, kept_replies
 from goldspan.features.evaluate.cases import ScoringSet, ready_entries
 from goldspan.features.evaluate.history import keep_run
-from goldspan.features.evaluate.mapping import empty_fields
+from goldspan.features.evaluate.mapping import empty_fields, unsent_fields
 from goldspan.features.evaluate.results import RUNS
 from goldspan.features.evaluate.score import scoring_settings
 from goldspan.features.evaluate.settings import RunSettings
@@ -63,7 +63,7 @@ def run_system(
     concurrency: int | None = None,
 ) -> RunOutcome:
     """Asks the system every ready question of the split, and writes the run file."""
-    project, settings = scoring_set.project, scoring_set.project.settings(RunSettings)
+    project, settings = scoring_set.project, scoring_set.project.settings(RunSettings).with_preset
     if "://" in settings.system:
         remedy = "Write `system: http`, and put the address in GOLDSPAN_SYSTEM_URL."
         raise InputError.of("schema", "`run.system` is an address", remedy, file=PARAMS)
@@ -94,13 +94,13 @@ def run_system(
             remedy = (
                 "No question got a reply. A system is given one object with `id`, `question`, `history` "
                 "and `asker`, and returns one with `retrieved`. For an endpoint with other fields, "
-                "set `run.request` and `run.reply` in params.yaml."
+                "set `run.preset`, or `run.request` and `run.reply` in params.yaml."
             )
             raise InputError.of("system-failed", failures[item_id], remedy, item_id=item_id)
         _write(scoring_set, path, name, replies.values())
         if not failures:
             journal.unlink()
-    warnings = tuple(empty_fields(settings, replies.values())) if mapped else ()
+    warnings = (*empty_fields(settings, replies.values()), *unsent_fields(settings, items)) if mapped else ()
     return RunOutcome(str(path), name, len(replies), len(kept), failures, warnings)
 
 

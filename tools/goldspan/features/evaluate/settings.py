@@ -9,6 +9,7 @@ from goldspan.core.model.item import JsonObject
 from goldspan.core.model.record import digest_of
 from goldspan.core.model.run import UsageName
 from goldspan.core.model.settings import Settings, Share
+from goldspan.features.evaluate.presets import PRESETS, PresetName
 from goldspan.features.evaluate.rules.metrics import (
     EVERY_ITEM,
     JUDGED,
@@ -23,6 +24,7 @@ Floors = dict[MetricName, Share]
 Amount = Annotated[float, Field(ge=0)]
 Statistic = Literal["mean", "median", "p95", "max", "total"]
 ReplyField = Literal["retrieved", "answer", "behavior", "citations"] | UsageName
+HeaderName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]+$")]
 SliceOrAll = Annotated[str, AfterValidator(lambda name: name if name == EVERY_ITEM else checked_slice(name))]
 
 
@@ -38,12 +40,28 @@ class RunSettings(Settings):
     concurrency: int = Field(4, ge=1, le=256, description="Questions under way at once.")
     timeout: float = Field(120, gt=0, le=86400, description="Seconds to wait for an endpoint's reply.")
     retries: int = Field(2, ge=0, le=10, description="Further tries when an endpoint is busy or fails.")
+    preset: PresetName | None = Field(
+        None, description="The request and reply of a known application. The next two settings add to it."
+    )
     request: JsonObject | None = Field(
         None, description='The body that an endpoint takes, if it has its own: `{query: "{question}"}`.'
     )
     reply: dict[ReplyField, Text] = Field(
         {}, description='The JMESPath of each field in an endpoint\'s reply: `{retrieved: "sources[].text"}`.'
     )
+    headers: dict[HeaderName, Text] = Field(
+        {}, description="For each header, the environment variable that holds its value: `{api-key: RAG_KEY}`."
+    )
+
+    @property
+    def with_preset(self) -> Self:
+        """The same settings, with the preset's fields where `request` and `reply` give none."""
+        if self.preset is None:
+            return self
+        request, reply = PRESETS[self.preset]
+        return self.model_copy(
+            update={"request": request | (self.request or {}), "reply": {**reply, **self.reply}}
+        )
 
 
 class ScoringSettings(Settings):

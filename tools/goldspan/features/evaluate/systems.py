@@ -10,11 +10,13 @@ from typing import Any
 
 from goldspan.core.model import limits
 from goldspan.core.model.errors import InputError
+from goldspan.core.model.framework_objects import reply_fields
 from goldspan.core.model.jsonl import decode, parse_json
 from goldspan.core.model.retry import Attempts
 from goldspan.features.evaluate.functions import FUNCTION, calling, imported_function
 from goldspan.features.evaluate.mapping import FieldMapping
 from goldspan.features.evaluate.settings import RunSettings
+from goldspan.services.repository.project import PARAMS
 
 System = Callable[[dict[str, Any]], object]
 _URL = "GOLDSPAN_SYSTEM_URL"
@@ -60,7 +62,7 @@ def python_system(target: str, root: Path) -> Iterator[System]:
 def timed(reply: object, started: float) -> dict[str, Any]:
     """Gives a reply's fields with the time since `started`, unless the system reports its own latency."""
     latency = round((time.perf_counter() - started) * 1000, 2)
-    fields = {"retrieved": reply} if isinstance(reply, list | tuple) else reply
+    fields = reply_fields(reply)
     if not isinstance(fields, dict):
         raise SystemFailure(f"the reply is a {type(reply).__name__}, not an object with `retrieved`")
     return fields | {"latency_ms": latency} if fields.get("latency_ms") is None else fields
@@ -71,13 +73,10 @@ def http_system(system: str, settings: RunSettings) -> Iterator[System]:
     """Opens an HTTP endpoint as a system. A request is tried again if the server is busy or failing."""
     import httpx
 
-    url, key = address_of(system), os.environ.get(_KEY, "").strip()
+    url = address_of(system)
     if not re.fullmatch(r"https?://[^\s/]+(/\S*)?", url):
         raise InputError.of("no-system", f"{_URL if system == 'http' else url} is no http address", _FORMS)
-    if not (key.isascii() and key.isprintable()):
-        raise InputError.of("no-system", f"{_KEY} contains a character that no key has", "Set it again.")
-
-    mapping = FieldMapping(settings)
+    headers, mapping = _headers(settings), FieldMapping(settings)
 
     def ask(request: dict[str, Any]) -> object:
         attempts = Attempts(settings.retries)
@@ -98,11 +97,30 @@ def http_system(system: str, settings: RunSettings) -> Iterator[System]:
         raise SystemFailure(cause)
 
     with httpx.Client(
-        headers={"Authorization": f"Bearer {key}"} if key else {},
+        headers=headers,
         timeout=settings.timeout,
         limits=httpx.Limits(max_connections=settings.concurrency),
     ) as client:
         yield ask
+
+
+def _headers(settings: RunSettings) -> dict[str, str]:
+    headers = {"authorization": f"Bearer {key}"} if (key := _from_environment(_KEY)) else {}
+    for name, variable in settings.headers.items():
+        if not (value := _from_environment(variable)):
+            # The setting is not shown, since somebody may have written the key itself there.
+            cause = f"the environment variable that `run.headers.{name}` names is not set"
+            remedy = "Write the name of a variable there, and put the header's value in that variable."
+            raise InputError.of("no-system", cause, remedy, file=PARAMS)
+        headers[name.lower()] = value
+    return headers
+
+
+def _from_environment(variable: str) -> str:
+    value = os.environ.get(variable, "").strip()
+    if not (value.isascii() and value.isprintable()):
+        raise InputError.of("no-system", f"{variable} contains a character that no key has", "Set it again.")
+    return value
 
 
 def _body(pieces: Iterator[bytes], mapping: FieldMapping) -> object:
