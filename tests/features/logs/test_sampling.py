@@ -176,7 +176,7 @@ def test_a_mapping_an_encoding_and_a_count_column(repo):
     [
         ('{"said": "hello"}', "no `question` column"),
         ('{"query": "fine"}\n{"query": ', "log.jsonl:2"),
-        ('{"query": "fine", "count": "many"}', "not a whole number"),
+        ('{"query": "fine", "count": "1.200"}', "not a whole number"),
         ('{"query": "fine", "history": [7]}', "not a list of messages"),
         ("", "contains no questions"),
     ],

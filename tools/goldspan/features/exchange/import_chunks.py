@@ -71,6 +71,11 @@ def import_chunks(project: Project, request: ImportRequest, replace: bool = Fals
                 raise InputError.of("exists", "contains other chunks", remedy, file=copy)
     result.documents = sorted(file.removeprefix("corpus/") for file in edit.changed if file != copy)
     result.notes = _notes(project, result, [name for name in rebuilt if name in corpus])
+    if unnamed := sum(not chunk.chunk_id for chunk in dumped):
+        result.notes.append(
+            f"No id was found for {counted(unnamed, 'chunk')}, so each got a hash of its text. "
+            "If the dump has ids, name their field with --column id=NAME."
+        )
     if result.documents and any(chunk.may_be_shuffled for chunk in dumped):
         result.notes.append(
             "Chunks with random ids and no `position` or `start_char` were joined in the file's order, "

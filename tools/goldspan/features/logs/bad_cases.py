@@ -1,18 +1,21 @@
 """`badcase`: wrong answers, singly or from a feedback file, as regression items."""
 
+import shlex
 from collections.abc import Iterator, Sequence
+from typing import Any
 from dataclasses import dataclass, field, replace
 
 from goldspan.core.matching.search import find_quotes
-from goldspan.core.model.errors import InputError
+from goldspan.core.model.errors import InputError, warn_user
 from goldspan.core.model.evidence import Evidence, Span
 from goldspan.core.model.item import Item
 from goldspan.core.text.redaction import Redactor
 from goldspan.features.logs.query_logs import EXCHANGE_COLUMNS, LogFile, exchange_of
-from goldspan.features.logs.rules.bad_cases import BadCase, bad_ratings, completed, rating_key, with_incident
+from goldspan.features.logs.rules.bad_cases import THUMBS, BadCase, bad_ratings, completed, rating_key, with_incident
 from goldspan.features.logs.rules.exchanges import draft, identity, redacted, shared_groups
 from goldspan.features.logs.survey import RowCounts, redactor_of
 from goldspan.services.repository.project import Project
+from goldspan.core.text.fillers import is_blank_mark
 from goldspan.services.tables.reader import Row
 from goldspan.services.testset.edit import editing
 from goldspan.services.testset.files import load_testset
@@ -29,10 +32,11 @@ _COLUMNS = {
     **{field: EXCHANGE_COLUMNS[field] for field in ("history", "conversation", "ticket")},
     "rating": [
         *("thumbs", "thumb", "thumbs_up", "vote", "helpful", "stars"),
+        *("feedback_rating_raw", "feedback_rating", "user_feedback", "user_rating"),
         *("评价", "评分", "feedback", "反馈", "score"),
     ],
     "thumbs_down": ["downvoted", "disliked", "点踩"],
-    "comment": ["comments", "reason", "note", "notes", "备注", "原因", "feedback", "反馈"],
+    "comment": ["comments", "reason", "note", "notes", "备注", "原因", "feedback_comment", "feedback_content", "feedback", "反馈"],
     "quote": ["evidence", "原文", "依据"],
 }
 _CHECKED = frozenset(("1", "true", "yes", "y", "x", "是"))
@@ -147,10 +151,7 @@ def _items(
 
 def read_feedback(file: LogFile, bad: Sequence[str] = ()) -> Iterator[tuple[BadCase, str | None]]:
     """Each row, with the reason if it is no bad case. In a file with no ratings, all are."""
-    seen: set[str] = set()
-    for row in file.rows(_COLUMNS):
-        if len(seen) < _MOST_RATINGS:
-            seen |= {_rating(row)} - {""}
+    seen, is_rated = _ratings(file)
     complaints = set(map(rating_key, bad)) if bad else bad_ratings(seen)
     if complaints is None or (bad and not seen):
         # Free text may hold personal data, so only what looks like a rating is shown.
@@ -161,17 +162,50 @@ def read_feedback(file: LogFile, bad: Sequence[str] = ()) -> Iterator[tuple[BadC
             "ratings", f"cannot tell which ratings are bad (found: {shown})", remedy, file=file.path
         )
     for row in file.rows(_COLUMNS):
-        exchange = exchange_of(row._replace(fields=row.fields | {"answer": row.text("wrong_answer")}))
+        exchange = exchange_of(row, "wrong_answer")
         quotes = (row.text("quote"),) if row.text("quote") else ()
-        right_answer, comment = row.text("right_answer"), row.text("comment")
+        right_answer, comment = row.text("right_answer"), _comment(row)
         case = BadCase(exchange, exchange.ticket, right_answer, comment, quotes, row.line)
-        if seen and (rating := _rating(row)) not in complaints:
+        if is_rated and (rating := _rating(row)) not in complaints:
             yield case, "not rated as bad" if rating else "not rated"
         else:
-            yield case, exchange.fault
+            yield case, exchange.reason_to_skip
+
+
+def _ratings(file: LogFile) -> tuple[set[str], bool]:
+    """The ratings that a file has, and whether it has a column for them."""
+    seen, is_rated, unread = set[str](), False, dict[str, bool]()
+    for row in file.rows(_COLUMNS):
+        is_rated = is_rated or bool(row.columns.keys() & {"rating", "thumbs_down"})
+        if len(seen) < _MOST_RATINGS:
+            seen |= {_rating(row)} - {""}
+        for name, cell in () if is_rated else row.others.items():
+            unread[name] = unread.get(name, True) and isinstance(cell, str) and rating_key(cell) in THUMBS
+    if not is_rated:
+        remedy = "If a column holds them, name it: --column rating=NAME."
+        if thumbs := next((name for name, only_thumbs in unread.items() if only_thumbs), None):
+            cause = f"the column `{thumbs}` seems to hold ratings, and a good one is no bad case"
+            raise InputError.of("ratings", cause, remedy.replace("NAME", shlex.quote(thumbs)), file=file.path)
+        warn_user("no-ratings", "has no ratings, so every row is a bad case", remedy, file=str(file.path))
+    return seen, is_rated
 
 
 def _rating(row: Row) -> str:
     if "rating" not in row.fields and "thumbs_down" in row.fields:
         return "down" if row.text("thumbs_down").casefold() in _CHECKED else "none"
-    return rating_key(row.text("rating"))
+    value = _latest(row.fields.get("rating"))
+    value = value.get("rating") if isinstance(value, dict) else value
+    # Langfuse writes each score as a list, also in a CSV file.
+    key = rating_key("" if value is None else str(value).strip().strip('[]"'))
+    return "" if is_blank_mark(key) else key
+
+
+def _comment(row: Row) -> str:
+    value = _latest(row.fields.get("comment", row.fields.get("rating")))
+    if isinstance(value, dict):  # Dify's feedback on a message.
+        return str(value.get("content") or "").strip()
+    return "" if value is None or "comment" not in row.fields else str(value).strip()
+
+
+def _latest(value: Any) -> Any:
+    return (value[-1] if value else None) if isinstance(value, list) else value

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from goldspan.core.model.item import Turn
 from goldspan.core.model.jsonl import parse_json
 from goldspan.core.text.dates import Day, find_dates
+from goldspan.core.text.fillers import is_blank_mark
+from goldspan.services.tables.payloads import ROLES, answer_in, conversation, is_payload, payload, turns_of
 from goldspan.features.logs.rules.exchanges import Exchange
 from goldspan.services.tables.reader import Columns, Row, read_rows
 
@@ -19,7 +20,7 @@ EXCHANGE_COLUMNS = {
         *("query", "user_query", "user_question", "user_input", "prompt", "input"),
         *("问题", "用户问题", "提问", "查询", "messages", "message", "content", "text"),
     ],
-    "answer": ["response", "reply", "output", "回答", "答案", "回复"],
+    "answer": ["response", "reply", "output", "ai_response", "回答", "答案", "回复"],
     "history": ["chat_history", "历史", "对话历史"],
     "conversation": [
         *("conversation_id", "conv_id", "session_id", "session", "thread_id", "chat_id", "dialog_id"),
@@ -31,18 +32,12 @@ _LOG_COLUMNS = {
     **EXCHANGE_COLUMNS,
     "speaker": ["role", "角色"],
     "turn": ["turn_index", "turn_number", "轮次"],
-    "time": ["timestamp", "ts", "created_at", "datetime", "时间"],
+    "time": ["timestamp", "ts", "created_at", "datetime", "message_date", "start_time", "时间"],
     "count": ["frequency", "次数"],
-}
-_ROLES = {
-    **dict.fromkeys(("user", "human", "customer", "用户", "客户"), "user"),
-    **dict.fromkeys(
-        ("assistant", "ai", "bot", "gpt", "model", "agent", "客服", "助手", "机器人"), "assistant"
-    ),
-    **dict.fromkeys(("system", "developer", "tool", "function"), "system"),
 }
 # Not 1.200, which may be 1.2 or 1,200.
 _COUNT = re.compile(r"\d+(\.00?)?|\d{1,3}([,\s]\d{3})+(\.00?)?|\d(\.\d+)?[eE]\+?\d\d?")
+_NUMBER = re.compile(r"[-+]?\d[\d.,'’\seE+]*")
 _LARGEST_COUNT = 10**10
 _CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?")
 _HALF_DAY = re.compile(r"[ap]m\b|[上下]午", re.IGNORECASE)
@@ -59,7 +54,8 @@ class LogRow:
     position: float | None
     """Its turn or time, where that can be read without a guess."""
     time_unread: bool
-    count: int
+    count: int | None
+    """None where its cell holds no number."""
 
 
 @dataclass(frozen=True)
@@ -80,10 +76,7 @@ class LogFile:
 def log_row(row: Row) -> LogRow:
     """Interprets a table's row as a row of a query log."""
     # A `role` that is no speaker, such as "manager", is the asker's job.
-    speaker = _ROLES.get(row.text("speaker").lower(), "user")
-    # A structured response is no text to show as history, and nothing else needs it.
-    if isinstance(row.fields.get("answer"), dict | list):
-        del row.fields["answer"]
+    speaker = ROLES.get(row.text("speaker").lower(), "user")
     exchange = exchange_of(row)
     if speaker != "user":
         reply = exchange.question if speaker == "assistant" else ""
@@ -94,52 +87,40 @@ def log_row(row: Row) -> LogRow:
     return LogRow(row.line, exchange, speaker == "user", position, time_unread, _count(row))
 
 
-def exchange_of(row: Row) -> Exchange:
+def exchange_of(row: Row, answer_field: str = "answer") -> Exchange:
     """The row's question, answer and history. Of a list of messages, the user's last is the question."""
     threads = row.text("conversation"), row.text("ticket")
-    if not isinstance(row.fields.get("question"), list):
-        return Exchange(row.text("question"), row.text("answer"), _turns(row, "history"), *threads)
-    messages = _turns(row, "question")
+    asked, answer = payload(row, "question"), payload(row, answer_field)
+    answer = answer_in(answer) if is_payload(row, answer_field) or isinstance(answer, dict | list) else row.text(answer_field)
+    if not isinstance(asked, dict | list):
+        question = row.text("question") if isinstance(asked, int | float) else answer_in(asked)
+        return Exchange(question, answer, _history(row), *threads)
+    messages = conversation(asked)
     last = max((n for n, turn in enumerate(messages) if turn.role == "user"), default=None)
     if last is None:
         return Exchange("", "", (), *threads)
-    answer = messages[-1].content if last < len(messages) - 1 else row.text("answer")
+    answer = messages[-1].content if last < len(messages) - 1 else answer
     return Exchange(messages[last].content, answer, messages[:last], *threads)
 
 
-def _turns(row: Row, field: str) -> tuple[Turn, ...]:
-    """What user and assistant said. System prompts and tool calls are not the user's history."""
-    if not (value := row.fields.get(field)):
-        return ()
+def _history(row: Row) -> tuple[Turn, ...]:
+    value = row.fields.get("history") or []
     if isinstance(value, str):
+        if is_blank_mark(value):
+            return ()
         value = parse_json(value, row.file, row.line) if value.lstrip().startswith("[") else [value]
-    messages = [_messages(entry) for entry in value] if isinstance(value, list) else [None]
-    if None in messages:
+    if (turns := turns_of(value)) is None:
         remedy = 'Write it as [{"role": "user", "content": "..."}], or as [question, answer] pairs.'
-        raise row.error(f"`{field}` is not a list of messages", remedy)
-    said = (message for entry in messages for message in entry or () if message[0] != "system")
-    return tuple(
-        Turn.model_validate({"role": role, "content": text.strip()}) for role, text in said if text.strip()
-    )
+        raise row.error("`history` is not a list of messages", remedy)
+    return turns
 
 
-def _messages(entry: Any) -> list[tuple[str, str]] | None:
-    match entry:
-        case str():
-            return [("user", entry)]
-        case [str() as question, str() | None as answer]:
-            return [("user", question), ("assistant", answer or "")]
-        case {"role": str() as role} if role.lower() in _ROLES:
-            content = entry.get("content") or ""
-            if isinstance(content, list):  # parts, of which some are images
-                content = "\n".join(str(part.get("text", "")) for part in content if isinstance(part, dict))
-            return [(_ROLES[role.lower()], content)] if isinstance(content, str) else None
-    return None
-
-
-def _count(row: Row) -> int:
+def _count(row: Row) -> int | None:
+    """None for a cell that holds no number. A number that may be meant in another way is an error."""
     if not (written := row.text("count")):
         return 1
+    if not _NUMBER.fullmatch(written):
+        return None
     count = float(re.sub(r"[,\s]", "", written)) if _COUNT.fullmatch(written) else -1.0
     if not (count.is_integer() and 0 <= count <= _LARGEST_COUNT):
         remedy = "Write it in plain digits, or rename a column that means something else."

@@ -8,9 +8,10 @@ from functools import lru_cache
 
 from xxhash import xxh3_64_intdigest
 
-from goldspan.core.model.errors import InputError
+from goldspan.core.model.errors import InputError, warn_user
 from goldspan.core.model.progress import Progress
 from goldspan.core.text.keywords import has_topic, question_key
+from goldspan.core.text.messages import counted
 from goldspan.core.text.redaction import Redactor
 from goldspan.features.logs.presidio import NameFinder
 from goldspan.features.logs.query_logs import LogFile, LogRow, log_row
@@ -84,7 +85,7 @@ def _kept(log: LogFile, settings: LogsSettings, account: RowCounts, progress: Pr
         wording = xxh3_64_intdigest(question_key(text).encode()) >> 1  # SQLite's integers are signed.
         return wording, text, length_of(text), entities.level(text)
 
-    total = 0
+    total, uncounted = 0, list[int]()
     for number, row in enumerate(map(log_row, log.rows())):
         account.rows += 1
         account.unread_times += row.time_unread
@@ -93,17 +94,22 @@ def _kept(log: LogFile, settings: LogsSettings, account: RowCounts, progress: Pr
             progress("Reading the log", row.line, max(total, row.line))
         exchange = row.exchange
         place = (number, *_thread_names(exchange), row.position)
-        fault = exchange.fault if row.from_user else "not from a user"
-        if fault or not row.count:
+        fault = exchange.reason_to_skip if row.from_user else "not from a user"
+        if fault or row.count == 0:
             account.leave_out(fault or "a count of 0", row.line)
             if not row.from_user:
                 yield KeptRow(*place)
             continue
+        if row.count is None:
+            uncounted.append(row.line)
         wording, text, length, level = features(exchange.question)
         earlier = previous_question(exchange.history)[:LONGEST_QUESTION]
         before = features(earlier)[0] if exchange.history else None
         may_follow = bool(exchange.history or exchange.conversation or exchange.ticket)
-        yield KeptRow(*place, wording, before, may_follow and has_topic(text), length, level, row.count)
+        yield KeptRow(*place, wording, before, may_follow and has_topic(text), length, level, row.count or 1)
+    if uncounted:
+        cause = f"`count` is no number in {counted(len(uncounted), 'row')}, first on line {uncounted[0]}"
+        warn_user("odd-cell", cause, "Each counts as asked once.", file=str(log.path))
 
 
 def _thread_names(exchange: Exchange) -> tuple[str | None, str | None]:

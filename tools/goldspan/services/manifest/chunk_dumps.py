@@ -1,13 +1,15 @@
-"""Chunks as splitters and vector stores write them: LangChain, LlamaIndex, Haystack, Qdrant, Chroma."""
+"""Chunks as splitters and vector stores write them, with the names that their fields go by."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from goldspan.core.chunking.external import OwnChunk
 from goldspan.core.chunking.ids import content_ids
 from goldspan.core.model.errors import Finding, InputError, first_findings, raise_if_any
+from goldspan.services.manifest.store_records import chunk_records
 from goldspan.services.tables.reader import Columns, Row, read_rows
 
 _WRAPPERS = ("", "payload.", "kwargs.", "properties.", "source.", "data.")
@@ -29,7 +31,7 @@ _NAMES = {
     "url": _anywhere("url"),
     "ref_doc_id": [*_anywhere("ref_doc_id", "source_id"), "relationships.1.node_id"],
 }
-COLUMNS = Columns(
+_FORMAT_1_COLUMNS = Columns(
     {
         "chunk_id": ["id", "node_id", "uuid", *_anywhere("chunk_id", "id")],
         "text": _anywhere("text", "page_content", "content", "chunk_text", "chunk", "文本", "内容"),
@@ -42,6 +44,11 @@ COLUMNS = Columns(
         "chunk_uuid": [],
         "text_preview": ["preview"],
     }
+)
+# Milvus, Weaviate's GraphQL, Unstructured, and LangChain's table in Postgres.
+_STORE_IDS = ["pk", "additional.id", "element_id", "langchain_id"]
+COLUMNS = Columns(
+    {**_FORMAT_1_COLUMNS.aliases, "chunk_id": ["id", "node_id", "uuid", *_STORE_IDS, *_anywhere("chunk_id", "id")]}
 )
 
 
@@ -69,7 +76,20 @@ class DumpedChunk(NamedTuple):
 
 def read_dump(path: Path, encoding: str = "utf-8", columns: Columns = COLUMNS) -> Iterator[DumpedChunk]:
     """Reads the chunks in a file that a splitter or a vector store wrote."""
-    for row in read_rows(path, columns, encoding):
+    return _chunks(read_rows(path, columns, encoding, chunk_records))
+
+
+def read_format_1_dump(path: Path) -> Iterator[DumpedChunk]:
+    """Reads a dump with the ids that format 1 gave its chunks, if format 1 could read it."""
+    with suppress(InputError):
+        chunks = list(_chunks(read_rows(path, _FORMAT_1_COLUMNS)))
+        if all(chunk.text is not None and chunk.names for chunk in chunks):
+            return iter(chunks)
+    return read_dump(path)
+
+
+def _chunks(rows: Iterable[Row]) -> Iterator[DumpedChunk]:
+    for row in rows:
         names = {field: name for field in _NAMES if field in row.fields and (name := row.text(field))}
         text = row.fields.get("text", "" if "text" in row.columns else None)
         # Chroma and pgvector call the text `document`.

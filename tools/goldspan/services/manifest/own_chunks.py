@@ -93,8 +93,9 @@ def _files(project: Project) -> list[str]:
 
 
 def _read(project: Project, path: str) -> Iterator["DumpedChunk"]:
-    from goldspan.services.manifest.chunk_dumps import read_dump
+    from goldspan.services.manifest.chunk_dumps import read_dump, read_format_1_dump
 
+    read = read_format_1_dump if project.format_version == 1 else read_dump
     with ExitStack() as stack:
         if project.files is project.tree:
             local = project.tree.locate(path)
@@ -102,7 +103,7 @@ def _read(project: Project, path: str) -> Iterator["DumpedChunk"]:
             local = Path(stack.enter_context(TemporaryDirectory())) / f"dump{PurePosixPath(path).suffix}"
             local.write_bytes(project.files.read(path) or b"")
         try:
-            yield from (chunk._replace(file=path) for chunk in read_dump(local))
+            yield from (chunk._replace(file=path) for chunk in read(local))
         except InputError as error:
             remedies = {"encoding": "Save it as UTF-8."}
             raise InputError(

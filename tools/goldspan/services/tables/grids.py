@@ -2,12 +2,13 @@
 
 import csv
 import datetime
+import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from goldspan.core.documents.archives import check_unpacked_size
 from goldspan.core.model import limits
@@ -20,6 +21,15 @@ Grid = Iterator[tuple[int, Sequence[Any]]]
 
 ROWS_ABOVE_HEADER = 30
 _SEPARATORS = (",", "\t", ";", "|")
+_MERGED_RANGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})["']""")
+_LONGEST_TAG = 200
+
+
+class MergedCell(NamedTuple):
+    """A cell that is merged with the one above it, and so shows that one's value."""
+
+    value: Any
+    first_line: int
 
 
 def find_header(head: Iterable[tuple[int, Sequence[Any]]], columns: Columns) -> tuple[int, int, list[str]]:
@@ -30,9 +40,13 @@ def find_header(head: Iterable[tuple[int, Sequence[Any]]], columns: Columns) -> 
         # A title fills one cell, and may well be a field's name.
         return not columns.missing(found), len(found), sum(map(bool, row[1])) > 1 and not found
 
-    rows = [(line, ["" if cell is None else str(cell).strip() for cell in cells]) for line, cells in head]
+    rows = [(line, list(map(_heading, cells))) for line, cells in head]
     line, header = max(rows, key=rank, default=(0, []))
     return len(columns.match(header)), line, header
+
+
+def _heading(cell: object) -> str:
+    return "" if cell is None or isinstance(cell, MergedCell) else str(cell).strip()
 
 
 def delimited(path: Path, columns: Columns, encoding: str) -> Grid:
@@ -84,7 +98,7 @@ def worksheets(path: Path) -> Iterator[tuple[str, Grid]]:
     with _workbook(path, computed=False) as book:
         for sheet in book.worksheets:
             if sheet.sheet_state == "visible":
-                yield sheet.title, _cells(path, sheet)
+                yield sheet.title, _with_merged(_cells(path, sheet), _merged_ranges(path, sheet))
 
 
 @contextmanager
@@ -121,6 +135,38 @@ def _cells(path: Path, sheet: Any) -> Grid:
                 yield line, list(map(_plain, values))
     except Exception as error:
         raise _broken(path, error) from None
+
+
+def _merged_ranges(path: Path, sheet: Any) -> set[tuple[int, int, int]]:
+    """The first line, last line and column of each merged range. A read-only sheet does not list them."""
+    from openpyxl.utils import column_index_from_string
+
+    found, tail = set(), b""
+    try:
+        with sheet._get_source() as source:
+            while piece := source.read(limits.MEGABYTE):
+                found.update(_MERGED_RANGE.findall(tail + piece))
+                tail = piece[-_LONGEST_TAG:]
+    except Exception as error:
+        raise _broken(path, error) from None
+    return {(int(top), int(end), column_index_from_string(name.decode()) - 1) for name, top, end in found}
+
+
+def _with_merged(grid: Grid, ranges: Iterable[tuple[int, int, int]]) -> Grid:
+    """Repeats a merged value downwards. Not sideways, where it would land under another heading."""
+    waiting = sorted(ranges, reverse=True)
+    reaching: dict[int, tuple[int, MergedCell]] = {}
+    for line, own in grid:
+        cells = list(own)
+        reaching = {column: merged for column, merged in reaching.items() if merged[0] >= line}
+        for column, (_, cell) in reaching.items():
+            cells += [None] * (column + 1 - len(cells))
+            cells[column] = cell if cells[column] is None else cells[column]
+        while waiting and waiting[-1][0] <= line:
+            first, last, column = waiting.pop()
+            if first == line and column < len(own) and own[column] is not None:
+                reaching[column] = last, MergedCell(own[column], line)
+        yield line, cells
 
 
 def _computed_rows(path: Path, title: str) -> Iterator[Any]:

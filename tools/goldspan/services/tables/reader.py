@@ -9,7 +9,7 @@ All but a JSON array are read in bounded memory.
 
 import json
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, islice
@@ -30,6 +30,7 @@ _RECORDS_TO_SHOW_A_COLUMN = 1000
 _JSON_START = re.compile(r'\[?\s*\{\s*("|$)|\[$')
 _BETWEEN_ELEMENTS = re.compile(r"[\s,]*")
 Records = Iterator[tuple[int, Any]]
+Unpack = Callable[[dict[str, Any]], Iterable[Any]]
 
 
 class Row(NamedTuple):
@@ -43,8 +44,10 @@ class Row(NamedTuple):
     """By field. An empty cell is absent."""
     others: dict[str, Any]
     """The cells that no field took, by their own column's name."""
-    columns: Collection[str] = ()
-    """The fields that have a column, empty or not."""
+    columns: Mapping[str, str] = {}
+    """The name of each field's column, empty or not."""
+    merged: Collection[str] = ()
+    """The columns whose cell is merged with that of the row above."""
 
     def text(self, name: str) -> str:
         """The field as trimmed text; empty where it is absent."""
@@ -60,18 +63,36 @@ class Row(NamedTuple):
         return InputError.of("bad-row", cause, remedy, file=self.file, line=self.line)
 
 
-def read_rows(path: Path, columns: Columns, encoding: str = "utf-8") -> Iterator[Row]:
-    """Every row that is not empty. Titles above the header are passed over."""
+def read_rows(
+    path: Path, columns: Columns, encoding: str = "utf-8", unpack: Unpack | None = None
+) -> Iterator[Row]:
+    """Every row that is not empty. Titles above the header are passed over.
+
+    `unpack` turns each record into the records that it holds, before their columns are matched.
+    """
     suffix = path.suffix.lower()
     if suffix == ".parquet":
-        return _keyed(path, _parquet(path), columns)
+        return _keyed(path, _unpacked(_parquet(path), unpack), columns)
     if suffix in (".xlsx", ".xlsm", ".xls"):
         return _workbook(path, columns)
     lines = read_lines(path, encoding, limits.FILE_BYTES if suffix == ".json" else limits.LINE_BYTES)
     first = next((line.strip() for line in lines if line.strip()), "")
     if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(first):
-        return _keyed(path, _json(path, first, columns, encoding), columns)
-    return _headed(str(path), grids.delimited(path, columns, encoding), columns)
+        return _keyed(path, _unpacked(_json(path, first, columns, encoding), unpack), columns)
+    rows = _headed(str(path), grids.delimited(path, columns, encoding), columns)
+    if unpack is None:
+        return rows
+    return _keyed(path, _unpacked(((row.line, _record(row)) for row in rows), unpack), columns)
+
+
+def _record(row: Row) -> dict[str, Any]:
+    return {column: row.fields.get(name) for name, column in row.columns.items()} | row.others
+
+
+def _unpacked(records: Records, unpack: Unpack | None) -> Records:
+    for line, record in records:
+        for inner in unpack(record) if unpack and isinstance(record, dict) else [record]:
+            yield line, inner
 
 
 def _workbook(path: Path, columns: Columns) -> Iterator[Row]:
@@ -96,7 +117,8 @@ def _headed(file: str, grid: grids.Grid, columns: Columns) -> Iterator[Row]:
     found = columns.match(header)
     if head and (columns.missing(found) or not found):
         raise columns.refusal(file, header)
-    taken = {header.index(column): name for name, column in _sole(found, file, header_line).items()}
+    named = _sole(found, file, header_line)
+    taken = {header.index(column): name for name, column in named.items()}
     names = [
         column if column and header.count(column) == 1 else f"column {n}"
         for n, column in enumerate(header, 1)
@@ -104,8 +126,14 @@ def _headed(file: str, grid: grids.Grid, columns: Columns) -> Iterator[Row]:
     for line, cells in chain(head, grid):
         if line <= header_line or cells == header:  # Joined files repeat their header.
             continue
-        row = Row(file, line, {}, {}, found)
+        merged: list[str] = []
+        row = Row(file, line, {}, {}, named, merged)
         for position, cell in enumerate(cells):
+            if isinstance(cell, grids.MergedCell):
+                if cell.first_line <= header_line:
+                    continue
+                merged += names[position : position + 1]
+                cell = cell.value
             if _is_empty(cell):
                 continue
             if position >= len(header):

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from goldspan.core.model.item import Item, Turn, generated_id
 from goldspan.core.splitting.groups import Groups
+from goldspan.core.text.fillers import is_small_talk, is_total_label
 from goldspan.core.text.keywords import question_key
 from goldspan.core.text.redaction import Redactor
 
@@ -38,6 +39,13 @@ class Exchange:
         if len(self.question) > LONGEST_QUESTION:
             return f"longer than {LONGEST_QUESTION:,} characters"
         return None if any(map(str.isalnum, self.question)) else "no question"
+
+    @property
+    def reason_to_skip(self) -> str | None:
+        """Why a file's row with this exchange is left out; None if it asks something."""
+        if is_total_label(self.question):
+            return "a row of totals"
+        return "a greeting or thanks" if is_small_talk(self.question) else self.fault
 
 
 @lru_cache(_OPEN_THREADS)
