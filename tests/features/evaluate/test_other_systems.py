@@ -22,7 +22,12 @@ def chat(**fields):
 
 def dify(**metadata):
     usage = USAGE | {"total_price": "0.0012"}
-    return {"event": "message", "message_id": "m1", "answer": ANSWER, "metadata": {"usage": usage, **metadata}}
+    return {
+        "event": "message",
+        "message_id": "m1",
+        "answer": ANSWER,
+        "metadata": {"usage": usage, **metadata},
+    }
 
 
 class Application(BaseHTTPRequestHandler):
@@ -96,7 +101,9 @@ def test_a_langchain_retriever_and_its_documents_work_unwrapped(desk):
     documents = pytest.importorskip("langchain_core.documents")
     retrievers = pytest.importorskip("langchain_core.retrievers")
     found = [
-        documents.Document(CAP, id="0b1f4c1e-3c55-4f0e-9a52-6f1d2b7c8e90", metadata={"source": "/srv/policy.md"}),
+        documents.Document(
+            CAP, id="0b1f4c1e-3c55-4f0e-9a52-6f1d2b7c8e90", metadata={"source": "/srv/policy.md"}
+        ),
         documents.Document("Text from another parser.", metadata={"source": "C:\\docs\\audit.md"}),
     ]
 

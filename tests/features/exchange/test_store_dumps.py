@@ -40,11 +40,21 @@ DUMPS = {
     "unstructured.json": each(
         lambda key, text: {"element_id": key, "text": text, "metadata": {"filename": "policy.md"}}
     ),
-    "chroma.json": {"ids": [*CHUNKS], "embeddings": None, "documents": [*CHUNKS.values()], "metadatas": [META] * 2},
+    "chroma.json": {
+        "ids": [*CHUNKS],
+        "embeddings": None,
+        "documents": [*CHUNKS.values()],
+        "metadatas": [META] * 2,
+    },
     "qdrant.json": {"result": {"points": POINTS, "next_page_offset": None}, "status": "ok"},
     "llamaindex.jsonl": each(lambda key, text: {"id": key, "payload": node(text)}),
     "pgvector.csv": each(
-        lambda key, text: {"id": key, "embedding": "[0.1,0.2]", "document": text, "cmetadata": json.dumps(META)}
+        lambda key, text: {
+            "id": key,
+            "embedding": "[0.1,0.2]",
+            "document": text,
+            "cmetadata": json.dumps(META),
+        }
     ),
 }
 

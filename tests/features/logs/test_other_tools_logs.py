@@ -29,7 +29,9 @@ def test_langfuses_traces_give_their_questions_and_never_a_system_prompt(repo, n
         None,
     ]
     cell = json.dumps if name.endswith("csv") else lambda value: value
-    rows = [{"id": n, "sessionId": n, "input": cell(one), "output": cell("140")} for n, one in enumerate(inputs)]
+    rows = [
+        {"id": n, "sessionId": n, "input": cell(one), "output": cell("140")} for n, one in enumerate(inputs)
+    ]
     write(repo.root / name, rows)
     assert "Left out 2: no question" in repo.goldspan("logs", name).out
     assert {question: row["provenance"]["count"] for question, row in inbox(repo).items()} == {CAP: 7}
@@ -55,12 +57,20 @@ DISLIKE = {"rating": "dislike", "content": "too high"}
     [
         ("feedback.csv", FEEDBACK),
         ("feedback.json", {"export_info": {"total_records": 2}, "feedback_data": FEEDBACK}),
-        ("messages.json", {"data": [message(CAP, DISLIKE), message("Rail?", {"rating": "like"}), message("Bus?", None)]}),
+        (
+            "messages.json",
+            {"data": [message(CAP, DISLIKE), message("Rail?", {"rating": "like"}), message("Bus?", None)]},
+        ),
         ("messages.jsonl", [message(CAP, [DISLIKE]), message("Rail?", [])]),
         (
             "traces.csv",
             [
-                {"input": json.dumps([USER]), "output": '{"answer": "200 EUR"}', "user-feedback": "[0]", "note": "too high"},
+                {
+                    "input": json.dumps([USER]),
+                    "output": '{"answer": "200 EUR"}',
+                    "user-feedback": "[0]",
+                    "note": "too high",
+                },
                 {"input": '"Rail?"', "output": '"Second."', "user-feedback": "[1]", "note": ""},
             ],
         ),
@@ -88,7 +98,9 @@ def test_thumbs_under_an_unknown_heading_stop_the_file_and_no_ratings_are_named(
 
 @pytest.mark.parametrize("odd", ["N/A", "-", "skipped"])
 def test_one_odd_rating_or_count_does_not_stop_the_file(repo, odd):
-    repo.write("feedback.csv", f"question,wrong_answer,rating\n{CAP},200,1\nRail?,Second,5\nWho?,Nobody,{odd}\n")
+    repo.write(
+        "feedback.csv", f"question,wrong_answer,rating\n{CAP},200,1\nRail?,Second,5\nWho?,Nobody,{odd}\n"
+    )
     repo.goldspan("badcase", "feedback.csv")
     assert list(inbox(repo)) == [CAP]
     repo.write("log.csv", f"question,count\nWhich bus?,12\nWhich rail class?,{odd}\n")
@@ -97,12 +109,16 @@ def test_one_odd_rating_or_count_does_not_stop_the_file(repo, odd):
 
 
 def test_greetings_and_totals_are_no_questions(repo):
-    repo.write("log.csv", f"question,count\n{CAP},12\nhi,40\nThanks!,9\n你好,3\nTotal?,1\nTotal,65\n合计：,65\n")
+    repo.write(
+        "log.csv", f"question,count\n{CAP},12\nhi,40\nThanks!,9\n你好,3\nTotal?,1\nTotal,65\n合计：,65\n"
+    )
     out = repo.goldspan("logs", "log.csv").out
     assert "Left out 3: a greeting or thanks" in out and "Left out 2: a row of totals" in out
     assert set(inbox(repo)) == {CAP, "Total?"}
 
 
-@pytest.mark.parametrize("asked", ["Hi, what is the cap?", "HIV cover?", "Is a taxi OK?", "你好，等待期多久", "no"])
+@pytest.mark.parametrize(
+    "asked", ["Hi, what is the cap?", "HIV cover?", "Is a taxi OK?", "你好，等待期多久", "no"]
+)
 def test_a_question_with_a_greeting_is_a_question(asked):
     assert not is_small_talk(asked)

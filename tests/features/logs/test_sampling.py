@@ -139,7 +139,7 @@ def test_a_ticket_joins_conversations_later_logs_and_bad_cases(repo):
 
 
 def test_a_question_that_stands_alone_folds_wherever_it_is_asked(repo):
-    talks = [["meal rate", "hotel cap", "thanks"], ["visa fee", "thanks"], ["hotel cap"]]
+    talks = [["meal rate", "hotel cap", "and why"], ["visa fee", "and why"], ["hotel cap"]]
     sample(repo, [{"query": query, "session": n} for n, talk in enumerate(talks) for query in talk])
     assert len(repo.items("inbox")) == 4
     assert inbox(repo)["hotel cap"]["provenance"]["count"] == 2

@@ -10,8 +10,8 @@ from goldspan.api.arguments import ItemFilter, Several, file_errors, wrong_type
 from goldspan.api.items import ResolvedItem, chosen_entries, resolved_item
 from goldspan.api.repository import open as open_repository
 from goldspan.core.model.errors import InputError
-from goldspan.core.model.item import Risk, Split
 from goldspan.core.model.framework_objects import reply_fields
+from goldspan.core.model.item import Risk, Split
 from goldspan.core.model.record import Record, validate
 from goldspan.core.model.run import Reply
 from goldspan.features.evaluate.asking import request_of

@@ -122,7 +122,9 @@ class Reply(_FromSystem):
     behavior: Annotated[Behavior | None, AnyCase, BeforeValidator(lambda value: value or None)] = Field(
         None, validation_alias=AliasChoices("behavior", "behaviour")
     )
-    citations: Annotated[list[Annotated[PassageReference, BeforeValidator(_cited)]] | None, BeforeValidator(plain_passages)] = None
+    citations: Annotated[
+        list[Annotated[PassageReference, BeforeValidator(_cited)]] | None, BeforeValidator(plain_passages)
+    ] = None
     system: str | None = Field(None, description="The system's name. By default, the file's.")
     made_with_chunking: JsonObject | None = Field(None, description="Written by `run`, on the first line.")
     latency_ms: _Amount = None

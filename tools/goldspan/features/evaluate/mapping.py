@@ -9,10 +9,10 @@ from jmespath.exceptions import JMESPathError
 
 from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.item import Item
-from goldspan.core.text.messages import quoted
-from goldspan.features.evaluate.rules.cautions import caution
 from goldspan.core.model.record import did_you_mean
 from goldspan.core.model.run import Reply
+from goldspan.core.text.messages import quoted
+from goldspan.features.evaluate.rules.cautions import caution
 from goldspan.features.evaluate.settings import RunSettings
 from goldspan.services.repository.project import PARAMS
 
@@ -74,7 +74,9 @@ def unsent_fields(settings: RunSettings, items: Collection[Item]) -> Iterator[Fi
     used = _placeholders(settings.request)
     for field, names in (("history", {"history", "messages"}), ("asker", {"asker", "role", "scopes"})):
         ids = [] if used & names else [item.id for item in items if getattr(item, field)]
-        remedy = f'They may fail for that reason. If the application takes it, put "{{{field}}}" in `run.request`.'
+        remedy = (
+            f'They may fail for that reason. If the application takes it, put "{{{field}}}" in `run.request`.'
+        )
         yield from caution("unsent-field", f"asked without the {field}", ids, remedy)
 
 

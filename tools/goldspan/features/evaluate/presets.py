@@ -49,7 +49,9 @@ PRESETS: dict[PresetName, Preset] = {
             "answer": f"{_MESSAGE}.content",
             # A chat assistant lists its passages, and an agent has them in an object.
             "retrieved": _passages(
-                f"{_MESSAGE}.reference[].{_NAMED}", f"{_MESSAGE}.reference.chunks.*.{_NAMED}", success=_MESSAGE
+                f"{_MESSAGE}.reference[].{_NAMED}",
+                f"{_MESSAGE}.reference.chunks.*.{_NAMED}",
+                success=_MESSAGE,
             ),
         },
     ),

@@ -50,7 +50,8 @@ class RunSettings(Settings):
         {}, description='The JMESPath of each field in an endpoint\'s reply: `{retrieved: "sources[].text"}`.'
     )
     headers: dict[HeaderName, Text] = Field(
-        {}, description="For each header, the environment variable that holds its value: `{api-key: RAG_KEY}`."
+        {},
+        description="For each header, the environment variable that holds its value: `{api-key: RAG_KEY}`.",
     )
 
     @property

@@ -2,20 +2,27 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
-from typing import Any
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from goldspan.core.matching.search import find_quotes
 from goldspan.core.model.errors import InputError, warn_user
 from goldspan.core.model.evidence import Evidence, Span
 from goldspan.core.model.item import Item
+from goldspan.core.text.fillers import is_blank_mark
 from goldspan.core.text.redaction import Redactor
 from goldspan.features.logs.query_logs import EXCHANGE_COLUMNS, LogFile, exchange_of
-from goldspan.features.logs.rules.bad_cases import THUMBS, BadCase, bad_ratings, completed, rating_key, with_incident
+from goldspan.features.logs.rules.bad_cases import (
+    THUMBS,
+    BadCase,
+    bad_ratings,
+    completed,
+    rating_key,
+    with_incident,
+)
 from goldspan.features.logs.rules.exchanges import draft, identity, redacted, shared_groups
 from goldspan.features.logs.survey import RowCounts, redactor_of
 from goldspan.services.repository.project import Project
-from goldspan.core.text.fillers import is_blank_mark
 from goldspan.services.tables.reader import Row
 from goldspan.services.testset.edit import editing
 from goldspan.services.testset.files import load_testset
@@ -36,7 +43,18 @@ _COLUMNS = {
         *("评价", "评分", "feedback", "反馈", "score"),
     ],
     "thumbs_down": ["downvoted", "disliked", "点踩"],
-    "comment": ["comments", "reason", "note", "notes", "备注", "原因", "feedback_comment", "feedback_content", "feedback", "反馈"],
+    "comment": [
+        "comments",
+        "reason",
+        "note",
+        "notes",
+        "备注",
+        "原因",
+        "feedback_comment",
+        "feedback_content",
+        "feedback",
+        "反馈",
+    ],
     "quote": ["evidence", "原文", "依据"],
 }
 _CHECKED = frozenset(("1", "true", "yes", "y", "x", "是"))

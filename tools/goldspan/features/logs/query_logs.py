@@ -11,8 +11,8 @@ from goldspan.core.model.item import Turn
 from goldspan.core.model.jsonl import parse_json
 from goldspan.core.text.dates import Day, find_dates
 from goldspan.core.text.fillers import is_blank_mark
-from goldspan.services.tables.payloads import ROLES, answer_in, conversation, is_payload, payload, turns_of
 from goldspan.features.logs.rules.exchanges import Exchange
+from goldspan.services.tables.payloads import ROLES, answer_in, conversation, is_payload, payload, turns_of
 from goldspan.services.tables.reader import Columns, Row, read_rows
 
 EXCHANGE_COLUMNS = {
@@ -91,7 +91,11 @@ def exchange_of(row: Row, answer_field: str = "answer") -> Exchange:
     """The row's question, answer and history. Of a list of messages, the user's last is the question."""
     threads = row.text("conversation"), row.text("ticket")
     asked, answer = payload(row, "question"), payload(row, answer_field)
-    answer = answer_in(answer) if is_payload(row, answer_field) or isinstance(answer, dict | list) else row.text(answer_field)
+    answer = (
+        answer_in(answer)
+        if is_payload(row, answer_field) or isinstance(answer, dict | list)
+        else row.text(answer_field)
+    )
     if not isinstance(asked, dict | list):
         question = row.text("question") if isinstance(asked, int | float) else answer_in(asked)
         return Exchange(question, answer, _history(row), *threads)

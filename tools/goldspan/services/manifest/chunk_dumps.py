@@ -48,7 +48,10 @@ _FORMAT_1_COLUMNS = Columns(
 # Milvus, Weaviate's GraphQL, Unstructured, and LangChain's table in Postgres.
 _STORE_IDS = ["pk", "additional.id", "element_id", "langchain_id"]
 COLUMNS = Columns(
-    {**_FORMAT_1_COLUMNS.aliases, "chunk_id": ["id", "node_id", "uuid", *_STORE_IDS, *_anywhere("chunk_id", "id")]}
+    {
+        **_FORMAT_1_COLUMNS.aliases,
+        "chunk_id": ["id", "node_id", "uuid", *_STORE_IDS, *_anywhere("chunk_id", "id")],
+    }
 )
 
 

@@ -26,7 +26,9 @@ def _columns_as_rows(record: dict[str, Any]) -> list[dict[str, Any]]:
     if not isinstance(ids, list) or not isinstance(record.get("documents"), list):
         return []
     lists = {"id": ids, "text": record["documents"], "metadata": record.get("metadatas")}
-    whole = {name: cells for name, cells in lists.items() if isinstance(cells, list) and len(cells) == len(ids)}
+    whole = {
+        name: cells for name, cells in lists.items() if isinstance(cells, list) and len(cells) == len(ids)
+    }
     return [dict(zip(whole, cells, strict=True)) for cells in zip(*whole.values(), strict=True)]
 
 
@@ -42,8 +44,12 @@ def _listed(value: Any, any_key: bool = False) -> list[Any]:
 def _chunk(record: dict[str, Any]) -> dict[str, Any]:
     if "lc" in record and isinstance(record.get("kwargs"), dict):  # LangChain's `id` is a class's path here.
         return {"kwargs": record["kwargs"]}
-    if isinstance(source := record.get("_source"), dict):  # Alone, `_source` would pass for a document's name.
-        return {"chunk_id": record.get("_id")} | {f"_source.{key}": cell for key, cell in _opened(source).items()}
+    if isinstance(
+        source := record.get("_source"), dict
+    ):  # Alone, `_source` would pass for a document's name.
+        return {"chunk_id": record.get("_id")} | {
+            f"_source.{key}": cell for key, cell in _opened(source).items()
+        }
     return record
 
 

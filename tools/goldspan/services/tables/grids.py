@@ -21,7 +21,9 @@ Grid = Iterator[tuple[int, Sequence[Any]]]
 
 ROWS_ABOVE_HEADER = 30
 _SEPARATORS = (",", "\t", ";", "|")
-_MERGED_RANGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})["']""")
+_MERGED_RANGE = re.compile(
+    rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})["']"""
+)
 _LONGEST_TAG = 200
 
 

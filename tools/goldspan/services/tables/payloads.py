@@ -12,11 +12,24 @@ from goldspan.services.tables.reader import Row
 # In a CSV file, and in some JSON exports, the cells of these columns are JSON themselves.
 _JSON_COLUMNS = ("input", "output", "expectedoutput", "messages")
 # Python's `@observe` records a call as `args` and `kwargs`.
-_ASKING = ("question", "query", "user_input", "messages", "input", "message", "prompt", "text", "kwargs", "args")
+_ASKING = (
+    "question",
+    "query",
+    "user_input",
+    "messages",
+    "input",
+    "message",
+    "prompt",
+    "text",
+    "kwargs",
+    "args",
+)
 _ANSWERING = ("answer", "response", "output", "result", "content", "text", "message", "choices", "messages")
 ROLES = {
     **dict.fromkeys(("user", "human", "customer", "用户", "客户"), "user"),
-    **dict.fromkeys(("assistant", "ai", "bot", "gpt", "model", "agent", "客服", "助手", "机器人"), "assistant"),
+    **dict.fromkeys(
+        ("assistant", "ai", "bot", "gpt", "model", "agent", "客服", "助手", "机器人"), "assistant"
+    ),
     **dict.fromkeys(("system", "developer", "tool", "function"), "system"),
 }
 
@@ -29,7 +42,11 @@ def is_payload(row: Row, field: str) -> bool:
 def payload(row: Row, field: str) -> Any:
     """A field's value, parsed where it is JSON in such a column."""
     value = row.fields.get(field, "")
-    if isinstance(value, str) and value.lstrip().startswith(("[", "{", '"', "null")) and is_payload(row, field):
+    if (
+        isinstance(value, str)
+        and value.lstrip().startswith(("[", "{", '"', "null"))
+        and is_payload(row, field)
+    ):
         with suppress(InputError):
             return parse_json(value, None)
     return value
@@ -40,7 +57,9 @@ def conversation(value: Any) -> tuple[Turn, ...]:
     if isinstance(value, dict) and _messages(value) is None:
         inner = [value[key] for key in _ASKING if key in value] or ([*value.values()] * (len(value) == 1))
         # Of a call's arguments, the first is the question and the others are options.
-        inner = [one[0] if one and one is value.get("args") and isinstance(one, list) else one for one in inner]
+        inner = [
+            one[0] if one and one is value.get("args") and isinstance(one, list) else one for one in inner
+        ]
         earlier = turns_of(value.get("history") or value.get("chat_history") or []) or ()
         return next(((*earlier, *turns) for turns in map(conversation, inner) if turns), ())
     return turns_of(value if isinstance(value, list) else [value]) or ()

@@ -21,8 +21,9 @@ _GOOD = """
     up thumbs-up thumb-up upvote like liked positive good correct helpful yes true neutral
     none 👍 赞 点赞 好 好评 满意 有用 正确 是 一般
 """
+_THUMBS = "👍 👎 like dislike thumbs-up thumbs-down upvote downvote 赞 踩 点赞 点踩"
 _BAD_WORDS, _GOOD_WORDS = frozenset(_BAD.split()), frozenset(_GOOD.split())
-THUMBS = frozenset("👍 👎 like dislike thumbs-up thumbs-down upvote downvote 赞 踩 点赞 点踩".split())
+THUMBS = frozenset(_THUMBS.split())
 """Values that are ratings under any heading."""
 # Past this, a wrong answer says many things, and some may be right.
 _LONGEST_CLAIM = 300
@@ -55,7 +56,9 @@ def bad_ratings(seen: Collection[str]) -> set[str] | None:
     rest = set(seen) - _BAD_WORDS - _GOOD_WORDS
     words = set(seen) & _BAD_WORDS
     odd = {key for key in rest if not any(map(str.isdigit, key))}
-    if len(odd) == 1 and len(rest) > 2:  # One word among numbers, such as "skipped", is no point of the scale.
+    if (
+        len(odd) == 1 and len(rest) > 2
+    ):  # One word among numbers, such as "skipped", is no point of the scale.
         rest -= odd
     if not rest:
         return words
