@@ -13,6 +13,7 @@ from goldspan.core.anchoring.clauses import Clauses
 from goldspan.core.anchoring.sides import last_part
 from goldspan.core.documents.outline import Outline
 from goldspan.core.documents.view import View
+from goldspan.core.text.screened import ScreenedPattern
 from goldspan.core.text.sentences import sentence_spans, sentences
 
 _QUOTED = r"""["“‘'「]([^"“”‘’「」.。]{2,50}?),?["”’'」]"""
@@ -37,7 +38,7 @@ _GLOSSARY = re.compile(
 )
 _TERM_COLUMN = re.compile(r"(?i)(?:defined )?terms?|术语|名词")
 _ENTRY = re.compile(rf"{_HAN_TERM}(?:[：:]|指)|{_OPENING}{_WORDS}(?::| ?[–—]| -| (?:is|are)\b|\. )")
-_CLUE = re.compile(r"""mean|refers? to|defined as|["”’'」](?:[):]| is| are| incl| cover)|[指称稱]""")
+_CLUE = ScreenedPattern(r"""mean|refers? to|defined as|["”’'」](?:[):]| is| are| incl| cover)|[指称稱]""")
 _GOES_ON = re.compile(
     r"(?i)^(?:(?:it|they|but|however|such)\b|th(?:is|at) (?:is|does|means|applies|covers)\b|[但其该此这])"
     r"|\b(?:includ|exclud|except|count(?:s|ed)?\b|cover|qualif|considered|treated as|deemed|are not\b)"
@@ -69,8 +70,9 @@ class Definitions:
     def by_term(self) -> dict[str, list[Definition]]:
         """Each term's definitions, under the term in small letters."""
         found = defaultdict(list)
-        clues = {self._view.block_at(clue.start()) for clue in _CLUE.finditer(self._view.text)}
-        stated = [one for number in sorted(clues) for one in self._stated_in(number)]
+        text, ranges = self._view.text, self._view.ranges
+        clues = [number for number, (start, end) in enumerate(ranges) if _CLUE.search(text[start:end])]
+        stated = [one for number in clues for one in self._stated_in(number)]
         taken = {one.block for one in stated if one.form != "short name"}
         for one in (*stated, *(entry for entry in self._glossary() if entry.block not in taken)):
             if len(one.term) <= _LONGEST_TERM and one.term.casefold() not in _PARTIES:

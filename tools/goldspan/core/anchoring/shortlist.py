@@ -5,8 +5,10 @@ import string
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from goldspan.core.anchoring.fragments import FragmentFinder
 from goldspan.core.anchoring.page import Documents
 from goldspan.core.model.evidence import Span
+from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.text.markup import without_markup
 from goldspan.core.text.normalize import letters_and_numbers
 from goldspan.core.text.outline import first_heading
@@ -24,31 +26,25 @@ _COMMON = 40
 _KEPT = 8
 NAMESAKES = 4
 """A title or file name that more documents share says nothing about any of them."""
-# For this few fragments a full table still fits the processor's cache, and scans three times faster.
-_FEW = 2000
 _TITLE_REACH = 4000
 
 
-def shortlists(spans: Sequence[Span], documents: Documents) -> list[list[str]]:
+def shortlists(spans: Sequence[Span], documents: Documents, progress: Progress = no_progress) -> list[list[str]]:
     """For each pinned span, the other documents that share most with it, best first."""
-    from ahocorasick_rs import BytesAhoCorasick, Implementation
-
     fragments = [_fragments(span) for span in spans]
-    needles = sorted({fragment for own in fragments for fragment in own})
-    if not needles:
+    if not any(fragments):
         return [[] for _ in spans]
-    matcher = BytesAhoCorasick(needles, implementation=Implementation.DFA if len(needles) < _FEW else None)
+    finder = FragmentFinder({fragment for own in fragments for fragment in own})
     found: defaultdict[bytes, list[str]] = defaultdict(list)
     titles = [_title(span.context.headings[:1]) if span.context else () for span in spans]
     titled: dict[tuple[str, ...], list[str]] = {title: [] for title in titles if title}
-    for doc_id, text in documents.texts():
+    for done, (doc_id, text) in enumerate(documents.texts(), 1):
         if titled and (title := _title([first_heading(text[:_TITLE_REACH])])) in titled:
             titled[title].append(doc_id)
-        for index in {
-            match[0] for match in matcher.find_matches_as_indexes(_squeeze(text), overlapping=True)
-        }:
-            if len(holding := found[needles[index]]) < _COMMON:
+        for fragment in finder.found_in(_squeeze(text)):
+            if len(holding := found[fragment]) < _COMMON:
                 holding.append(doc_id)
+        progress("Looking in other documents", done, len(documents.doc_ids))
     return [
         _with_title_mates(span, _best(span, [found[fragment] for fragment in own]), titled.get(title, []))
         for span, own, title in zip(spans, fragments, titles, strict=True)

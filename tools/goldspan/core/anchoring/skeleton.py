@@ -7,40 +7,38 @@ import unicodedata
 from functools import lru_cache
 
 from goldspan.core.anchoring.indexed_text import IndexedText
+from goldspan.core.matching.letters import Alphabet
 from goldspan.core.text.normalize import fold_typography
 
 
 def _letter_of(char: str) -> str:
     if not char.isalnum() and not (char := fold_typography(char))[:1].isalnum():
-        return "\0"
+        return ""
     return unicodedata.normalize("NFKD", char)[0].lower()[0] if char < "\uac00" or char > "\ud7af" else char
 
 
-class _LetterTable(dict[int, str]):
-    def __missing__(self, code: int) -> str:
-        self[code] = _letter_of(chr(code))
+class _LetterTable(dict[int, str | None]):
+    def __missing__(self, code: int) -> str | None:
+        self[code] = _letter_of(chr(code)) or None
         return self[code]
 
 
 _LETTERS = _LetterTable()
+_ALPHABET = Alphabet(_letter_of)
 
 
 @lru_cache(256)
 def letters_of(text: str) -> str:
     """Keeps a text's letters and digits, in lower case and without accents."""
-    return text.translate(_LETTERS).replace("\0", "")
+    return text.translate(_LETTERS)
 
 
 class Skeleton:
     """A text's `letters`, and where each of them stands."""
 
     def __init__(self, text: str) -> None:
-        import numpy
-
-        # One character in, one out, so that positions are kept until the gaps are dropped.
-        spaced = text.translate(_LETTERS)
-        self.letters: str = IndexedText(spaced.replace("\0", ""))
-        self._offsets = numpy.flatnonzero(numpy.frombuffer(spaced.encode("utf-32-le"), numpy.uint32))
+        codes, self._offsets = _ALPHABET.spell(text)
+        self.letters: str = IndexedText(codes.tobytes().decode("utf-32-le"))
         self._length = len(text)
 
     def index(self, offset: int) -> int:

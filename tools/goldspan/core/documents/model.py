@@ -55,7 +55,8 @@ class Block(NamedTuple):
     @property
     def words(self) -> str:
         """What a reader sees, without the marker."""
-        return "".join([run.words for run in self.runs])
+        runs = self.runs
+        return runs[0].words if len(runs) == 1 else "".join([run.words for run in runs])
 
     @property
     def is_guessed_heading(self) -> bool:

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from goldspan.core.documents.model import Block
+from goldspan.core.text.screened import ScreenedPattern
 from goldspan.core.text.sentences import sentence_spans
 
 _WITHDRAWN = (
@@ -26,7 +27,7 @@ _SECTION = (
     r"\b(?:this|the following) (?:section|chapter|article|part|clause)\b"
     r"|本[节節章条條]|[以如]下(?:内容|规定|条款)"
 )
-_VERDICT = re.compile(f"(?i){_WITHDRAWN}|{_LIMITED}")
+_VERDICT = ScreenedPattern(f"(?i){_WITHDRAWN}|{_LIMITED}")
 _OF_ITSELF = re.compile(f"(?i)(?:{_DOCUMENT}|{_SECTION}).{{0,60}}?(?:{_WITHDRAWN}|{_LIMITED})")
 _WITHDRAWS_DOCUMENT = re.compile(f"(?i)(?:{_DOCUMENT}).{{0,40}}?(?:{_WITHDRAWN})")
 _IS_WITHDRAWN = re.compile(
@@ -43,7 +44,7 @@ _NOTE_TITLE = re.compile(rf"(?i)\W{{0,4}}{_KIND_OF_NOTE}\W{{0,4}}")
 _BANNER_BYTES = 240
 _STAMP_BYTES = 40
 
-_DATE_LINE = re.compile(
+_DATE_LINE = ScreenedPattern(
     r"(?im)^[ \t(（]*(?:(?:effective|revision|issue|publication)(?: date| as of| from| on)?"
     r"|date(?: of issue)?"
     r"|(?:last )?(?:updated|modified|revised|reviewed|published|edited)(?: on)?"
@@ -92,9 +93,9 @@ def is_note_title(words: str) -> bool:
 
 def date_lines(text: str) -> list[str]:
     """Lists the lines that only say when the document was issued, changed or took effect."""
-    return [" ".join(line.split()) for line in _DATE_LINE.findall(text)]
+    return [" ".join(line[0].split()) for line in _DATE_LINE.finditer(text)]
 
 
 def without_date_lines(text: str) -> str:
     """Drops those lines."""
-    return _DATE_LINE.sub("", text)
+    return _DATE_LINE.remove(text)

@@ -10,7 +10,6 @@ from goldspan.core.documents.markers import BULLET, TypedMarker, marker_at, name
 from goldspan.core.documents.model import Block, TextRun
 from goldspan.core.documents.notices import date_lines, is_note_title, notice_in
 
-_LINE = re.compile(r"[^\n]+")
 _ENDS_SENTENCE = re.compile(r"[.!?。！？][\"'”’)）]*\s*$")
 # A line that ends like this goes on in the next, whatever that starts with.
 _DANGLING = re.compile(
@@ -30,6 +29,7 @@ _CAPTION = re.compile(r"(?i)(?:table|figure|fig\.|listing|[表图圖]|示例)\s?
 _WIDEST_TITLE = 80
 _WIDEST_PLAIN_TITLE = 50
 _NEVER_WRAPPED = 30
+_WORDS_TRIED = 20
 
 
 class Entry(NamedTuple):
@@ -107,11 +107,15 @@ def _with_bare_numbers(blocks: Sequence[Block]) -> list[Block]:
 
 def is_title(block: Block, *, numbered: bool) -> bool:
     """Whether a block's words could be a heading. A notice, a date line or a caption never is."""
-    words = " ".join(block.words.split())
-    bare = _LAST_BRACKETS.sub("", words[: 2 * _WIDEST_TITLE]).rstrip()
-    capitalised = len(words) <= _WIDEST_TITLE and _CAPITALISED.fullmatch(bare) is not None
+    # Most blocks are far too long, which their first words show.
+    if len(words := " ".join(block.words.split(maxsplit=_WORDS_TRIED)[:_WORDS_TRIED])) > _WIDEST_TITLE:
+        return False
+    if len(words := " ".join(block.words.split())) > _WIDEST_TITLE:
+        return False
+    bare = _LAST_BRACKETS.sub("", words).rstrip()
+    capitalised = _CAPITALISED.fullmatch(bare) is not None
     marked = numbered or block.bold or capitalised
-    if len(words) > _WIDEST_TITLE or _width(words) > (_WIDEST_TITLE if marked else _WIDEST_PLAIN_TITLE):
+    if _width(words) > (_WIDEST_TITLE if marked else _WIDEST_PLAIN_TITLE):
         return False
     if numbered and (block.bold or capitalised):
         return not notice_in(block._replace(kind="heading"))
@@ -134,7 +138,11 @@ def _lines(block: Block, last: dict[str, int]) -> list[_Line]:
     if block.kind == "item":
         texts = [(0, f"{block.marker} A")] if block.marker else []
     elif block.kind == "paragraph" or (block.kind == "heading" and not block.marker):
-        texts = [(line.start(), line[0]) for line in _LINE.finditer(block.words) if line[0].strip()]
+        texts, start = [], 0
+        for line in block.words.split("\n"):
+            if line.strip():
+                texts.append((start, line))
+            start += len(line) + 1
     else:
         return []
     lines = []

@@ -6,7 +6,8 @@ from decimal import Decimal
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("￥￡−–\u3000", "¥£-- ")
 # A full-width comma separates clauses ("100，200"), except between full-width digits.
 del _NARROW[ord("，")]
-_WIDE_THOUSANDS = re.compile("(?<=[０-９])，(?=[０-９]{3}(?![０-９]))")
+_WIDE = re.compile(f"[{''.join(map(chr, _NARROW))}]")
+_WIDE_THOUSANDS = re.compile("，(?<=[０-９].)(?=[０-９]{3}(?![０-９]))")
 
 _HAN_DIGITS = {
     char: value
@@ -52,7 +53,9 @@ _PIECE = re.compile(rf"[\d.,{_GAP}]+|[a-z]+|{HAN_DIGIT}+(?:点{HAN_DIGIT}+)?|{HA
 
 def half_width(text: str) -> str:
     """Turn full-width forms into ASCII one for one, so that offsets still hold (NFKC moves them)."""
-    return text if text.isascii() else _WIDE_THOUSANDS.sub(",", text).translate(_NARROW)
+    if text.isascii() or not _WIDE.search(text):
+        return text
+    return _WIDE.sub(lambda wide: wide[0].translate(_NARROW), _WIDE_THOUSANDS.sub(",", text))
 
 
 def number_value(numeral: str) -> Decimal:

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -29,6 +29,7 @@ _OPTIONS = (
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[\w#\"-])(.{0,20000}?)\n\1[ \t]*(?=\n|\Z)", re.DOTALL)
 _ANCHOR = re.compile(r"\{:? ?#[-\w]{1,100} ?\}")
 _INLINE = frozenset({"Emphasis", "Strong", "Link", "Image"})
+_Event = tuple[str, Any, int, int]
 
 
 def read(file: DocumentFile) -> Document:
@@ -46,10 +47,12 @@ def parse(text: str, *, mdx: bool = False) -> Document:
         blocks.end()
         body = front.end()
     reader, common = _EventReader(blocks), CommonText(text, body, mdx=mdx)
-    for event in _events(common):
-        reader.take(*event)
+    for name, value, start, end in _events(common):
+        reader.take(name, value, start, end)
     document = blocks.document(*title_and_status(fields or {}))
-    return document._replace(blocks=tuple(_in_containers(document.blocks, common)))
+    if common.notes or common.titles:
+        return document._replace(blocks=tuple(_in_containers(document.blocks, common)))
+    return document
 
 
 def _fields(fence: str, content: str) -> Mapping[Any, object] | None:
@@ -60,19 +63,30 @@ def _fields(fence: str, content: str) -> Mapping[Any, object] | None:
         return dict(re.findall(r"(?m)^([\w-]+):[ \t]*(.*)$", content)) or None
 
 
-def _events(common: CommonText) -> Iterator[tuple[str, Any, int, int]]:
-    """Each event's name, value and range in the file. The parser counts bytes, and goldspan characters."""
-    events: list[Any] = list(pyromark.events_with_range(common.text, options=_OPTIONS))
-    offsets: dict[int, int] | None = None
-    if not common.text.isascii():
-        data = common.text.encode()
-        marks = sorted({0, *(offset for _, where in events for offset in where.values())})
-        steps = (len(data[left:right].decode()) for left, right in pairwise(marks))
-        offsets = dict(zip(marks, accumulate(steps, initial=0), strict=True))
-    for event, where in events:
-        (name, value), start, end = _named(event), where["start"], where["end"]
-        if offsets:
-            start, end = offsets[start], offsets[end]
+def _events(common: CommonText) -> Iterable[_Event]:
+    """Each event's name, value and range in the file."""
+    shift = common.shift
+    return _with_origins(_parsed(common.text, 0), common) if shift is None else _parsed(common.text, shift)
+
+
+def _parsed(text: str, shift: int) -> list[_Event]:
+    """The parser's events, with `shift` added to each offset. It counts bytes, and goldspan characters."""
+    events: list[Any] = list(pyromark.events_with_range(text, options=_OPTIONS))
+    starts, ends = [where["start"] for _, where in events], [where["end"] for _, where in events]
+    offsets: Mapping[int, int] | range = range(shift, shift + len(text) + 1)
+    if not text.isascii():
+        data, marks = text.encode(), sorted({0, *starts, *ends})
+        steps = [len(data[left:right].decode()) for left, right in pairwise(marks)]
+        offsets = dict(zip(marks, accumulate(steps, initial=shift), strict=True))
+    named = [(event, None) if isinstance(event, str) else event.popitem() for event, _ in events]
+    return [
+        (name, value, offsets[start], offsets[end])
+        for (name, value), start, end in zip(named, starts, ends, strict=True)
+    ]
+
+
+def _with_origins(events: list[_Event], common: CommonText) -> Iterator[_Event]:
+    for name, value, start, end in events:
         if name == "Text" and len(value) == end - start:
             for left, right in common.unbroken(start, end):
                 yield name, value[left - start : right - start], *common.origin(left, right)
@@ -93,10 +107,6 @@ def _in_containers(blocks: Sequence[Block], common: CommonText) -> Iterator[Bloc
             yield block._replace(bold=True) if start in common.titles else block
 
 
-def _named(value: str | dict[str, Any]) -> tuple[str, Any]:
-    return (value, None) if isinstance(value, str) else next(iter(value.items()))
-
-
 class _EventReader:
     def __init__(self, blocks: Collector) -> None:
         self._blocks = blocks
@@ -109,9 +119,12 @@ class _EventReader:
     def take(self, name: str, value: Any, start: int, end: int) -> None:
         blocks = self._blocks
         if name == "Text":
-            self._text(value, start, end)
+            if "{" in value and len(value) == end - start:
+                self._without_directives(value, start, end)
+            else:
+                blocks.add(start, end, value)
         elif name in ("Start", "End"):
-            tag, detail = _named(value)
+            tag, detail = (value, None) if isinstance(value, str) else value.popitem()
             if tag in _INLINE:
                 self._inline(tag, detail, name == "Start", start, end)
             elif name == "Start":
@@ -131,9 +144,9 @@ class _EventReader:
         elif name == "TaskListMarker":
             blocks.add(start, end, "☒ " if value else "☐ ")
 
-    def _text(self, words: str, start: int, end: int) -> None:
+    def _without_directives(self, words: str, start: int, end: int) -> None:
         done, unseen = 0, _ANCHOR if self._blocks.kind == "heading" else INCLUDE
-        for directive in unseen.finditer(words) if "{" in words and len(words) == end - start else ():
+        for directive in unseen.finditer(words):
             self._blocks.add(start + done, start + directive.start(), words[done : directive.start()])
             done = directive.end()
         self._blocks.add(start + done, end, words[done:])

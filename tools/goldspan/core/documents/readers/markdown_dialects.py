@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from goldspan.core.documents.model import Range
+from goldspan.core.text.screened import ScreenedPattern
 
 NOTE_NAME = re.compile(
     r"(?i)note|warn|caution|danger|alert|admonition|callout|banner|important|deprecat|aside|hint"
@@ -16,7 +17,7 @@ NOTE_NAME = re.compile(
 )
 INCLUDE = re.compile(r"\{\{#\w*include [^{}\n]{1,300}\}\}")
 """Names a file that mdBook puts in its place. No reader sees it."""
-_MAY_HAVE_ANY = re.compile(r"(?m)^[ \t]*(?::::|!!!|\?\?\?|=== |\{%|\{\{[<%]|import |export )|</[A-Z]|\{/\*")
+_MAY_HAVE_ANY = ScreenedPattern(r"(?m)^[ \t]*(?::::|!!!|\?\?\?|=== |\{%|\{\{[<%]|import |export )|</[A-Z]|\{/\*")
 _FENCE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?(`{3,}(?![^\n]*`)|~{3,})")
 _TITLE = r"""(?P<name>[\w-]*)[\w -]{0,40}?[ \t]*["']|(?P<bare>[\w-]+)"""
 _MKDOCS = re.compile(rf"""(?:!!!|\?\?\?\+?|(?P<tab>===)(?= +["']))[ \t]+(?:{_TITLE})(?P<title>[^"\n]*)""")
@@ -71,6 +72,11 @@ class CommonText:
             at = self._line(at) + 1
         self._close(0, len(source))
         self.text = "".join([*self._parts, source[self._kept_from :]])
+
+    @property
+    def shift(self) -> int | None:
+        """Where `text` starts in the file, if nothing was taken out of it."""
+        return None if self._parts else self._kept_from
 
     def origin(self, start: int, end: int) -> Range:
         """Maps a range of `text` to the file."""
