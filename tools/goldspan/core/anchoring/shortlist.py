@@ -29,7 +29,9 @@ NAMESAKES = 4
 _TITLE_REACH = 4000
 
 
-def shortlists(spans: Sequence[Span], documents: Documents, progress: Progress = no_progress) -> list[list[str]]:
+def shortlists(
+    spans: Sequence[Span], documents: Documents, progress: Progress = no_progress
+) -> list[list[str]]:
     """For each pinned span, the other documents that share most with it, best first."""
     fragments = [_fragments(span) for span in spans]
     if not any(fragments):

@@ -17,7 +17,9 @@ NOTE_NAME = re.compile(
 )
 INCLUDE = re.compile(r"\{\{#\w*include [^{}\n]{1,300}\}\}")
 """Names a file that mdBook puts in its place. No reader sees it."""
-_MAY_HAVE_ANY = ScreenedPattern(r"(?m)^[ \t]*(?::::|!!!|\?\?\?|=== |\{%|\{\{[<%]|import |export )|</[A-Z]|\{/\*")
+_MAY_HAVE_ANY = ScreenedPattern(
+    r"(?m)^[ \t]*(?::::|!!!|\?\?\?|=== |\{%|\{\{[<%]|import |export )|</[A-Z]|\{/\*"
+)
 _FENCE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?(`{3,}(?![^\n]*`)|~{3,})")
 _TITLE = r"""(?P<name>[\w-]*)[\w -]{0,40}?[ \t]*["']|(?P<bare>[\w-]+)"""
 _MKDOCS = re.compile(rf"""(?:!!!|\?\?\?\+?|(?P<tab>===)(?= +["']))[ \t]+(?:{_TITLE})(?P<title>[^"\n]*)""")
