@@ -4,7 +4,7 @@ from collections.abc import Set
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from numpy import int64
+    from numpy import int64, uint64
     from numpy.typing import NDArray
 
 # An automaton for more fragments outgrows the processor's cache, and scans many times more slowly.
@@ -52,7 +52,7 @@ class FragmentFinder:
 
         words = numpy.ndarray((len(text) - 7,), numpy.uint64, text, strides=(1,)).copy()
         step = _LENGTHS.start - 8
-        hashes = words[:-step] * numpy.uint64(_ODD_NUMBERS[0])
+        hashes: NDArray[uint64] = words[:-step] * numpy.uint64(_ODD_NUMBERS[0])
         words *= numpy.uint64(_ODD_NUMBERS[1])
         hashes += words[step:]
         hashes >>= numpy.uint64(64 - self._bits)
