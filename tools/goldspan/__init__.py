@@ -1,9 +1,9 @@
 """goldspan's public Python API. What is not listed here may change between releases."""
 
 import sys
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from goldspan.lazy import lazy_names
 from goldspan.version import __version__
 
 if TYPE_CHECKING:
@@ -61,6 +61,7 @@ _HOMES = {
     "services.manifest.build": ["build_manifest"],
     "services.terminal.console": ["run_stage"],
 }
+_find = lazy_names(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:
@@ -76,7 +77,7 @@ def _hide_interruptions() -> None:
 def __getattr__(name: str) -> object:
     if name == "run_stage":
         _hide_interruptions()
-    for home, names in _HOMES.items():
-        if name in names:
-            return getattr(import_module(f"goldspan.{home}"), name)
-    raise AttributeError(f"module 'goldspan' has no attribute {name!r}")
+        from goldspan.services.terminal.console import collect_garbage_rarely
+
+        collect_garbage_rarely()
+    return _find(name)

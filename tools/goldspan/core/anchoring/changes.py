@@ -1,24 +1,23 @@
 """Old and new text with the differing words marked, and whether a fact is among them."""
 
-import re
-
 from rapidfuzz.distance import Indel
 
 from goldspan.core.documents.markers import marker_at
 from goldspan.core.model.verdict import Change, FactKind
 from goldspan.core.text.clause_numbers import find_clause_numbers
 from goldspan.core.text.normalize import fold_typography, token_spans
+from goldspan.core.text.patterns import lazy_pattern
 from goldspan.core.text.quantities import find_dates
 
-NEGATION = re.compile(
+NEGATION = lazy_pattern(
     r"(?i)\b(?:no|not|never|none|nor|neither|cannot|without|except|unless|non|exclud\w+|prohibit\w*|forbid\w*)\b"
     r"|n['’]t\b|[不未无非没否勿禁]|除外|~~"
 )
-_NUMBER = re.compile(
+_NUMBER = lazy_pattern(
     r"(?i)\d|[%‰<>≤≥零〇一二两三四五六七八九十百千万亿半]|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten"
     r"|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion|half|twice)\b"
 )
-_DATE_WORD = re.compile(
+_DATE_WORD = lazy_pattern(
     r"\b(?:(?:Jan|Febr)uary|March|April|June|July|August|October|(?:Sept|Nov|Dec)ember"
     r"|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|(?:19|20)\d\d)\b"
 )
@@ -26,8 +25,8 @@ _LOOKS_ONLY = frozenset("*_`\"'")
 # A changed day of the month is told from a changed number by what stands this close to it.
 _DATE_REACH = 24
 # Where a clause's own number may stand: at the start, in a chain of headings, or on a line after a sentence.
-_CLAUSE_START = re.compile(r"(?:^| > |(?<=[.:;。：；\n])\s*\n|\n(?=#))[\s#*>…]*")
-_BETWEEN_HEADINGS = re.compile(r" > (?=[A-Z]|(?![零一二两三四五六七八九十])[\u4e00-\u9fff])")
+_CLAUSE_START = lazy_pattern(r"(?:^| > |(?<=[.:;。：；\n])\s*\n|\n(?=#))[\s#*>…]*")
+_BETWEEN_HEADINGS = lazy_pattern(r" > (?=[A-Z]|(?![零一二两三四五六七八九十])[\u4e00-\u9fff])")
 
 
 def compare(old: str, new: str) -> Change:

@@ -13,7 +13,7 @@ from goldspan.core.anchoring.clauses import Clauses
 from goldspan.core.anchoring.sides import last_part
 from goldspan.core.documents.outline import Outline
 from goldspan.core.documents.view import View
-from goldspan.core.text.screened import ScreenedPattern
+from goldspan.core.text.patterns import ScreenedPattern
 from goldspan.core.text.sentences import sentence_spans, sentences
 
 _QUOTED = r"""["“‘'「]([^"“”‘’「」.。]{2,50}?),?["”’'」]"""

@@ -3,14 +3,15 @@
 import re
 
 from goldspan.core.chunking.rulers import Ruler
+from goldspan.core.text.patterns import lazy_pattern
 from goldspan.core.text.sentences import SENTENCE_END
 
-_NEXT_TEXT = re.compile(r"\S").search
+_NEXT_TEXT = lazy_pattern(r"\S").search
 # `.*` runs to the limit and gives back, so these find the last boundary before it.
-_LAST_SENTENCE = re.compile(rf"((?s:.+)){SENTENCE_END}", re.VERBOSE).match
-_LAST_GAP = re.compile(r"(?s:.+)(?:(?=\s)|(?<=[，；、：]))").match
-_FIRST_SENTENCE = re.compile(rf"{SENTENCE_END}\s*(?=\S)", re.VERBOSE).search
-_FIRST_WORD = re.compile(r"(?<=[\s，；、：])\S|[\u3400-\u9fff]").search
+_LAST_SENTENCE = lazy_pattern(rf"((?s:.+)){SENTENCE_END}", re.VERBOSE).match
+_LAST_GAP = lazy_pattern(r"(?s:.+)(?:(?=\s)|(?<=[，；、：]))").match
+_FIRST_SENTENCE = lazy_pattern(rf"{SENTENCE_END}\s*(?=\S)", re.VERBOSE).search
+_FIRST_WORD = lazy_pattern(r"(?<=[\s，；、：])\S|[\u3400-\u9fff]").search
 # A sentence's end is known only from what follows it.
 _LOOKAHEAD = 2
 

@@ -12,9 +12,10 @@ from goldspan.core.chunking.rulers import Ruler, Tokenize, character_ruler, toke
 from goldspan.core.chunking.settings import ChunkingSettings
 from goldspan.core.documents.readers.delimited import one_line_per_row
 from goldspan.core.text.outline import CHINESE_NUMERAL, Section, sections
+from goldspan.core.text.patterns import lazy_pattern
 from goldspan.core.text.sentences import trim
 
-_CLAUSE = re.compile(
+_CLAUSE = lazy_pattern(
     rf"""^[ \t\u3000]{{0,8}}(?P<heading>\#{{1,6}}[ \t]+)?\**(?:
           (?P<chinese>第{CHINESE_NUMERAL}条(?:之[一二三四五六七八九十])?)
         | (?:Article|Clause|Section|§)[ ]?(?P<named>\d{{1,3}}(?:\.\d{{1,3}})*)

@@ -5,6 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from goldspan.core.text.numerals import half_width, number_value
+from goldspan.core.text.patterns import lazy_pattern
 
 _HAN = "[零〇一二两三四五六七八九十百千]{1,8}"
 _ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
@@ -14,7 +15,7 @@ _CLAUSE = "(?i:article|art\\.|section|sec\\.|chapter|clause|rule)|§"
 _DIVISION = "(?i:part|title|appendix|annex|schedule|exhibit|step)"
 # What the name of an English clause is followed by. "Article 3 applies" is a sentence.
 _THEN_TITLE = r"(?:[ ]?[.:—–-](?=\s|$|[A-Z])|(?=\s*$|\s+[^\sa-z]))"
-_MARKER = re.compile(
+_MARKER = lazy_pattern(
     rf"""\s*(?P<all>
       (?:{_CLAUSE}|{_DIVISION})\s?(?P<named>{_DOTTED}|{_ROMAN.upper()}|[A-Z])[a-zA-Z]?(?!\w){_THEN_TITLE}
     | 第\s?(?P<ordinal>{_HAN}|\d{{1,4}})\s?(?:部分|[编編篇章节節条條款步])(?!规[定则]|[的是所中])
@@ -29,9 +30,9 @@ _MARKER = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _ROMAN_VALUES = {"i": 1, "v": 5, "x": 10, "l": 50}
-_NAMES_A_CLAUSE = re.compile(f"{_CLAUSE}|第")
+_NAMES_A_CLAUSE = lazy_pattern(f"{_CLAUSE}|第")
 # "2.5 GB" and "1.5 万元" are amounts, and "三、四线城市" names two kinds of city.
-_AMOUNT = re.compile(
+_AMOUNT = lazy_pattern(
     r"\s*(?:\d+\.\d+\s*(?:(?:[A-Z]{1,3}|[KMGT]i?[bB]\w*|[KMG](?:Hz|Wh|Pa)"
     r"|(?:[MB]illion|Percent|(?:Hour|Day|Year)s?))\b"
     r"|[万亿千百]|[元倍天吨米克升折岁]|个|美元|欧元|公[里斤]|小时|分钟|[年月日](?![度常期]))"

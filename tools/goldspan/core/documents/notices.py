@@ -1,10 +1,9 @@
 """Text that speaks of the document itself: notices that withdraw or limit it, and date lines."""
 
-import re
 from typing import NamedTuple
 
 from goldspan.core.documents.model import Block
-from goldspan.core.text.screened import ScreenedPattern
+from goldspan.core.text.patterns import ScreenedPattern, lazy_pattern
 from goldspan.core.text.sentences import sentence_spans
 
 _WITHDRAWN = (
@@ -28,17 +27,17 @@ _SECTION = (
     r"|本[节節章条條]|[以如]下(?:内容|规定|条款)"
 )
 _VERDICT = ScreenedPattern(f"(?i){_WITHDRAWN}|{_LIMITED}")
-_OF_ITSELF = re.compile(f"(?i)(?:{_DOCUMENT}|{_SECTION}).{{0,60}}?(?:{_WITHDRAWN}|{_LIMITED})")
-_WITHDRAWS_DOCUMENT = re.compile(f"(?i)(?:{_DOCUMENT}).{{0,40}}?(?:{_WITHDRAWN})")
-_IS_WITHDRAWN = re.compile(
+_OF_ITSELF = lazy_pattern(f"(?i)(?:{_DOCUMENT}|{_SECTION}).{{0,60}}?(?:{_WITHDRAWN}|{_LIMITED})")
+_WITHDRAWS_DOCUMENT = lazy_pattern(f"(?i)(?:{_DOCUMENT}).{{0,40}}?(?:{_WITHDRAWN})")
+_IS_WITHDRAWN = lazy_pattern(
     rf"""["”》]? ?(?:(?:is|are|was|were|has|have|been|will|be|now) """
     rf"""|自[^，。]{{1,20}}起|[现已将]){{0,4}}(?:{_WITHDRAWN})"""
 )
 _KIND_OF_NOTE = (
     "(?:notes?|notice|warning|important|caution|danger|tip|info|examples?|注意?|警告|提示|重要|例如|示例)"
 )
-_LABELLED = re.compile(rf"(?i)\W{{0,4}}{_KIND_OF_NOTE}\s*[:：]")
-_NOTE_TITLE = re.compile(rf"(?i)\W{{0,4}}{_KIND_OF_NOTE}\W{{0,4}}")
+_LABELLED = lazy_pattern(rf"(?i)\W{{0,4}}{_KIND_OF_NOTE}\s*[:：]")
+_NOTE_TITLE = lazy_pattern(rf"(?i)\W{{0,4}}{_KIND_OF_NOTE}\W{{0,4}}")
 # Up to these sizes, a note or a paragraph needs no subject to speak of its section. A longer one mostly
 # speaks of something else, such as a flag that is deprecated.
 _BANNER_BYTES = 240

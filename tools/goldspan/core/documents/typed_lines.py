@@ -9,22 +9,23 @@ from typing import NamedTuple
 from goldspan.core.documents.markers import BULLET, TypedMarker, marker_at, names_a_clause
 from goldspan.core.documents.model import Block, TextRun
 from goldspan.core.documents.notices import date_lines, is_note_title, notice_in
+from goldspan.core.text.patterns import lazy_pattern
 
-_ENDS_SENTENCE = re.compile(r"[.!?。！？][\"'”’)）]*\s*$")
+_ENDS_SENTENCE = lazy_pattern(r"[.!?。！？][\"'”’)）]*\s*$")
 # A line that ends like this goes on in the next, whatever that starts with.
-_DANGLING = re.compile(
+_DANGLING = lazy_pattern(
     r"(?i)(?:\b(?:in|of|to|at|by|on|see|under|than|least|most|the|is|are|be|from|with|section|article|page)"
     r"|[第见照据为至于和及、])\s*$"
 )
-_NOT_A_TITLE = re.compile(
+_NOT_A_TITLE = lazy_pattern(
     r"(?i:[,;.!，；。！、…]\W*$|[;；。|=]|://|^\W*$|\s(?:and|or)$)|^[a-z]+\b(?![.-])|[a-z]{3}\. "
 )
-_LAST_BRACKETS = re.compile(r"(?<=.)[(（][^()（）]*[)）]$")
-_CAPITALISED = re.compile(
+_LAST_BRACKETS = lazy_pattern(r"(?<=.)[(（][^()（）]*[)）]$")
+_CAPITALISED = lazy_pattern(
     r"[A-Z][\w'’-]*(?:[,;]? (?:[A-Z][\w'’-]*|(?:an?|and|or|of|the|to|for|in|on|by)\b|&))*+\.?"
 )
-_BARE_NUMBER = re.compile(r"(\d\d?)\s+(?=([A-Z][A-Za-z]{2}|[\u4e00-\u9fff]{2}))")
-_CAPTION = re.compile(r"(?i)(?:table|figure|fig\.|listing|[表图圖]|示例)\s?[\d一二三四五六七八九十]")
+_BARE_NUMBER = lazy_pattern(r"(\d\d?)\s+(?=([A-Z][A-Za-z]{2}|[\u4e00-\u9fff]{2}))")
+_CAPTION = lazy_pattern(r"(?i)(?:table|figure|fig\.|listing|[表图圖]|示例)\s?[\d一二三四五六七八九十]")
 # Widths are in columns, of which a Chinese character takes two.
 _WIDEST_TITLE = 80
 _WIDEST_PLAIN_TITLE = 50

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 
 from goldspan.core.documents.model import Document, Range
-from goldspan.core.documents.readers import markdown
 from goldspan.core.matching.letters import AS_READ, Letters, occurrences
 from goldspan.core.matching.match import NearMiss, Stretch, TextMatch
 from goldspan.core.matching.nearest import nearest_miss
@@ -26,7 +25,7 @@ class Searchable:
     def __init__(self, doc_id: str, text: str, read: Callable[[], Document] | None = None) -> None:
         """`read` gives the document's blocks. Without it, the text is read as Markdown."""
         self.doc_id, self.text = doc_id, text
-        self._read = read or (lambda: markdown.parse(text))
+        self._read = read or (partial(_as_markdown, text))
 
     @cached_property
     def seen(self) -> SeenLetters:
@@ -131,3 +130,9 @@ def quoted_place(passage: Place, text: str, quote: str) -> Place | None:
     for doc_id, start, end in Searchable(passage.doc_id, text).quote(sought).places if sought.letters else ():
         return Place(doc_id, passage.start_char + start, passage.start_char + end)
     return None
+
+
+def _as_markdown(text: str) -> Document:
+    from goldspan.core.documents.readers import markdown
+
+    return markdown.parse(text)

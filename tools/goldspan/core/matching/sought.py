@@ -9,12 +9,13 @@ from goldspan.core.documents.model import Range
 from goldspan.core.matching.letters import AS_READ, Letters
 from goldspan.core.model.chunk import Place
 from goldspan.core.text.normalize import UNSPACED
+from goldspan.core.text.patterns import lazy_pattern
 
 SEED_BYTES = 12
 """The length of the pieces by which a text is first found: two or three words, or four Han characters."""
 # Nobody knows an outside text's format, so this is what looks like markup in any. It is only ever stepped
 # over where the document does not have it. Repeats are bounded, so that no scan becomes quadratic.
-MARKUP = re.compile(
+MARKUP = lazy_pattern(
     r"""[\]<\[&:{~\n](?:
         (?<=\])(?: \((?:[^()\n]|\([^()\n]{0,200}\)){0,1000}\) | \[[^\[\]\n]{0,100}\] )
       | (?<=<)(?: !--(?:[^<]|<(?!!--)){0,4000}?--> | [/A-Za-z][^<>]{0,1000}> )
@@ -27,9 +28,9 @@ MARKUP = re.compile(
     )""",
     re.VERBOSE,
 )
-_WORD = re.compile(rf"[^\W\d_{UNSPACED}]+|\d+|\S")
-_LINE = re.compile(r"[^\n\f]+")
-_DIGITS = re.compile(r"\d+")
+_WORD = lazy_pattern(rf"[^\W\d_{UNSPACED}]+|\d+|\S")
+_LINE = lazy_pattern(r"[^\n\f]+")
+_DIGITS = lazy_pattern(r"\d+")
 
 
 class Sought(Letters):

@@ -8,21 +8,22 @@ from functools import lru_cache
 
 from goldspan.core.model.item import AmountClaim, AnyOfClaim, Claim, DateClaim
 from goldspan.core.text.normalize import WORD, fold_typography
+from goldspan.core.text.patterns import lazy_pattern
 from goldspan.core.text.prose import plain_prose
 from goldspan.core.text.quantities import Amount, Day, canonical_unit, split_at_quantities
 from goldspan.core.text.stance import Stance, bound_on, period_of, stance_on
 from goldspan.core.text.units import in_base_unit
 
-_WORD_OR_SIGN = re.compile(rf"{WORD.pattern}|[+#＋＃]")  # C, C++ and C# differ.
-_PLURAL = re.compile(r"(?<=\w\w)(?:ies|ie|y)$|(?<=\w{3})s$")
-_OPENING_DENIAL = re.compile(r"(?:not|no|never) |不(?:可以|能|予|得)?|无法|没有", re.IGNORECASE)
-_PLACE_NAME = re.compile(
+_WORD_OR_SIGN = lazy_pattern(rf"{WORD.pattern}|[+#＋＃]")  # C, C++ and C# differ.
+_PLURAL = lazy_pattern(r"(?<=\w\w)(?:ies|ie|y)$|(?<=\w{3})s$")
+_OPENING_DENIAL = lazy_pattern(r"(?:not|no|never) |不(?:可以|能|予|得)?|无法|没有", re.IGNORECASE)
+_PLACE_NAME = lazy_pattern(
     r"(?:\b(?:source|passage|document|doc|context|reference|chunk|step|page|section|clause|article|table)s?"
     r"|来源|资料|文档|段落|步骤)[ #]*$",
     re.IGNORECASE,
 )
-_PLACE_NAME_AFTER = re.compile(r" ?[条章节页段步款]")
-_NOUN = re.compile(r"[ -]?(?!(?:per|a|an|in|for|at|and|or|but)\b)[^\W\d]", re.IGNORECASE)
+_PLACE_NAME_AFTER = lazy_pattern(r" ?[条章节页段步款]")
+_NOUN = lazy_pattern(r"[ -]?(?!(?:per|a|an|in|for|at|and|or|but)\b)[^\W\d]", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from goldspan.core.text.numerals import half_width, number_value
+from goldspan.core.text.patterns import lazy_pattern
 from goldspan.core.text.units import UNIT_AFTER
 
 _HAN = "[零〇一二两三四五六七八九十百千]{1,8}"
@@ -31,21 +32,21 @@ _ENGLISH = rf"""
     )(?P<number>{_NUMBER})
 """
 _NEXT = rf"(?:,?\s+(?:and|or|to|through)\s+|,\s+|\s?-\s?)(?P<number>{_NUMBER})"
-_CHINESE = re.compile(
+_CHINESE = lazy_pattern(
     rf"第\s?(?P<number>{_HAN}|\(?(?:{_HAN}|\d{{1,4}}(?:\.\d\d?)*)\)?)\s?"
     rf"(?P<word>部分|[条條章节節编編篇款项項步])(?P<extra>之{_HAN})?"
     rf"|(?P<annex>附[件录錄])\s?(?P<letter>{_HAN}|\d\d?|[A-Z])(?![\dA-Za-z份个])"
 )
-_OF_ANOTHER = re.compile(
+_OF_ANOTHER = lazy_pattern(
     r",?\s+of\s+(?!(?i:this|these)\b|the\s+(?:Agreement|Terms|Policy)\b(?!\s+(?:of|[A-Z])))(?:the\s+|[A-Z])"
 )
-_AFTER_ANOTHER = re.compile(
+_AFTER_ANOTHER = lazy_pattern(
     r"(?:U\.?S\.?C\.?|C\.?F\.?R\.?|Code|Act|GDPR|Title\s\d+|》|法|典|条例|解释|[细规]则)[\s,]*$"
 )
-_OF_THIS = re.compile(r"本(?:法|.?[法典]|条例|解释|(?:实施)?[细规]则)\s*$")
-_JOINED = re.compile(r"[、，,和及与或者至到以\s]*")
-_PART = re.compile(rf"\d+[A-Z]?|[A-Za-z]+|{_HAN}")
-_KIND_WORD = re.compile("(?i)" + "|".join(sorted(_KIND_OF, key=len, reverse=True)))
+_OF_THIS = lazy_pattern(r"本(?:法|.?[法典]|条例|解释|(?:实施)?[细规]则)\s*$")
+_JOINED = lazy_pattern(r"[、，,和及与或者至到以\s]*")
+_PART = lazy_pattern(rf"\d+[A-Z]?|[A-Za-z]+|{_HAN}")
+_KIND_WORD = lazy_pattern("(?i)" + "|".join(sorted(_KIND_OF, key=len, reverse=True)))
 _REACH = 40
 
 

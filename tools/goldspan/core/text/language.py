@@ -1,10 +1,9 @@
 """Telling Chinese text from text that only cites a Chinese name."""
 
-import re
-
 from goldspan.core.text.normalize import HAN, HAN_CHARACTER
+from goldspan.core.text.patterns import lazy_pattern
 
-_OTHER_WORD = re.compile(rf"[^\W\d_{HAN}]+")
+_OTHER_WORD = lazy_pattern(rf"[^\W\d_{HAN}]+")
 
 
 def is_chinese(text: str) -> bool:

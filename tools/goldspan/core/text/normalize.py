@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from goldspan.core.text.markup import STRIKE, without_emphasis
+from goldspan.core.text.patterns import lazy_pattern
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 # Scripts written without spaces, in which each character is a token.
@@ -30,7 +31,7 @@ _FOLDS: dict[str, str] = {
     "】": "]",
     "〜": "~",
 }
-_FOLDABLE = re.compile(f"[{''.join(_FOLDS)}]")
+_FOLDABLE = lazy_pattern(f"[{''.join(_FOLDS)}]")
 
 NUMBER = r"""
     (?:[<>=≤≥≠±~$€£¥]+\s*)?(?:(?<![A-Za-z0-9.])[-+]?\.?)?\d+
@@ -38,18 +39,18 @@ NUMBER = r"""
     (?:\s*[%‰‱°℃€]|\+)?
 """
 _LETTERS = rf"[^\W\d_{UNSPACED}]+"
-_TOKEN = re.compile(rf"{_LETTERS}(?:'{_LETTERS})*|{NUMBER}|{STRIKE}|\S", re.VERBOSE)
-_LETTERS_OR_NUMBER = re.compile(rf"([^\W\d_]+|{STRIKE})|({NUMBER})", re.VERBOSE)
-WORD = re.compile(rf"[^\W_{UNSPACED}]+|(?P<unspaced>[^\W_])")
-_TERM = re.compile(rf"([{UNSPACED}]+)|[^\W_{UNSPACED}]+")
-_DASHES = re.compile(r"(?<=\w)--+(?=\w)|\s--+\s|(?: - ){2,}")
-_ELLIPSIS = re.compile(r"\.{4,}")
+_TOKEN = lazy_pattern(rf"{_LETTERS}(?:'{_LETTERS})*|{NUMBER}|{STRIKE}|\S", re.VERBOSE)
+_LETTERS_OR_NUMBER = lazy_pattern(rf"([^\W\d_]+|{STRIKE})|({NUMBER})", re.VERBOSE)
+WORD = lazy_pattern(rf"[^\W_{UNSPACED}]+|(?P<unspaced>[^\W_])")
+_TERM = lazy_pattern(rf"([{UNSPACED}]+)|[^\W_{UNSPACED}]+")
+_DASHES = lazy_pattern(r"(?<=\w)--+(?=\w)|\s--+\s|(?: - ){2,}")
+_ELLIPSIS = lazy_pattern(r"\.{4,}")
 # After a digit, a quotation mark may be feet or inches.
-_QUOTE_PAIR = re.compile(r"""(?<![A-Za-z0-9])(["'])([^"']{1,200})\1""")
-_QUOTE_MARK = re.compile(r"""(?<!\d)"|(?<![A-Za-z0-9])'|(?<!\d)'(?![A-Za-z])""")
-_LINE_END_HYPHEN = re.compile(r"[a-z]-[ \t]*\n\s*[a-z]")
-_WORD_HYPHEN = re.compile(r"(?<=[A-Za-z])-\s*(?=[a-z])")
-HAN_CHARACTER = re.compile(f"[{HAN}]")
+_QUOTE_PAIR = lazy_pattern(r"""(?<![A-Za-z0-9])(["'])([^"']{1,200})\1""")
+_QUOTE_MARK = lazy_pattern(r"""(?<!\d)"|(?<![A-Za-z0-9])'|(?<!\d)'(?![A-Za-z])""")
+_LINE_END_HYPHEN = lazy_pattern(r"[a-z]-[ \t]*\n\s*[a-z]")
+_WORD_HYPHEN = lazy_pattern(r"(?<=[A-Za-z])-\s*(?=[a-z])")
+HAN_CHARACTER = lazy_pattern(f"[{HAN}]")
 
 
 def fold_typography(text: str) -> str:

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from goldspan.core.text.patterns import lazy_pattern
+
 CHINESE_NUMERAL = r"[零〇一二两三四五六七八九十百千\d]{1,8}"
 
 # A scan by line and not a Markdown parser: this runs over the whole corpus, a hundred times faster.
-_LINE = re.compile(
+_LINE = lazy_pattern(
     rf"""\n(?=[-=\#`~第\d*+<\t ])(?:
           [ ]{{0,3}}(?P<hashes>\#{{1,6}})[ \t]+(?P<title>[^\n]{{0,500}})
         | [ ]{{0,3}}<h(?P<level>[1-6])\b[^\n<>]{{0,200}}>(?P<tagged>[^\n]{{1,500}})</h[1-6]>[ \t]*
@@ -20,8 +22,8 @@ _LINE = re.compile(
     )(?=\n|\Z)""",
     re.VERBOSE,
 )
-_FRONT_MATTER = re.compile(r"---\n(?=[\w-]+:)(.{0,20000}?)\n---[ \t]*(?=\n|\Z)", re.DOTALL)
-_TITLE = re.compile(r"""(?m)^title:[ \t]*["']?(.*?)["']?[ \t]*$""")
+_FRONT_MATTER = lazy_pattern(r"---\n(?=[\w-]+:)(.{0,20000}?)\n---[ \t]*(?=\n|\Z)", re.DOTALL)
+_TITLE = lazy_pattern(r"""(?m)^title:[ \t]*["']?(.*?)["']?[ \t]*$""")
 _BELOW_MARKDOWN = 7
 _LONGEST_UNDERLINED_TITLE = 200
 

@@ -9,33 +9,34 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
 from goldspan.core.text.numerals import half_width
+from goldspan.core.text.patterns import lazy_pattern
 from goldspan.core.text.phones import find_phones
 
 Spans = Iterator[tuple[int, int]]
 
 _FLAGS = re.ASCII | re.IGNORECASE
 # Every kind has one of these, and a year or an amount has none.
-_CANDIDATE = re.compile(r"@|\d(?:\D{0,3}\d){6}|\d(?:\.\d+){3}|\d\d[ A-Za-z]{4}|:[\da-fA-F]{0,4}:")
+_CANDIDATE = lazy_pattern(r"@|\d(?:\D{0,3}\d){6}|\d(?:\.\d+){3}|\d\d[ A-Za-z]{4}|:[\da-fA-F]{0,4}:")
 _LETTER = r"a-z\dÀ-ɏ"
-_EMAIL = re.compile(
+_EMAIL = lazy_pattern(
     rf"(?<![{_LETTER}])[{_LETTER}_][{_LETTER}_.%+'-]{{0,63}}@(?:[{_LETTER}-]{{1,63}}\.){{1,8}}[a-z]{{2,24}}",
     _FLAGS,
 )
-_CN_ID = re.compile(r"(?<!\d)[1-8]\d{5}[ -]?(?:19|20)\d\d ?[01]\d[0-3]\d[ -]?\d{3}[\dx](?!\d)", _FLAGS)
-_CN_ID_CUE = re.compile(r"(?:身份证|证件号|\bID\b)\D{0,12}$", _FLAGS)
-_OLD_CN_ID = re.compile(r"身份证\D{0,8}([1-8]\d{7}[01]\d[0-3]\d{4})(?!\d)", _FLAGS)
-_IBAN = re.compile(r"(?<![a-z\d])(?=([a-z]{2}\d\d(?:[ -]?[a-z\d]){11,30}))", _FLAGS)
-_CARD = re.compile(
+_CN_ID = lazy_pattern(r"(?<!\d)[1-8]\d{5}[ -]?(?:19|20)\d\d ?[01]\d[0-3]\d[ -]?\d{3}[\dx](?!\d)", _FLAGS)
+_CN_ID_CUE = lazy_pattern(r"(?:身份证|证件号|\bID\b)\D{0,12}$", _FLAGS)
+_OLD_CN_ID = lazy_pattern(r"身份证\D{0,8}([1-8]\d{7}[01]\d[0-3]\d{4})(?!\d)", _FLAGS)
+_IBAN = lazy_pattern(r"(?<![a-z\d])(?=([a-z]{2}\d\d(?:[ -]?[a-z\d]){11,30}))", _FLAGS)
+_CARD = lazy_pattern(
     r"(?<![\d+])(?<!\d\.)(?=(\d{12,19}|\d{4}([ -])\d{4,6}(?:\2\d{1,5}){1,3}|\d{6} \d{13})(?!\d))", _FLAGS
 )
-_YEARS = re.compile(r"(?:(?:19|20)\d\d[ -]){3}")
-_CARD_CUE = re.compile(r"\b(?:card|cc|visa|mastercard|maestro|amex|credit|debit)\b|卡", _FLAGS)
-_NAMED_CARD = re.compile(r"(?:\bcard(?: number| no\.?)?(?: is)?|卡号?[是为]?)[ :#]{0,3}$", _FLAGS)
-_IPV4 = re.compile(r"(?<!\d)(?<!\d\.)(?<!\bv)(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)", _FLAGS)
-_IPV6 = re.compile(r"(?<![a-z\d])(?:[\da-f]{1,4}|(?=::))(?::[\da-f]{0,4}){2,7}(?![a-z\d]|\.\d)", _FLAGS)
-_NUMBERING_CUE = re.compile(r"(?:\b(?:version|release|section|clause)|版本号?|条款|第)[ :]{0,2}$", _FLAGS)
-_SSN = re.compile(r"(?<!\d)(?<!\d-)\d{3}([- ]?)\d\d\1\d{4}(?!-?\d)", _FLAGS)
-_SSN_CUE = re.compile(r"\bssn\b|social security|社会安全", _FLAGS)
+_YEARS = lazy_pattern(r"(?:(?:19|20)\d\d[ -]){3}")
+_CARD_CUE = lazy_pattern(r"\b(?:card|cc|visa|mastercard|maestro|amex|credit|debit)\b|卡", _FLAGS)
+_NAMED_CARD = lazy_pattern(r"(?:\bcard(?: number| no\.?)?(?: is)?|卡号?[是为]?)[ :#]{0,3}$", _FLAGS)
+_IPV4 = lazy_pattern(r"(?<!\d)(?<!\d\.)(?<!\bv)(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)", _FLAGS)
+_IPV6 = lazy_pattern(r"(?<![a-z\d])(?:[\da-f]{1,4}|(?=::))(?::[\da-f]{0,4}){2,7}(?![a-z\d]|\.\d)", _FLAGS)
+_NUMBERING_CUE = lazy_pattern(r"(?:\b(?:version|release|section|clause)|版本号?|条款|第)[ :]{0,2}$", _FLAGS)
+_SSN = lazy_pattern(r"(?<!\d)(?<!\d-)\d{3}([- ]?)\d\d\1\d{4}(?!-?\d)", _FLAGS)
+_SSN_CUE = lazy_pattern(r"\bssn\b|social security|社会安全", _FLAGS)
 _CUE_REACH = 40
 
 

@@ -4,36 +4,37 @@ import re
 from collections.abc import Iterator
 
 from goldspan.core.text.dates import find_dates, hide_dates
+from goldspan.core.text.patterns import lazy_pattern
 
 _FLAGS = re.ASCII | re.IGNORECASE
-_RUN = re.compile(
+_RUN = lazy_pattern(
     r"(?<![\d+])(?<!\d\.)(?P<number>(?:\+ ?)?(?:\(\+?\d{1,4}\)[ .-]?)?"
     r"\d(?:(?:[ .-]|[ ]?\(\d{1,4}\)[ -]?| - )?\d){5,60})"
     r"(?: ?(?:x|ext\.? ?|转)\d{1,6})?(?!\d)",
     _FLAGS,
 )
-_SEVEN_DIGITS = re.compile(r"\d(?:[ .()-]{0,3}\d){6}", _FLAGS)
-_CUE_BEFORE = re.compile(
+_SEVEN_DIGITS = lazy_pattern(r"\d(?:[ .()-]{0,3}\d){6}", _FLAGS)
+_CUE_BEFORE = lazy_pattern(
     r"(?:\b(?:(?:tele|cell)?phones?|tel|mobile|fax|desk|hotline|landline|whatsapp|sms|dial|call(?:s|ed|ing)?"
     r"|ring|text(?:s|ed)?|messages?|answer(?:s|ing)?|reach(?:ed)?|contact"
     r"|my (?:number|cell)|cell(?=:| number))\b"
     r"|电话|手机|座机|传真|热线|致电|拨打|联系|回电|来电|微信)[^\d\0]{0,20}$",
     _FLAGS,
 )
-_CUE_AFTER = re.compile(r"[ (-]{1,2}(?:phone|office|home|work|mobile|cell|fax)\b", _FLAGS)
-_OTHER_NUMBER = re.compile(
+_CUE_AFTER = lazy_pattern(r"[ (-]{1,2}(?:phone|office|home|work|mobile|cell|fax)\b", _FLAGS)
+_OTHER_NUMBER = lazy_pattern(
     r"(?:\b(?:order|invoice|ticket|policy|claim|case|isbn|serial|tracking|reference)(?: number| no\.?| id)?"
     r"|单号|订单|编号|保单|[$€£¥])[ :#是为]{0,3}$",
     _FLAGS,
 )
-_AMOUNT_AFTER = re.compile(r" ?(?:[元万亿%€]|(?:eur|usd|cny|rmb)\b)", _FLAGS)
-_NO_PHONE = re.compile(r"\d+\.\d+|(?:(?:19|20)\d\d[ -]{0,3})+|\d{1,3}(?:[ .]\d00)?(?:[ .]000)+")
+_AMOUNT_AFTER = lazy_pattern(r" ?(?:[元万亿%€]|(?:eur|usd|cny|rmb)\b)", _FLAGS)
+_NO_PHONE = lazy_pattern(r"\d+\.\d+|(?:(?:19|20)\d\d[ -]{0,3})+|\d{1,3}(?:[ .]\d00)?(?:[ .]000)+")
 # Shapes that speak for themselves, and the plan that each is held to.
 _NATIONAL = (
     ("CN", re.compile(r"(?:86[ -]?)?1[3-9]\d[ -]?\d{4}[ -]?\d{4}|\(?0\d{2,3}[) -]{1,2}\d{3,4}[ -]?\d{4}")),
     ("GB", re.compile(r"\(?0\d{2,4}\)? \d{3,4} ?\d{3,4}")),
 )
-_NORTH_AMERICAN = re.compile(r"(?:(?:00)?1[ .-])?(?:\([2-9]\d\d\) ?\d{3}[ .-]|[2-9]\d\d([.-])\d{3}\1)\d{4}")
+_NORTH_AMERICAN = lazy_pattern(r"(?:(?:00)?1[ .-])?(?:\([2-9]\d\d\) ?\d{3}[ .-]|[2-9]\d\d([.-])\d{3}\1)\d{4}")
 _DIGITS = range(7, 16)  # E.164 allows 15, and subscriber numbers below 7 are rare
 _MOST_GROUPS = 7
 

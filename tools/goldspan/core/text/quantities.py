@@ -16,6 +16,7 @@ from goldspan.core.text.numerals import (
     half_width,
     number_value,
 )
+from goldspan.core.text.patterns import lazy_pattern
 from goldspan.core.text.units import (
     CURRENCY,
     UNIT_AFTER,
@@ -43,22 +44,22 @@ _AMOUNT = rf"""
 """
 _SHORT_POWERS = {"k": 1000, "m": 10**6, "bn": 10**9}
 # "5 paid vacation days", but not "5 claims in days" or "5 or more days".
-_LATER_UNIT = re.compile(
+_LATER_UNIT = lazy_pattern(
     rf"(?: (?!(?:of|in|on|at|to|or|and|for|per|the|is|by)\b)[a-z]+(?<!s)){{1,2}}? ((?:working "
     rf"|business )?{_PERIOD}s)\b"
 )
 # "a week" is a length of time after these, and a rate in "twice a week".
-_BEFORE_A_LENGTH = re.compile(
+_BEFORE_A_LENGTH = lazy_pattern(
     r"(?:^|\b(?:within|in|for|after|about|around|takes?|lasts?|to|than|is|least|most|have|get|wait) )$",
     re.IGNORECASE,
 )
-_RANGE_MARK = re.compile(r"\s?(?:[-~至到]|to|or)\s?")
-_SUM_MARK = re.compile(r" ?| and |[零又]")
-_FINAL_POWER = re.compile(r"(?:[万亿]|million|billion)$")
-_COMPOSED = re.compile(f"{HAN_DIGIT}{HAN_POWER}|十{HAN_DIGIT}|点{HAN_DIGIT}")
+_RANGE_MARK = lazy_pattern(r"\s?(?:[-~至到]|to|or)\s?")
+_SUM_MARK = lazy_pattern(r" ?| and |[零又]")
+_FINAL_POWER = lazy_pattern(r"(?:[万亿]|million|billion)$")
+_COMPOSED = lazy_pattern(f"{HAN_DIGIT}{HAN_POWER}|十{HAN_DIGIT}|点{HAN_DIGIT}")
 # Words in which a numeral before a unit counts nothing: 同一天, 星期三晚上, 一次性, 一块儿.
-_IDIOM_BEFORE = re.compile(r"(?:[同统唯万之任单逐这那哪]一|(?:星期|礼拜|(?<![每一])周)[一二三四五六])$")
-_IDIOM_AFTER = re.compile(r"一次性|一块(?!钱)|[一二三四五六]年级|一天到晚|十万火急")
+_IDIOM_BEFORE = lazy_pattern(r"(?:[同统唯万之任单逐这那哪]一|(?:星期|礼拜|(?<![每一])周)[一二三四五六])$")
+_IDIOM_AFTER = lazy_pattern(r"一次性|一块(?!钱)|[一二三四五六]年级|一天到晚|十万火急")
 _COUNTERS = tuple("个位名件份张条项种类家倍折层级期笔台辆套间")
 # No amount is written in more characters, and arithmetic fails on a million digits.
 _LONGEST_AMOUNT = 1000

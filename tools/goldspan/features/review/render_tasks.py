@@ -13,7 +13,13 @@ from goldspan.core.text.messages import counted, first_few
 from goldspan.features.review.listing import Queue
 from goldspan.features.review.rules.carry_over import changed_fields
 from goldspan.features.review.rules.case import Case
-from goldspan.features.review.rules.describe import DESCRIPTIONS, described, new_text_reason, reasons, trimmed
+from goldspan.features.review.rules.describe import (
+    DESCRIPTIONS,
+    described,
+    new_text_reason,
+    task_reasons,
+    trimmed,
+)
 from goldspan.features.review.rules.together import CauseGroup, shared_causes
 from goldspan.features.review.rules.waiting import Part, Recheck, Waiting
 
@@ -60,7 +66,7 @@ def _case_json(waiting: Waiting) -> dict[str, Any]:
         for number, one in enumerate(task.passages, 1)
     ]
     return asdict(waiting.row) | {
-        "reasons": reasons(task),
+        "reasons": task_reasons(task),
         "expected_behavior": task.item.expected_behavior,
         "kind": task.kind,
         "seen": task.seen,
@@ -239,7 +245,7 @@ def _changes(waiting: Waiting) -> Iterator[str]:
         if new.change:
             yield _field("  old", new.change.old)
         yield _field("  new", new.change.new if new.change else new.text)
-    yield from (f"  {reason}" for reason in reasons(task) if reason not in told)
+    yield from (f"  {reason}" for reason in task_reasons(task) if reason not in told)
     yield from (_field("note", note) for note in waiting.case.notes)
 
 

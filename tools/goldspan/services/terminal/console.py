@@ -1,5 +1,6 @@
 """The terminal: results to standard output, progress and errors to standard error."""
 
+import atexit
 import gc
 import io
 import json
@@ -11,6 +12,7 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import Any, ParamSpec, TypeVar
 
 from goldspan.core.model.errors import InputError, InputWarning
@@ -93,11 +95,20 @@ def _printing_warnings() -> Iterator[None]:
         yield
 
 
+@cache
+def collect_garbage_rarely() -> None:
+    """Commands make millions of small objects and few cycles. Python would spend a fifth of the time on them.
+
+    Its last search, at exit, is left out too.
+    """
+    gc.set_threshold(100_000, 50, 50)
+    atexit.register(gc.freeze)
+
+
 @contextmanager
 def error_boundary() -> Iterator[None]:
     """The one place where errors become messages and exit codes."""
-    # Commands make millions of small objects and few cycles; the default spends a fifth of the time on them.
-    gc.set_threshold(100_000, 50, 50)
+    collect_garbage_rarely()
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # It was closed, as by `>&-`.
             setattr(sys, name, io.StringIO())

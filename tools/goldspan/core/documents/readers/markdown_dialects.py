@@ -9,30 +9,30 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from goldspan.core.documents.model import Range
-from goldspan.core.text.screened import ScreenedPattern
+from goldspan.core.text.patterns import ScreenedPattern, lazy_pattern
 
-NOTE_NAME = re.compile(
+NOTE_NAME = lazy_pattern(
     r"(?i)note|warn|caution|danger|alert|admonition|callout|banner|important|deprecat|aside|hint"
     r"|\b(?:tip|info)\b"
 )
-INCLUDE = re.compile(r"\{\{#\w*include [^{}\n]{1,300}\}\}")
+INCLUDE = lazy_pattern(r"\{\{#\w*include [^{}\n]{1,300}\}\}")
 """Names a file that mdBook puts in its place. No reader sees it."""
 _MAY_HAVE_ANY = ScreenedPattern(
     r"(?m)^[ \t]*(?::::|!!!|\?\?\?|=== |\{%|\{\{[<%]|import |export )|</[A-Z]|\{/\*"
 )
-_FENCE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?(`{3,}(?![^\n]*`)|~{3,})")
+_FENCE = lazy_pattern(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?(`{3,}(?![^\n]*`)|~{3,})")
 _TITLE = r"""(?P<name>[\w-]*)[\w -]{0,40}?[ \t]*["']|(?P<bare>[\w-]+)"""
-_MKDOCS = re.compile(rf"""(?:!!!|\?\?\?\+?|(?P<tab>===)(?= +["']))[ \t]+(?:{_TITLE})(?P<title>[^"\n]*)""")
-_COLONS = re.compile(r":{3,}[ \t]*\{?\.?(?P<bare>[\w-]*)\}?[ \t\[]*(?P<title>[^\]\n]*)")
-_TEMPLATE = re.compile(
+_MKDOCS = lazy_pattern(rf"""(?:!!!|\?\?\?\+?|(?P<tab>===)(?= +["']))[ \t]+(?:{_TITLE})(?P<title>[^"\n]*)""")
+_COLONS = lazy_pattern(r":{3,}[ \t]*\{?\.?(?P<bare>[\w-]*)\}?[ \t\[]*(?P<title>[^\]\n]*)")
+_TEMPLATE = lazy_pattern(
     r"\{\{?[%<] *(?P<end>end|/)?(?P<bare>note|tip|warning|danger|caution|hint|alert|callout)"
     r"\b[^{}\n]*\}\}?[ \t]*$"
 )
-_IMPORT = re.compile(r"""import (?:[\w\s{},*$]{1,2000}? from )?["'][^\n]*""")
-_EXPORT = re.compile(r"export (?:const|let|var|function|default|\{)[^\n]*(?:\n[^\n]+)*")
+_IMPORT = lazy_pattern(r"""import (?:[\w\s{},*$]{1,2000}? from )?["'][^\n]*""")
+_EXPORT = lazy_pattern(r"export (?:const|let|var|function|default|\{)[^\n]*(?:\n[^\n]+)*")
 _VALUE = r""""[^"]{0,2000}"|'[^']{0,2000}'|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,2000}\}){0,2000}\}){0,2000}\}"""
-_ATTRIBUTE = re.compile(rf"\s+([\w-]+)(?:=({_VALUE}))?")
-_INLINE = re.compile(
+_ATTRIBUTE = lazy_pattern(rf"\s+([\w-]+)(?:=({_VALUE}))?")
+_INLINE = lazy_pattern(
     rf"""`+[^`\n]*`+|\\.|(?P<comment>\{{/\*)
     |<(?P<closes>/?)(?P<tag>[A-Z][\w.]*)(?P<given>(?:\s+[\w-]+(?:=(?:{_VALUE}))?)*+)\s*>|(?P<end>\n|\Z)""",
     re.VERBOSE,
@@ -40,7 +40,7 @@ _INLINE = re.compile(
 _LOOKS_ONLY = frozenset(
     ["className", "class", "style", "id", "key", "icon", "color", "cols", "groupId", "value"]
 )
-_AFTER_SPACE = re.compile(r"[^ \t]|\Z")
+_AFTER_SPACE = lazy_pattern(r"[^ \t]|\Z")
 _DEEPEST = 32
 
 

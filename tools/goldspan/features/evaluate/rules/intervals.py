@@ -64,7 +64,8 @@ def estimates(scores: Table, least: float = 0) -> dict[str, Estimate]:
     imagined = random.standard_gamma(0.5, (DRAWS, 2))
     totals, sizes = numpy.hsplit(_reweighted(numpy.hstack([sums, counts]), random), 2)
     draws = (totals + imagined @ extremes) / (sizes + imagined.sum(axis=1, keepdims=True))
-    lows, highs = numpy.quantile(draws, [0.025, 0.975], axis=0).round(_DECIMALS).tolist()
+    # Sorting each row is several times quicker than the search that `quantile` would make.
+    lows, highs = numpy.quantile(numpy.sort(draws.T.copy()), [0.025, 0.975], axis=1).round(_DECIMALS).tolist()
     means = (numpy.nansum(values, axis=0) / counts.sum(axis=0)).round(12).tolist()
     return {
         name: Estimate(mean=mean, n=int(n), interval=(min(low, mean), max(high, mean)))

@@ -14,9 +14,10 @@ from goldspan.core.model.claims import states
 from goldspan.core.model.item import AmountClaim, AnyOfClaim, Claim, DateClaim, Item
 from goldspan.core.text.normalize import words
 from goldspan.core.text.numerals import IN_DIGITS, IN_HAN, IN_WORDS, half_width, number_value
+from goldspan.core.text.patterns import lazy_pattern
 from goldspan.core.text.quantities import Amount, Day, find_dates, split_at_quantities
 
-_NUMERAL = re.compile(f"{IN_DIGITS}|{IN_HAN}|{IN_WORDS}", re.ASCII | re.IGNORECASE | re.VERBOSE)
+_NUMERAL = lazy_pattern(f"{IN_DIGITS}|{IN_HAN}|{IN_WORDS}", re.ASCII | re.IGNORECASE | re.VERBOSE)
 # This many words on each side tell which new value took the place of an old one.
 _REACH = 8
 

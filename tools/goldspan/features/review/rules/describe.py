@@ -39,7 +39,7 @@ _PRELABEL_REASONS = {
 _CANDIDATE_CONTEXT = 80
 
 
-def reasons(task: Task) -> list[str]:
+def task_reasons(task: Task) -> list[str]:
     """Why the item is asked."""
     item = task.item
     own = [

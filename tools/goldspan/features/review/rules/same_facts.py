@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from goldspan.core.text.normalize import WORD, fold_typography
+from goldspan.core.text.patterns import lazy_pattern
 from goldspan.core.text.prose import plain_prose
 from goldspan.core.text.quantities import Amount, Day, split_at_quantities
 from goldspan.core.text.stance import NEGATION
@@ -19,8 +20,8 @@ _LIMITS = {
     r"|最[多高]|至多|不得?超过|上限",
     "≥": r"\b(?:at least|not? (?:less|fewer) than|minimum(?: of)?)\b|最[少低]|至少|不得?[少低]于|下限",
 }
-_WORD_OR_SIGN = re.compile(rf"{WORD.pattern}|[+#<>≤≥]")
-_PLURAL = re.compile(r"(?<=[a-z]{2}[a-rt-z])s$")
+_WORD_OR_SIGN = lazy_pattern(rf"{WORD.pattern}|[+#<>≤≥]")
+_PLURAL = lazy_pattern(r"(?<=[a-z]{2}[a-rt-z])s$")
 _FILLER = frozenset(["a", "an", "the", "per", "each", "every", "is", "are", "be", "it", *"的为是每了"])
 _JOINING = frozenset(["and", "or", "only", "if", "unless", "except", *"和或及与且仅只除"])
 

@@ -1,8 +1,9 @@
-"""Regular expressions that pass quickly over text in which they cannot match."""
+"""Regular expressions that cost nothing until they are used, and little where they cannot match."""
 
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Any, cast
 
 from pydantic_core import SchemaValidator, core_schema
 
@@ -13,6 +14,21 @@ _ESCAPE = re.compile(r"\\.")
 _TURKISH_I = "[İı]"
 
 
+def lazy_pattern(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    """Compiles a pattern when one of its methods is first used. Large ones would slow every start."""
+    return cast("re.Pattern[str]", _LazyPattern(pattern, flags))
+
+
+class _LazyPattern:
+    def __init__(self, pattern: str, flags: int) -> None:
+        self._given = pattern, flags
+
+    def __getattr__(self, name: str) -> Any:
+        # Kept on the instance, so that this is not called again.
+        setattr(self, name, value := getattr(re.compile(*self._given), name))
+        return value
+
+
 class ScreenedPattern:
     """A pattern for words that are rare in long text. It gives what `re` gives.
 
@@ -21,7 +37,7 @@ class ScreenedPattern:
     """
 
     def __init__(self, pattern: str) -> None:
-        self._pattern = pattern
+        self._pattern, self._exact = pattern, lazy_pattern(pattern)
 
     def search(self, text: str, start: int = 0) -> re.Match[str] | None:
         """Finds the first match."""
@@ -34,10 +50,6 @@ class ScreenedPattern:
     def remove(self, text: str) -> str:
         """Returns the text without its matches."""
         return self._exact.sub("", text) if self._screen.isinstance_python(text) else text
-
-    @cached_property
-    def _exact(self) -> re.Pattern[str]:
-        return re.compile(self._pattern)
 
     @cached_property
     def _screen(self) -> SchemaValidator:
