@@ -51,7 +51,7 @@ def test_results_of_two_chunkings_compare_and_need_no_repository(desk, tmp_path)
     assert "The chunking differs" in elsewhere.goldspan("compare", "a.json", "b.json").out
     assert "is a saved result" in desk.goldspan("score", tmp_path / "a.json", code=2).err
     elsewhere.goldspan("report", "b.json")
-    assert "Testset coverage" in elsewhere.read("report.html")
+    assert "What the scores cover" in elsewhere.read("report.html")
     elsewhere.write("b.json", elsewhere.read("b.json")[:500])
     assert "not valid JSON" in elsewhere.goldspan("compare", "a.json", "b.json", code=2).err
 

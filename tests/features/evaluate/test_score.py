@@ -80,11 +80,11 @@ def test_text_that_the_corpus_repeats_is_taken_for_the_evidence(desk):
 @pytest.mark.parametrize(
     ("passage", "message"),
     [
-        ("policy_chunk_0099", "stale chunking"),
-        ("条款_chunk_0099", "stale chunking"),
-        ("条款#9", "stale chunking"),
-        ("Travel policy.md#9", "stale chunking"),
-        ("train", "stale chunking"),
+        ("policy_chunk_0099", "an old chunking"),
+        ("条款_chunk_0099", "an old chunking"),
+        ("条款#9", "an old chunking"),
+        ("Travel policy.md#9", "an old chunking"),
+        ("train", "an old chunking"),
         ({"id": "gone", "text": CAP}, "has no chunk `gone`"),
         ({"id": IDS[CAP], "text": CAP[:30]}, "is not that chunk's"),
         ({"id": IDS[CAP], **span(TRAIN)}, "is not that chunk's"),
