@@ -42,7 +42,4 @@ def test_nothing_passes_that_changed_or_is_at_the_wrong_place(outcomes):
 def test_every_harmless_change_is_kept(outcomes):
     harmless = [(case, anchor) for case, anchor in outcomes if case["expect"] == "keep"]
     assert len(harmless) == 825
-    # The cases are labelled by their own sentences, and two of them use a term whose definition changed.
-    lost = [anchor for case, anchor in harmless if not is_rightly_kept(case, anchor)]
-    assert len(lost) <= 2
-    assert all([part.name for part in anchor.parts] == ["leans_on"] for anchor in lost)
+    assert [case["id"] for case, anchor in harmless if not is_rightly_kept(case, anchor)] == []

@@ -122,6 +122,43 @@ def test_other_distant_edits_need_nobody(text):
     assert judged(text, "The fee is 12 EUR").holds
 
 
+@pytest.mark.parametrize("padding", range(12))
+def test_typography_cannot_move_the_reach_of_a_short_name(padding):
+    named = f"the club['→’]s [-→—] and the town['→’]s {'x' * padding} rooms, halls and courts" * 2
+    assert judged(f'We let {named} (the "Site").\n\n# Fees\n\nThe Site costs 12 EUR.', "costs 12 EUR").holds
+
+
+@pytest.mark.parametrize(
+    ("definition", "use", "holds"),
+    [
+        ("[pens, ink and other→paper and similar] goods", "Supplies or other property", True),
+        ("[pens, ink and other→paper and similar] goods", "Supplies", False),
+        ("[pens, ink and other→paper and similar] goods", "Supplies or other goods, if Supplies run out", False),
+        ("pens [and other goods→only]", "Supplies or other property", False),
+        ("pens[→ and desks]", "Supplies or other property", False),
+        ("pens and other goods under [20→50] EUR", "Supplies or other property", False),
+        ("pens and other goods[→, but not ink]", "Supplies or other property", False),
+    ],
+)
+def test_examples_may_be_reworded_for_a_quote_that_only_gives_an_example(definition, use, holds):
+    assert judged(f'"Supplies" means {definition}.\n\n# Loss\n\nWe replace {use}.', "We replace").holds == holds
+
+
+@pytest.mark.parametrize(
+    ("citing", "holds"),
+    [
+        ("Sections [→1, ]3 and 4 do not apply to interns.", True),
+        ("本办法第三条[、第四条→]不适用于实习生。", True),
+        ("Sections 1 and [3→4] do not apply to interns.", False),
+        ("Sections [→1, ]3 and 4 do not apply to [interns→guests].", False),
+        ("Notwithstanding section [3→4], section [4→3] applies.", False),
+    ],
+)
+def test_other_members_of_a_list_of_clauses_do_not_matter(citing, holds):
+    text = f"# 1. A\n\nAll.\n\n# 3. Fees\n\nThe fee is 12 EUR.\n\n# 4. B\n\nSome.\n\n# 9. C\n\n{citing}"
+    assert judged(text, "The fee is 12 EUR").holds == holds
+
+
 def test_renumbered_footnotes_need_nobody():
     old, new = (f"The fee is 12 EUR.[^{mark}]\n\n[^{mark}]: Only for staff." for mark in "12")
     assert anchor(old, new, "The fee is 12 EUR.").holds

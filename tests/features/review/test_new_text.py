@@ -76,7 +76,8 @@ def test_a_lead_keeps_the_item_ok_and_is_named_everywhere(team):
     assert "gym: new text in perks.md" in str(goldspan.remap(team.root))
     assert "gym: new text in perks.md" in team.goldspan("status").out
     assert "pays for a gym" in team.goldspan("review", "list").out
-    assert "corpus/perks.md:3" in team.goldspan("check", "--base", "main", "--format", "markdown").out
+    summary = team.goldspan("check", "--base", "main", "--format", "markdown").out
+    assert "corpus/perks.md:3" in summary and "1 item affected: 1 with new text" in summary
     assert goldspan.open(team.root).items()[0].new_text[0].doc_id == "perks.md"
     team.commit()
     assert ("abstain-answered", "gym") in codes(team)
@@ -111,6 +112,18 @@ def test_another_subject_is_no_conflict_and_a_template_is_no_news(team):
     team.put(item("acme", "payable within 30 days", "Acme.md", question="When does Acme want its money?"))
     team.write("corpus/Dune.md", contract.format("Dune", 14))
     assert waiting(team) == {}
+
+
+def test_terms_for_another_party_may_change_but_a_copy_may_not(team):
+    terms = "# {}\n\nAfter a cancellation, {} may keep the stored files for {} days.\n"
+    for name, party in [("Terms", "you"), ("Help", "you"), ("Resellers", "Partner")]:
+        team.write(f"corpus/{name}.md", terms.format(name, party, 30))
+    team.put(item("files", "keep the stored files for 30 days", "Terms.md", question="How long do files stay?"))
+    team.replace("corpus/Resellers.md", "30", "60")
+    assert all(state == "ok" for state, _ in waiting(team).values())
+    team.replace("corpus/Help.md", "30", "60")
+    state, named = waiting(team)["files"]
+    assert (state, named[0]) == ("review", "Help.md")
 
 
 def test_an_archived_document_does_not_pass_once_a_successor_appears(team):

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from goldspan.core.anchoring.clauses import Clauses
-from goldspan.core.anchoring.sides import last_part
+from goldspan.core.anchoring.page import CUT
 from goldspan.core.documents.outline import Outline
 from goldspan.core.documents.view import View
 from goldspan.core.text.patterns import ScreenedPattern
@@ -45,7 +45,10 @@ _GOES_ON = re.compile(
     r"|包[括含]|不[含算计属]|除外|视[为同]|计[入算]|属于|在内"
 )
 # A short name stands for the phrase just before it, and not for all that its sentence says.
-_NAMED_BYTES = 80
+_NAMED_BYTES = 70
+_WORD = re.compile(r"[A-Za-z0-9]+|[^\W_]")
+OPEN_END = re.compile(r"(?i),? ?\b(?:or|and)(?: any)? (?:other|similar)\b|(?:或者?|以?及|和)其[他它]")
+"""What makes a list's members mere examples."""
 _PARTIES = frozenset(["you", "your", "we", "us", "our", "note", "example"])
 _LONGEST_TERM = 40
 
@@ -87,6 +90,10 @@ class Definitions:
                 text, count = self._use_of(term).subn("\0", text)
                 used += [term] * bool(count)
         return sorted(used)
+
+    def is_example_in(self, text: str, term: str) -> bool:
+        """Whether a text names a term only in an open list, as in "Devices or other property"."""
+        return all(OPEN_END.match(text, use.end()) for use in self._use_of(term).finditer(text))
 
     @cached_property
     def _longest_first(self) -> list[str]:
@@ -169,4 +176,9 @@ class Definitions:
 
 
 def _named(before: str, brackets: str) -> str:
-    return last_part(before.lstrip(), _NAMED_BYTES) + brackets
+    """Only words count towards the reach, so that other quotation marks or spaces cannot move the cut."""
+    size = 0
+    for word in reversed(list(_WORD.finditer(before))):
+        if (size := size + len(word[0].encode())) > _NAMED_BYTES:
+            return CUT + before[word.end() :].lstrip() + brackets
+    return before.lstrip() + brackets

@@ -1,12 +1,20 @@
 """How the texts that a quote leans on differ from the pinned ones."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+from goldspan.core.anchoring.changes import compare
+from goldspan.core.anchoring.definitions import OPEN_END
 from goldspan.core.anchoring.leanings import MARK_LENGTH, LeanedOn, Leanings, sentence_mark, sentence_marks
 from goldspan.core.anchoring.page import CUT, DistantChange
 from goldspan.core.model.evidence import Context, Leaning
+from goldspan.core.text.clause_numbers import find_clause_numbers
+from goldspan.core.text.meaning import meaning
 from goldspan.core.text.sentences import sentences
+
+_BETWEEN_LISTED = re.compile(r",? (?:and |or )?|条[、和及]第")
 
 
 class _Wording(NamedTuple):
@@ -44,6 +52,7 @@ def leaning_changes(
         now = successor or next(iter(named), None)
         # A short name that is no longer introduced has not come to mean something else.
         stands = any(_is_same(was, one) for one in named) or (was.kind == "name" and not now)
+        stands = stands or (successor is not None and _says_the_same_of_the_quote(was, successor))
         if not stands and not _was_renumbered(was, leanings):
             subject = _WORDINGS[was.kind].subject.format(was.name)
             whole = was.sentences or sentence_marks(was.words), now.words if now else ""
@@ -63,6 +72,26 @@ def _is_same(was: Leaning, now: LeanedOn) -> bool:
 
 def _has_name_of(was: Leaning, now: LeanedOn) -> bool:
     return (was.kind, was.name.casefold()) == (now.kind, now.name.casefold())
+
+
+def _says_the_same_of_the_quote(was: Leaning, now: LeanedOn) -> bool:
+    """Whether a text changed only in a way that cannot reach the quote. Its old words must be known whole."""
+    if was.sentences:
+        return False
+    if was.kind == "citing":
+        # The quote's clause is still in the list, and the other members are no concern of its own.
+        return _around_the_list(was.words) == _around_the_list(now.words) != ""
+    # Where both the quote and the definition only give examples, neither draws a line that could move.
+    is_open = now.example and all(OPEN_END.search(one.words) for one in (was, now))
+    return is_open and not compare(was.words, now.words).facts
+
+
+def _around_the_list(sentence: str) -> str:
+    """What a sentence says apart from the clauses that it cites. Empty unless those form one list."""
+    numbers = find_clause_numbers(sentence)
+    if numbers and all(_BETWEEN_LISTED.fullmatch(sentence, a.end, b.start) for a, b in pairwise(numbers)):
+        return meaning(f"{sentence[: numbers[0].start]} {sentence[numbers[-1].end :]}")
+    return ""
 
 
 def _by_name(was: Leaning, leanings: Leanings) -> list[LeanedOn]:

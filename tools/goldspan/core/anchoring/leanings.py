@@ -52,6 +52,8 @@ class LeanedOn(NamedTuple):
     follows: str = ""
     form: str = "formal"
     """For a term, that of its definition."""
+    example: bool = False
+    """The quote names the term only as an example of something wider."""
 
     def record(self) -> Leaning:
         """Returns what a pin keeps of it."""
@@ -130,7 +132,11 @@ class Leanings:
 
     def _terms(self, text: str, own: Range) -> Iterator[LeanedOn]:
         said = " ".join(self._view.text[slice(*own)].split())
-        found = (one for term in self._definitions.used_in(text) for one in self.definitions(term))
+        found = (
+            one._replace(example=self._definitions.is_example_in(text, term))
+            for term in self._definitions.used_in(text)
+            for one in self.definitions(term)
+        )
         return (one for one in found if one.words.lstrip(CUT) not in said)
 
     def _footnotes(self, ranges: list[Range]) -> Iterator[LeanedOn]:

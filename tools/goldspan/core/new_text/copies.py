@@ -29,6 +29,7 @@ _CLAUSE_NUMBER = re.compile(
     r"\A(?:第\w{1,8}?[条條款]|[(（]\w{1,3}[)）]|\d+(?:\.\d+)+\.?(?= [A-Z])|\d+[.)](?= )|\w{1,2}、)\s*"
 )
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+_PARTY = re.compile(r"(?i)\b(?:your?|we|our)\b")
 _DIFFERENCES = {
     "number": "another number",
     "date": "another date",
@@ -138,7 +139,8 @@ def near_copy(
     facts += ["exception"] if qualified and "exception" not in facts else []
     lost, gained = (_without_facts(" ".join(part)) for part in (removed, added))
     likeness: Likeness = "same" if _letters(probe.quoted) == _letters(counterpart) else "reworded"
-    if _content(lost) and _content(gained) and _names_subject(lost, gained, probe, asked):
+    other_party = _names_party(lost, gained, other.words) or _names_party(gained, lost, probe.words)
+    if other_party or (_content(lost) and _content(gained) and _names_subject(lost, gained, probe, asked)):
         likeness = "subject" if facts or likeness == "reworded" else likeness
     elif facts:
         likeness = "facts and words" if _content(lost) and _content(gained) else "facts"
@@ -231,6 +233,14 @@ def _letters(text: str) -> str:
 
 def _is_rewording(one: str, other: str) -> bool:
     return bool(EXCEPTION.search(one)) and fuzz.ratio(one, other) >= 100 * _SHARED_WORDS
+
+
+def _names_party(ours: str, theirs: str, their_sentence: str) -> bool:
+    """Whether the words that differ are just "you" or "we" on one side, and a name on the other."""
+    if _content(ours) or not _PARTY.search(ours):
+        return False
+    opening, names = their_sentence.partition(" ")[0], [word for word in theirs.split() if _content(word)]
+    return bool(names) and all(word[0].isupper() and word != opening for word in names)
 
 
 def _names_subject(lost: str, gained: str, probe: Probe, asked: frozenset[str]) -> bool:

@@ -26,10 +26,11 @@ from goldspan.core.new_text.prose import (
     word_counts,
 )
 from goldspan.core.text.keywords import without_filler
+from goldspan.core.text.sentences import sentences
 
 # docs/benchmarks/new-text.md shows what other values of these two find, and how often they are wrong.
 BAR_WITH_EVIDENCE = 1.42
-BAR_WITHOUT_EVIDENCE = 1.25
+BAR_WITHOUT_EVIDENCE = 1.28
 """The bar, as a multiple of the mean score of the best old stretches."""
 BAR_BESIDE_A_MODEL = 1.15
 """With embeddings, words alone must do better, so that both together raise no more false alarms."""
@@ -40,8 +41,11 @@ MOST_STRETCHES = 200
 _LENGTH_MATTERS = 0.5
 _REPEATS_MATTER = 1.2
 _EVIDENCE_WORDS = 60
-# The evidence's words together weigh as much as the question's, and those of its headings this share of it.
+# The evidence's words together weigh this share of the question's, and so on for those of its headings.
+_EVIDENCE_SHARE = 0.5
 _HEADINGS_SHARE = 0.35
+# A word of the sentence that asks weighs this many times a word of the story around it.
+_ASKING = 1.5
 # In a small corpus anything is the best match, so the bar is at least this share of all the weight, divided
 # by the root of the number of words: 40% of four words, and 16% of twenty-five.
 _FLOOR = 0.8
@@ -78,17 +82,24 @@ def fits(baseline: Baseline, item: Item) -> bool:
 
 
 def word_weights(
-    item: Item, headings: Collection[str], counts: Mapping[str, int], stretches: int
+    item: Item, headings: Collection[str], counts: Mapping[str, int], uses: Mapping[str, int], stretches: int
 ) -> dict[str, int]:
-    """Weighs the words of the question, the evidence and its headings by how few stretches have them."""
+    """Weighs the words of the question, the evidence and its headings by how few stretches have them.
+
+    `counts` has the stretches that say each word, and `uses` how often they say it in all.
+    """
 
     def rarity(word: str) -> float:
-        return math.log(1 + (stretches - counts[word] + 0.5) / (counts[word] + 0.5))
+        # A stretch repeats the words of its topic, and says an incidental word only once.
+        repeated = (uses[word] + 1.5) / (counts[word] + 1)
+        return math.log(1 + (stretches - counts[word] + 0.5) / (counts[word] + 0.5)) * math.sqrt(repeated)
 
-    weights = {word: rarity(word) for word in question_words(item)}
+    asks = (one for one in sentences(item.question) if one.endswith(("?", "？")))
+    asking = with_characters(topic_words(without_filler(" ".join(asks))))
+    weights = {word: rarity(word) * (_ASKING if word in asking else 1) for word in question_words(item)}
     quoted = sorted(evidence_words(item), key=lambda word: (counts[word] < 2, counts[word], word))
     asked = math.fsum(weights.values())
-    for words, share in ((quoted[:_EVIDENCE_WORDS], 1), (headings, _HEADINGS_SHARE)):
+    for words, share in ((quoted[:_EVIDENCE_WORDS], _EVIDENCE_SHARE), (headings, _HEADINGS_SHARE)):
         given = math.fsum(map(rarity, words))
         for word in words:
             weights[word] = weights.get(word, 0) + share * (asked / given or 1) * rarity(word)
@@ -143,8 +154,8 @@ class Matcher:
 
     def unknown(self, prose: Prose, stretch: Stretch) -> Unknown | None:
         """Scores what is new in a stretch, together with its headings. None if nothing is."""
-        sentences = _sentence_words(prose, stretch)
-        new = {one: words for one, words in sentences.items() if not self.knows(words)}
+        every = _sentence_words(prose, stretch)
+        new = {one: words for one, words in every.items() if not self.knows(words)}
         if not new:
             return None
         paragraphs: dict[int, set[str]] = {}
@@ -153,14 +164,14 @@ class Matcher:
         best = max(paragraphs, key=lambda paragraph: self._weight(paragraphs[paragraph]))
         shown = [sentence for sentence in new if sentence.paragraph == best]
         # A passage that is new for the most part is scored whole, though it repeats some known sentences.
-        scored = sentences if 2 * len(new) >= len(sentences) else new
+        scored = every if 2 * len(new) >= len(every) else new
         said = word_counts(stretch.headings, (w for one in scored for w in topic_terms(prose.words(one))))
-        weights, length = self.baseline.words, len(set().union(*sentences.values()))
+        weights, length = self.baseline.words, len(set().union(*every.values()))
         score = math.fsum(
             self._score(weights[word], said[word], length) for word in said.keys() & weights.keys()
         )
         # Under a matching heading, a sentence that is added to old ones must share a word of its own.
-        bears = len(new) == len(sentences) or self._weight(paragraphs[best])
+        bears = len(new) == len(every) or self._weight(paragraphs[best])
         marks = tuple(map(self._fingerprint, new.values()))
         return Unknown(score if bears else 0, shown[0].start, shown[-1].end, marks)
 

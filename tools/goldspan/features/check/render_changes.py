@@ -32,7 +32,8 @@ def _sections(summary: Summary) -> Iterator[ReportSection]:
         title = f"{counted(len(rows), 'change sends', 'changes send')} several items to review"
         yield ReportSection(title, ["change", "items", "answers that probably change", "cause"], rows)
     if summary.documents:
-        title = f"{counted(summary.documents, 'document')} changed. {headline(summary.effects)}"
+        affected = headline(summary.effects, {one.id for one in summary.new_text})
+        title = f"{counted(summary.documents, 'document')} changed. {affected}"
         header = ["item", "outcome", "question", "answer", "old evidence", "new evidence", "why"]
         yield ReportSection(
             title, header, [row for effect in summary.effects for row in _effect_rows(effect)]

@@ -95,9 +95,8 @@ def _stating(project: Project, passage: Place, part: AnswerPart) -> Iterator[Pla
     for stretch in prose.stretches_at(passage.start_char, passage.end_char):
         for number, sentence in enumerate(stretch.sentences):
             place = Place(passage.doc_id, sentence.start, sentence.end)
-            before = stretch.sentences[max(number - 1, 0) : number]
-            surroundings = " ".join([*stretch.headings, *map(prose.words, before)])
+            before = prose.words(stretch.sentences[number - 1]) if number else ""
             if place.overlap(passage) == place.length and part.is_stated_by(
-                prose.words(sentence), surroundings
+                prose.words(sentence), " ".join(stretch.headings), before
             ):
                 yield place

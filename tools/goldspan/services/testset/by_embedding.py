@@ -29,14 +29,17 @@ from goldspan.services.testset.watching import WatchedItem
 if TYPE_CHECKING:
     from goldspan.services.search.encoders import Embedder
 
-BAR_WITH_EVIDENCE = 1.04
-BAR_WITHOUT_EVIDENCE = 1.04
-"""The bar, as a multiple of the mean score of the best old paragraphs."""
-_BEST = 8
+MARGIN_WITH_EVIDENCE = -0.01
+MARGIN_WITHOUT_EVIDENCE = 0.03
+"""What the bar adds to the level of the best old paragraphs."""
+_BEST = 4
+# The level lies this far from their mean towards the very best, which is mostly the evidence. So where the
+# evidence answers much better than anything else, new text must do well too.
+_TOWARDS_THE_BEST = 0.3
 _RECORDED = 14
 _READ = 40
-_WORDS_COUNT = 0.25
-_EVIDENCE_COUNTS = 0.5
+_WORDS_COUNT = 0.2
+_EVIDENCE_COUNTS = 0.3
 # In a small corpus anything is the best match. Unrelated texts have a cosine below this with common models.
 _FLOOR = 0.45
 _LEAST_MARGIN = 0.97
@@ -66,9 +69,10 @@ def with_embedding_bars(
             prose, paragraph = item.words.prose(place.doc_id), _paragraph(item, place)
             known.update(matcher.fingerprints(prose, paragraph))
             others += [score] if not item.cites(place) and matcher.unknown(prose, paragraph) else []
-        factor = BAR_WITH_EVIDENCE if item.spans else BAR_WITHOUT_EVIDENCE
+        margin = MARGIN_WITH_EVIDENCE if item.spans else MARGIN_WITHOUT_EVIDENCE
+        mean, best = sum(others[:_BEST]) / _BEST, hits[0].score if hits else 0
         last = others[-1] if len(others) == _RECORDED else hits[-1].score if len(hits) == _READ else 0
-        bar = max(_FLOOR, factor * sum(others[:_BEST]) / _BEST, last / _LEAST_MARGIN)
+        bar = max(_FLOOR, mean + _TOWARDS_THE_BEST * (best - mean) + margin, last / _LEAST_MARGIN)
         embedding = EmbeddingBar(model=model, bar=round(bar, 3), known=tuple(sorted(known)))
         made[number] = made[number].but(embedding=embedding)
     return made

@@ -108,19 +108,20 @@ def _weighed(items: Sequence[WatchedItem], progress: Progress) -> list[Baseline]
     words, stored = items[0].words, [(one.judged.entry.item, one.heading_words) for one in items]
     own = (leads.question_words(item) | leads.evidence_words(item) | headings for item, headings in stored)
     wanted = list(set[str]().union(*own))
-    keys, found, totals = word_keys(wanted), np.zeros(len(wanted), int), Counter[str]()
+    keys, found, totals = word_keys(wanted), np.zeros((2, len(wanted)), int), Counter[str]()
     for done, shard in enumerate(words.shards, 1):
         stretches = words.index(shard).stretches
-        found += stretches.counts(keys)
+        numbers, _, repeats = stretches.matches(keys)
+        found += [stretches.counts(keys), np.bincount(numbers, repeats, len(keys)).astype(int)]
         totals.update(stretches=len(stretches.places), words=int(stretches.places[:, 3].sum()))
         progress("Indexing words", done, len(words.shards))
-    counts = dict(zip(wanted, found.tolist(), strict=True))
+    counts, uses = (dict(zip(wanted, row, strict=True)) for row in found.tolist())
     return [
         Baseline(
             id=item.id,
             corpus=words.digest(item.asker),
             documents=len(words.corpus.doc_ids),
-            words=leads.word_weights(item, headings, counts, totals["stretches"]),
+            words=leads.word_weights(item, headings, counts, uses, totals["stretches"]),
             length=leads.usual_length(totals["words"], totals["stretches"]),
         )
         for item, headings in stored

@@ -1,7 +1,7 @@
 """What an edit of the corpus did to the items that cite it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -81,8 +81,8 @@ def _change(old: Anchor, new: Anchor, withhold: bool) -> EvidenceChange:
     return EvidenceChange(doc_id, new.verdict, *(shown(t, withhold=withhold) for t in (new.reason, *texts)))
 
 
-def headline(effects: Sequence[Effect]) -> str:
-    """Counts the effects in one line.
+def headline(effects: Sequence[Effect], with_new_text: Collection[str]) -> str:
+    """Counts in one line the effects, and the ids of the items that new text bears on.
 
     Such as "7 items affected: 5 moved, 2 need review, 1 in the holdout".
     """
@@ -93,7 +93,9 @@ def headline(effects: Sequence[Effect]) -> str:
         "restored": counts["restored"],
         "fixed here": counts["mended"],
         "needs review" if counts["review"] == 1 else "need review": counts["review"],
+        "with new text": len(with_new_text),
         "in the holdout": sum(effect.split == "holdout" for effect in effects),
     }
     parts = ", ".join(f"{count:,} {label}" for label, count in labels.items() if count)
-    return f"{counted(len(effects), 'item')} affected" + (f": {parts}" if parts else "")
+    affected = {*(effect.id for effect in effects), *with_new_text}
+    return f"{counted(len(affected), 'item')} affected" + (f": {parts}" if parts else "")

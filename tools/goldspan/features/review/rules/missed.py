@@ -1,5 +1,6 @@
 """Which sentences of a retrieved passage state what a piece of evidence states."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,10 @@ from goldspan.core.text.stance import NEGATION
 _ANSWER_WORDS = 0.75
 # And this share of the question's words that the evidence has, which tells one "30 days" from another.
 _SUBJECT_WORDS = 0.75
+# The evidence may have few of those. So it must also have more than this share of all the question's words,
+# or of the evidence's, where the question is worded in another way than the documents.
+_ALL_WORDS = 0.5
+_REFERS_BACK = re.compile(r"(?i)(?:it|its|they|their|he|she|his|her|this|that|these|those|such)\b|[其该此这它他她]")
 
 
 class AnswerPart(NamedTuple):
@@ -22,14 +27,18 @@ class AnswerPart(NamedTuple):
     words: frozenset[str]
     subject: frozenset[str]
     quote: str
+    asked: frozenset[str]
 
-    def is_stated_by(self, sentence: str, surroundings: str) -> bool:
-        """Whether a sentence gives the same. Its headings and neighbours may name the subject."""
+    def is_stated_by(self, sentence: str, headings: str, before: str) -> bool:
+        """Whether a sentence gives the same. Its subject may be in a heading, or in what it refers back to."""
         words = topic_words(sentence)
+        about = words | topic_words(f"{headings} {before if _REFERS_BACK.match(sentence) else ''}")
+        wholes = self.asked, topic_words(self.quote)
         return (
             all(states(sentence, claim) for claim in self.claims)
             and len(self.words & words) >= _ANSWER_WORDS * len(self.words)
-            and len(self.subject & (words | topic_words(surroundings))) >= _SUBJECT_WORDS * len(self.subject)
+            and len(self.subject & about) >= _SUBJECT_WORDS * len(self.subject)
+            and any(len(whole & about) > _ALL_WORDS * len(whole) for whole in wholes)
             and (bool(self.claims) or bool(NEGATION.search(sentence)) == bool(NEGATION.search(self.quote)))
         )
 
@@ -43,14 +52,15 @@ def answer_parts(item: Item) -> Iterator[tuple[int, AnswerPart]]:
         above = topic_words(
             " ".join((*entry.context.headings, *entry.context.labels) if entry.context else ())
         )
+        subject = asked & (own | above) or asked
         claims = [point for point in item.key_points if states(quote, point)]
         claims = claims or [answer] * bool(answer and states(quote, answer))
         if claims:
-            yield number, AnswerPart(claims, frozenset(), asked & (own | above) or asked, quote)
+            yield number, AnswerPart(claims, frozenset(), subject, quote, asked)
             continue
         # An answer in other words: the amounts and words that it shares with the quote stand for it.
         lacking = set(missing_quantities(quote, answer))
         amounts = [amount for amount in missing_quantities("", answer) if amount not in lacking]
         shared = (own & topic_words(answer)) - asked
         words = shared if amounts or len(shared) > 1 else own
-        yield number, AnswerPart(amounts, words, asked & (own | above) or asked, quote)
+        yield number, AnswerPart(amounts, words, subject, quote, asked)
