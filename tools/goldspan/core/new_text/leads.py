@@ -29,8 +29,8 @@ from goldspan.core.text.keywords import without_filler
 from goldspan.core.text.sentences import sentences
 
 # docs/benchmarks/new-text.md shows what other values of these two find, and how often they are wrong.
-BAR_WITH_EVIDENCE = 1.42
-BAR_WITHOUT_EVIDENCE = 1.28
+BAR_WITH_EVIDENCE = 1.4
+BAR_WITHOUT_EVIDENCE = 1.27
 """The bar, as a multiple of the mean score of the best old stretches."""
 BAR_BESIDE_A_MODEL = 1.15
 """With embeddings, words alone must do better, so that both together raise no more false alarms."""
@@ -203,7 +203,7 @@ def with_bar(
     factor = scale * (BAR_WITH_EVIDENCE if matcher.evidence else BAR_WITHOUT_EVIDENCE)
     known, others, bar = set(matcher.evidence), list[float](), _FLOOR * share
     for number, (score, read) in enumerate(ranked, 1):
-        if score < _DEPTH * bar:
+        if score < _DEPTH * bar and len(others) >= BEST:
             break
         if len(known) >= _MOST_FINGERPRINTS or number == MOST_STRETCHES:
             bar = max(bar, score / _LEAST_MARGIN)
