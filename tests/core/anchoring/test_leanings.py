@@ -133,7 +133,11 @@ def test_typography_cannot_move_the_reach_of_a_short_name(padding):
     [
         ("[pens, ink and other→paper and similar] goods", "Supplies or other property", True),
         ("[pens, ink and other→paper and similar] goods", "Supplies", False),
-        ("[pens, ink and other→paper and similar] goods", "Supplies or other goods, if Supplies run out", False),
+        (
+            "[pens, ink and other→paper and similar] goods",
+            "Supplies or other goods, if Supplies run out",
+            False,
+        ),
         ("pens [and other goods→only]", "Supplies or other property", False),
         ("pens[→ and desks]", "Supplies or other property", False),
         ("pens and other goods under [20→50] EUR", "Supplies or other property", False),
@@ -141,7 +145,9 @@ def test_typography_cannot_move_the_reach_of_a_short_name(padding):
     ],
 )
 def test_examples_may_be_reworded_for_a_quote_that_only_gives_an_example(definition, use, holds):
-    assert judged(f'"Supplies" means {definition}.\n\n# Loss\n\nWe replace {use}.', "We replace").holds == holds
+    assert (
+        judged(f'"Supplies" means {definition}.\n\n# Loss\n\nWe replace {use}.', "We replace").holds == holds
+    )
 
 
 @pytest.mark.parametrize(

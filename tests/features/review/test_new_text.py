@@ -118,7 +118,9 @@ def test_terms_for_another_party_may_change_but_a_copy_may_not(team):
     terms = "# {}\n\nAfter a cancellation, {} may keep the stored files for {} days.\n"
     for name, party in [("Terms", "you"), ("Help", "you"), ("Resellers", "Partner")]:
         team.write(f"corpus/{name}.md", terms.format(name, party, 30))
-    team.put(item("files", "keep the stored files for 30 days", "Terms.md", question="How long do files stay?"))
+    team.put(
+        item("files", "keep the stored files for 30 days", "Terms.md", question="How long do files stay?")
+    )
     team.replace("corpus/Resellers.md", "30", "60")
     assert all(state == "ok" for state, _ in waiting(team).values())
     team.replace("corpus/Help.md", "30", "60")

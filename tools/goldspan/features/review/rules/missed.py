@@ -17,7 +17,9 @@ _SUBJECT_WORDS = 0.75
 # The evidence may have few of those. So it must also have more than this share of all the question's words,
 # or of the evidence's, where the question is worded in another way than the documents.
 _ALL_WORDS = 0.5
-_REFERS_BACK = re.compile(r"(?i)(?:it|its|they|their|he|she|his|her|this|that|these|those|such)\b|[其该此这它他她]")
+_REFERS_BACK = re.compile(
+    r"(?i)(?:it|its|they|their|he|she|his|her|this|that|these|those|such)\b|[其该此这它他她]"
+)
 
 
 class AnswerPart(NamedTuple):
@@ -30,7 +32,7 @@ class AnswerPart(NamedTuple):
     asked: frozenset[str]
 
     def is_stated_by(self, sentence: str, headings: str, before: str) -> bool:
-        """Whether a sentence gives the same. Its subject may be in a heading, or in what it refers back to."""
+        """Whether a sentence gives the same. Its subject may be in a heading, or in what it refers to."""
         words = topic_words(sentence)
         about = words | topic_words(f"{headings} {before if _REFERS_BACK.match(sentence) else ''}")
         wholes = self.asked, topic_words(self.quote)
