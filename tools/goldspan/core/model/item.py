@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, JsonValue, Tag
 
-from goldspan.core.model.evidence import Evidence, Span, Text
+from goldspan.core.model.evidence import DocId, Evidence, Span, Text
 from goldspan.core.model.record import Record, digest_of
 from goldspan.core.text.dates import find_dates
 
@@ -132,6 +132,9 @@ class Item(Record):
     key_points: tuple[Claim, ...] = Field((), description="What an answer must say.")
     forbidden_claims: tuple[Claim, ...] = Field((), description="What an answer must not say.")
     evidence: tuple[Evidence, ...] = Field((), description="Every entry is needed.")
+    documents: tuple[DocId, ...] = Field(
+        (), description="For an item with no `evidence`: the documents that it needs. Any passage of each counts."
+    )
     unanchored: tuple[str, ...] = Field(
         (), description="A draft's quotes that were not found in the documents."
     )
@@ -167,6 +170,11 @@ class Item(Record):
         meaning = self.model_dump(mode="json", exclude_defaults=True, exclude={"notes", "evidence"})
         quotes = [[(" ".join(s.quote.split()), s.coarse) for s in entry.spans] for entry in self.evidence]
         return digest_of([meaning, quotes])
+
+    @property
+    def gold_documents(self) -> tuple[str, ...]:
+        """The documents that serve as its evidence, while it has no quotes."""
+        return () if self.evidence or self.expected_behavior == "abstain" else self.documents
 
     def spans(self) -> Iterator[Span]:
         """Every span of every entry, alternatives included."""

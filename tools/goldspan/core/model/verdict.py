@@ -109,6 +109,15 @@ class Judged:
     """The evidence's documents that the asker may not read."""
     new_text: tuple[NewText, ...] = ()
     """Best first."""
+    lost_documents: tuple[str, ...] = ()
+    """Those of the item's `documents` that the corpus lacks."""
+
+    @property
+    def document_problem(self) -> str:
+        """What is wrong with its documents as wholes: one is gone, or the asker's rights do not fit."""
+        if self.lost_documents:
+            return f"`documents` names {', '.join(self.lost_documents)}, which the corpus does not have"
+        return self.access_problem
 
     @property
     def conflicts(self) -> list[NewText]:
@@ -137,14 +146,14 @@ class Judged:
     @property
     def state(self) -> State:
         """`review` for stale evidence, an access problem or a conflict, unless the item is retired."""
-        in_question = self.access_problem or self.stale or self.conflicts
+        in_question = self.document_problem or self.stale or self.conflicts
         return "review" if in_question and self.entry.item.status != "retired" else "ok"
 
     @property
     def reasons(self) -> list[str]:
         """Why the item needs a review: each stale entry, any access problem, and each conflict."""
         conflicts = (f"new text in {one.place.doc_id}: {one.reason}" for one in self.conflicts)
-        return list(filter(None, [*(a.reason for _, a in self.stale), self.access_problem, *conflicts]))
+        return list(filter(None, [*(a.reason for _, a in self.stale), self.document_problem, *conflicts]))
 
     @property
     def gold(self) -> list[list[Anchor]]:

@@ -54,7 +54,8 @@ def lineages(items: Iterable[Item]) -> Groups[str]:
 
 def cited_documents(item: Item) -> set[str]:
     """The documents of the item's evidence, alternatives included."""
-    return {span.doc_id for entry in item.evidence for span in (entry, *entry.alternatives)}
+    quoted = {span.doc_id for entry in item.evidence for span in (entry, *entry.alternatives)}
+    return quoted.union(item.gold_documents)
 
 
 def truly_distinct(one: Item, other: Item) -> bool:

@@ -11,7 +11,7 @@ from goldspan.core.text.messages import counted
 from goldspan.features.author import fmt as fmt_workflow
 from goldspan.features.author import show as show_workflow
 from goldspan.features.author import split as split_workflow
-from goldspan.features.author.add import add_item
+from goldspan.features.author.add import add_item, history_of
 from goldspan.features.author.merge import merge_files
 from goldspan.features.author.render import item_text
 from goldspan.features.author.render_split import split_text
@@ -50,7 +50,7 @@ def find(words: tuple[str, ...], limit: int, form: str) -> None:
     "--quote", "quotes", multiple=True, help="Evidence, word for word. Repeat it for more passages."
 )
 @click.option(
-    "--doc", "doc_ids", multiple=True, help="The quote's document, if several documents contain it."
+    "--doc", "doc_ids", multiple=True, help="The quote's document, if several documents contain it. With no quote, the document is the label."
 )
 @click.option(
     "--start",
@@ -59,6 +59,7 @@ def find(words: tuple[str, ...], limit: int, form: str) -> None:
     multiple=True,
     help="The quote's offset, if the document contains it twice or more.",
 )
+@click.option("--history", multiple=True, metavar="TURN", help="An earlier turn, as `user: TEXT` or `assistant: TEXT`. Repeat it, in order.")
 @click.option("--id", help="The item's id. By default, a hash of the question.")
 @click.option(
     "--behavior",
@@ -86,6 +87,7 @@ def add(
     doc_ids: tuple[str, ...],
     starts: tuple[int, ...],
     scopes: tuple[str, ...],
+    history: tuple[str, ...],
     testset: str,
     form: str,
     **fields: object,
@@ -97,6 +99,7 @@ def add(
       goldspan add -q "Is a weekend stay insured?" -a "No." --quote "It does not cover private days"
     """
     given = {name: value for name, value in fields.items() if value is not None}
+    given["history"] = history_of(history)
     asker = {"asker": {"scopes": scopes}} if scopes else {}
     added = add_item(Project.open(), testset, given | asker, quotes, doc_ids, starts)
     emit(added.stored(), form, lambda _: f"Added {added.id} to testsets/{testset}/inbox.jsonl")

@@ -15,6 +15,7 @@ from goldspan.core.splitting.groups import lineages
 from goldspan.features.evaluate.rules.evidence import Entries, GoldSpan, is_relevant
 from goldspan.features.evaluate.rules.items import AnsweredItem
 from goldspan.services.manifest.parquet import Manifest
+from goldspan.services.repository.corpus import Corpus
 from goldspan.services.repository.project import Project
 from goldspan.services.search.passages import Passages, place_run
 from goldspan.services.testset.files import Testset
@@ -58,7 +59,7 @@ class ScoringSet:
     @cached_property
     def gold(self) -> dict[str, Entries]:
         """Gives the evidence to retrieve, by id, for the items that are not under review."""
-        return {one.judged.entry.item.id: _gold(one) for one in self.resolved if one.judged.state == "ok"}
+        return {one.judged.entry.item.id: _gold(one, self.project.corpus) for one in self.resolved if one.judged.state == "ok"}
 
     @cached_property
     def leads(self) -> dict[str, list[Retrieved]]:
@@ -169,10 +170,13 @@ def _unplaced(reply: Reply, retrieved: Sequence[Retrieved]) -> dict[int, str]:
     return {r: text for r, own in given.items() if (text := own.text if isinstance(own, Passage) else own)}
 
 
-def _gold(resolved: Resolved) -> Entries:
+def _gold(resolved: Resolved, corpus: Corpus) -> Entries:
     """An unanswerable item has nothing to retrieve, and the evidence of a refusal must not be retrieved."""
     if resolved.judged.entry.item.expected_behavior in ("abstain", "refuse"):
         return []
+    if documents := resolved.judged.entry.item.gold_documents:
+        texts = {doc_id: corpus.text(doc_id) or " " for doc_id in documents}
+        return [[GoldSpan(Place(name, 0, len(text)), text, whole_document=True)] for name, text in texts.items()]
     entries = (
         [GoldSpan(a.place, a.text, a.span.coarse, a.verdict != "uncovered") for a in anchors if a.place]
         for anchors in resolved.judged.gold

@@ -216,9 +216,10 @@ def _stale(scoring_set: ScoringSet) -> tuple[StaleItem, ...]:
 
 def _coverage(scoring_set: ScoringSet) -> CorpusCoverage:
     scored = [one for one in scoring_set.resolved if one.judged.state == "ok"]
+    named = {doc_id for one in scored for doc_id in one.judged.entry.item.gold_documents}
     return CorpusCoverage(
         documents=len(scoring_set.manifest.text_digests),
-        cited_documents=len({place.doc_id for one in scored for place in one.chunks}),
+        cited_documents=len(named.union(place.doc_id for one in scored for place in one.chunks)),
         chunks=len(scoring_set.manifest),
         cited_chunks=len({chunk for one in scored for chunks in one.chunks.values() for chunk in chunks}),
         model_labelled=sum(bool(one.judged.entry.item.labelled_by) for one in scored),
@@ -229,6 +230,9 @@ def _warnings(scoring_set: ScoringSet, run: Run, cases: Sequence[AnsweredItem]) 
     omitted = [case.item.id for case in cases if case.omitted]
     yield from caution("omitted", "omitted by the run", omitted, "They score zero.")
     replies = [run.replies[case.item.id] for case in cases if not case.omitted]
+    by_document = [case.item.id for case in cases if case.entries and case.item.gold_documents]
+    remedy = "Any passage of the document counts, which is easier. Quote the evidence for a stricter score."
+    yield from caution("document-level", "scored by document only", by_document, remedy)
     yield from idle_passages(replies)
     yield from unread_usage(replies)
     if changed := chunking_changes(run.chunking, scoring_set.project):

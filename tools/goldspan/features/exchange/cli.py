@@ -40,10 +40,11 @@ _SOURCE = click.Path(exists=True, path_type=Path)
 @click.option(
     "--replace", is_flag=True, help="For `chunks`: overwrite an older dump and documents that differ."
 )
+@click.option("--dry-run", is_flag=True, help="Say what would happen to each row, and write nothing.")
 @encoding_option
 @testset_and_format
 def import_(
-    kind: str, split: Split, chunks: Path | None, replace: bool, testset: str, form: str, **reading: Any
+    kind: str, split: Split, chunks: Path | None, replace: bool, dry_run: bool, testset: str, form: str, **reading: Any
 ) -> None:
     """Add the questions in PATH to the testset, with their documents if the format has them.
 
@@ -55,23 +56,26 @@ def import_(
 
     \b
     Example:
+      goldspan import table questions.xlsx --dry-run
       goldspan import table questions.xlsx
     """
     project, request = Project.open(), ImportRequest(**reading)
     if kind == "chunks":
+        if dry_run:
+            raise click.UsageError("--dry-run is for questions, not for chunks.")
         from goldspan.features.exchange.import_chunks import import_chunks
 
         emit(import_chunks(project, request, replace), form, render.imported_chunks_text)
         return
     from goldspan.features.exchange.import_items import import_items
 
-    result = import_items(project, testset, kind, request, split, chunks)
+    result = import_items(project, testset, kind, request, split, chunks, dry_run=dry_run)
     emit(result, form, render.imported_text, failed=bool(result.refused))
 
 
 @click.command()
 @click.argument(
-    "kind", metavar="FORMAT", type=click.Choice(["table", *WRITERS, "chunks"], case_sensitive=False)
+    "kind", metavar="FORMAT", type=click.Choice(["table", "template", *WRITERS, "chunks"], case_sensitive=False)
 )
 @click.argument("path", type=click.Path(path_type=Path))
 @click.option("--holdout", is_flag=True, help="Include the holdout.")
@@ -88,19 +92,19 @@ def export(
     FORMAT is flat, ragas, deepeval, langsmith, beir (a folder) or qrels (also named trec). These hold only
     ready items that are not under review.
 
-    FORMAT table writes a sheet (xlsx, CSV or TSV) whose edits `import table` brings back. FORMAT chunks
-    writes every chunk with its id, UUID and text, to load into a vector store.
+    FORMAT table writes a sheet (xlsx, CSV or TSV) whose edits `import table` brings back. FORMAT template
+    writes a blank sheet for new questions. FORMAT chunks writes every chunk with
+    its id, UUID and text, to load into a vector store.
 
     \b
     Example:
       goldspan export ragas shared.jsonl --withhold-confidential
     """
-    from goldspan.features.exchange.export import Destination, export_chunks, export_items
+    from goldspan.features.exchange.export import Destination, export_chunks, export_items, export_template
 
     project, to = Project.open(), Destination(path, force, withhold)
-    result = (
-        export_chunks(project, testset, to)
-        if kind == "chunks"
-        else export_items(project, testset, kind, to, holdout)
-    )
+    if kind in ("chunks", "template"):
+        result = (export_chunks if kind == "chunks" else export_template)(project, testset, to)
+    else:
+        result = export_items(project, testset, kind, to, holdout)
     emit(result, form, render.exported_text)

@@ -13,8 +13,8 @@ from goldspan.core.model.errors import warn_user
 from goldspan.core.model.verdict import Judged
 from goldspan.core.text.messages import counted
 from goldspan.features.exchange.formats import writer
-from goldspan.features.exchange.formats.outgoing import ExportSet, GoldItem
-from goldspan.features.exchange.formats.table import write_sheet
+from goldspan.features.exchange.formats.outgoing import ExportSet, GoldItem, scored_parts
+from goldspan.features.exchange.formats.table import write_sheet, write_template
 from goldspan.features.exchange.unimported import has_unimported_edits
 from goldspan.services.manifest.build import current_manifest
 from goldspan.services.manifest.chunker import live_chunks
@@ -54,6 +54,8 @@ class Exported:
     unit: str = "item"
     left_out: dict[str, list[str]] = field(default_factory=dict)
     """Item ids by reason."""
+    not_carried: dict[str, list[str]] = field(default_factory=dict)
+    """For each field that the format has no place for, the written items that have it."""
     confidential: list[str] = field(default_factory=list)
     """The written items that hold confidential text."""
 
@@ -84,6 +86,10 @@ def export_items(project: Project, name: str, form: str, to: Destination, holdou
             items = list(map(_gold, attach_chunks(judged, live_chunks(project))))
             written = set(writer(form).write(ExportSet(name, items, partial(_chunks, project, to)), target))
     result.written = len(written)
+    for item_id in sorted(written) if form != "table" else ():
+        for part in scored_parts(by_id[item_id].entry.item):
+            if part not in writer(form).CARRIES:
+                result.not_carried.setdefault(part, []).append(item_id)
     if without := [item_id for item_id in by_id if item_id not in written]:
         result.left_out["with no relevant chunk"] = without
     if not to.withhold and form not in _ONLY_IDS:
@@ -98,6 +104,13 @@ def _warn_of_secrets(result: Exported, doc_ids: list[str]) -> None:
     if held := " and ".join(counted(count, unit) for unit, count in counts.items() if count):
         remedy = "Mind where you send it, or export again with --withhold-confidential."
         warn_user("confidential", f"contains confidential text of {held}", remedy, file=result.path)
+
+
+def export_template(project: Project, name: str, to: Destination) -> Exported:
+    """Writes a blank sheet for new questions."""
+    with _staged(project, name, to) as target:
+        write_template(target)
+    return Exported(str(to.path), 1, "blank sheet")
 
 
 def export_chunks(project: Project, name: str, to: Destination) -> Exported:

@@ -1,40 +1,27 @@
 """`import`: questions, and the documents that come with them, from another format."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
-from goldspan.core.model.errors import Finding, InputError, first_findings, raise_if_any
-from goldspan.core.model.item import Item, Split, generated_id
-from goldspan.core.model.record import validate
-from goldspan.core.text.messages import counted
+from goldspan.core.model.evidence import Evidence
+from goldspan.core.model.item import Item, Split
+from goldspan.core.text.messages import counted, quoted
 from goldspan.features.exchange.documents import add_documents
 from goldspan.features.exchange.formats import reader
 from goldspan.features.exchange.formats.incoming import Batch, ImportRequest, LeftOut, Question
-from goldspan.features.exchange.quotes import Anchored, QuotePlacer
+from goldspan.features.exchange.quotes import QuotePlacer
+from goldspan.features.exchange.recognising import IncomingItem, as_imported, is_untouched, recognise
 from goldspan.features.exchange.report import Imported
 from goldspan.features.exchange.sheet_edits import SheetEdit, lacks_evidence, take_edits
 from goldspan.services.repository.document_names import portable_doc_id
 from goldspan.services.repository.outputs import remember_sheet
 from goldspan.services.repository.project import Project
+from goldspan.services.testset.baselines import Baselines
 from goldspan.services.testset.edit import editing
-from goldspan.services.testset.files import Testset, load_testset
+from goldspan.services.testset.files import load_testset
 from goldspan.services.testset.inbox import add_items
 from goldspan.services.testset.pin import pin_items
-
-
-class IncomingItem(NamedTuple):
-    """A question of the imported file, and the item that it becomes."""
-
-    question: Question
-    item: Item
-    """With no evidence yet."""
-    draft: Item | None = None
-    """What an earlier import made of it."""
+from goldspan.services.testset.recording import record
 
 
 def import_items(
@@ -44,35 +31,32 @@ def import_items(
     request: ImportRequest,
     split: Split = "inbox",
     chunks: Path | None = None,
+    *,
+    dry_run: bool = False,
 ) -> Imported:
     """Brings in a file's questions, with their documents.
 
     Bad input writes nothing. Documents land before their items, so a second run finishes a killed one.
     """
     batch, testset = reader(form).read(request), load_testset(project, name, create=True)
-    report = Imported(
-        name, len(batch.questions) + len(batch.left_out), left_out=batch.left_out, notes=batch.notes
-    )
+    rows = len(batch.questions) + len(batch.left_out)
+    report = Imported(name, rows, left_out=batch.left_out, notes=batch.notes, dry_run=dry_run)
     changes = take_edits(project, testset, batch, report)
     arrivals = recognise(testset, batch, form, report)
+    if dry_run and batch.documents:
+        for _, item, earlier in arrivals:
+            (report.known if earlier else report.added).append((earlier or item).id)
+        report.notes.append(f"It has {counted(len(batch.documents), 'document')}, so quotes were not looked up.")
+        return report
     _quote_chunks(project, arrivals, chunks, request.encoding, report)
     doc_ids = _add_documents(project, batch, request.path, report) if arrivals and batch.documents else {}
     project = Project(project.root)  # The old one has listed the corpus as it was.
-    quotes = (quote for arrival in arrivals for entry in arrival.question.evidence for quote in entry)
-    anchorer, new = QuotePlacer(project.corpus, quotes, doc_ids), []
-    for question, item, draft in arrivals:
-        found = anchorer.anchor(question.evidence)
-        if draft is None:
-            new.append(_with_evidence(item, found))
-            report.unanchored += [
-                LeftOut(question.file, question.line, why, item.id) for why in found.reasons
-            ]
-        elif found.evidence:
-            again = draft.but(status=item.status, provenance=draft.provenance | item.provenance)
-            changes.append(SheetEdit(question.file, question.line, draft, _with_evidence(again, found)))
-        else:
-            report.known.append(draft.id)
-    _update(project, changes, report)
+    new, mended = _placed(project, arrivals, doc_ids, report)
+    if dry_run:
+        report.added, report.updated = [item.id for item in new], [one.new.id for one in changes + mended]
+        report.drafts = [item.id for item in new if item.status == "draft"]
+        return report
+    _update(project, changes, mended, split, report)
     landed = add_items(project, name, new, split)
     report.added, report.drafts = landed.added, landed.drafts
     report.known += landed.known
@@ -81,10 +65,66 @@ def import_items(
     return report
 
 
-def _with_evidence(item: Item, found: Anchored) -> Item:
+def _placed(
+    project: Project, arrivals: list[IncomingItem], doc_ids: dict[str, str], report: Imported
+) -> tuple[list[Item], list[SheetEdit]]:
+    """Finds the evidence of all rows in one pass. Gives the new items, and the changes to earlier ones."""
+    questions = [arrival.question for arrival in arrivals]
+    quotes = (quote for question in questions for quote in chain(*question.evidence, *question.rejoined))
+    typed = (name for question in questions if question.cells for name in _names(question))
+    placer, new, mended = QuotePlacer(project.corpus, quotes, doc_ids, typed), [], []
+    for question, item, earlier in arrivals:
+        # The import of any other format never replaces what people may have edited.
+        is_replaced = not earlier or (question.cells and is_untouched(earlier))
+        if earlier and not is_replaced:
+            item = earlier.but(status=item.status, provenance=earlier.provenance | item.provenance)
+        item = _with_evidence(item, question, placer, report)
+        if is_replaced and question.cells:
+            item = item.but(provenance=item.provenance | {"made": as_imported(item)})
+        if earlier is None:
+            new.append(item)
+        elif (item := _with_pins_of(earlier, item)) != earlier and (is_replaced or item.evidence):
+            mended.append(SheetEdit(question.file, question.line, earlier, item))
+        else:
+            report.known.append(earlier.id)
+    return new, mended
+
+
+def _names(question: Question) -> list[str]:
+    return [*question.documents, *(quote.document for quote in chain(*question.evidence))]
+
+
+def _with_evidence(item: Item, question: Question, placer: QuotePlacer, report: Imported) -> Item:
+    def note(reason: str) -> LeftOut:
+        return LeftOut(question.file, question.line, reason, item.id)
+
+    found = placer.anchor(question.evidence)
+    if question.rejoined and found.unanchored:
+        rejoined = placer.anchor(question.rejoined)
+        if rejoined.unanchored:
+            report.remarks.append(note("its contexts were cut at each `|`; if one has a `|`, give them as a list"))
+        else:
+            found = rejoined
+    report.unanchored += map(note, found.reasons)
     item = item.but(evidence=found.evidence, unanchored=found.unanchored)
+    labelled = {name: placer.labelled(name) for name in question.documents}
+    if labelled and all(labelled.values()) and item.expected_behavior != "abstain":
+        item = item.but(documents=list(dict.fromkeys(labelled.values())))
+    elif labelled:
+        item = item.but(metadata=item.metadata | {"documents": question.documents})
+        unknown = (name for name in labelled if not labelled[name] and item.expected_behavior != "abstain")
+        report.remarks += (note(f"the corpus has no one document named {name}") for name in unknown)
+    if taken := ", ".join(dict.fromkeys([*item.documents, *(entry.doc_id for entry in item.evidence)])):
+        inexact = filter(placer.is_inexact, dict.fromkeys(_names(question)))
+        report.remarks += (note(f"no document is called {quoted(name)}; {taken} was used") for name in inexact)
     incomplete = lacks_evidence(item) or (item.status == "ready" and not found.whole)
     return item.but(status="draft") if incomplete else item
+
+
+def _with_pins_of(earlier: Item, item: Item) -> Item:
+    """A quote that was pinned is never pinned again, since that would hide a change."""
+    pinned: dict[tuple[str, str], Evidence] = {(one.doc_id, one.quote): one for one in earlier.evidence}
+    return item.but(evidence=[pinned.get((one.doc_id, one.quote), one) for one in item.evidence])
 
 
 def _quote_chunks(
@@ -113,10 +153,14 @@ def _add_documents(project: Project, batch: Batch, path: Path, report: Imported)
     return doc_ids
 
 
-def _update(project: Project, changes: list[SheetEdit], report: Imported) -> None:
-    if not changes:
+def _update(
+    project: Project, edits: list[SheetEdit], mended: list[SheetEdit], split: Split, report: Imported
+) -> None:
+    """An edited item keeps its split. One that is read again goes where a new one would, unless it has one."""
+    if not (changes := edits + mended):
         return
     pinned = pin_items(project, [change.new for change in changes])
+    read_again = {change.old.id for change in mended}
     with editing(project) as edit:
         testset = load_testset(project, report.testset)
         for (file, line, old, _), (item, failures) in zip(changes, pinned, strict=True):
@@ -124,79 +168,11 @@ def _update(project: Project, changes: list[SheetEdit], report: Imported) -> Non
             if failures or not entry or entry.item != old:
                 reason = failures[0][1].message if failures else "another command has just changed the item"
                 report.refused.append(LeftOut(file, line, reason, old.id))
-            else:
-                testset.put(item)
-                report.updated.append(item.id)
+                continue
+            goes_to = "inbox" if item.status == "draft" else split if entry.split == "inbox" else None
+            testset.put(item, goes_to if item.id in read_again else None)
+            report.updated.append(item.id)
         edit.save(testset)
-
-
-def recognise(testset: Testset, batch: Batch, form: str, report: Imported) -> list[IncomingItem]:
-    """The new questions, and the known ones that are drafts with nothing anchored, which get another try."""
-    items = {entry.item.id: entry.item for entry in testset}
-    by_key = {str(item.provenance["key"]): item for item in items.values() if "key" in item.provenance}
-    by_question = {_asked(item): item for item in items.values()}
-    arrivals, taken, renamed = [], set(items), 0
-    for question, item, position in _distinct(batch, form, report):
-        old = by_key.get(str(item.provenance["key"]))
-        if old and old.provenance.get("row") != item.provenance["row"]:
-            reason = "has changed since it was imported; edit items through `goldspan export table`"
-            report.left_out.append(LeftOut(question.file, question.line, reason, old.id))
-            continue
-        # What was exported from here, or typed here, comes back with no key.
-        same = items.get(item.id) if "id" in question.fields else by_question.get(_asked(item))
-        if not old and same and _asked(same) == _asked(item) and not position:
-            of_other_documents = batch.documents and "key" in same.provenance and same.evidence
-            old = None if of_other_documents else same
-        if old and not _awaits_corpus(old):
-            report.known.append(old.id)
-            continue
-        if not old and item.id in taken:
-            item, renamed = item.but(id=f"{item.id}-{str(item.provenance['key'])[:6]}"), renamed + 1
-        taken.add(item.id)
-        arrivals.append(IncomingItem(question, item, old))
-    if renamed:
-        report.notes.append(f"Other questions have the ids of {renamed:,} of these, so those got a suffix.")
-    return arrivals
-
-
-def _awaits_corpus(item: Item) -> bool:
-    return item.status == "draft" and "key" in item.provenance and bool(item.unanchored) and not item.evidence
-
-
-def _distinct(batch: Batch, form: str, report: Imported) -> Iterator[tuple[Question, Item, int]]:
-    """Each question once, as an item, with how many other rows asked the same before it."""
-    text_digest = cache(lambda name: generated_id(batch.documents.get(name)))
-    seen: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for question, item in zip(batch.questions, _validated(batch.questions), strict=True):
-        quotes = [quote for entry in question.evidence for quote in entry]
-        own_id = question.fields.get("id")
-        cited = sorted({text_digest(quote.document) for quote in quotes if quote.document in batch.documents})
-        rows = seen[identity := generated_id(own_id, _asked(item), cited)]
-        labels = item.model_dump(mode="json", exclude_defaults=True, exclude={"provenance", "metadata"})
-        row = generated_id(labels, [quote.text for quote in quotes], sorted(chain(*question.chunk_ids)))[:8]
-        if row in rows:
-            report.left_out.append(LeftOut(question.file, question.line, "repeats an earlier row", rows[row]))
-            continue
-        key = generated_id(identity, position := len(rows))
-        rows[row] = own_id or key
-        source = {"format": form, "file": Path(question.file).name, "key": key, "row": row}
-        yield question, item.but(id=rows[row], provenance=item.provenance | source), position
-
-
-def _validated(questions: Sequence[Question]) -> list[Item]:
-    items: list[Item] = []
-    findings: list[Finding] = []
-    for question in questions:
-        try:
-            fields = {"id": "new"} | question.fields
-            items.append(validate(Item, fields, file=question.file, line=question.line))
-        except InputError as error:
-            findings += (replace(fault, item_id=question.fields.get("id")) for fault in error.findings)
-    raise_if_any(first_findings(findings))
-    return items
-
-
-def _asked(item: Item) -> str:
-    """A hash of who asks what, after which turns. Stored ids derive from it, so it is not `question_key`."""
-    turns = [(turn.role, turn.content) for turn in item.history]
-    return generated_id(item.question.split(), turns, item.asker and item.asker.stored())
+        baselines = Baselines(project, report.testset)
+        record(project, baselines, map(testset.entry, read_again.intersection(report.updated)))
+        baselines.save(edit, testset)

@@ -10,6 +10,7 @@ from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Evidence, Span
 from goldspan.core.text.messages import quoted
 from goldspan.features.exchange.formats.incoming import Quote, clean
+from goldspan.features.exchange.titles import Titles
 from goldspan.services.manifest.own_chunks import document_finder
 from goldspan.services.repository.corpus import Corpus
 
@@ -32,13 +33,32 @@ class Anchored(NamedTuple):
 class QuotePlacer:
     """Looks for many quotes in one pass over the corpus."""
 
-    def __init__(self, corpus: Corpus, quotes: Iterable[Quote], doc_ids: Mapping[str, str]) -> None:
-        """`doc_ids` gives the documents that came with the quotes, by the source's names."""
+    def __init__(
+        self, corpus: Corpus, quotes: Iterable[Quote], doc_ids: Mapping[str, str], typed_names: Iterable[str] = ()
+    ) -> None:
+        """`doc_ids` gives the documents that came with the quotes, by the source's names.
+
+        `typed_names` are what people called documents. Such a name may be a title, or fit nothing.
+        """
         self._corpus, self._doc_ids = corpus, doc_ids
+        self._unknown = {name for name in typed_names if name and not self._named(name)}
+        self._titles = Titles(corpus, self._unknown)
         sought = [quote for quote in dict.fromkeys(quotes) if not _fault(quote)]
         self._matches = self._find(sought)
         lost = (quote for quote in sought if not self._places(quote))
         self._matches |= self._find([line for quote in lost for line in _lines(quote)])
+        # In order of document, since few are kept in memory.
+        places = sorted({place for quote in self._matches for place in self._places(quote)[:_MOST_PLACES]})
+        self._texts = {place: corpus.text(place.doc_id)[place.start_char : place.end_char] for place in places}
+
+    def labelled(self, name: str) -> str | None:
+        """The one document that a name with no quote can mean."""
+        fitting = {doc_id} if (doc_id := self._named(name)) else self._titles.fitting(name)
+        return next(iter(fitting)) if len(fitting) == 1 else None
+
+    def is_inexact(self, name: str) -> bool:
+        """Whether a typed name is neither a document's path nor its whole title."""
+        return name in self._unknown and not self._titles.exactly(name)
 
     def anchor(self, entries: Sequence[Sequence[Quote]]) -> Anchored:
         """Turns one question's quotes into evidence."""
@@ -65,10 +85,13 @@ class QuotePlacer:
         return document_finder(self._corpus)
 
     def _document(self, quote: Quote) -> str | None:
-        return (self._doc_ids.get(quote.document) or self._named(quote.document)) if quote.document else None
+        name = quote.document
+        return (self._doc_ids.get(name) or self._named(name) or self._titles.exactly(name)) if name else None
 
     def _places(self, quote: Quote) -> Sequence[Place]:
-        return self._matches.get(quote, TextMatch()).places
+        places = self._matches.get(quote, TextMatch()).places
+        fitting = self._titles.fitting(quote.document)
+        return [place for place in places if place.doc_id in fitting] or places
 
     def _find(self, quotes: list[Quote]) -> dict[Quote, TextMatch]:
         named = {
@@ -80,7 +103,8 @@ class QuotePlacer:
         found |= self._sought({quote: doc_id for quote, doc_id in named.items() if not found[quote].places})
         # Other tools' names for documents are often paths on another machine.
         lost = (quote for quote in quotes if not found.get(quote, TextMatch()).places)
-        return found | self._sought({quote: None for quote in lost if not quote.document or quote.coarse})
+        anywhere = (quote for quote in lost if not quote.document or quote.coarse or self.is_inexact(quote.document))
+        return found | self._sought(dict.fromkeys(anywhere))
 
     def _at_offset(self, quote: Quote, doc_id: str) -> TextMatch:
         if quote.start is None or not self._corpus.text(doc_id).startswith(quote.text, quote.start):
@@ -107,19 +131,15 @@ class QuotePlacer:
     def _spans(self, quote: Quote) -> list[Span]:
         """Any copy of a whole passage serves as well as another."""
         return [
-            Span(
-                doc_id=doc_id,
-                quote=self._corpus.text(doc_id)[start:end],
-                start_char=start,
-                coarse=quote.coarse,
-            )
-            for doc_id, start, end in self._places(quote)[:_MOST_PLACES]
+            Span(doc_id=place.doc_id, quote=self._texts[place], start_char=place.start_char, coarse=quote.coarse)
+            for place in self._places(quote)[:_MOST_PLACES]
         ]
 
     def _is_repeated_sentence(self, quote: Quote) -> bool:
         """Whether the named document says a whole sentence twice. A mere phrase may recur by chance."""
         is_sentence = quote.text.rstrip().endswith(tuple(".!?。！？")) and not quote.coarse
-        return is_sentence and bool(quote.document) and len(self._places(quote)) > 1
+        is_named = bool(quote.document) and not self.is_inexact(quote.document)
+        return is_sentence and is_named and len(self._places(quote)) > 1
 
     def _several(self, quote: Quote) -> str:
         places = self._places(quote)[:_MOST_PLACES]
@@ -135,7 +155,7 @@ class QuotePlacer:
             return f"{self._several(quote)}; name the document, or quote more"
         if places:
             return ""
-        if quote.document and not quote.coarse and not doc_id:
+        if quote.document and not quote.coarse and not doc_id and not self.is_inexact(quote.document):
             return f"the corpus has no one document named {quote.document}"
         reason = f"is not in {doc_id}" if doc_id and not quote.coarse else "no document contains it"
         return self._matches.get(quote, TextMatch()).explained(reason)

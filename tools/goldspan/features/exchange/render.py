@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from goldspan.core.text.messages import counted
+from goldspan.core.text.messages import counted, first_few
 from goldspan.features.exchange.formats.incoming import LeftOut
 
 if TYPE_CHECKING:
@@ -31,11 +31,12 @@ def imported_text(result: "Imported") -> str:
     lines += _listed("Quote not found", result.unanchored, _ROWS_SHOWN)
     lines += _listed("Left out", result.left_out, _ROWS_SHOWN)
     lines += _listed("Refused", result.refused, len(result.refused))
+    lines += _listed("To check", result.remarks, _ROWS_SHOWN)
     if result.drafts:
         lines.append(
             "Drafts wait in the inbox. Complete them with `goldspan prelabel` or `goldspan export table`."
         )
-    return "\n".join(lines + result.notes)
+    return "\n".join(lines + result.notes + ["This was a dry run, so nothing was written."] * result.dry_run)
 
 
 def imported_chunks_text(result: "ImportedChunks") -> str:
@@ -47,6 +48,10 @@ def imported_chunks_text(result: "ImportedChunks") -> str:
 def exported_text(result: "Exported") -> str:
     """Renders what an export wrote and left out."""
     lines = [f"Left out {counted(len(ids), 'item')}: {reason}" for reason, ids in result.left_out.items()]
+    lines += [
+        f"This format has no place for the {name} of {counted(len(ids), 'item')}: {first_few(ids)}"
+        for name, ids in result.not_carried.items()
+    ]
     return "\n".join([f"Wrote {counted(result.written, result.unit)} to {result.path}", *lines])
 
 

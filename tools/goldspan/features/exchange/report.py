@@ -25,6 +25,9 @@ class Imported:
     """Those of `added` that are drafts."""
     unanchored: list[LeftOut] = field(default_factory=list)
     """The quotes of added items that have no place in the corpus."""
+    remarks: list[LeftOut] = field(default_factory=list)
+    """Cells of imported rows that were set aside, or read in a way that a person should check."""
     documents: list[str] = field(default_factory=list)
     """Written to the corpus."""
     notes: list[str] = field(default_factory=list)
+    dry_run: bool = False

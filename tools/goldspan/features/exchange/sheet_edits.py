@@ -38,7 +38,8 @@ def take_edits(project: Project, testset: Testset, batch: Batch, report: Importe
     pairs = list(_exported(testset, batch, report))
     wanted = [_evidence_cells(row, item) for row, item in pairs]
     quotes = (cell for cells in wanted for cell in cells if isinstance(cell, Quote))
-    anchorer, changes = QuotePlacer(project.corpus, quotes, {}), []
+    names = [name for row, item in pairs for name in _new_documents(row, item)]
+    anchorer, changes = QuotePlacer(project.corpus, quotes, {}, names), []
     for (row, item), cells in zip(pairs, wanted, strict=True):
         is_stale = row.text("item_version") != sheet.version_of(item)
         try:
@@ -124,6 +125,10 @@ def _edited(row: Row, item: Item, cells: list[Evidence | Quote | str], anchorer:
             target |= {name: sheet.field_value(row, name)} if name in row.fields else {}
             fields["asker"] = asker or None if target is asker else fields["asker"]
     fields |= _evidence(item, cells, anchorer)
+    if not fields["evidence"]:
+        fields["documents"] = _documents(row, item, anchorer)
+    elif not item.evidence:
+        fields["documents"] = ()
     try:
         edited = validate(Item, fields)
     except InputError as error:
@@ -147,6 +152,24 @@ def _evidence(item: Item, cells: list[Evidence | Quote | str], anchorer: QuotePl
     return {"evidence": evidence, "unanchored": [cell for cell in cells if isinstance(cell, str)]}
 
 
+def _new_documents(row: Row, item: Item) -> list[str]:
+    """The document of a quote that was cleared is no new label."""
+    had = {*item.documents, *(span.doc_id for span in item.spans())}
+    return [name for name in sheet.lone_documents(row) if name not in had]
+
+
+def _documents(row: Row, item: Item, anchorer: QuotePlacer) -> list[str]:
+    """The documents that label an item with no quotes. One that the sheet does not show stays."""
+    named, shown = sheet.lone_documents(row), enumerate(item.gold_documents, len(item.unanchored) + 1)
+    cleared = {name for n, name in shown if sheet.numbered("document", n) in row.columns and name not in named}
+    documents = [name for name in item.documents if name not in cleared]
+    for name in _new_documents(row, item):
+        if not (doc_id := anchorer.labelled(name)):
+            raise _Refused(f"the corpus has no one document named {name}")
+        documents.append(doc_id)
+    return list(dict.fromkeys(documents))
+
+
 def _successor(entry: Evidence, dropped: list[Evidence]) -> Evidence:
     """A quote that was only lengthened or shortened keeps its alternatives, which no cell shows."""
     for old in dropped:
@@ -157,4 +180,5 @@ def _successor(entry: Evidence, dropped: list[Evidence]) -> Evidence:
 
 def lacks_evidence(item: Item) -> bool:
     """Whether the item needs evidence that it does not have."""
-    return item.status == "ready" and item.expected_behavior in ("answer", "refuse") and not item.evidence
+    is_needed = item.status == "ready" and item.expected_behavior in ("answer", "refuse")
+    return is_needed and not (item.evidence or item.documents)

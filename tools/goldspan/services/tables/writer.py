@@ -17,7 +17,7 @@ Rows = Iterator[Mapping[str, Any]]
 # A spreadsheet takes these for the start of a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-_WIDE = re.compile(r"question|ground_truth_answer|evidence|key_points|notes")
+_WIDE = re.compile(r"question|ground_truth_answer|correct_answer|evidence|key_points|notes")
 _PARQUET_ROWS = 50_000
 
 

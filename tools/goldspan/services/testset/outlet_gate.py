@@ -62,6 +62,7 @@ class OutletGate:
             item = item.entry.item
         else:
             evidence = all(self.allows_document(span.doc_id) for span in item.spans())
+        evidence = evidence and all(map(self.allows_document, item.gold_documents))
         return evidence and item.expected_behavior != "refuse" and self.allows_text(*_texts(item))
 
     def allows_reply(self, passages: Iterable[Retrieved], *texts: str | None, refuse: bool = False) -> bool:

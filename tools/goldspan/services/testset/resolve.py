@@ -99,7 +99,8 @@ def anchor_items(project: Project, entries: Iterable[Entry], progress: Progress)
     for entry in entries:
         item = entry.item
         anchors = tuple(tuple(as_cited_by(item, next(found)) for _ in e.spans) for e in item.evidence)
-        judged.append(Judged(entry, anchors, *_access(item, anchors, corpus)))
+        lost = tuple(doc_id for doc_id in item.gold_documents if doc_id not in corpus)
+        judged.append(Judged(entry, anchors, *_access(item, anchors, corpus), lost_documents=lost))
     return judged
 
 
@@ -146,6 +147,7 @@ def _access(item: Item, anchors: Sequence[Sequence[Anchor]], corpus: Corpus) -> 
     entries = [
         {anchor.place.doc_id for anchor in entry if anchor.holds and anchor.place} for entry in anchors
     ]
+    entries += [{doc_id} if doc_id in corpus else set() for doc_id in item.gold_documents]
     barred = frozenset(
         doc_id for entry in entries for doc_id in entry if not corpus.may_read(item.asker, doc_id)
     )

@@ -23,7 +23,7 @@ _LONGEST_QUESTION = 400
 def contradictions(entry: Entry) -> Iterator[Problem]:
     """Finds where an item's behaviour, answer, question and evidence do not fit together."""
     item = entry.item
-    if item.expected_behavior == "answer" and not item.evidence:
+    if item.expected_behavior == "answer" and not (item.evidence or item.documents):
         remedy = "Add evidence, or set `status` to `draft` or `expected_behavior` to `abstain`."
         yield problem(entry, "answer-without-evidence", remedy)
     if item.expected_behavior == "answer" and not (item.ground_truth_answer or "").strip():

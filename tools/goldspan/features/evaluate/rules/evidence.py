@@ -27,6 +27,8 @@ class GoldSpan:
     text: str
     coarse: bool = False
     in_chunks: bool = True
+    whole_document: bool = False
+    """The label names only the document, so any passage of it is enough."""
 
     def touched_by(self, passage: Place) -> bool:
         """Whether the passage holds any of the span's text, white space aside."""
@@ -39,6 +41,8 @@ class GoldSpan:
         """Finds the stretches that the passages leave out. White space between chunks does not count."""
         doc_id, start, end = self.place
         near = sorted(passage for passage in passages if self.touched_by(passage))
+        if self.whole_document:
+            return [] if near else [self.place]
         gaps, position = [], start
         for _, first, last in [*near, (doc_id, end, end)]:
             left_out = self.text[position - start : max(first - start, 0)].strip()
@@ -97,11 +101,21 @@ def retrieval_metrics(
             "hit_rate": float(found > 0),
             "ndcg": gain[bisect_right(list(added), k)] / ideal[min(k, len(gains))],
             "all_evidence": float(min(held[within]) == 1),
-        } | _character_metrics(entries, so_far[within], size)
+        }
+        if not entries[0][0].whole_document:
+            at_rank |= _character_metrics(entries, so_far[within], size)
         metrics |= {f"{name}@{k}": value for name, value in at_rank.items()}
     metrics["mrr"] = 1 / relevant[0] if relevant else 0.0
     metrics["map"] = sum(added[rank] * found / rank for found, rank in zip(count(1), added)) / len(entries)
     return metrics
+
+
+def credited(entries: Entries, retrieved: Sequence[Retrieved]) -> Sequence[Retrieved]:
+    """Where a label is a whole document, a passage that names it counts even if its text has no place."""
+    whole = {gold.place.doc_id: gold.place for entry in entries for gold in entry if gold.whole_document}
+    if not whole:
+        return retrieved
+    return [Retrieved.at(whole[one.doc_id]) if one.doc_id in whole and not one.places else one for one in retrieved]
 
 
 def _touching(entries: Entries, retrieved: Sequence[Retrieved]) -> dict[tuple[Place, ...], int]:

@@ -8,7 +8,7 @@ from statistics import fmean
 from goldspan.core.model.item import Behavior, Item
 from goldspan.core.model.record import digest_of
 from goldspan.core.model.run import Retrieved, UsageName
-from goldspan.features.evaluate.rules.evidence import Entries, retrieval_metrics, shares
+from goldspan.features.evaluate.rules.evidence import Entries, credited, retrieval_metrics, shares
 from goldspan.features.evaluate.rules.generation import (
     Marks,
     mark_behavior,
@@ -66,7 +66,8 @@ def score_case(
     of the top k.
     """
     item, judged = case.item, _panel(opinions)
-    metrics = retrieval_metrics(case.entries, case.retrieved, settings.ranks) if case.entries else {}
+    ranked = credited(case.entries, case.retrieved)
+    metrics = retrieval_metrics(case.entries, ranked, settings.ranks) if case.entries else {}
     # In a run of behaviours alone, a line without one has the default.
     declared = case.behavior or ("answer" if case.answer is None and not case.omitted else None)
     behavior = mark_behavior(item, case.answer or "", declared) if generates else Marks()
@@ -113,7 +114,7 @@ def score_case(
 
 def _meaning(item: Item) -> str:
     asked = item.model_dump(mode="json", include=_MEANING, exclude_defaults=True)
-    return digest_of([asked, len(item.evidence)])[:16]
+    return digest_of([asked, len(item.evidence) or list(item.gold_documents) or 0])[:16]
 
 
 def _unmeasured(opinions: Sequence[Opinion], judged: Mapping[str, float], *, passed: bool) -> tuple[str, ...]:
@@ -168,7 +169,8 @@ def _basis(case: AnsweredItem, behavior: Marks, content: Marks) -> Basis:
 
 
 def _found(case: AnsweredItem, k: int) -> tuple[EvidenceFound, ...]:
-    held = shares(case.entries, [place for passage in case.retrieved[:k] for place in passage.places])
+    top = credited(case.entries, case.retrieved[:k])
+    held = shares(case.entries, [place for passage in top for place in passage.places])
     return tuple(
         EvidenceFound(share=share, in_chunks=any(gold.in_chunks for gold in entry))
         for entry, share in zip(case.entries, held, strict=True)

@@ -41,6 +41,10 @@ class Reader(Protocol):
 class Writer(Protocol):
     """A module that exports one format."""
 
+    @property
+    def CARRIES(self) -> tuple[str, ...]:  # noqa: N802
+        """Which of `SCORED_PARTS` the format has a place for."""
+
     def write(self, gold: ExportSet, path: Path) -> list[str]:
         """Writes a new file or folder, and returns the ids of the items in it."""
 

@@ -11,6 +11,7 @@ from goldspan.services.tables.text_lines import read_lines
 from goldspan.services.tables.trec import read_judgments
 from goldspan.services.tables.writer import write_rows
 
+CARRIES = ("alternatives", "expected_behavior", "history", "asker")
 _QUERIES = Columns(
     {"id": [], "question": ["text"], "answer": ["metadata.answer"]}, required=["id", "question"]
 )

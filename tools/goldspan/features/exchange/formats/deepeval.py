@@ -8,6 +8,9 @@ from goldspan.features.exchange.formats.outgoing import ExportSet
 from goldspan.services.tables.reader import Columns
 from goldspan.services.tables.writer import write_rows
 
+CARRIES = ("ground_truth_answer", "expected_behavior", "history", "asker")
+# DeepEval joins contexts with a bare `|`. In a table or a command, a bar has a space or a rule beside it.
+_BETWEEN_CONTEXTS = r"(?<=\S)(?<![-:]-)(?<!-:)\|(?=\S)(?!:?--)"
 _COLUMNS = Columns(
     {
         "question": ["input"],
@@ -27,7 +30,7 @@ def read(request: ImportRequest) -> Batch:
         # Only the synthesizer records a source file or evolutions.
         made = "id" not in extra and (source or "evolutions" in extra)
         quotes = [Quote(text, source, coarse=True) for text in text_list(row, "context", r"\|")]
-        batch.add(
+        question = batch.add(
             row,
             entries(quotes, request.match or "all"),
             id=str(extra.get("id") or ""),
@@ -36,6 +39,9 @@ def read(request: ImportRequest) -> Batch:
             metadata={name: value for name, value in extra.items() if name != "id"},
             **{"data_source": "synthetic", "labelled_by": "deepeval"} if made else {},
         )
+        if isinstance(structured(row.fields.get("context")), str) and "|" in row.text("context"):
+            whole = [Quote(text, source, coarse=True) for text in text_list(row, "context", _BETWEEN_CONTEXTS)]
+            question.rejoined = entries(whole, request.match or "all")
     return batch
 
 

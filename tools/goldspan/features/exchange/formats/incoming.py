@@ -60,6 +60,12 @@ class Question:
     """Entries, each a list of alternatives."""
     chunk_ids: list[list[str]] = field(default_factory=list)
     """Further entries, given as ids of old chunks."""
+    documents: list[str] = field(default_factory=list)
+    """The source's names for the documents that it is labelled with, if it has no quotes."""
+    rejoined: list[list[Quote]] = field(default_factory=list)
+    """Another reading of `evidence`, where its separator may also be part of the text."""
+    cells: str = ""
+    """For a sheet's row, a digest of its cells, which is the same however the columns are mapped."""
     exported_row: Row | None = None
     """A spreadsheet's row, which may be an edit of an item."""
 

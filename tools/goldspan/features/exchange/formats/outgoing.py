@@ -7,6 +7,21 @@ from typing import Any
 from goldspan.core.model.chunk import Chunk
 from goldspan.core.model.item import Item, Split
 
+SCORED_PARTS = (
+    "history", "asker", "expected_behavior", "ground_truth_answer", "key_points", "forbidden_claims", "alternatives", "documents",
+)
+"""What decides how an item is asked or scored, beside its question and its quotes."""
+
+
+def scored_parts(item: Item) -> list[str]:
+    """Lists those of `SCORED_PARTS` that the item has."""
+    values = dict(item) | {
+        "expected_behavior": item.expected_behavior != "answer",
+        "alternatives": any(entry.alternatives for entry in item.evidence),
+        "documents": item.gold_documents,
+    }
+    return [name for name in SCORED_PARTS if values[name]]
+
 
 @dataclass(frozen=True)
 class GoldItem:

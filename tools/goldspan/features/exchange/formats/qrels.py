@@ -11,6 +11,7 @@ from goldspan.features.exchange.formats.outgoing import ExportSet
 from goldspan.services.tables.reader import Row
 from goldspan.services.tables.trec import Judgment
 
+CARRIES = ("alternatives",)
 MOST_UNJUDGED_PASSAGES = 50_000
 """Each passage becomes a file, and git is slow with millions of them."""
 

@@ -9,6 +9,7 @@ from goldspan.features.exchange.formats.outgoing import ExportSet
 from goldspan.services.tables.reader import Columns
 from goldspan.services.tables.writer import write_rows
 
+CARRIES = ("ground_truth_answer",)
 _COLUMNS = Columns(
     {
         "id": [],

@@ -3,10 +3,12 @@
 import json
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import Any, get_args
 
 from goldspan.core.model.item import Claim, Item
 from goldspan.core.model.record import digest_of
+from goldspan.features.exchange.formats.behavior_words import behavior_named
 from goldspan.features.exchange.formats.cells import structured, text_list
 from goldspan.features.exchange.formats.incoming import Quote, clean
 from goldspan.services.tables.reader import Columns, Row
@@ -25,10 +27,16 @@ FIELDS = {
         "测试问题",
         "题目",
         "問題",
+        "user_question",
+        "test_question",
+        "input",
     ],
     "ground_truth_answer": [
+        # Beside a correct answer, a plain answer is what the system said.
+        *("correct_answer", "right_answer", "正确答案"),
         *("answer", "ground_truth", "reference_answer", "expected_answer", "gold_answer", "answers"),
-        *("标准答案", "参考答案", "答案", "正确答案", "期望答案", "回答", "標準答案"),
+        *("标准答案", "参考答案", "答案", "期望答案", "回答", "標準答案"),
+        *("ideal_answer", "golden_answer", "expected_response", "expected_output"),
     ],
     "expected_behavior": ["expected_behaviour", "behavior", "behaviour", "期望行为", "预期行为"],
     "query_type": ["answer_type", "question_type", "type", "问题类型", "类型", "题型"],
@@ -49,6 +57,7 @@ FIELDS = {
     "notes": ["note", "comments", "comment", "备注"],
 }
 _QUOTE = ["quote", "quotes", "evidence_quote", "evidence_text", "passage", "excerpt", "context"]
+_QUOTE += ["supporting_quote", "supporting_text", "source_quote", "source_text", "exact_quote"]
 _QUOTE_ZH = [
     "证据",
     "原文",
@@ -63,6 +72,7 @@ _QUOTE_ZH = [
     "證據",
 ]
 _DOCUMENT = ["doc_id", "doc", "file", "file_name", "source_document", "source_file", "source"]
+_DOCUMENT += ["documents", "document_name", "document_title", "source_doc", "policy"]
 _DOCUMENT_ZH = ["文档", "文件", "来源文档", "文档名", "文档名称", "文件名", "出处", "来源"]
 _NUMBERED = {
     "evidence": ["evidence", *_QUOTE, *_QUOTE_ZH],
@@ -105,7 +115,7 @@ _CHINESE = {
         "合成": "synthetic",
         "公开": "public",
     },
-    "status": {"就绪": "ready", "草稿": "draft", "停用": "retired"},
+    "status": {"就绪": "ready", "草稿": "draft", "停用": "retired", "active": "ready", "archived": "retired"},
 }
 _BETWEEN_WORDS = r"\s*[,;，；、|\n]\s*"
 _TURN = re.compile(r"(?im)^(user|assistant|system)\s*[:：] ?")
@@ -113,6 +123,7 @@ _TURN = re.compile(r"(?im)^(user|assistant|system)\s*[:：] ?")
 _LONGEST_CELL = 16_000
 
 
+@cache
 def numbered(name: str, number: int) -> str:
     """Returns the name of one of several columns of a kind, such as the second quote."""
     return name if number == 1 else f"{name}_{number}"
@@ -150,6 +161,7 @@ def version_of(item: Item) -> str:
     return "v" + digest_of([item.digest, item.notes, [span.doc_id for span in item.spans()]])[:16]
 
 
+@cache
 def choices(name: str) -> list[str]:
     """The values that a field may have; none for free text."""
     kind = Item.model_fields[name].annotation if name in _CHINESE else None
@@ -175,6 +187,13 @@ def quote_cells(item: Item) -> list[tuple[str, str]]:
     return anchored + [(cell_text(quote), "") for quote in item.unanchored]
 
 
+def lone_documents(row: Row) -> list[str]:
+    """The cells that name a document and have no quote beside them."""
+    numbers = range(1, MOST_QUOTES + 1)
+    alone = (numbered("document", n) for n in numbers if numbered("evidence", n) not in row.fields)
+    return [name for column in alone if column in row.fields for name in text_list(row, column, r"\s*[;；\n]\s*")]
+
+
 def cell_text(text: str) -> str:
     """Cleans the text, and cuts it to what a cell can hold."""
     text = clean(text).strip()
@@ -185,7 +204,10 @@ def field_value(row: Row, name: str) -> Any:
     """A cell as the value of its field."""
     if name in _CHINESE:
         word = re.sub(r"[- ]", "_", row.text(name).lower())
-        return _CHINESE[name].get(re.sub(r"[型类题性]$|风险$", "", word), word)
+        word = _CHINESE[name].get(re.sub(r"[型类题性]$|风险$", "", word), word)
+        if word in choices(name):
+            return word
+        return (name == "expected_behavior" and behavior_named(row.text(name))) or row.text(name)
     return _PARSERS[name](row, name) if name in _PARSERS else row.text(name)
 
 

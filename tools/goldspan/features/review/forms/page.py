@@ -147,6 +147,8 @@ def _changes(task: Task, language: Language) -> Iterator[RichText]:
     for number, new in task.new_text.items():
         difference = old_and_new(new.change, language) if new.change else ""
         yield joined([words[new.kind].format(passage_name(number)), difference], "\n")
+    if task.judged.lost_documents:
+        yield plain(task.judged.document_problem)
     if task.judged.access_problem:
         yield plain(task.judged.access_problem if language == "en" else words["access"])
 

@@ -77,6 +77,8 @@ def _beyond_the_evidence(judged: Judged, item: Item) -> Iterator[Impact]:
     for part in _conflicts(judged):
         fact = changed_fact(item, part, word_edits(part), part.new)
         yield Impact(True, "new text says otherwise than the evidence", bool(fact))
+    if judged.lost_documents:
+        yield Impact(True, judged.document_problem)
     if judged.access_problem:
         yield Impact(True, "the asker's rights no longer fit the expected behaviour")
     if judged.new_text and judged.state == "ok":
