@@ -9,7 +9,9 @@ from tests.repository import item
 
 @pytest.fixture
 def labelled(desk):
-    desk.write("q.csv", "id,question,answer,document\nd1,Where may I sleep?,Hotels,policy\nd2,Boats?,No,ships.md\n")
+    desk.write(
+        "q.csv", "id,question,answer,document\nd1,Where may I sleep?,Hotels,policy\nd2,Boats?,No,ships.md\n"
+    )
     result = desk.goldspan("import", "table", "q.csv", "--split", "dev", "--format", "json").json
     assert (result["drafts"], desk.items()["d1"]["documents"]) == (["d2"], ["policy.md"])
     assert desk.items("inbox")["d2"]["metadata"] == {"documents": ["ships.md"]}
@@ -51,7 +53,9 @@ def test_a_document_that_is_gone_or_barred_sends_the_item_to_review(desk):
     sheet = Sheet(desk, "items.csv")
     sheet.rows["d1"]["document"] = "ships"
     assert sheet.bring_back()["updated"] == ["d1"] and findings(desk) == []
-    desk.configure(access={"scopes": {"ships.md": ["crew"], "audit.md": ["finance"]}, "confidential": ["crew"]})
+    desk.configure(
+        access={"scopes": {"ships.md": ["crew"], "audit.md": ["finance"]}, "confidential": ["crew"]}
+    )
     assert findings(desk) == ["evidence-access"]
     result = desk.goldspan("export", "table", "open.csv", "--withhold-confidential", "--format", "json").json
     assert "d1" in result["left_out"]["confidential"]
@@ -72,5 +76,8 @@ def test_add_takes_a_document_alone_and_earlier_turns(desk):
     first = added("--doc", "policy.md", "--history", "Berlin?", "--history", "assistant: 140 EUR").json
     turns = [{"role": "user", "content": "Berlin?"}, {"role": "assistant", "content": "140 EUR"}]
     assert (first["documents"], first["history"]) == (["policy.md"], turns)
-    assert added("--quote", CAP, "--history", '[{"role": "user", "content": "Paris?"}]').json["id"] != first["id"]
+    assert (
+        added("--quote", CAP, "--history", '[{"role": "user", "content": "Paris?"}]').json["id"]
+        != first["id"]
+    )
     assert "Did you mean `policy.md`" in added("--doc", "polcy.md", code=2).err

@@ -60,12 +60,25 @@ def test_merged_cells_give_one_question_two_quotes_and_two_questions_one_answer(
     assert (len(items), result["drafts"], result["left_out"]) == (3, [], [])
     assert quotes(items["Paris?"]) == [("policy.md", CAP), ("policy.md", ABROAD)]
     room = items["Room cost?"]
-    assert (room["ground_truth_answer"], room["group"], quotes(room)) == ("140 EUR", "cap", [("policy.md", CAP)])
+    assert (room["ground_truth_answer"], room["group"], quotes(room)) == (
+        "140 EUR",
+        "cap",
+        [("policy.md", CAP)],
+    )
 
 
 def test_titles_behaviours_totals_and_odd_cells(team):
     rows = [
-        ("Question", "Answer", "Correct answer", "Quote", "Policy", "Expected behaviour", "Difficulty", "Created at"),
+        (
+            "Question",
+            "Answer",
+            "Correct answer",
+            "Quote",
+            "Policy",
+            "Expected behaviour",
+            "Difficulty",
+            "Created at",
+        ),
         ("Age?", "12", "13", AGE, "Terms of Service", None, "tricky", "25/03/2026"),
         ("Cap?", None, "140 EUR", CAP, "The wiki", "Should answer", "N/A", "04/03/2026"),
         ("Pets?", None, None, "N/A", "-", "Should say it doesn’t know"),
@@ -76,7 +89,11 @@ def test_titles_behaviours_totals_and_odd_cells(team):
     ]
     result, items = imported(team, workbook(team, rows)), inbox(team)
     age, cap = items["Age?"], items["Cap?"]
-    assert (age["ground_truth_answer"], quotes(age), age["created_at"]) == ("13", [("legal/tos.md", AGE)], "2026-03-25")
+    assert (age["ground_truth_answer"], quotes(age), age["created_at"]) == (
+        "13",
+        [("legal/tos.md", AGE)],
+        "2026-03-25",
+    )
     assert age["metadata"] == {"Answer": "12", "difficulty": "tricky"}
     assert (quotes(cap), cap["metadata"]) == ([("policy.md", CAP)], {"created_at": "04/03/2026"})
     assert [items[name]["expected_behavior"] for name in ("Pets?", "Boats?")] == ["abstain"] * 2
@@ -105,7 +122,11 @@ def test_a_behaviour_is_read_only_where_a_cell_says_nothing_else(cell, named, in
     assert (behavior_named(cell), behavior_instead_of_answer(cell)) == (named, instead)
 
 
-ODD_HEADERS = [("Question", "What is right", "Proof"), ("Cap?", "140 EUR", CAP), ("Abroad?", "The head", ABROAD)]
+ODD_HEADERS = [
+    ("Question", "What is right", "Proof"),
+    ("Cap?", "140 EUR", CAP),
+    ("Abroad?", "The head", ABROAD),
+]
 
 
 def test_a_dry_run_writes_nothing_and_says_what_the_import_does(team):
@@ -119,17 +140,23 @@ def test_importing_again_with_a_better_mapping_mends_all_but_what_people_edited(
     name = workbook(team, ODD_HEADERS)
     assert len(imported(team, name)["drafts"]) == 2
     assert len(imported(team, name, "--column", "evidence=Proof")["updated"]) == 2
+    assert "the same --column" in imported(team, name)["left_out"][0]["reason"]
     team.replace("testsets/main/inbox.jsonl", '"Abroad?"', '"Who approves?"')
     team.replace("corpus/policy.md", "# Travel rules", "# Rules for directors")
     result = imported(team, name, "--column", "evidence=Proof", "--column", "answer=What is right")
     cap = inbox(team)["Cap?"]
-    assert (result["updated"], cap["ground_truth_answer"], cap.get("metadata")) == ([cap["id"]], "140 EUR", None)
+    assert (result["updated"], cap["ground_truth_answer"], cap.get("metadata")) == (
+        [cap["id"]],
+        "140 EUR",
+        None,
+    )
     assert "was edited" in result["left_out"][0]["reason"] and len(inbox(team)) == 2
     assert team.resolve()[cap["id"]]["state"] == "review"
 
 
 def test_a_draft_follows_its_corrected_row(team):
     imported(team, workbook(team, [("Question", "Quote"), ("Cap?", "The cap is 120 EUR per night.")]))
+    assert imported(team, write(team.root / "other.csv", [{"Question": "Cap?", "Quote": AGE}]))["left_out"]
     imported(team, workbook(team, [("Question", "Quote"), ("Cap?", CAP)]), "--split", "dev")
     assert [quotes(row) for row in team.items().values()] == [[("policy.md", CAP)]]
     team.goldspan("fmt", "--check")
@@ -150,9 +177,18 @@ def test_the_template_is_blank_imports_when_filled_and_is_not_written_over(team)
 def test_a_langfuse_dataset_is_a_table(team, name):
     cell = json.dumps if name.endswith("csv") else lambda value: value
     turns = [{"role": role, "content": role} for role in ("system", "user", "assistant", "user")]
-    given = [({"question": "Are taxis paid?"}, "Only at night.", "ACTIVE"), (turns, {"answer": "No."}, "ARCHIVED")]
+    given = [
+        ({"question": "Are taxis paid?"}, "Only at night.", "ACTIVE"),
+        (turns, {"answer": "No."}, "ARCHIVED"),
+    ]
     rows = [
-        {"id": f"d{n}", "status": status, "input": cell(asked), "expectedOutput": cell(answer), "metadata": cell({"by": "hr"})}
+        {
+            "id": f"d{n}",
+            "status": status,
+            "input": cell(asked),
+            "expectedOutput": cell(answer),
+            "metadata": cell({"by": "hr"}),
+        }
         for n, (asked, answer, status) in enumerate(given)
     ]
     imported(team, write(team.root / name, rows))
@@ -164,9 +200,15 @@ def test_a_langfuse_dataset_is_a_table(team, name):
 
 
 def test_deepevals_joined_contexts_keep_their_own_bars(repo):
-    table, command = "| Plan | Monthly price |\n| --- | --- |\n| Team | 20 EUR |", "Run cat a.log | grep ERROR to see faults."
+    table, command = (
+        "| Plan | Monthly price |\n| --- | --- |\n| Team | 20 EUR |",
+        "Run cat a.log | grep ERROR to see faults.",
+    )
     repo.write("corpus/policy.md", f"Prices follow.\n\n{table}\n\n{command}\n")
-    repo.write_rows("g.jsonl", [{"input": "Team?", "context": f"{table}|{command}"}, {"input": "Solo?", "context": "| Solo | 5 |"}])
+    repo.write_rows(
+        "g.jsonl",
+        [{"input": "Team?", "context": f"{table}|{command}"}, {"input": "Solo?", "context": "| Solo | 5 |"}],
+    )
     assert "cut at each `|`" in repo.goldspan("import", "deepeval", "g.jsonl").out
     team = inbox(repo)["Team?"]
     assert "status" not in team and ["20 EUR" in quote for _, quote in quotes(team)] == [True, False]

@@ -133,7 +133,8 @@ class Item(Record):
     forbidden_claims: tuple[Claim, ...] = Field((), description="What an answer must not say.")
     evidence: tuple[Evidence, ...] = Field((), description="Every entry is needed.")
     documents: tuple[DocId, ...] = Field(
-        (), description="For an item with no `evidence`: the documents that it needs. Any passage of each counts."
+        (),
+        description="The documents that an item with no `evidence` needs. Any passage of each counts.",
     )
     unanchored: tuple[str, ...] = Field(
         (), description="A draft's quotes that were not found in the documents."

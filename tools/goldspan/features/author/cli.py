@@ -50,7 +50,10 @@ def find(words: tuple[str, ...], limit: int, form: str) -> None:
     "--quote", "quotes", multiple=True, help="Evidence, word for word. Repeat it for more passages."
 )
 @click.option(
-    "--doc", "doc_ids", multiple=True, help="The quote's document, if several documents contain it. With no quote, the document is the label."
+    "--doc",
+    "doc_ids",
+    multiple=True,
+    help="The quote's document, if several documents contain it. With no quote, the document is the label.",
 )
 @click.option(
     "--start",
@@ -59,7 +62,12 @@ def find(words: tuple[str, ...], limit: int, form: str) -> None:
     multiple=True,
     help="The quote's offset, if the document contains it twice or more.",
 )
-@click.option("--history", multiple=True, metavar="TURN", help="An earlier turn, as `user: TEXT` or `assistant: TEXT`. Repeat it, in order.")
+@click.option(
+    "--history",
+    multiple=True,
+    metavar="TURN",
+    help="An earlier turn, as `user: TEXT` or `assistant: TEXT`. Repeat it, in order.",
+)
 @click.option("--id", help="The item's id. By default, a hash of the question.")
 @click.option(
     "--behavior",

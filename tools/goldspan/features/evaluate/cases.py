@@ -59,7 +59,11 @@ class ScoringSet:
     @cached_property
     def gold(self) -> dict[str, Entries]:
         """Gives the evidence to retrieve, by id, for the items that are not under review."""
-        return {one.judged.entry.item.id: _gold(one, self.project.corpus) for one in self.resolved if one.judged.state == "ok"}
+        return {
+            one.judged.entry.item.id: _gold(one, self.project.corpus)
+            for one in self.resolved
+            if one.judged.state == "ok"
+        }
 
     @cached_property
     def leads(self) -> dict[str, list[Retrieved]]:
@@ -176,7 +180,9 @@ def _gold(resolved: Resolved, corpus: Corpus) -> Entries:
         return []
     if documents := resolved.judged.entry.item.gold_documents:
         texts = {doc_id: corpus.text(doc_id) or " " for doc_id in documents}
-        return [[GoldSpan(Place(name, 0, len(text)), text, whole_document=True)] for name, text in texts.items()]
+        return [
+            [GoldSpan(Place(name, 0, len(text)), text, whole_document=True)] for name, text in texts.items()
+        ]
     entries = (
         [GoldSpan(a.place, a.text, a.span.coarse, a.verdict != "uncovered") for a in anchors if a.place]
         for anchors in resolved.judged.gold

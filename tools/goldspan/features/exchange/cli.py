@@ -44,7 +44,14 @@ _SOURCE = click.Path(exists=True, path_type=Path)
 @encoding_option
 @testset_and_format
 def import_(
-    kind: str, split: Split, chunks: Path | None, replace: bool, dry_run: bool, testset: str, form: str, **reading: Any
+    kind: str,
+    split: Split,
+    chunks: Path | None,
+    replace: bool,
+    dry_run: bool,
+    testset: str,
+    form: str,
+    **reading: Any,
 ) -> None:
     """Add the questions in PATH to the testset, with their documents if the format has them.
 
@@ -75,7 +82,9 @@ def import_(
 
 @click.command()
 @click.argument(
-    "kind", metavar="FORMAT", type=click.Choice(["table", "template", *WRITERS, "chunks"], case_sensitive=False)
+    "kind",
+    metavar="FORMAT",
+    type=click.Choice(["table", "template", *WRITERS, "chunks"], case_sensitive=False),
 )
 @click.argument("path", type=click.Path(path_type=Path))
 @click.option("--holdout", is_flag=True, help="Include the holdout.")

@@ -46,7 +46,9 @@ def import_items(
     if dry_run and batch.documents:
         for _, item, earlier in arrivals:
             (report.known if earlier else report.added).append((earlier or item).id)
-        report.notes.append(f"It has {counted(len(batch.documents), 'document')}, so quotes were not looked up.")
+        report.notes.append(
+            f"It has {counted(len(batch.documents), 'document')}, so quotes were not looked up."
+        )
         return report
     _quote_chunks(project, arrivals, chunks, request.encoding, report)
     doc_ids = _add_documents(project, batch, request.path, report) if arrivals and batch.documents else {}
@@ -102,7 +104,9 @@ def _with_evidence(item: Item, question: Question, placer: QuotePlacer, report: 
     if question.rejoined and found.unanchored:
         rejoined = placer.anchor(question.rejoined)
         if rejoined.unanchored:
-            report.remarks.append(note("its contexts were cut at each `|`; if one has a `|`, give them as a list"))
+            report.remarks.append(
+                note("its contexts were cut at each `|`; if one has a `|`, give them as a list")
+            )
         else:
             found = rejoined
     report.unanchored += map(note, found.reasons)
@@ -116,7 +120,9 @@ def _with_evidence(item: Item, question: Question, placer: QuotePlacer, report: 
         report.remarks += (note(f"the corpus has no one document named {name}") for name in unknown)
     if taken := ", ".join(dict.fromkeys([*item.documents, *(entry.doc_id for entry in item.evidence)])):
         inexact = filter(placer.is_inexact, dict.fromkeys(_names(question)))
-        report.remarks += (note(f"no document is called {quoted(name)}; {taken} was used") for name in inexact)
+        report.remarks += (
+            note(f"no document is called {quoted(name)}; {taken} was used") for name in inexact
+        )
     incomplete = lacks_evidence(item) or (item.status == "ready" and not found.whole)
     return item.but(status="draft") if incomplete else item
 
@@ -156,7 +162,7 @@ def _add_documents(project: Project, batch: Batch, path: Path, report: Imported)
 def _update(
     project: Project, edits: list[SheetEdit], mended: list[SheetEdit], split: Split, report: Imported
 ) -> None:
-    """An edited item keeps its split. One that is read again goes where a new one would, unless it has one."""
+    """An edited item keeps its split. One that is read again leaves the inbox as a new one would."""
     if not (changes := edits + mended):
         return
     pinned = pin_items(project, [change.new for change in changes])

@@ -34,7 +34,11 @@ class QuotePlacer:
     """Looks for many quotes in one pass over the corpus."""
 
     def __init__(
-        self, corpus: Corpus, quotes: Iterable[Quote], doc_ids: Mapping[str, str], typed_names: Iterable[str] = ()
+        self,
+        corpus: Corpus,
+        quotes: Iterable[Quote],
+        doc_ids: Mapping[str, str],
+        typed_names: Iterable[str] = (),
     ) -> None:
         """`doc_ids` gives the documents that came with the quotes, by the source's names.
 
@@ -49,7 +53,9 @@ class QuotePlacer:
         self._matches |= self._find([line for quote in lost for line in _lines(quote)])
         # In order of document, since few are kept in memory.
         places = sorted({place for quote in self._matches for place in self._places(quote)[:_MOST_PLACES]})
-        self._texts = {place: corpus.text(place.doc_id)[place.start_char : place.end_char] for place in places}
+        self._texts = {
+            place: corpus.text(place.doc_id)[place.start_char : place.end_char] for place in places
+        }
 
     def labelled(self, name: str) -> str | None:
         """The one document that a name with no quote can mean."""
@@ -103,7 +109,9 @@ class QuotePlacer:
         found |= self._sought({quote: doc_id for quote, doc_id in named.items() if not found[quote].places})
         # Other tools' names for documents are often paths on another machine.
         lost = (quote for quote in quotes if not found.get(quote, TextMatch()).places)
-        anywhere = (quote for quote in lost if not quote.document or quote.coarse or self.is_inexact(quote.document))
+        anywhere = (
+            quote for quote in lost if not quote.document or quote.coarse or self.is_inexact(quote.document)
+        )
         return found | self._sought(dict.fromkeys(anywhere))
 
     def _at_offset(self, quote: Quote, doc_id: str) -> TextMatch:
@@ -131,7 +139,12 @@ class QuotePlacer:
     def _spans(self, quote: Quote) -> list[Span]:
         """Any copy of a whole passage serves as well as another."""
         return [
-            Span(doc_id=place.doc_id, quote=self._texts[place], start_char=place.start_char, coarse=quote.coarse)
+            Span(
+                doc_id=place.doc_id,
+                quote=self._texts[place],
+                start_char=place.start_char,
+                coarse=quote.coarse,
+            )
             for place in self._places(quote)[:_MOST_PLACES]
         ]
 

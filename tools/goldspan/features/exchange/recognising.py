@@ -20,8 +20,6 @@ from goldspan.services.testset.files import Testset
 _LABELS = ("query_type", "difficulty", "attack", "hallucination_risk", "data_source", "created_at")
 # Without one of these the item would be asked or scored in another way, so it waits as a draft.
 _DECIDING = ("expected_behavior", "history", "asker", "key_points", "forbidden_claims", "status")
-_CHANGED = "has changed since it was imported; edit items through `goldspan export table`"
-_EDITED = "now reads differently, but its item was edited or is in the holdout; use `goldspan export table`"
 
 
 class IncomingItem(NamedTuple):
@@ -42,15 +40,15 @@ def recognise(testset: Testset, batch: Batch, form: str, report: Imported) -> li
         for name in ("key", "cells")
     )
     by_question = {_asked(item): item for item in items.values()}
+    in_file = {question.cells for question in batch.questions}
     arrivals, taken, renamed = [], set(items), 0
     for question, item, position in _distinct(batch, form, report):
         old = by_cells.get(question.cells) or by_key.get(str(item.provenance["key"]))
-        if old and _may_be_mended(testset.entry(old.id), item):
+        if old and _may_be_mended(testset.entry(old.id), item, in_file):
             arrivals.append(IncomingItem(question, item.but(id=old.id), old))
             continue
         if old and old.provenance.get("row") != item.provenance["row"]:
-            reason = _EDITED if old.provenance.get("cells") == question.cells else _CHANGED
-            report.left_out.append(LeftOut(question.file, question.line, reason, old.id))
+            report.left_out.append(LeftOut(question.file, question.line, _why_kept(old, item), old.id))
             continue
         # What was exported from here, or typed here, comes back with no key.
         same = items.get(item.id) if "id" in question.fields else by_question.get(_asked(item))
@@ -79,13 +77,30 @@ def is_untouched(item: Item) -> bool:
     return item.provenance.get("made") == as_imported(item)
 
 
-def _may_be_mended(entry: Entry, new: Item) -> bool:
-    """A draft follows its row. A ready item is read again only if the same cells are mapped in another way."""
-    old = entry.item
-    if "cells" not in new.provenance or entry.split == "holdout" or not is_untouched(old):
+def _may_be_mended(entry: Entry, new: Item, in_file: set[str]) -> bool:
+    """Whether a row replaces what was made of it. `in_file` has the digests of all the file's rows.
+
+    A draft follows its corrected row. A ready item is read again only if its cells are mapped in another way.
+    """
+    old, was, now = entry.item, entry.item.provenance, new.provenance
+    if "cells" not in now or entry.split == "holdout" or not is_untouched(old):
         return False
-    same_cells, same_reading = (old.provenance.get(name) == new.provenance[name] for name in ("cells", "read"))
-    return old.status == "draft" or (same_cells and not same_reading)
+    if was.get("cells") != now["cells"]:
+        return old.status == "draft" and was.get("file") == now["file"] and was.get("cells") not in in_file
+    return not _maps_less(old, new) and (old.status == "draft" or was.get("read") != now["read"])
+
+
+def _maps_less(old: Item, new: Item) -> bool:
+    """Whether more columns are left unread, as when somebody forgets a `--column`."""
+    return len(new.metadata) > len(old.metadata)
+
+
+def _why_kept(old: Item, new: Item) -> str:
+    if "cells" not in new.provenance or old.provenance.get("cells") != new.provenance["cells"]:
+        return "has changed since it was imported; edit items through `goldspan export table`"
+    if _maps_less(old, new):
+        return "was imported with more of its columns; give the same --column options"
+    return "now reads differently, but its item was edited or is in the holdout; use `goldspan export table`"
 
 
 def _awaits_corpus(item: Item) -> bool:
@@ -104,7 +119,9 @@ def _distinct(batch: Batch, form: str, report: Imported) -> Iterator[tuple[Quest
         labels = item.model_dump(mode="json", exclude_defaults=True, exclude={"provenance", "metadata"})
         row = generated_id(labels, [quote.text for quote in quotes], sorted(chain(*question.chunk_ids)))[:8]
         if (said := (row, *question.documents)) in rows:
-            report.left_out.append(LeftOut(question.file, question.line, "repeats an earlier row", rows[said]))
+            report.left_out.append(
+                LeftOut(question.file, question.line, "repeats an earlier row", rows[said])
+            )
             continue
         key = generated_id(identity, position := len(rows))
         rows[said] = own_id or key
@@ -139,8 +156,12 @@ def _item(question: Question, report: Imported) -> Item:
     odd = {name: fields.pop(name) for name in faults}
     for name, cell in odd.items():
         outcome = "it is kept under `metadata`" + ", and the row is a draft" * (name in _DECIDING)
-        cause = faults[name].message if name == "created_at" else f"goldspan has no {name} {quoted(str(cell))}"
-        report.remarks.append(LeftOut(question.file, question.line, f"{cause}; {outcome}", question.fields.get("id")))
+        cause = (
+            faults[name].message if name == "created_at" else f"goldspan has no {name} {quoted(str(cell))}"
+        )
+        report.remarks.append(
+            LeftOut(question.file, question.line, f"{cause}; {outcome}", question.fields.get("id"))
+        )
     fields |= {"status": "draft"} if odd.keys() & _DECIDING and fields.get("status") != "retired" else {}
     fields["metadata"] = fields.get("metadata", {}) | odd
     return validate(Item, fields, file=question.file, line=question.line)

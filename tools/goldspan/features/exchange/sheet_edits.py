@@ -161,7 +161,9 @@ def _new_documents(row: Row, item: Item) -> list[str]:
 def _documents(row: Row, item: Item, anchorer: QuotePlacer) -> list[str]:
     """The documents that label an item with no quotes. One that the sheet does not show stays."""
     named, shown = sheet.lone_documents(row), enumerate(item.gold_documents, len(item.unanchored) + 1)
-    cleared = {name for n, name in shown if sheet.numbered("document", n) in row.columns and name not in named}
+    cleared = {
+        name for n, name in shown if sheet.numbered("document", n) in row.columns and name not in named
+    }
     documents = [name for name in item.documents if name not in cleared]
     for name in _new_documents(row, item):
         if not (doc_id := anchorer.labelled(name)):

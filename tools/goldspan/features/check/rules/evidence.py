@@ -35,7 +35,9 @@ def evidence_problems(judged: Judged) -> Iterator[Problem]:
             yield Problem(entry.finding(code, cause, _REVIEW), span.quote, quotes=True)
     if judged.lost_documents:
         remedy = "Write today's path under corpus/ there, quote a passage, or retire the item."
-        yield Problem(entry.finding("evidence-missing", judged.document_problem, remedy), judged.lost_documents)
+        yield Problem(
+            entry.finding("evidence-missing", judged.document_problem, remedy), judged.lost_documents
+        )
     if judged.access_problem:
         remedy = "Correct `asker.scopes`, or `expected_behavior`: use `refuse` if the asker may not read it."
         yield Problem(entry.finding("evidence-access", judged.access_problem, remedy), judged.access_problem)

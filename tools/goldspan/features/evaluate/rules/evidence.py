@@ -115,7 +115,10 @@ def credited(entries: Entries, retrieved: Sequence[Retrieved]) -> Sequence[Retri
     whole = {gold.place.doc_id: gold.place for entry in entries for gold in entry if gold.whole_document}
     if not whole:
         return retrieved
-    return [Retrieved.at(whole[one.doc_id]) if one.doc_id in whole and not one.places else one for one in retrieved]
+    return [
+        Retrieved.at(whole[one.doc_id]) if one.doc_id in whole and not one.places else one
+        for one in retrieved
+    ]
 
 
 def _touching(entries: Entries, retrieved: Sequence[Retrieved]) -> dict[tuple[Place, ...], int]:

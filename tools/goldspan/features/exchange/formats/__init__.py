@@ -42,7 +42,7 @@ class Writer(Protocol):
     """A module that exports one format."""
 
     @property
-    def CARRIES(self) -> tuple[str, ...]:  # noqa: N802
+    def CARRIES(self) -> tuple[str, ...]:
         """Which of `SCORED_PARTS` the format has a place for."""
 
     def write(self, gold: ExportSet, path: Path) -> list[str]:

@@ -11,13 +11,24 @@ from goldspan.services.tables.reader import Row
 
 _ANSWER = "ground_truth_answer"
 # In these, "None" or "-" may be meant as it is written.
-_FREE_TEXT = ("id", "question", _ANSWER, "role", "scopes", "group", "tags", "notes", "labelled_by", "chunk_ids")
+_FREE_TEXT = (
+    "id",
+    "question",
+    _ANSWER,
+    "role",
+    "scopes",
+    "group",
+    "tags",
+    "notes",
+    "labelled_by",
+    "chunk_ids",
+)
 _LISTS = ("key_points", "forbidden_claims")
 _OF_A_QUOTE = ("evidence", "document", "start_char")
 
 
 def tidied(row: Row) -> Row:
-    """Drops cells such as "N/A", unpacks a tracing tool's JSON, and reads an instruction given as an answer."""
+    """Drops cells such as "N/A", unpacks JSON, and reads a behaviour given as an answer."""
     fields = {
         name: cell
         for name, cell in row.fields.items()
@@ -73,7 +84,11 @@ def _continued(first: Row, row: Row) -> Row | None:
             shared = name == "document" and sheet.numbered(name, old) not in row.columns
             if (source := name if shared else sheet.numbered(name, old)) in row.fields:
                 fields[sheet.numbered(name, number)] = row.fields[source]
-    others = {name: _below(first.others.get(name), cell) for name, cell in row.others.items() if name not in row.merged}
+    others = {
+        name: _below(first.others.get(name), cell)
+        for name, cell in row.others.items()
+        if name not in row.merged
+    }
     return first._replace(fields=fields, others=first.others | others, columns=columns)
 
 

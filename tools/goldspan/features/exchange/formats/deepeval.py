@@ -40,7 +40,9 @@ def read(request: ImportRequest) -> Batch:
             **{"data_source": "synthetic", "labelled_by": "deepeval"} if made else {},
         )
         if isinstance(structured(row.fields.get("context")), str) and "|" in row.text("context"):
-            whole = [Quote(text, source, coarse=True) for text in text_list(row, "context", _BETWEEN_CONTEXTS)]
+            whole = [
+                Quote(text, source, coarse=True) for text in text_list(row, "context", _BETWEEN_CONTEXTS)
+            ]
             question.rejoined = entries(whole, request.match or "all")
     return batch
 

@@ -8,7 +8,14 @@ from goldspan.core.model.chunk import Chunk
 from goldspan.core.model.item import Item, Split
 
 SCORED_PARTS = (
-    "history", "asker", "expected_behavior", "ground_truth_answer", "key_points", "forbidden_claims", "alternatives", "documents",
+    "history",
+    "asker",
+    "expected_behavior",
+    "ground_truth_answer",
+    "key_points",
+    "forbidden_claims",
+    "alternatives",
+    "documents",
 )
 """What decides how an item is asked or scored, beside its question and its quotes."""
 

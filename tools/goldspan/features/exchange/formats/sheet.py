@@ -191,7 +191,9 @@ def lone_documents(row: Row) -> list[str]:
     """The cells that name a document and have no quote beside them."""
     numbers = range(1, MOST_QUOTES + 1)
     alone = (numbered("document", n) for n in numbers if numbered("evidence", n) not in row.fields)
-    return [name for column in alone if column in row.fields for name in text_list(row, column, r"\s*[;；\n]\s*")]
+    return [
+        name for column in alone if column in row.fields for name in text_list(row, column, r"\s*[;；\n]\s*")
+    ]
 
 
 def cell_text(text: str) -> str:

@@ -8,8 +8,8 @@ from pydantic_core import to_jsonable_python
 
 from goldspan.core.model.item import Item, generated_id
 from goldspan.core.text.fillers import is_total_label
-from goldspan.features.exchange.formats.as_written import joined, tidied
 from goldspan.features.exchange.formats import sheet
+from goldspan.features.exchange.formats.as_written import joined, tidied
 from goldspan.features.exchange.formats.cells import structured
 from goldspan.features.exchange.formats.incoming import (
     Batch,
@@ -37,15 +37,23 @@ def read_sheet(request: ImportRequest, defaults: dict[str, Any]) -> Batch:
     unknown: dict[str, None] = {}
     for written in joined(_unguarded(request.rows(path, sheet.COLUMNS), path)):
         row = written if "item_version" in written.fields else tidied(written)
-        if isinstance(asked := row.fields.get("question"), str) and is_total_label(asked) and not sheet.quotes_of(row):
+        if (
+            isinstance(asked := row.fields.get("question"), str)
+            and is_total_label(asked)
+            and not sheet.quotes_of(row)
+        ):
             batch.left_out.append(LeftOut(row.file, row.line, "is a row of totals"))
             continue
         question = _add(batch, row, defaults)
         question.chunk_ids = _chunk_ids(row, request.match)
         question.documents = [] if question.evidence or question.chunk_ids else sheet.lone_documents(row)
         question.exported_row = row
-        question.cells = generated_id(sorted(map(str, (*written.fields.values(), *written.others.values()))))[:8]
-        unknown |= dict.fromkeys(name for name in written.others if name in question.fields.get("metadata", ()))
+        question.cells = generated_id(sorted(map(str, (*written.fields.values(), *written.others.values()))))[
+            :8
+        ]
+        unknown |= dict.fromkeys(
+            name for name in written.others if name in question.fields.get("metadata", ())
+        )
     if unknown:
         names = ", ".join(list(unknown)[:20])
         batch.notes.append(
@@ -57,7 +65,10 @@ def read_sheet(request: ImportRequest, defaults: dict[str, Any]) -> Batch:
 def _unguarded(rows: Iterator[Row], path: Path) -> Iterator[Row]:
     if path.suffix.lower() not in (".csv", ".tsv"):
         return rows
-    return (row._replace(fields={name: without_formula_guard(cell) for name, cell in row.fields.items()}) for row in rows)
+    return (
+        row._replace(fields={name: without_formula_guard(cell) for name, cell in row.fields.items()})
+        for row in rows
+    )
 
 
 def _add(batch: Batch, row: Row, defaults: dict[str, Any]) -> Question:
@@ -80,7 +91,9 @@ def _add(batch: Batch, row: Row, defaults: dict[str, Any]) -> Question:
         else quote._replace(document=row.text("document"))
         for number, quote in sheet.quotes_of(row).items()
     ]
-    if unpaired := [name for name in sheet.lone_documents(row) if quotes and name not in [q.document for q in quotes]]:
+    if unpaired := [
+        name for name in sheet.lone_documents(row) if quotes and name not in [q.document for q in quotes]
+    ]:
         metadata["documents"] = unpaired
     return batch.add(row, entries(quotes, "all"), **fields, asker=asker, metadata=metadata)
 
@@ -105,7 +118,10 @@ def write_template(path: Path) -> None:
 
 def write_sheet(items: Sequence[tuple[Item, str]], path: Path) -> None:
     """Writes items with their state. There is always an empty pair of columns for one more quote."""
-    quoted = [[*sheet.quote_cells(item), *(("", doc_id) for doc_id in item.gold_documents)][: sheet.MOST_QUOTES] for item, _ in items]
+    quoted = [
+        [*sheet.quote_cells(item), *(("", doc_id) for doc_id in item.gold_documents)][: sheet.MOST_QUOTES]
+        for item, _ in items
+    ]
     pairs = min(sheet.MOST_QUOTES, max(map(len, quoted), default=0) + 1)
     evidence = [sheet.numbered(name, n) for n in range(1, pairs + 1) for name in ("evidence", "document")]
     labels = [name for name in sheet.FIELDS if name not in (*_ALWAYS, "created_at")]

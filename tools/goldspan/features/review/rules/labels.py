@@ -91,7 +91,9 @@ def flaw_code(task: Task, label: Label) -> str:
     entries, behavior, item = evidence_of(task, label), label.expected_behavior, task.item
     barred = any(not any(passage.excerpt.readable for passage in entry) for entry in entries)
     answer = label.answer or (item.ground_truth_answer if label.answer_holds else None)
-    by_documents = item.gold_documents and behavior == item.expected_behavior and not task.judged.document_problem
+    by_documents = (
+        item.gold_documents and behavior == item.expected_behavior and not task.judged.document_problem
+    )
     faults = {
         f"{behavior}-uncited": behavior in ("answer", "refuse") and not (entries or by_documents),
         "abstain-cited": behavior == "abstain" and bool(entries),
