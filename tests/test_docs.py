@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from goldspan.features.pipeline.init import template_files
+from goldspan.services.repository.templates import top_files
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")])
@@ -51,7 +52,8 @@ def test_links_lead_somewhere(page):
 
 def test_this_repository_runs_the_pipeline_that_init_writes():
     shared = ("dvc.yaml", "stages/", ".github/", ".pre-commit-config.yaml", ".gitattributes")
-    templates = {path: text for path, text in template_files(example=True).items() if path.startswith(shared)}
+    written = template_files(example=True) | top_files("github")
+    templates = {path: text for path, text in written.items() if path.startswith(shared)}
     # Any change to the source changes this one, and `repro` rewrites it.
     del templates["stages/engine-version.txt"]
     assert {path: (ROOT / path).read_bytes() for path in templates} == templates

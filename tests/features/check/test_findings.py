@@ -333,7 +333,7 @@ def test_annotations_keep_users_text_inside_one_command(example):
     lines = example.goldspan("check", "--format", "github", code=1).out.splitlines()
     assert len(lines) == 2
     assert lines[0].startswith(
-        f"::error file={HOLDOUT},line=1,title=answer-without-evidence::a%250A%0A::stop"
+        f"::error file={HOLDOUT},line=1,title=answer-without-evidence::{HOLDOUT}:1: a%250A%0A::stop"
     )
     assert not re.search("(?m)^ *::", example.goldspan("check", "--base", "main", code=1).out)
 

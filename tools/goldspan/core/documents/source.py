@@ -48,7 +48,7 @@ class DocumentFile(NamedTuple):
         if len(self.data) > limits.DOCUMENT_BYTES:
             raise limits.file_too_large(self.path, limits.DOCUMENT_BYTES, f"Split it, {OR_EXCLUDE}")
         if self.data.startswith(b"version https://git-lfs."):
-            remedy = "Run `git lfs pull`."
+            remedy = "Install Git LFS, and run `git lfs pull` or `goldspan corpus pull`."
             raise InputError.of("corpus-incomplete", "is a Git LFS pointer", remedy, file=self.path)
 
     def too_many_values(self) -> InputError:

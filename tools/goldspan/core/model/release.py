@@ -46,6 +46,19 @@ class Digests(Record):
     chunking: str = Field(description="Of `chunking`, and of the team's own chunks where those are used.")
 
 
+class CorpusSource(Record):
+    """Where some of the documents come from."""
+
+    path: str = Field(description="In this repository, such as `corpus`.")
+    kind: Literal["git", "folder", "submodule"] = Field(description="A bucket is a `folder`.")
+    url: str = Field(description="The repository, folder or bucket.")
+    folder: str | None = Field(None, description="The folder that is imported from a git repository.")
+    revision: str = Field(description="The commit, or DVC's digest of a folder.")
+
+    def __str__(self) -> str:
+        return self.url if self.folder in (None, ".") else f"{self.folder} in {self.url}"
+
+
 class Release(Record):
     """`testsets/<name>/releases/<id>.json`. Once merged, only its status may change."""
 
@@ -65,6 +78,9 @@ class Release(Record):
     documents: dict[str, str] = Field(description="The digest of every document's text, by doc_id.")
     cited: dict[str, tuple[str, ...]] = Field(
         {}, description="The document of each span of each item, by id. A release of format 1 has none."
+    )
+    sources: tuple[CorpusSource, ...] = Field(
+        (), description="The revisions of documents that live elsewhere. A release of format 1 has none."
     )
     _carried: DigestMap = PrivateAttr(default_factory=DigestMap)
 

@@ -1,10 +1,12 @@
-"""`check` and `diff`."""
+"""`check`, `diff` and `corpus preview`."""
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import click
 
+from goldspan.core.text.messages import counted
 from goldspan.features.check import check as check_workflow
 from goldspan.features.check import diff as diff_workflow
 from goldspan.features.check.render import check_github, check_markdown, check_text
@@ -67,3 +69,26 @@ def diff(old: str, new: str | None, testset: str | None, reveal: bool, form: str
     found = with_progress(diff_workflow.diff, Project.open(), old, new, testset, reveal=reveal)
     show = as_markdown if form == "markdown" else as_text
     emit(found, form, lambda _: show(list(change_sections(found))) or "No difference.")
+
+
+@click.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--base", metavar="REF", default="HEAD", show_default=True, help="A revision of that repository.")
+@_reveal_option
+@format_option("markdown")
+def preview(folder: Path, base: str, reveal: bool, form: str) -> None:
+    """Show which answers a change to the documents' own repository would break. It changes nothing.
+
+    FOLDER is the documents' folder in a clone of that repository. Exits 1 if an item would go to review.
+
+    \b
+    Example:
+      goldspan corpus preview ../handbook/policies --base origin/main
+    """
+    from goldspan.features.check import preview as workflow
+
+    found = with_progress(workflow.preview, Project.open(), folder, base, reveal=reveal)
+    show = as_markdown if form == "markdown" else as_text
+    count = counted(len(found.broken), "item") if found.broken else "no item"
+    parts = [f"This change sends {count} to review.", show(list(change_sections(found.changes)))]
+    emit(found, form, lambda _: "\n\n".join(filter(None, parts)), failed=bool(found.broken))

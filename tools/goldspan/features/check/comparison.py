@@ -39,7 +39,10 @@ class Revisions:
         old = old.base if isinstance(old, PlannedFiles) else old  # An upgrade changes no document or chunk.
         if isinstance(old, RevisionFiles):
             return old.differing(new, folder)
-        return new.differing(old, folder) if isinstance(new, RevisionFiles) else set()
+        if isinstance(new, RevisionFiles):
+            return new.differing(old, folder)
+        names = () if old is new else {*old.under(folder), *new.under(folder)}
+        return {path for name in names if old.read(path := f"{folder}/{name}") != new.read(path)}
 
     @cached_property
     def documents(self) -> set[str]:

@@ -12,6 +12,7 @@ from goldspan.services.terminal.markdown import Prose, escaped
 from goldspan.services.terminal.sections import ReportSection, as_markdown, as_text, one_line
 
 _ON_BASE = "Already on the base, so these do not fail this change"
+_ANNOTATED = 10
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
@@ -65,8 +66,12 @@ def check_github(result: CheckResult, prefix: str) -> str:
     for one in result.findings:
         place = {"file": prefix + (one.file or ""), "line": str(one.line or 1), "title": one.code}
         properties = ",".join(f"{name}={value.translate(_IN_PROPERTY)}" for name, value in place.items())
-        message = f"{one.item_id + ': ' if one.item_id else ''}{one.message}\n{one.remedy}"
+        # The log shows the message alone, and is the only place for those that GitHub does not annotate.
+        where = f"{place['file']}:{place['line']}: {one.item_id + ': ' if one.item_id else ''}"
+        message = f"{where}{one.message}\n{one.remedy}"
         lines.append(f"::{one.severity} {properties}::{message.translate(_IN_MESSAGE)}")
+    if max(Counter(one.severity for one in result.findings).values(), default=0) > _ANNOTATED:
+        lines.append(f"GitHub marks only {_ANNOTATED} errors and {_ANNOTATED} warnings. This log has them all.")
     return "\n".join([*lines, _verdict(result)])
 
 

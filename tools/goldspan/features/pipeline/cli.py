@@ -2,12 +2,16 @@
 
 import sys
 from pathlib import Path
+from typing import Literal
 
 import click
 
 from goldspan.features.pipeline import init as init_workflow
 from goldspan.features.pipeline import repro as repro_workflow
+from goldspan.features.pipeline.render_init import init_text, kept_lines
+from goldspan.features.source import SourceRequest
 from goldspan.services.repository.project import Project
+from goldspan.services.repository.templates import Host
 from goldspan.services.terminal.console import EXIT_BAD_INPUT, say, with_progress
 from goldspan.services.terminal.options import emit, format_option
 
@@ -15,18 +19,38 @@ from goldspan.services.terminal.options import emit, format_option
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path), default=".")
 @click.option("--example", is_flag=True, help="Include a small corpus and testset in English and Chinese.")
-def init(folder: Path, example: bool) -> None:
+@click.option("--corpus", metavar="SOURCE", help="Take the documents from a git repository, a folder or a bucket.")
+@click.option("--corpus-folder", metavar="PATH", help="Only this folder of SOURCE.")
+@click.option("--corpus-rev", metavar="REF", help="Follow this branch, or stay at this tag or commit.")
+@click.option(
+    "--ci",
+    type=click.Choice(["github", "gitlab", "none"]),
+    help="Whose workflows to write.  [default: gitlab where there is a .gitlab-ci.yml, else github]",
+)
+def init(
+    folder: Path,
+    example: bool,
+    corpus: str | None,
+    corpus_folder: str | None,
+    corpus_rev: str | None,
+    ci: Host | Literal["none"] | None,
+) -> None:
     """Make a testset repository in DIR, with git and DVC set up. Nothing is overwritten.
+
+    Run it once in every other clone too, so that git merges testset files by id.
 
     \b
     Example:
       goldspan init demo --example
+      goldspan init eval --corpus https://example.org/handbook.git --corpus-folder policies
     """
-    result = init_workflow.init_repository(folder, example=example)
-    for path in result.kept:
-        say(f"kept your {path}; `goldspan init` in an empty folder shows what goldspan's has", err=True)
-    step = "" if example else "put documents in corpus/, then "
-    say(f"Wrote {len(result.created)} files in {result.root}\nNext, there: {step}run `goldspan repro`.")
+    if not corpus and (corpus is not None or corpus_folder or corpus_rev):
+        raise click.UsageError("Name the documents' source with --corpus SOURCE.")
+    request = SourceRequest(corpus, corpus_folder, corpus_rev) if corpus else None
+    result = init_workflow.init_repository(folder, example=example, corpus=request, ci=ci)
+    for line in kept_lines(result):
+        say(line, err=True)
+    say(init_text(result, example=example))
 
 
 @click.command(context_settings={"ignore_unknown_options": True})

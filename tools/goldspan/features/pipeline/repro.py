@@ -1,8 +1,9 @@
 """`repro`: DVC's own, with the checks that must come before it."""
 
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 
-from goldspan.core.model.errors import raise_if_any
+from goldspan.core.model.errors import raise_if_any, warn_user
 from goldspan.features.sections import bare_dates, require_sound_settings
 from goldspan.services.repository import dvc
 from goldspan.services.repository.files import write_atomically
@@ -22,4 +23,14 @@ def repro(project: Project, arguments: Sequence[str] = ()) -> bool:
     line = engine_line(project.format_version)
     if (project.files.read(ENGINE_FILE) or b"").split() != line.encode().split():
         write_atomically(project.tree.locate(ENGINE_FILE), line)
+    if link := _linked_folder(project):
+        cause = "is a link to a folder, whose changes DVC does not see, so every stage runs again"
+        warn_user("linked-folder", cause, "Put the folder itself there to spare that.", file=link)
+        arguments = ["--force", *arguments]
     return dvc.run(project.root, ["repro", *arguments]) == 0
+
+
+def _linked_folder(project: Project) -> str | None:
+    files = (PurePosixPath(top, name) for top in ("corpus", "chunks") for name in project.tree.under(top))
+    below = {str(folder) for file in files for folder in file.parents[:-2]}
+    return min((folder for folder in below if (project.root / folder).is_symlink()), default=None)

@@ -10,6 +10,7 @@ from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.record import digest_of
 from goldspan.core.model.release import (
     VERSION_RULE,
+    CorpusSource,
     Digests,
     Release,
     ReleaseStatus,
@@ -25,7 +26,8 @@ from goldspan.features.check import UNSET, unfit_for_release
 from goldspan.services.repository import git
 from goldspan.services.repository.corpus import corpus_digest
 from goldspan.services.repository.project import PARAMS, Project
-from goldspan.services.repository.pulled import require_whole_corpus
+from goldspan.services.repository.pulled import edited_documents, require_whole_corpus
+from goldspan.services.repository.sources import corpus_sources, submodules
 from goldspan.services.testset.edit import Edit, editing
 from goldspan.services.testset.files import Testset, load_testset
 from goldspan.services.testset.history import tag_name
@@ -135,7 +137,18 @@ def _release(
         items=items,
         documents=documents,
         cited=holdout_documents(testset) if project.format_version > 1 else {},
+        sources=_sources(project) if project.format_version > 1 else (),
     )
+
+
+def _sources(project: Project) -> tuple[CorpusSource, ...]:
+    sources = corpus_sources(project.tree)
+    for source in sources:
+        if edited := edited_documents(project, source):
+            cause = f"differs from revision {source.revision[:12]} of its source, which the release would name"
+            remedy = "Make the change in the source, and run `goldspan corpus update --force`."
+            raise InputError.of("source-edited", cause, remedy, file=edited[0])
+    return tuple(sources)
 
 
 def _require_taggable(project: Project, name: str, version: str) -> None:
@@ -146,7 +159,8 @@ def _require_taggable(project: Project, name: str, version: str) -> None:
     tagged = git.commit_of(project.root, f"refs/tags/{tag}")
     if tagged and git.ask(project.root, "cat-file", "-e", f"{tagged}:./{path}") is None:
         raise InputError.of("tag-exists", f"the tag {tag} exists already", "Choose another version.")
-    edited = git.uncommitted(project.root, PARAMS, "corpus", "corpus.dvc", "chunks", f"testsets/{name}")
+    inputs = (PARAMS, "corpus", "corpus.dvc", "chunks", "chunks.dvc", *submodules(project.tree))
+    edited = git.uncommitted(project.root, *inputs, f"testsets/{name}")
     if others := [file for file in edited if not file.startswith(f"testsets/{name}/releases/")]:
         cause = "is not committed, so the tag would not contain what is locked"
         raise InputError.of("uncommitted", cause, "Commit it first.", file=others[0])

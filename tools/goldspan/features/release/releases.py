@@ -7,6 +7,7 @@ from pathlib import Path
 from goldspan.core.chunking.settings import ChunkingSettings
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.release import (
+    CorpusSource,
     ReleaseDifference,
     ReleaseStatus,
     enforced,
@@ -39,6 +40,7 @@ class ListedRelease:
     notes: str | None
     enforced: bool
     matches_holdout: bool
+    sources: tuple[CorpusSource, ...]
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ def export_release(project: Project, name: str, version: str, folder: Path) -> E
     for path in paths:
         if (content := source.files.read(path)) is not None and target.read(path) is None:
             write_atomically(target.locate(path), content)
-    init_repository(target.root)
+    init_repository(target.root, ci="none")
     return ExportedRelease(release.id, target.root, len(source.corpus.doc_ids), differing)
 
 

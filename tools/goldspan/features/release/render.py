@@ -20,6 +20,7 @@ def lock_text(result: LockResult) -> str:
             f"Locked {counted(release.size, 'item')} as {release.id} ({release.status}) in {result.file}"
         ]
         lines += [f"It supersedes {name}, which is now deprecated." for name in release.supersedes]
+    lines += [one_line(f"{one.path} is {one}, at {one.revision[:12]}.") for one in release.sources]
     if result.tag:
         lines.append(f"Committed and tagged as {result.tag}. Share it with `git push --follow-tags`.")
     elif result.is_new:
@@ -55,6 +56,7 @@ def _row(release: ListedRelease, width: int) -> str:
         "matches the holdout" if release.matches_holdout else "differs from the holdout",
         release.supersedes and f"supersedes {', '.join(release.supersedes)}",
         release.based_on_model and f"based on {release.based_on_model}",
+        *(f"{one.path} at {one.revision[:12]}" for one in release.sources),
         release.notes,
     ]
     told = "; ".join(str(fact) for fact in facts if fact)

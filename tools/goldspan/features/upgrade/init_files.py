@@ -4,17 +4,19 @@ import hashlib
 import re
 from typing import NamedTuple
 
-from goldspan.services.repository.files import Files
-from goldspan.services.repository.project import PARAMS
-from goldspan.services.repository.templates import PIN_MARK, template_layer
+from goldspan.services.repository import git
+from goldspan.services.repository.project import PARAMS, Project
+from goldspan.services.repository.sources import corpus_sources
+from goldspan.services.repository.templates import PIN_MARK, REQUIREMENTS, lacks_pin, own_requirement, template_layer, top_files
 
+_WORKFLOW = ".github/workflows/goldspan.yml"
 # The templates of format 1's `init`. Never change these digests.
 _FORMAT_1 = {
     "Makefile": "cd45c44e0b5bd1f1",
     "README.md": "bae52c54cc30b4f0",
     ".gitattributes": "c178f1cb797d1567",
     ".github/CODEOWNERS": "3a790ed2334f38d9",
-    ".github/workflows/goldspan.yml": "d46a82fdfbc4e5f3",
+    _WORKFLOW: "d46a82fdfbc4e5f3",
     ".gitignore": "9e414347927cdb29",
     ".pre-commit-config.yaml": "3a9e5bde489ec225",
     "dvc.yaml": "6c6539e255672bc5",
@@ -35,10 +37,17 @@ class InitFiles(NamedTuple):
     """Edited by the team."""
 
 
-def init_files(files: Files) -> InitFiles:
+def init_files(project: Project) -> InitFiles:
     """Compares a repository with today's templates. Deleted files and goldspan's pin stay as they are."""
-    found = InitFiles({}, [])
-    for path, template in template_layer("repository").items():
+    files, found = project.files, InitFiles({}, [])
+    # A team that deleted GitHub's workflow wants no second one.
+    scheduled = files.read(_WORKFLOW) is not None and bool(corpus_sources(project.tree))
+    templates = template_layer("repository") | top_files("github", git.prefix(project.root), scheduled=scheduled)
+    if lacks_pin(files):
+        del templates["pyproject.toml"]
+        if files.read(REQUIREMENTS) is None:
+            found.updated[REQUIREMENTS] = f"{own_requirement()}\n".encode()
+    for path, template in templates.items():
         if path == PARAMS or _digest(template) == _FORMAT_1.get(path):
             continue
         if (own := files.read(path)) is None:

@@ -9,6 +9,7 @@ from goldspan.features.sections import require_sound_settings
 from goldspan.features.upgrade.chunks import ChangedChunks, changed_chunks
 from goldspan.features.upgrade.init_files import init_files
 from goldspan.features.upgrade.testsets import UpgradedTestset, as_upgraded
+from goldspan.services.repository import git
 from goldspan.services.repository.project import Project
 from goldspan.services.repository.pulled import require_whole_corpus
 from goldspan.services.repository.templates import ENGINE_FILE, engine_line, own_pin
@@ -31,6 +32,8 @@ class UpgradeResult:
     kept: list[str] = field(default_factory=list)
     """Files from `init` that have a newer template, and that the team has edited."""
     warnings: list[Finding] = field(default_factory=list)
+    in_subfolder: bool = False
+    """Workflows and hooks count only at the top of the git work tree, which `upgrade` does not write."""
     pin: str = field(default_factory=own_pin)
     """This goldspan, as `pyproject.toml` would name it."""
 
@@ -43,7 +46,7 @@ def upgrade(project: Project, *, dry_run: bool = False, progress: Progress = no_
             return UpgradeResult(FORMAT_VERSION, FORMAT_VERSION, dry_run)
         require_sound_settings(old)
         require_whole_corpus(old)
-        upgraded, templates = as_upgraded(old, progress), init_files(old.files)
+        upgraded, templates = as_upgraded(old, progress), init_files(old)
         contents = upgraded.contents | templates.updated | {ENGINE_FILE: engine_line(FORMAT_VERSION).encode()}
         result = UpgradeResult(
             old.format_version,
@@ -55,6 +58,7 @@ def upgrade(project: Project, *, dry_run: bool = False, progress: Progress = no_
             sorted(path for path, content in contents.items() if content != old.files.read(path)),
             templates.kept,
             [one for doc_id in upgraded.texts for one in upgraded.project.corpus.warnings(doc_id)],
+            bool(git.prefix(old.root)),
         )
         if not dry_run:
             edit.contents |= contents

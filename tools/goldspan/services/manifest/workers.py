@@ -39,7 +39,7 @@ def ensure_shards(jobs: Sequence[shards.ShardJob], tree: WorkingFiles, cache: Pa
         yield from map(ensure, jobs)
     else:
         try:
-            with ProcessPoolExecutor(min(cores, len(jobs)), initializer=_end_with_parent) as processes:
+            with ProcessPoolExecutor(min(cores, len(jobs), _MOST_PROCESSES or cores), initializer=_end_with_parent) as processes:
                 yield from processes.map(ensure, jobs)
         except BrokenProcessPool:
             remedy = (

@@ -59,7 +59,7 @@ class Corpus:
 
     @cached_property
     def _paths(self) -> dict[str, str]:
-        names = [name for name in self._files.under("corpus") if not _LITTER.search(name)]
+        names = [name for name in self._files.under("corpus") if not is_litter(name)]
         if garbled := [name for name in names if _UNDECODED.search(name) and not self._excluded(name)]:
             remedy = "Rename it. An archive made on Windows may need `unzip -O gb18030`."
             raise InputError.of("encoding", "its name is not UTF-8", remedy, file=f"corpus/{garbled[0]}")
@@ -229,6 +229,11 @@ class Corpus:
 
 
 _NO_SIDECAR = Sidecar.model_construct()
+
+
+def is_litter(name: str) -> bool:
+    """Whether a file is hidden, or is what an editor or a file manager leaves behind."""
+    return bool(_LITTER.search(name))
 
 
 def read_bytes(files: Files, path: str) -> bytes:

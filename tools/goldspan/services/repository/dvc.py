@@ -24,7 +24,7 @@ def run(root: Path, arguments: Sequence[str]) -> int:
     return subprocess.run([*_DVC, *arguments], cwd=root, env=_environment(), check=False).returncode
 
 
-def ask(root: Path, *arguments: str) -> str:
+def ask(root: Path, *arguments: str, remedy: str = "Mend that, and run this again.") -> str:
     """Runs DVC and returns what it prints. Where it fails, DVC's own words are the error."""
     done = subprocess.run([*_DVC, *arguments], cwd=root, env=_environment(), capture_output=True, check=False)
     if done.returncode:

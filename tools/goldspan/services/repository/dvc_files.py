@@ -1,6 +1,5 @@
-"""Files that a revision keeps under `dvc add`: in DVC's cache, the working tree or that revision's remote."""
+"""Files that a revision keeps under DVC: in its cache, the working tree, or that revision's remote or source."""
 
-import hashlib
 import json
 import os
 import posixpath
@@ -12,7 +11,7 @@ from goldspan.core.model.errors import InputError
 from goldspan.core.model.yaml_text import parse_yaml_mapping
 from goldspan.services.repository import git
 from goldspan.services.repository.files import WorkingFiles
-from goldspan.services.repository.pulled import cache_path
+from goldspan.services.repository.pulled import cache_path, md5_of
 
 _LOCAL = ".dvc/config.local"
 _MD5 = re.compile(r"[0-9a-f]{32}(\.dir)?")
@@ -39,11 +38,13 @@ class DvcFiles:
         if (listing := self._from_cache(md5)) is not None:
             return {f"{path}/{file['relpath']}": file["md5"] for file in json.loads(listing)}
         found = self._from_remote("find", path, detail=True)
-        return {
-            posixpath.relpath(name, self._address(".")): facts["dvc_info"]["md5"]
+        files = {
+            posixpath.relpath(name, self._address(".")): facts["dvc_info"].get("md5")
             for name, facts in found.items()
             if facts.get("dvc_info")
         }
+        # The git repository that a folder is imported from knows no MD5.
+        return {name: own or md5_of(self._from_remote("read_bytes", name)) for name, own in files.items()}
 
     def read(self, path: str, md5: str) -> bytes:
         """Reads one version of a file from DVC's cache, or else the working tree, or else the remote."""
@@ -55,9 +56,7 @@ class DvcFiles:
     def from_working_tree(self, path: str, md5: str) -> bytes | None:
         """Reads the file from the working tree. Returns None where that has another version."""
         data = self._tree.read(path)
-        return (
-            data if data is not None and hashlib.md5(data, usedforsecurity=False).hexdigest() == md5 else None
-        )
+        return data if data is not None and md5_of(data) == md5 else None
 
     def _from_cache(self, md5: str) -> bytes | None:
         path = cache_path(self._tree.root / ".dvc/cache", md5)
@@ -71,7 +70,10 @@ class DvcFiles:
             return getattr(self._system, method)(self._address(path), **options)
         except Exception as error:  # Every kind of remote has errors of its own.
             cause = f"DVC cannot give its version of commit {self._commit[:12]} ({type(error).__name__})"
-            remedy = "Run `dvc fetch --all-commits`, or `dvc push` where that version was added."
+            remedy = (
+                "Check that you can read its remote, or the repository that it is imported from. "
+                "Run `dvc push` where that version was added."
+            )
             raise InputError.of("not-fetched", cause, remedy, file=path) from None
 
     @cached_property

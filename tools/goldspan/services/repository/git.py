@@ -10,8 +10,22 @@ from goldspan.core.model.errors import InputError
 if TYPE_CHECKING:
     import git
 
+# Git sets these for a hook. They hold only in the hook's own folder, and not in a subfolder or a submodule.
+_FOR_A_HOOK = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+LINK, SUBMODULE = "120000", "160000"
+"""Modes of a `TreeEntry`."""
+
+
+def marker(folder: Path) -> Path | None:
+    """Finds the `.git` at or above a folder, without starting git."""
+    found = (top / ".git" for top in (folder.resolve(), *folder.resolve().parents))
+    return next((one for one in found if one.is_file() or (one / "HEAD").exists()), None)
+
 
 def _git(folder: Path) -> "git.Git":
+    if not os.environ.keys().isdisjoint(_FOR_A_HOOK) and marker(folder):
+        for name in _FOR_A_HOOK:
+            os.environ.pop(name, None)
     # Without this, GitPython raises at import where git is missing, before we can say so.
     os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
     import git
@@ -53,8 +67,11 @@ def _words(folder: Path, *arguments: str) -> list[str]:
 
 
 def top_level(folder: Path) -> Path | None:
-    """Returns the root of the work tree that holds this folder, or None outside git."""
-    found = ask(folder, "rev-parse", "--show-toplevel")
+    """Returns the root of the work tree that holds this folder, or None outside git.
+
+    Where git refuses a repository, as it does another user's, its own words and cure are the error.
+    """
+    found = (run if marker(folder) else ask)(folder, "rev-parse", "--show-toplevel")
     return Path(os.fsdecode(found).strip()).resolve() if found else None
 
 
@@ -169,6 +186,13 @@ def tree(folder: Path, commit: str) -> dict[str, TreeEntry]:
         row.split("\t", 1) for row in os.fsdecode(run(folder, "ls-tree", "-rz", commit)).split("\0") if row
     )
     return {path: TreeEntry(*facts.split()[::2]) for facts, path in rows}
+
+
+def tracked(folder: Path) -> dict[str, TreeEntry]:
+    """Lists every file in git's index under the folder, by its path from there."""
+    listed = os.fsdecode(run(folder, "ls-files", "--stage", "-z")).split("\0")
+    rows = (row.split("\t", 1) for row in listed if row)
+    return {path: TreeEntry(*facts.split()[:2]) for facts, path in rows}
 
 
 def blob_reader(folder: Path) -> Callable[[str], bytes]:

@@ -10,11 +10,11 @@ from goldspan.core.model.errors import InputError
 from goldspan.services.repository import git
 from goldspan.services.repository.files import destination, write_atomically
 from goldspan.services.repository.project import Project, repository_root
-from goldspan.services.repository.templates import template_layer
+from goldspan.services.repository.templates import REQUIREMENTS, template_layer, top_files
 
 # A new file in these would be read as a document or as items.
 _CLOSED_FOLDERS = ("corpus", "testsets")
-_OWN_FOLDERS = ("chunks", "judges", "stages", "tools", ".git", ".github", ".dvc", ".goldspan")
+_OWN_FOLDERS = ("chunks", "judges", "stages", "tools", ".git", ".github", ".gitlab", ".dvc", ".goldspan")
 _OWN_FILES = ("*.dvc", "dvc.lock", ".dvcignore", "manifests/*.parquet", "manifests/resolved/*")
 # Teams commit earlier outputs too, so being in git is not enough to make a file the repository's own.
 _SOURCE_ENDINGS = (".py", ".sh", ".md", ".rst", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".lock")
@@ -78,7 +78,7 @@ def _is_own(root: Path, name: PurePosixPath) -> bool:
     return (
         name.parts[0] in _OWN_FOLDERS
         or any(map(name.match, _OWN_FILES))
-        or str(name) in template_layer("repository")
+        or str(name) in (*template_layer("repository"), *top_files("gitlab"), REQUIREMENTS)
         or name in map(PurePosixPath, _texts_in(Project(root).params))
         or (name.suffix in _SOURCE_ENDINGS and git.committed(root, str(name)) is not None)
     )

@@ -1,28 +1,38 @@
 """Telling a corpus that is not fully pulled from one whose documents were deleted."""
 
+import hashlib
 import json
 from pathlib import Path
 from typing import Any
 
 from goldspan.core.model.errors import InputError
+from goldspan.core.model.release import CorpusSource
 from goldspan.core.model.yaml_text import parse_yaml_mapping
 from goldspan.core.text.messages import counted
 from goldspan.services.repository import dvc, git
+from goldspan.services.repository.corpus import is_litter
 from goldspan.services.repository.project import Project
+from goldspan.services.repository.sources import imported, submodules
 
 _POINTER = "corpus.dvc"
 _PULL = "Run `dvc pull`. If documents were deleted on purpose, run `dvc add corpus` and commit corpus.dvc."
+_PULL_IMPORT = "Run `goldspan corpus pull`, or `dvc pull`. To drop a document, use `corpus.exclude` in params.yaml."
 
 
 def require_whole_corpus(project: Project) -> None:
     """Raises where files are missing that git or DVC says belong to the working tree's corpus."""
+    for path in submodules(project.tree):
+        if not (project.root / path / ".git").exists():
+            remedy = "Run `git submodule update --init`, or `goldspan corpus pull`."
+            raise InputError.of("corpus-incomplete", "is a submodule that is not checked out", remedy, file=path)
     present = set(project.tree.under("corpus"))
     pointers = (name.removesuffix(".dvc") for name in present if name.endswith(".dvc"))
     _refuse([name for name in pointers if not (project.root / "corpus" / name).exists()], _PULL)
     if (pointer := project.tree.read(_POINTER)) is not None:
-        _refuse(_not_pulled(project, pointer, present, trust_cache=False), _PULL)
+        is_import = imported(pointer, _POINTER) is not None
+        _refuse(_not_pulled(project, pointer, present, trust_cache=False), _PULL_IMPORT if is_import else _PULL)
         # `dvc repro` rewrites the pointer to match whatever is on disk before any stage runs.
-        if (committed := git.committed(project.root, _POINTER)) and committed != pointer:
+        if not is_import and (committed := git.committed(project.root, _POINTER)) and committed != pointer:
             remedy = (
                 "Run `git checkout corpus.dvc` and `dvc pull`. If they were deleted on purpose, commit it."
             )
@@ -36,13 +46,13 @@ def require_whole_corpus(project: Project) -> None:
 
 def _may_be_sparse(root: Path) -> bool:
     """A cheap look first, since starting git costs as much as the rest of a small check."""
-    folder = next((top / ".git" for top in (root, *root.parents) if (top / ".git").exists()), None)
+    folder = git.marker(root)
     return folder is not None and (folder.is_file() or (folder / "info/sparse-checkout").exists())
 
 
 def _not_pulled(project: Project, pointer: bytes, present: set[str], *, trust_cache: bool) -> list[str]:
     """With `trust_cache`, a missing file that DVC's cache holds was once here, and so was deleted."""
-    output: dict[str, Any] = next(iter(parse_yaml_mapping(pointer, _POINTER).get("outs") or [{}]))
+    output = _output(pointer, _POINTER)
     cache = project.root / ".dvc/cache"
     listing = cache_path(cache, str(output.get("md5")))
     if not listing.exists() and output.get("nfiles", 0) > len(present):
@@ -54,6 +64,39 @@ def _not_pulled(project: Project, pointer: bytes, present: set[str], *, trust_ca
     return [
         file["relpath"] for file in missing if not (trust_cache and cache_path(cache, file["md5"]).exists())
     ]
+
+
+def edited_documents(project: Project, source: CorpusSource) -> list[str]:
+    """Lists the files that were edited or added here, and so are not as the source's revision has them."""
+    path, pointer = source.path, f"{source.path}.dvc"
+    if source.kind == "submodule":
+        return [f"{path}/{name}" for name in git.uncommitted(project.root / path) if not is_litter(name)]
+    md5 = str(_output(project.tree.read(pointer) or b"", pointer).get("md5"))
+    if not md5.endswith(".dir"):
+        data = project.tree.read(path)
+        return [path] if data is not None and md5_of(data) != md5 else []
+    if not (names := project.tree.under(path)):
+        return []
+    listing = cache_path(project.root / ".dvc/cache", md5)
+    if not listing.exists():
+        listing = cache_path(Path(dvc.ask(project.root, "cache", "dir").strip()), md5)
+    if not listing.exists():
+        return [path]
+    known = {file["relpath"]: file["md5"] for file in json.loads(listing.read_bytes())}
+    return [
+        f"{path}/{name}"
+        for name in names
+        if not is_litter(name) and known.get(name) != md5_of(project.tree.read(f"{path}/{name}") or b"")
+    ]
+
+
+def _output(pointer: bytes, file: str) -> dict[str, Any]:
+    return next(iter(parse_yaml_mapping(pointer, file).get("outs") or [{}]))
+
+
+def md5_of(data: bytes) -> str:
+    """Returns the digest by which DVC knows some content."""
+    return hashlib.md5(data, usedforsecurity=False).hexdigest()
 
 
 def cache_path(cache: Path, md5: str) -> Path:

@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+import shlex
 from collections.abc import Callable
 from functools import cache, cached_property
 from pathlib import Path
@@ -14,7 +15,6 @@ from goldspan.services.repository.dvc_files import DvcFiles
 from goldspan.services.repository.files import Files, WorkingFiles
 from goldspan.services.repository.project import Project
 
-_LINK, _SUBMODULE = "120000", "160000"
 _LINKS_IN_A_ROW = 8
 _LFS_POINTER = re.compile(rb"version https://git-lfs\.\S+\noid sha256:([0-9a-f]{64})\n")
 
@@ -45,7 +45,7 @@ class RevisionFiles:
 
     def under(self, folder: str) -> list[str]:
         """Lists the commit's files below the folder, relative to it and sorted."""
-        return sorted(path[len(folder) + 1 :] for path in self._versions(folder))
+        return sorted(path.removeprefix(f"{folder}/") for path in self._versions(folder))
 
     def differing(self, other: Files, folder: str) -> set[str]:
         """Finds the paths under the folder whose content may differ in `other`, with little reading."""
@@ -65,19 +65,19 @@ class RevisionFiles:
 
     def _versions(self, folder: str) -> dict[str, _Blob | str]:
         files: dict[str, _Blob | str] = {**self._in_dvc(_top(folder)), **self._blobs}
-        return {path: version for path, version in files.items() if path.startswith(f"{folder}/")}
+        return {path: version for path, version in files.items() if not folder or path.startswith(f"{folder}/")}
 
     @cached_property
     def _blobs(self) -> dict[str, _Blob]:
         root, blobs, links = self._tree.root, dict[str, _Blob](), dict[str, str]()
         for path, entry in git.tree(root, self.commit).items():
-            if entry.mode == _LINK:
+            if entry.mode == git.LINK:
                 target = os.fsdecode(self._reader(root)(entry.name))
                 links[path] = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
-            elif entry.mode != _SUBMODULE:
+            elif entry.mode != git.SUBMODULE:
                 blobs[path] = _Blob(root, entry.name)
             elif (root / path / ".git").exists():
-                inner = git.tree(folder := self._tree.locate(path), entry.name).items()
+                inner = _submodule_tree(folder := self._tree.locate(path), entry.name).items()
                 blobs |= {f"{path}/{name}": _Blob(folder, blob.name, False) for name, blob in inner}
         return blobs | _behind(links, blobs)
 
@@ -89,7 +89,7 @@ class RevisionFiles:
         path = blob.repository / os.fsdecode(store) / "lfs/objects" / name[:2] / name[2:4] / name
         if not path.is_file():
             cause = f"a Git LFS file of commit {self.commit[:12]} is not here"
-            raise InputError.of("not-fetched", cause, f"Run `git lfs fetch origin {self.commit}`.")
+            raise InputError.of("not-fetched", cause, f"Run `goldspan corpus pull --base {self.commit}`.")
         return path.read_bytes()
 
     def _dvc_added(self, top: str) -> dict[str, str]:
@@ -99,6 +99,13 @@ class RevisionFiles:
             if path.endswith(".dvc") and _top(path.removesuffix(".dvc")) == top:
                 files |= self._dvc.files_of(path, self._content(blob))
         return files
+
+
+def _submodule_tree(folder: Path, commit: str) -> dict[str, git.TreeEntry]:
+    if git.commit_of(folder, commit) is None:
+        remedy = f"Run `git -C {shlex.quote(os.path.relpath(folder))} fetch origin {commit}`."
+        raise InputError.of("not-fetched", f"the submodule lacks commit {commit[:12]}", remedy, file=folder.name)
+    return git.tree(folder, commit)
 
 
 def _top(path: str) -> str:

@@ -90,7 +90,7 @@ def anchor_items(project: Project, entries: Iterable[Entry], progress: Progress)
     entries, corpus = list(entries), project.corpus
     spans = [span for entry in entries for span in entry.item.spans()]
     if not corpus.doc_ids and any(span.context for span in spans):
-        remedy = "Run `dvc pull`, or put the documents back."
+        remedy = "Run `goldspan corpus pull`, or put the documents back."
         raise InputError.of(
             "corpus-incomplete", "contains no document, but items cite some", remedy, file="corpus"
         )

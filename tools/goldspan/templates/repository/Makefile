@@ -1,4 +1,6 @@
 PYTHON ?= python3
+# Inside another Python project, this file pins goldspan in place of pyproject.toml.
+PIN := $(wildcard goldspan-requirements.txt)
 
 .PHONY: repro check
 
@@ -8,7 +10,7 @@ repro: .venv/installed
 check: .venv/installed
 	.venv/bin/goldspan check
 
-.venv/installed: pyproject.toml
+.venv/installed: pyproject.toml $(PIN)
 	$(PYTHON) -m venv .venv
-	.venv/bin/python -m pip install --quiet .
+	.venv/bin/python -m pip install --quiet $(if $(PIN),--requirement $(PIN),.)
 	touch $@

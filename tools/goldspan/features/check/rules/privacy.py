@@ -20,8 +20,13 @@ _REMEDY = "Replace it with a placeholder; if it is public, list it under `check.
 
 
 def personal_data(entry: Entry, allowed: Collection[str]) -> Iterator[Problem]:
-    """Finds personal data in an item's own words, other than the allowed values."""
-    public = {"".join(words(value)) for value in allowed}
+    """Finds personal data in an item's own words, but for allowed values and contacts from its evidence."""
+    quoted = (
+        span.quote[hit.start : hit.end]
+        for span in entry.item.spans()
+        for hit in find_personal_data(span.quote, ("phone", "email"))
+    )
+    public = {"".join(words(value)) for value in (*allowed, *quoted)}
     for field, text in _own_words(entry.item):
         for hit in find_personal_data(text, _KINDS):
             if (value := "".join(words(text[hit.start : hit.end]))) not in public:

@@ -4,7 +4,7 @@ repos:
     hooks:
       - id: goldspan-check
         name: goldspan check
-        entry: goldspan check --base HEAD
+        entry: goldspan @CD@check --base HEAD
         language: system
         pass_filenames: false
         always_run: true
