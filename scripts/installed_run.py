@@ -10,6 +10,7 @@ import tempfile
 import venv
 import zipfile
 from pathlib import Path
+from unittest import mock
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -74,6 +75,17 @@ def python_examples(python: Path | str, folder: Path) -> str:
     return said
 
 
+def handbook(scripts: Path, folder: Path) -> None:
+    from handbook_journey import journey
+
+    folder.mkdir()
+    settings = folder / "gitconfig"
+    settings.write_text("[user]\nname = tester\nemail = tester@example.org\n[init]\ndefaultBranch = main\n")
+    with mock.patch.dict(os.environ, GIT_CONFIG_GLOBAL=str(settings)):
+        journey(folder, scripts, real_pip=True)
+    print("a handbook is connected, updated, settled and merged by the workflows' steps, from the wheel")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary).resolve()
@@ -88,6 +100,7 @@ def main() -> None:
         run(folder / "python", scripts / "goldspan", "init", "eval", "--example")
         python_examples(scripts / "python", folder / "python")
         print("the examples of docs/python.md work when installed from the wheel")
+        handbook(scripts, folder / "handbook")
         run(folder, *install, "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")
         first_steps(scripts, folder / "from-git", f"git+{ROOT.as_uri()}@")
 

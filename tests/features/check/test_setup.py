@@ -93,3 +93,17 @@ def test_locked_evidence_cannot_be_pointed_at_another_document(library):
     library.put(item("held", QUOTE, "old.md"), split="holdout")
     assert "holdout-changed" in found(library, "--base", "main")
     library.goldspan("verify", "--items-only", code=1)
+
+
+def test_a_contact_from_the_evidence_is_no_personal_data(library):
+    library.write("corpus/events.md", "Write to events@example.com to book a room.\n")
+    quote = "Write to events@example.com to book a room."
+    library.put(item("quoted", quote, "events.md", ground_truth_answer="Write to events@example.com."))
+    assert "personal-data" not in found(library)
+    library.put(item("other", quote, "events.md", ground_truth_answer="Write to rooms@example.com."))
+    assert found(library)["personal-data"]["item_id"] == "other"
+
+
+def test_the_log_says_that_github_marks_only_ten_findings(library):
+    library.put(*(item(f"none-{number}") for number in range(11)), pin=False)
+    assert "marks only 10 errors" in library.goldspan("check", "--format", "github", code=1).out
