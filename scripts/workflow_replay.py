@@ -80,7 +80,9 @@ class Runner:
     def schedule(self) -> Job:
         """Runs GitHub's scheduled update."""
         job = self.clone("--depth=1")
-        return self.github(job, (job.work / ".github/workflows/goldspan-update.yml").read_text("utf-8"), "schedule")
+        return self.github(
+            job, (job.work / ".github/workflows/goldspan-update.yml").read_text("utf-8"), "schedule"
+        )
 
     def github(self, job: Job, text: str, event: str, context: dict[str, str] | None = None) -> Job:
         """Runs the `run` steps of a workflow's one job."""
@@ -137,7 +139,9 @@ class Runner:
         job = Job(temp / "work", temp, {**os.environ, **own, **self.environment})
         job.work.mkdir()
         address = self.origin.as_uri()
-        job.shell(f"GIT_LFS_SKIP_SMUDGE=1 git clone -q {' '.join(options)} {address} . && git checkout -q --detach")
+        job.shell(
+            f"GIT_LFS_SKIP_SMUDGE=1 git clone -q {' '.join(options)} {address} . && git checkout -q --detach"
+        )
         return job
 
 

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import subprocess
 
 import pytest
 
@@ -337,12 +336,6 @@ def test_diff_between_releases_and_revisions(example):
     assert example.goldspan("diff", "v1", "v2").out == example.goldspan("diff", "HEAD~1", "HEAD").out
     assert "1 item removed" in example.goldspan("diff", "v2", "v1", "--format", "markdown").out
     assert "And later?" in example.goldspan("diff", "v2").out
-
-
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
-def test_the_workflow_passes_actionlint(repo):
-    done = subprocess.run(["actionlint"], cwd=repo.root, capture_output=True, text=True, env=os.environ)
-    assert (done.returncode, done.stdout) == (0, "")
 
 
 def test_the_hooks_command_stops_a_bad_commit(example):

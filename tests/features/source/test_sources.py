@@ -33,7 +33,10 @@ def test_the_kind_of_source_is_known_by_its_address(handbook, tmp_path, address,
 
 
 def test_a_folder_of_the_same_git_repository_is_named_by_a_relative_path(handbook):
-    assert plan_import(handbook.root / "eval", SourceRequest(str(handbook.root / "policies"))).url == "../policies"
+    assert (
+        plan_import(handbook.root / "eval", SourceRequest(str(handbook.root / "policies"))).url
+        == "../policies"
+    )
 
 
 @pytest.mark.parametrize(
@@ -59,7 +62,9 @@ def test_a_bucket_needs_its_plug_in(tmp_path, monkeypatch):
     monkeypatch.setitem(vars(__import__(module, fromlist=["find_spec"])), "find_spec", {"dvc_s3": True}.get)
     plan = plan_import(tmp_path, SourceRequest("s3://papers/", "hr"))
     assert (plan.url, plan.folder, plan.plug_in) == ("s3://papers/hr", None, "dvc-s3")
-    assert "pip install dvc-gs" in Repository(tmp_path).goldspan("init", "--corpus", "gs://papers", code=2).err
+    assert (
+        "pip install dvc-gs" in Repository(tmp_path).goldspan("init", "--corpus", "gs://papers", code=2).err
+    )
 
 
 def test_documents_that_are_there_are_never_replaced(library, handbook):
@@ -121,7 +126,9 @@ def test_a_missing_submodule_beside_other_documents_is_no_deletion(library, hand
 
 def test_an_import_that_is_not_pulled_names_its_own_remedy(repo, tmp_path):
     repo.write("corpus.dvc", POINTER % (tmp_path, "a" * 40))
-    repo.write(".dvc/cache/files/md5/cc/96ac0834e6d0c2873951f018203df6.dir", '[{"relpath": "a.md", "md5": "0"}]')
+    repo.write(
+        ".dvc/cache/files/md5/cc/96ac0834e6d0c2873951f018203df6.dir", '[{"relpath": "a.md", "md5": "0"}]'
+    )
     said = repo.goldspan("status", code=2).err
     assert "goldspan corpus pull" in said and "dvc add" not in said
 

@@ -88,7 +88,9 @@ def test_the_change_that_moves_a_document_and_the_chunks_to_dvc(library, tmp_pat
     library.git("commit", "--quiet", "--message", "Take them out of git")
     raise_cap(library, "corpus")
     dvc(library, "add", "chunks", "corpus/travel.md")
-    library.write(".dvc/config", f"[core]\nremote = store\n['remote \"store\"']\nurl = {tmp_path / 'store'}\n")
+    library.write(
+        ".dvc/config", f"[core]\nremote = store\n['remote \"store\"']\nurl = {tmp_path / 'store'}\n"
+    )
     dvc(library, "push", "chunks.dvc", "corpus/travel.md.dvc")
     library.commit()
     runner = host(library, tmp_path)

@@ -5,8 +5,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from goldspan.features.pipeline.init import template_files
-from goldspan.services.repository.templates import top_files
 from goldspan.features.upgrade import init_files
+from goldspan.services.repository.templates import top_files
 from goldspan.services.testset.files import load_testset
 from tests.compatibility.office import UNDER_REVIEW, office_repository, restore_locked_corpus
 from tests.features.review.team import queue, review
@@ -194,7 +194,9 @@ def test_files_from_init_are_updated_unless_edited(old, monkeypatch):
 def test_inside_another_python_project_the_workflow_gets_a_pin_of_its_own(old):
     old.write("pyproject.toml", theirs := '[project]\nname = "shop"\ndependencies = ["goldspan-like"]\n')
     assert old.goldspan("upgrade", "--format", "json").json["kept"] == []
-    assert old.read("goldspan-requirements.txt").startswith("goldspan") and old.read("pyproject.toml") == theirs
+    assert (
+        old.read("goldspan-requirements.txt").startswith("goldspan") and old.read("pyproject.toml") == theirs
+    )
 
 
 def test_an_untouched_repository_gets_what_init_writes_today(new):

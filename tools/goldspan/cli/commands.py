@@ -1,11 +1,12 @@
 """Every command: its module (and function, where the name differs), and its line in `--help`."""
 
-BORROWED = {"review": {"propose": "evaluate.cli.proposing"}}
-"""Subcommands that live in a feature above that of their group."""
+BORROWED = {"corpus": {"preview": "check.cli"}, "review": {"propose": "evaluate.cli.proposing"}}
+"""Subcommands that live in another feature than their group."""
 
 COMMANDS = {
     "Start": {
         "init": ("pipeline.cli", "Make a testset repository."),
+        "corpus": ("source.cli", "Pull, update or preview documents that live elsewhere."),
         "repro": ("pipeline.cli", "Run the pipeline with DVC."),
         "status": ("pipeline.cli", "Show the corpus, the testsets and what waits for review."),
         "upgrade": ("upgrade.cli", "Move the repository to the newest format."),

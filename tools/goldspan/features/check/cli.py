@@ -73,7 +73,9 @@ def diff(old: str, new: str | None, testset: str | None, reveal: bool, form: str
 
 @click.command()
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--base", metavar="REF", default="HEAD", show_default=True, help="A revision of that repository.")
+@click.option(
+    "--base", metavar="REF", default="HEAD", show_default=True, help="A revision of that repository."
+)
 @_reveal_option
 @format_option("markdown")
 def preview(folder: Path, base: str, reveal: bool, form: str) -> None:

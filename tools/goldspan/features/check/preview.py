@@ -40,7 +40,9 @@ class _WithOtherCorpus:
 
     def read(self, path: str) -> bytes | None:
         top, _, name = path.partition("/")
-        return self.other.read(f"{self.folder}/{name}".lstrip("/")) if top == "corpus" else self.own.read(path)
+        return (
+            self.other.read(f"{self.folder}/{name}".lstrip("/")) if top == "corpus" else self.own.read(path)
+        )
 
     def under(self, folder: str) -> list[str]:
         if folder != "corpus":
@@ -63,7 +65,9 @@ def preview(
     before = _WithOtherCorpus(project.files, RevisionFiles(top, commit), git.prefix(folder).rstrip("/"))
     after = _WithOtherCorpus(project.files, WorkingFiles(folder.parent), folder.name)
     baselines = stored_baselines(project)
-    revisions = Revisions(*(Verdicts(Project(project.root, side), progress, baselines) for side in (before, after)))
+    revisions = Revisions(
+        *(Verdicts(Project(project.root, side), progress, baselines) for side in (before, after))
+    )
     comparisons = [revisions.testset(name) for name in testset_names(project)]
     _require_cited_documents(comparisons, revisions, folder)
     result = Preview([], [])

@@ -71,7 +71,9 @@ def check_github(result: CheckResult, prefix: str) -> str:
         message = f"{where}{one.message}\n{one.remedy}"
         lines.append(f"::{one.severity} {properties}::{message.translate(_IN_MESSAGE)}")
     if max(Counter(one.severity for one in result.findings).values(), default=0) > _ANNOTATED:
-        lines.append(f"GitHub marks only {_ANNOTATED} errors and {_ANNOTATED} warnings. This log has them all.")
+        lines.append(
+            f"GitHub marks only {_ANNOTATED} errors and {_ANNOTATED} warnings. This log has them all."
+        )
     return "\n".join([*lines, _verdict(result)])
 
 

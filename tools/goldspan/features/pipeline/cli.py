@@ -19,7 +19,9 @@ from goldspan.services.terminal.options import emit, format_option
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path), default=".")
 @click.option("--example", is_flag=True, help="Include a small corpus and testset in English and Chinese.")
-@click.option("--corpus", metavar="SOURCE", help="Take the documents from a git repository, a folder or a bucket.")
+@click.option(
+    "--corpus", metavar="SOURCE", help="Take the documents from a git repository, a folder or a bucket."
+)
 @click.option("--corpus-folder", metavar="PATH", help="Only this folder of SOURCE.")
 @click.option("--corpus-rev", metavar="REF", help="Follow this branch, or stay at this tag or commit.")
 @click.option(

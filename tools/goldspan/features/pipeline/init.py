@@ -62,7 +62,9 @@ def init_repository(
     Overwrites nothing, so running it again finishes an interrupted run.
     """
     if example and corpus:
-        raise InputError.of("usage", "the example has a corpus of its own", "Leave out --example or --corpus.")
+        raise InputError.of(
+            "usage", "the example has a corpus of its own", "Leave out --example or --corpus."
+        )
     plan = plan_import(folder, corpus) if corpus else None
     folder.mkdir(parents=True, exist_ok=True)
     tree = WorkingFiles(folder)

@@ -22,14 +22,18 @@ def init_text(result: InitResult, *, example: bool) -> str:
     """Says what was written, and the next step."""
     lines = [f"Wrote {len(result.created)} files in {result.root}"]
     if above := [path for path in result.created if path.startswith("../")]:
-        lines.append(f"These count only at the top of the git repository, so they are there: {', '.join(above)}")
+        lines.append(
+            f"These count only at the top of the git repository, so they are there: {', '.join(above)}"
+        )
     if result.source:
         lines += _source_lines(result.source)
     elif result.was_committed:
         lines.append("Git now merges testset files by id in this clone.")
         lines.append("Next: `goldspan corpus pull` fetches the documents that git does not hold.")
     else:
-        lines.append(f"Next, there: {'' if example else 'put documents in corpus/, then '}run `goldspan repro`.")
+        lines.append(
+            f"Next, there: {'' if example else 'put documents in corpus/, then '}run `goldspan repro`."
+        )
     return "\n".join(lines)
 
 

@@ -145,7 +145,9 @@ def _sources(project: Project) -> tuple[CorpusSource, ...]:
     sources = corpus_sources(project.tree)
     for source in sources:
         if edited := edited_documents(project, source):
-            cause = f"differs from revision {source.revision[:12]} of its source, which the release would name"
+            cause = (
+                f"differs from revision {source.revision[:12]} of its source, which the release would name"
+            )
             remedy = "Make the change in the source, and run `goldspan corpus update --force`."
             raise InputError.of("source-edited", cause, remedy, file=edited[0])
     return tuple(sources)

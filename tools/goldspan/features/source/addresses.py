@@ -31,7 +31,9 @@ class KnownAddresses:
         root = self.tree.root
         if git.ask(root, "ls-files", "--", _LOCAL_CONFIG):
             remedy = "Take it out of git: it is each clone's own."
-            raise InputError.of("new-address", "is committed, so DVC is not asked", remedy, file=_LOCAL_CONFIG)
+            raise InputError.of(
+                "new-address", "is committed, so DVC is not asked", remedy, file=_LOCAL_CONFIG
+            )
         for pointer in pointers:
             content = self.tree.read(pointer) or b""
             _require_own_output(content, pointer)
@@ -72,7 +74,9 @@ def _address(pointer: bytes, file: str) -> dict[str, Any] | None:
 def _require_own_output(pointer: bytes, file: str) -> None:
     """A `.dvc` file can also name an address, or any place on the disk, as its output."""
     match parse_yaml_mapping(pointer, file):
-        case {"outs": [{"path": path}], **rest} if "wdir" not in rest and f"{path}.dvc" == posixpath.basename(file):
+        case {"outs": [{"path": path}], **rest} if "wdir" not in rest and f"{path}.dvc" == posixpath.basename(
+            file
+        ):
             return
     remedy = "Write it again with `dvc add`, or connect the source again."
     raise InputError.of("new-address", "stands for other files than its name says", remedy, file=file)

@@ -21,8 +21,12 @@ def corpus() -> None:
 
 
 @corpus.command()
-@click.option("--base", metavar="REF", help="Also fetch for `check --base REF`, and only from addresses it names.")
-@click.option("--trust-first", is_flag=True, help="With --base: take the change's address where the base has none.")
+@click.option(
+    "--base", metavar="REF", help="Also fetch for `check --base REF`, and only from addresses it names."
+)
+@click.option(
+    "--trust-first", is_flag=True, help="With --base: take the change's address where the base has none."
+)
 def pull(base: str | None, trust_first: bool) -> None:
     """Fetch the documents and chunks that this commit names, from DVC, submodules and Git LFS.
 

@@ -53,13 +53,20 @@ def plan_import(root: Path, request: SourceRequest) -> PlannedImport:
         remedy = "To connect another source, run `git rm corpus.dvc` and move corpus/ away first."
         raise InputError.of("corpus-exists", "DVC has the corpus already", remedy, file=_POINTER)
     if (root / "corpus").is_symlink() or set(tree.under("corpus")) - {".gitkeep"}:
-        remedy = "Move it away first, and commit that. Items keep their evidence if the source has the same text."
-        raise InputError.of("corpus-exists", "is not empty, and the source would replace it", remedy, file="corpus")
+        remedy = (
+            "Move it away first, and commit that. Items keep their evidence if the source has the same text."
+        )
+        raise InputError.of(
+            "corpus-exists", "is not empty, and the source would replace it", remedy, file="corpus"
+        )
     return plan
 
 
 def _plan(root: Path, request: SourceRequest) -> PlannedImport:
-    address, folder = request.address, posixpath.normpath((request.folder or "").replace("\\", "/").strip("/"))
+    address, folder = (
+        request.address,
+        posixpath.normpath((request.folder or "").replace("\\", "/").strip("/")),
+    )
     if folder.partition("/")[0] == "..":
         raise InputError.of("usage", f"`{request.folder}` leaves the source", "Name a folder inside it.")
     if without_login(address) != address:
@@ -73,7 +80,9 @@ def _plan(root: Path, request: SourceRequest) -> PlannedImport:
         remedy = f"Name a git repository, a folder, or one of {', '.join(f'{one}://' for one in _PLUG_INS)}."
         raise InputError.of("usage", f"DVC cannot import from {address}", remedy)
     if find_spec(f"dvc_{name}") is None:
-        raise InputError.of("missing-extra", f"DVC needs a plug-in for {address}", f"Run `pip install dvc-{name}`.")
+        raise InputError.of(
+            "missing-extra", f"DVC needs a plug-in for {address}", f"Run `pip install dvc-{name}`."
+        )
     url = address if folder == "." else f"{address.rstrip('/')}/{folder}"
     return PlannedImport(url, None, request.revision, f"dvc-{name}")
 

@@ -56,7 +56,10 @@ def _pull_submodule(root: Path, path: str, commits: Sequence[str]) -> None:
 def _pull_lfs(root: Path, places: Sequence[str], commits: Sequence[str]) -> bool:
     """`places` start at the top of the work tree. Returns whether Git LFS is in use."""
     attributes = ("--", ":(top,glob)**/.gitattributes")
-    if git.ask(root, "--no-literal-pathspecs", "grep", "-q", "filter=lfs", "HEAD", *commits, *attributes) is None:
+    if (
+        git.ask(root, "--no-literal-pathspecs", "grep", "-q", "filter=lfs", "HEAD", *commits, *attributes)
+        is None
+    ):
         return False
     if git.ask(root, "lfs", "version") is None:
         remedy = "Install it, and run this again."

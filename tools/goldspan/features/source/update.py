@@ -60,13 +60,17 @@ def _update_import(project: Project, pointer: str, revision: str | None) -> None
     old = project.tree.read(pointer) or b""
     remedy = "Check that you can read the source, and that it still has the folder. Then run this again."
     try:
-        dvc.ask(project.root, "update", *([f"--rev={revision}"] if revision else []), "--", pointer, remedy=remedy)
+        dvc.ask(
+            project.root, "update", *([f"--rev={revision}"] if revision else []), "--", pointer, remedy=remedy
+        )
     except InputError:
         with suppress(InputError):  # DVC removes the documents before it downloads the new ones.
             if not (project.root / pointer.removesuffix(".dvc")).exists():
                 dvc.ask(project.root, "checkout", "--", pointer)
         raise
-    outputs = (parse_yaml_mapping(one, pointer).get("outs") for one in (old, project.tree.read(pointer) or b""))
+    outputs = (
+        parse_yaml_mapping(one, pointer).get("outs") for one in (old, project.tree.read(pointer) or b"")
+    )
     # A commit elsewhere in the source is not worth a pull request.
     if not revision and next(outputs) == next(outputs):
         write_atomically(project.tree.locate(pointer), old)

@@ -7,7 +7,14 @@ from typing import NamedTuple
 from goldspan.services.repository import git
 from goldspan.services.repository.project import PARAMS, Project
 from goldspan.services.repository.sources import corpus_sources
-from goldspan.services.repository.templates import PIN_MARK, REQUIREMENTS, lacks_pin, own_requirement, template_layer, top_files
+from goldspan.services.repository.templates import (
+    PIN_MARK,
+    REQUIREMENTS,
+    lacks_pin,
+    own_requirement,
+    template_layer,
+    top_files,
+)
 
 _WORKFLOW = ".github/workflows/goldspan.yml"
 # The templates of format 1's `init`. Never change these digests.
@@ -42,7 +49,9 @@ def init_files(project: Project) -> InitFiles:
     files, found = project.files, InitFiles({}, [])
     # A team that deleted GitHub's workflow wants no second one.
     scheduled = files.read(_WORKFLOW) is not None and bool(corpus_sources(project.tree))
-    templates = template_layer("repository") | top_files("github", git.prefix(project.root), scheduled=scheduled)
+    templates = template_layer("repository") | top_files(
+        "github", git.prefix(project.root), scheduled=scheduled
+    )
     if lacks_pin(files):
         del templates["pyproject.toml"]
         if files.read(REQUIREMENTS) is None:

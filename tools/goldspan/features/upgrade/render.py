@@ -24,7 +24,9 @@ def upgrade_text(result: UpgradeResult) -> str:
         lines += _listed("Kept, since you edited them", result.kept)
         lines.append("  `goldspan init` in an empty folder shows what goldspan's have now.")
     if result.in_subfolder:
-        lines.append("Copy .github/ and the pre-commit hook to the top of the git repository, where they count.")
+        lines.append(
+            "Copy .github/ and the pre-commit hook to the top of the git repository, where they count."
+        )
     return "\n".join([*map(str, result.warnings), *lines, *_next_steps(result)])
 
 

@@ -18,6 +18,8 @@ from goldspan.services.repository.files import WorkingFiles
 SCHEDULER_VARIABLE = "GOLDSPAN_DASK_SCHEDULER"
 # Below this, starting processes costs more than they save.
 _SHARDS_FOR_A_POOL = 4
+# On Windows, a pool refuses more.
+_MOST_PROCESSES = 61 if os.name == "nt" else None
 
 
 def ensure_shards(jobs: Sequence[shards.ShardJob], tree: WorkingFiles, cache: Path) -> Iterator[Path]:
@@ -39,7 +41,9 @@ def ensure_shards(jobs: Sequence[shards.ShardJob], tree: WorkingFiles, cache: Pa
         yield from map(ensure, jobs)
     else:
         try:
-            with ProcessPoolExecutor(min(cores, len(jobs), _MOST_PROCESSES or cores), initializer=_end_with_parent) as processes:
+            with ProcessPoolExecutor(
+                min(cores, len(jobs), _MOST_PROCESSES or cores), initializer=_end_with_parent
+            ) as processes:
                 yield from processes.map(ensure, jobs)
         except BrokenProcessPool:
             remedy = (

@@ -24,12 +24,10 @@ def run(root: Path, arguments: Sequence[str]) -> int:
     return subprocess.run([*_DVC, *arguments], cwd=root, env=_environment(), check=False).returncode
 
 
-def ask(root: Path, *arguments: str, remedy: str = "Mend that, and run this again.") -> str:
+def ask(root: Path, *arguments: str, remedy: str = "Fix that, and run this again.") -> str:
     """Runs DVC and returns what it prints. Where it fails, DVC's own words are the error."""
     done = subprocess.run([*_DVC, *arguments], cwd=root, env=_environment(), capture_output=True, check=False)
     if done.returncode:
         said = done.stderr.decode(errors="replace").strip()
-        raise InputError.of(
-            "dvc", f"`dvc {' '.join(arguments)}` failed: {said}", "Fix that, and run this again."
-        )
+        raise InputError.of("dvc", f"`dvc {' '.join(arguments)}` failed: {said}", remedy)
     return os.fsdecode(done.stdout)

@@ -51,7 +51,9 @@ class WorkingFiles:
         if not real.startswith(self._prefix):
             remedy = "Put the file itself in the repository, not a link or a path that leaves it."
             if path.partition("/")[0] == "corpus":
-                remedy += " For documents that live elsewhere, use `goldspan init --corpus SOURCE` or a submodule."
+                remedy += (
+                    " For documents that live elsewhere, use `goldspan init --corpus SOURCE` or a submodule."
+                )
             raise InputError.of("outside-repository", "leads outside the repository", remedy, file=path)
         return Path(named if real != named and _IN_DVC_CACHE.search(real) else real)
 

@@ -16,7 +16,9 @@ from goldspan.services.repository.sources import imported, submodules
 
 _POINTER = "corpus.dvc"
 _PULL = "Run `dvc pull`. If documents were deleted on purpose, run `dvc add corpus` and commit corpus.dvc."
-_PULL_IMPORT = "Run `goldspan corpus pull`, or `dvc pull`. To drop a document, use `corpus.exclude` in params.yaml."
+_PULL_IMPORT = (
+    "Run `goldspan corpus pull`, or `dvc pull`. To drop a document, use `corpus.exclude` in params.yaml."
+)
 
 
 def require_whole_corpus(project: Project) -> None:
@@ -24,13 +26,17 @@ def require_whole_corpus(project: Project) -> None:
     for path in submodules(project.tree):
         if not (project.root / path / ".git").exists():
             remedy = "Run `git submodule update --init`, or `goldspan corpus pull`."
-            raise InputError.of("corpus-incomplete", "is a submodule that is not checked out", remedy, file=path)
+            raise InputError.of(
+                "corpus-incomplete", "is a submodule that is not checked out", remedy, file=path
+            )
     present = set(project.tree.under("corpus"))
     pointers = (name.removesuffix(".dvc") for name in present if name.endswith(".dvc"))
     _refuse([name for name in pointers if not (project.root / "corpus" / name).exists()], _PULL)
     if (pointer := project.tree.read(_POINTER)) is not None:
         is_import = imported(pointer, _POINTER) is not None
-        _refuse(_not_pulled(project, pointer, present, trust_cache=False), _PULL_IMPORT if is_import else _PULL)
+        _refuse(
+            _not_pulled(project, pointer, present, trust_cache=False), _PULL_IMPORT if is_import else _PULL
+        )
         # `dvc repro` rewrites the pointer to match whatever is on disk before any stage runs.
         if not is_import and (committed := git.committed(project.root, _POINTER)) and committed != pointer:
             remedy = (

@@ -65,7 +65,9 @@ class RevisionFiles:
 
     def _versions(self, folder: str) -> dict[str, _Blob | str]:
         files: dict[str, _Blob | str] = {**self._in_dvc(_top(folder)), **self._blobs}
-        return {path: version for path, version in files.items() if not folder or path.startswith(f"{folder}/")}
+        return {
+            path: version for path, version in files.items() if not folder or path.startswith(f"{folder}/")
+        }
 
     @cached_property
     def _blobs(self) -> dict[str, _Blob]:
@@ -104,7 +106,9 @@ class RevisionFiles:
 def _submodule_tree(folder: Path, commit: str) -> dict[str, git.TreeEntry]:
     if git.commit_of(folder, commit) is None:
         remedy = f"Run `git -C {shlex.quote(os.path.relpath(folder))} fetch origin {commit}`."
-        raise InputError.of("not-fetched", f"the submodule lacks commit {commit[:12]}", remedy, file=folder.name)
+        raise InputError.of(
+            "not-fetched", f"the submodule lacks commit {commit[:12]}", remedy, file=folder.name
+        )
     return git.tree(folder, commit)
 
 

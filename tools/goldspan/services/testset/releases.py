@@ -78,7 +78,9 @@ def matching_release(project: Project, testset: str, entries: Iterable[Entry]) -
 def release_text(release: Release) -> str:
     """Returns the text of a release's file."""
     # The goldspan of format 1 refuses a field that it does not know.
-    fields = release.model_dump(mode="json", exclude={name for name in ("cited", "sources") if not getattr(release, name)})
+    fields = release.model_dump(
+        mode="json", exclude={name for name in ("cited", "sources") if not getattr(release, name)}
+    )
     return json.dumps(fields, ensure_ascii=False, indent=2) + "\n"
 
 
