@@ -1,4 +1,4 @@
-"""Connects a handbook that is a git repository, updates it, settles the items and merges, by the workflows' steps."""
+"""Connects a handbook in git, updates it, settles the items and merges, by the workflows' steps."""
 
 import json
 import re
@@ -75,7 +75,7 @@ def journey(folder: Path, programs: Path, *, real_pip: bool) -> None:
     commit(ours, "Settle the hotel cap")
     git(ours, "push", "--quiet", origin, branch)
     job = runner.pull_request(branch, queued=True)
-    expect(job, passed=True, shown=job.read("summary"), said="1 mended here")
+    expect(job, passed=True, shown=job.read("summary"), said="1 fixed here")
     git(ours, "switch", "--quiet", "main")
     git(ours, "merge", "--quiet", branch)
 

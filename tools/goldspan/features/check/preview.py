@@ -5,10 +5,10 @@ from pathlib import Path
 
 from goldspan.core.model.errors import InputError, raise_if_any
 from goldspan.core.model.progress import Progress, no_progress
+from goldspan.core.model.verdict import Judged
 from goldspan.core.splitting.groups import cited_documents
 from goldspan.features.check.comparison import Revisions, TestsetChange
 from goldspan.features.check.policy import Policy
-from goldspan.features.check.rules.effects import Effect
 from goldspan.features.check.summary import Summary, summarise
 from goldspan.features.check.withheld import WithheldItems
 from goldspan.services.repository import git
@@ -92,13 +92,14 @@ def _add(result: Preview, comparison: TestsetChange, summary: Summary) -> None:
     named = {one.id for one in summary.effects} | {one.id for one in summary.new_text}
     entries = [comparison.new.entries[key] for key in sorted(named)]
     before, after = (
-        {one.entry.item.id for one in side.of(entries) if one.state == "review"}
+        {one.entry.item.id: _texts(one) for one in side.of(entries) if one.state == "review"}
         for side in (comparison.revisions.old, comparison.revisions.new)
     )
-    result.broken.extend(f"{summary.testset}/{key}" for key in sorted(after - before))
-    effects = [one for one in summary.effects if one.id not in before or _rewords(one)]
+    result.broken.extend(f"{summary.testset}/{key}" for key in sorted(after.keys() - before.keys()))
+    # An item that an earlier change sent to review is news only if this one edits its evidence again.
+    effects = [one for one in summary.effects if one.id not in before or before[one.id] != after.get(one.id)]
     result.changes.extend(filter(None, [replace(summary, effects=effects)]))
 
 
-def _rewords(effect: Effect) -> bool:
-    return any(one.old != one.new for one in effect.evidence)
+def _texts(judged: Judged) -> list[str]:
+    return [anchor.text for anchors in judged.anchors for anchor in anchors]

@@ -54,7 +54,7 @@ class KnownAddresses:
     def _compare(self, file: str, own: object, of_base: object) -> None:
         if own and own != of_base and (of_base or not self.trust_first):
             remedy = (
-                "If you trust it, run `goldspan corpus pull` and `goldspan check --base` on your own machine, "
+                "If you trust it, run `goldspan corpus pull` and `goldspan check --base` yourself, "
                 "and merge this change by itself."
             )
             raise InputError.of("new-address", "names an address that the base does not", remedy, file=file)

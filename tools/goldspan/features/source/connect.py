@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+import shutil
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -52,14 +53,18 @@ def plan_import(root: Path, request: SourceRequest) -> PlannedImport:
             return plan
         remedy = "To connect another source, run `git rm corpus.dvc` and move corpus/ away first."
         raise InputError.of("corpus-exists", "DVC has the corpus already", remedy, file=_POINTER)
-    if (root / "corpus").is_symlink() or set(tree.under("corpus")) - {".gitkeep"}:
+    _require_no_corpus(tree)
+    return plan
+
+
+def _require_no_corpus(tree: WorkingFiles) -> None:
+    if (tree.root / "corpus").is_symlink() or set(tree.under("corpus")) - {".gitkeep"}:
         remedy = (
             "Move it away first, and commit that. Items keep their evidence if the source has the same text."
         )
         raise InputError.of(
             "corpus-exists", "is not empty, and the source would replace it", remedy, file="corpus"
         )
-    return plan
 
 
 def _plan(root: Path, request: SourceRequest) -> PlannedImport:
@@ -107,13 +112,15 @@ def _local(root: Path, folder: Path, revision: str | None) -> PlannedImport:
 def connect(tree: WorkingFiles, plan: PlannedImport) -> CorpusSource | None:
     """Imports the source as corpus/, unless that was done before."""
     if tree.read(_POINTER) is None:
+        _require_no_corpus(tree)
         git.run(tree.root, "rm", "--quiet", "--cached", "--ignore-unmatch", "--", "corpus/.gitkeep")
-        (tree.root / "corpus/.gitkeep").unlink(missing_ok=True)
-        options = ["--force", "--out", "corpus", *([f"--rev={plan.revision}"] if plan.revision else [])]
-        source = [plan.url] if plan.folder is None else [plan.url, plan.folder]
-        remedy = (
-            "Check that you can read the source. For a git repository, give the address that `git clone` takes, "
-            "and name the folder with --corpus-folder. Then run this again."
-        )
-        dvc.ask(tree.root, "import" if plan.folder else "import-url", *options, "--", *source, remedy=remedy)
+        # It holds no document, and DVC would import into a folder that exists.
+        shutil.rmtree(tree.root / "corpus", ignore_errors=True)
+        remedy = "Check that you can read the source, and run this again."
+        if plan.folder is None:
+            dvc.ask(tree.root, "import-url", "--", plan.url, "corpus", remedy=remedy)
+        else:
+            options = ["--out=corpus", *([f"--rev={plan.revision}"] if plan.revision else [])]
+            remedy += " Give the address that `git clone` takes, and name the folder with --corpus-folder."
+            dvc.ask(tree.root, "import", *options, "--", plan.url, plan.folder, remedy=remedy)
     return imported(tree.read(_POINTER) or b"", _POINTER)

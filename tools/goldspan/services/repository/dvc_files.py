@@ -1,4 +1,4 @@
-"""Files that a revision keeps under DVC: in its cache, the working tree, or that revision's remote or source."""
+"""Files that a revision keeps under DVC: in its cache, the working tree, or its remote or source."""
 
 import json
 import os

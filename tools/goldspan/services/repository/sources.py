@@ -61,8 +61,9 @@ def submodules(tree: WorkingFiles, folders: Sequence[str] = ("corpus",)) -> list
 def real_places(tree: WorkingFiles, paths: Sequence[str], tracked: dict[str, git.TreeEntry]) -> list[str]:
     """Lists the paths, and the places in the repository to which they and the links in them lead."""
     links = [path for path, entry in tracked.items() if entry.mode == git.LINK and overlaps(path, paths)]
-    real = (Path(os.path.realpath(tree.root / path)) for path in links)
-    return [*paths, *(one.relative_to(tree.root).as_posix() for one in real if one.is_relative_to(tree.root))]
+    real = (Path(os.path.realpath(tree.root / path)) for path in (*paths, *links))
+    inside = (one.relative_to(tree.root).as_posix() for one in real if one.is_relative_to(tree.root))
+    return sorted({*paths, *inside})
 
 
 def overlaps(path: str, places: Iterable[str]) -> bool:
