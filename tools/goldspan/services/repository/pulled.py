@@ -97,7 +97,7 @@ def edited_documents(project: Project, source: CorpusSource) -> list[str]:
 
 
 def _output(pointer: bytes, file: str) -> dict[str, Any]:
-    return next(iter(parse_yaml_mapping(pointer, file).get("outs") or [{}]))
+    return dict(next(iter(parse_yaml_mapping(pointer, file).get("outs") or [{}])))
 
 
 def md5_of(data: bytes) -> str:
