@@ -7,7 +7,7 @@ from pathlib import Path
 
 from workflow_replay import Job, Runner, git
 
-MANUAL = Path(__file__).resolve().parent.parent / "docs/sources.md"
+DOCS = Path(__file__).resolve().parent.parent / "docs"
 TRAVEL = (
     "# Travel\n\n## Hotels\n\nLodging in Germany is capped at 140 EUR per night.\n\n"
     "## Trains\n\nRail journeys over four hours may be booked in first class.\n"
@@ -85,11 +85,17 @@ def journey(folder: Path, programs: Path, *, real_pip: bool) -> None:
     assert "160 EUR per night." in (ours / "testsets/main/dev.jsonl").read_text()
 
 
+def documented_job() -> str:
+    """The workflow that the manual gives for the handbook's own pull requests."""
+    pages = "".join(page.read_text("utf-8") for page in DOCS.glob("*.md"))
+    [text] = re.findall(r"(?s)```yaml\n(name: answers\n.*?)```", pages)
+    return text
+
+
 def _handbook_job(runner: Runner, handbook: Path) -> Job:
     """Runs the manual's job for the handbook's own pull requests, on the branch that is checked out."""
-    [text] = re.findall(r"(?s)```yaml\n(name: answers\n.*?)```", MANUAL.read_text("utf-8"))
     job = runner.clone()
     job.work.rename(job.temp / "testset")
     job.work = job.temp
     git(job.work, "clone", "--quiet", handbook, "handbook")
-    return runner.github(job, text, "pull_request", {"github.base_ref": "main"})
+    return runner.github(job, documented_job(), "pull_request", {"github.base_ref": "main"})

@@ -315,7 +315,7 @@ def test_a_corpus_under_dvc(example_repository, tmp_path, folder):
     assert "more than 800 EUR" in Repository(tmp_path / "v1").read(CLAIMS)
 
     (tmp_path / "store").rename(tmp_path / "named-by-the-change")
-    assert "dvc fetch" in repo.goldspan("check", "--base", "main", code=2).err
+    assert "dvc push" in repo.goldspan("check", "--base", "main", code=2).err
     repo.write(".dvc/config.local", repo.read(".dvc/config"))
     repo.git("add", "--force", ".dvc/config.local")
     assert "config.local" in repo.goldspan("check", "--base", "main", code=2).err

@@ -44,7 +44,7 @@ def test_a_folder_of_the_same_git_repository_is_named_by_a_relative_path(handboo
     [
         ("--corpus missing", "no such folder"),
         ("--corpus .", "into itself"),
-        ("--corpus https://me:key@localhost/a.git", "holds a login"),
+        ("--corpus https://me:key@localhost/a.git", "contains a login"),
         ("--corpus ftp://localhost/a", "cannot import from"),
         ("--corpus policies --corpus-folder ../x", "leaves the source"),
         ("--corpus policies --corpus-rev main", "no git repository"),
@@ -162,9 +162,9 @@ def test_a_change_cannot_move_a_submodule(repo, handbook):
 
 
 def test_a_preview_blames_a_change_only_for_its_own_edits(library, handbook):
-    trains = item("trains", "Rail journeys over four hours may be booked in first class.", "travel.md")
+    claim = item("claim", "must reach the finance team within 30 days", "claims.md")
     board = item("board", "Directors may spend 900 EUR per night on lodging in Zanzibar.", "board/pay.md")
-    library.put(HOTEL, trains, board)
+    library.put(HOTEL, claim, board)
     shutil.rmtree(library.root / "corpus")
     raise_cap(handbook)
     handbook.commit()
@@ -175,10 +175,10 @@ def test_a_preview_blames_a_change_only_for_its_own_edits(library, handbook):
 
     handbook.replace("policies/travel.md", "# Travel\n\n", "# Travel\n\n\n")
     assert "sends no item to review" in (said := preview(code=0)) and "hotel" not in said
-    handbook.replace("policies/travel.md", "four hours", "six hours")
+    handbook.replace("policies/claims.md", "30 days", "20 days")
     handbook.replace("policies/board/pay.md", "900", "950")
     said = preview("--format", "markdown", code=1)
-    assert "sends 2 items to review" in said and "six hours" in said and "Zanzibar" not in said
+    assert "sends 2 items to review" in said and "20 days" in said and "Zanzibar" not in said
     assert "none of the documents that items cite" in preview(folder=".", code=2)
 
 

@@ -148,9 +148,10 @@ def test_the_scheduled_update_leaves_an_open_pull_request_alone(repo, handbook, 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
 def test_the_workflows_pass_actionlint(repo):
+    from handbook_journey import documented_job
+
     for path, content in top_files("github", "qa sets/", scheduled=True).items():
         repo.write(path, content)
-    manual = (Path(__file__).parents[3] / "docs/sources.md").read_text("utf-8")
-    repo.write(".github/workflows/answers.yml", manual.split("```yaml\n")[1].split("```")[0])
+    repo.write(".github/workflows/answers.yml", documented_job())
     done = subprocess.run(["actionlint"], cwd=repo.root, capture_output=True, text=True, env=os.environ)
     assert (done.returncode, done.stdout) == (0, "")

@@ -29,7 +29,7 @@ def init_text(result: InitResult, *, example: bool) -> str:
         lines += _source_lines(result.source)
     elif result.was_committed:
         lines.append("Git now merges testset files by id in this clone.")
-        lines.append("Next: `goldspan corpus pull` fetches the documents that git does not hold.")
+        lines.append("Next: `goldspan corpus pull` fetches the documents that git does not have.")
     else:
         lines.append(
             f"Next, there: {'' if example else 'put documents in corpus/, then '}run `goldspan repro`."

@@ -76,7 +76,7 @@ def _plan(root: Path, request: SourceRequest) -> PlannedImport:
         raise InputError.of("usage", f"`{request.folder}` leaves the source", "Name a folder inside it.")
     if without_login(address) != address:
         remedy = "Leave that out, and let git's credential helper give it."
-        raise InputError.of("usage", "the address holds a login, which would be committed", remedy)
+        raise InputError.of("usage", "the address contains a login, which would be committed", remedy)
     if _GIT_ADDRESS.match(address):
         return PlannedImport(address, folder, request.revision)
     if "://" not in address:
