@@ -164,7 +164,7 @@ def test_a_change_cannot_move_a_submodule(repo, handbook):
 def test_a_preview_blames_a_change_only_for_its_own_edits(library, handbook):
     claim = item("claim", "must reach the finance team within 30 days", "claims.md")
     board = item("board", "Directors may spend 900 EUR per night on lodging in Zanzibar.", "board/pay.md")
-    library.put(HOTEL, claim, board)
+    library.put(HOTEL, claim, board | {"asker": {"scopes": ["board"]}})
     shutil.rmtree(library.root / "corpus")
     raise_cap(handbook)
     handbook.commit()

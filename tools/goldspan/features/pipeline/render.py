@@ -36,7 +36,9 @@ def status_text(status: Status) -> str:
         if testset.waiting:
             lines.append("  See why with `goldspan review list`.")
     lines.append(
-        "manifests/ is up to date." if status.up_to_date else "manifests/ is behind: run `goldspan repro`."
+        "manifests/ is up to date."
+        if status.up_to_date
+        else "manifests/ is behind: run `goldspan repro` before other programs read it."
     )
     if status.upgrade_gains:
         lines.append(f"This repository has format {status.format_version}. With `goldspan upgrade`:")
