@@ -49,6 +49,7 @@ def test_a_document_that_is_gone_or_barred_sends_the_item_to_review(desk):
     assert findings(desk) == []
     (desk.root / "corpus/boats.md").rename(desk.root / "corpus/ships.md")
     assert findings(desk, "--base", "HEAD") == ["evidence-missing"]
+    assert "1 item affected" in desk.goldspan("diff", "HEAD").out
     assert "boats.md" in desk.goldspan("review", "list", "d1").out
     sheet = Sheet(desk, "items.csv")
     sheet.rows["d1"]["document"] = "ships"

@@ -53,7 +53,7 @@ DUMPS = {
             "id": key,
             "embedding": "[0.1,0.2]",
             "document": text,
-            "cmetadata": json.dumps(META),
+            "CMETADATA": json.dumps(META),
         }
     ),
 }

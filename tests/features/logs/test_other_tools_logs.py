@@ -27,13 +27,14 @@ def test_langfuses_traces_give_their_questions_and_never_a_system_prompt(repo, n
         {"args": [], "kwargs": {"query": CAP, "top_k": 3}},
         {"user": 7, "page": "home"},
         None,
+        json.dumps([SYSTEM, USER])[:-9],
     ]
     cell = json.dumps if name.endswith("csv") else lambda value: value
     rows = [
         {"id": n, "sessionId": n, "input": cell(one), "output": cell("140")} for n, one in enumerate(inputs)
     ]
     write(repo.root / name, rows)
-    assert "Left out 2: no question" in repo.goldspan("logs", name).out
+    assert "Left out 3: no question" in repo.goldspan("logs", name).out
     assert {question: row["provenance"]["count"] for question, row in inbox(repo).items()} == {CAP: 7}
     assert "brief" not in repo.read("testsets/main/inbox.jsonl")
 

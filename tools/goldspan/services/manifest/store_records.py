@@ -55,7 +55,8 @@ def _chunk(record: dict[str, Any]) -> dict[str, Any]:
 
 def _opened(record: dict[str, Any]) -> dict[str, Any]:
     """Parses the objects that stores keep as strings. LlamaIndex keeps a node's text in one."""
-    inner = {name: _opened(found) for name in _HOLDERS if (found := _object(record.get(name)))}
+    holders = (name for name in record if name.lower() in _HOLDERS)
+    inner = {name: _opened(found) for name in holders if (found := _object(record[name]))}
     node = _object(record.get(_NODE))
     return record | inner | {name: node[name] for name in _FROM_NODE if node.get(name) not in (None, "")}
 

@@ -1,5 +1,6 @@
 """Questions and answers inside what an application was sent and gave back, as Langfuse records them."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -11,6 +12,7 @@ from goldspan.services.tables.reader import Row
 
 # In a CSV file, and in some JSON exports, the cells of these columns are JSON themselves.
 _JSON_COLUMNS = ("input", "output", "expectedoutput", "messages")
+_OBJECTS = re.compile(r"""\s*\[?\s*\{\s*["']""")
 # Python's `@observe` records a call as `args` and `kwargs`.
 _ASKING = (
     "question",
@@ -48,7 +50,12 @@ def payload(row: Row, field: str) -> Any:
         and is_payload(row, field)
     ):
         with suppress(InputError):
-            return parse_json(value, None)
+            value = parse_json(value, None)
+        if isinstance(value, str) and _OBJECTS.match(value):  # An application may have logged it as a string.
+            try:
+                return parse_json(value, None)
+            except InputError:  # It was cut short. As text, it would show the system prompt.
+                return {}
     return value
 
 

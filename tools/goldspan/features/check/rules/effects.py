@@ -49,7 +49,7 @@ def effect(before: Judged, after: Judged, now: Judged | None, *, withhold: bool)
         for old, new in zip(olds, news, strict=True)
         if (old.place, old.text, old.holds) != (new.place, new.text, new.holds)
     ]
-    if not pairs and before.access_problem == after.access_problem:
+    if not pairs and before.document_problem == after.document_problem:
         return None
     entry = (now or after).entry
     return Effect(
@@ -58,7 +58,7 @@ def effect(before: Judged, after: Judged, now: Judged | None, *, withhold: bool)
         _outcome(before, after, now, pairs),
         shown(entry.item.question, withhold=withhold),
         shown(entry.item.ground_truth_answer or "", withhold=withhold),
-        after.access_problem,
+        after.document_problem,
         [_change(old, new, withhold) for old, new in pairs],
     )
 

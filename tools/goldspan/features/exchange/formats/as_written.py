@@ -39,8 +39,11 @@ def tidied(row: Row) -> Row:
         turns = [turn.stored() for turn in conversation(asked)]
         fields["question"] = turns.pop()["content"] if turns and turns[-1]["role"] == "user" else ""
         fields |= {"history": turns} if turns else {}
+    if isinstance(asked := fields.get("question"), str) and not any(map(str.isalnum, asked)):
+        del fields["question"]
     if is_payload(row, _ANSWER):
-        fields[_ANSWER] = answer_in(given := payload(row, _ANSWER))
+        fields[_ANSWER] = answer_in(payload(row, _ANSWER))
+        given = row.fields.get(_ANSWER)
         others |= {row.columns[_ANSWER]: given} if given and not fields[_ANSWER] else {}
     for name in (_ANSWER, "evidence"):
         cell, quoted = fields.get(name), name == _ANSWER and "evidence" in fields
