@@ -25,7 +25,7 @@ from goldspan.features.prelabel.prelabel import prelabel
 from goldspan.features.prelabel.settings import PrelabelSettings
 from goldspan.services.manifest.build import current_manifest
 from goldspan.services.repository.project import Project
-from goldspan.services.search.cache import search_index
+from goldspan.services.search.index import search_index
 from goldspan.services.testset.files import canonical, load_testset
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from goldspan.services import engine
 from goldspan.services.manifest.build import current_manifest
-from goldspan.services.search.cache import search_index
+from goldspan.services.search.index import search_index
 
 
 @pytest.fixture

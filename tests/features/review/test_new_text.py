@@ -328,11 +328,14 @@ def test_an_edit_is_searched_in_its_own_shard_with_the_result_of_a_cold_search(t
     monkeypatch.setattr(corpus_words, "_DOCUMENTS", 1)
     (team.root / BASELINE).unlink()
     team.goldspan("fmt")
-    searched, load = [], corpus_words.CorpusWords.index
+    searched, load = [], corpus_words.CorpusWords.scan
     monkeypatch.setattr(
         corpus_words.CorpusWords,
-        "index",
-        lambda self, shard: searched.extend(shard.doc_ids) or load(self, shard),
+        "scan",
+        lambda self, work, shards, jobs: (
+            searched.extend(doc_id for shard in shards for doc_id in shard.doc_ids)
+            or load(self, work, shards, jobs)
+        ),
     )
     team.write("corpus/perks.md", GYM)
     warm = team.resolve()

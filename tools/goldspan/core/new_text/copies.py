@@ -1,19 +1,19 @@
 """Near-copies of an item's evidence: sentences that say nearly the same, and how their facts differ."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-import numpy as np
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
 
 from goldspan.core.anchoring.changes import NEGATION
+from goldspan.core.documents.model import Range
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.record import digest_of
-from goldspan.core.new_text.postings import Numbers, Postings, word_keys
-from goldspan.core.new_text.prose import Prose, Stretch, plain_words, topic_words
+from goldspan.core.new_text.prose import Prose, Sentence, Stretch, plain_words, topic_words
 from goldspan.core.text.normalize import fold_typography, has_han, letters_and_numbers, token_spans, words
 from goldspan.core.text.quantities import Amount, split_at_quantities
 
@@ -39,8 +39,10 @@ _DIFFERENCES = {
 _SHARED_WORDS = 0.6
 # A sentence with fewer words than this says little without its heading.
 _SELF_CONTAINED = 3
-_ALIKE_HEADINGS = 80
+ALIKE_HEADINGS = 80
 _MOST_SENTENCES = 12
+# Boilerplate brings the same pairs of sentences again and again.
+_REMEMBERED = 1 << 15
 
 
 class Statement(NamedTuple):
@@ -90,8 +92,22 @@ def _statements(prose: Prose, stretch: Stretch, start: int, end: int) -> Iterato
         if one.start < end and start < one.end:
             after = after if after and after.paragraph == one.paragraph else None
             following = (prose.words(after), after.end) if after else ("", one.end)
-            heading = plain_words("".join(stretch.headings[-1:]))
-            yield Statement(one.start, one.end, _CLAUSE_NUMBER.sub("", prose.words(one)), heading, *following)
+            yield Statement(one.start, one.end, said_at(prose, one), heading_of(stretch.headings), *following)
+
+
+def said_at(prose: Prose, place: Sentence | Range) -> str:
+    """Returns a sentence's words without the number of its clause."""
+    return _CLAUSE_NUMBER.sub("", prose.words(place))
+
+
+def heading_of(headings: Sequence[str]) -> str:
+    """Returns the words of the nearest heading."""
+    return plain_words("".join(headings[-1:]))
+
+
+def without_digits(heading: str) -> str:
+    """Returns a heading as it is compared with another."""
+    return _DIGITS.sub("", heading)
 
 
 def probes(prose: Prose, place: Place) -> list[Probe]:
@@ -99,21 +115,35 @@ def probes(prose: Prose, place: Place) -> list[Probe]:
     _, start, end = place
     found = []
     for one in statements(prose, start, end):
-        quoted = _CLAUSE_NUMBER.sub("", prose.words((max(start, one.start), min(end, one.end))))
+        quoted = said_at(prose, (max(start, one.start), min(end, one.end)))
         found.append(Probe(one.words, one.heading, one.following, quoted))
     return found[:_MOST_SENTENCES]
 
 
-def rows_like(probe: Probe, sentences: Postings) -> Numbers:
-    """Finds the indexed sentences that have most of a probe's words, and not too many others."""
-    keys = _keys(probe.words)
-    rows = np.flatnonzero(sentences.sums(keys) >= max(1, _SHARED_WORDS * len(keys)))
-    return np.asarray(rows[sentences.places[rows, 3] <= 2 * len(topic_words(probe.words)) + 12])
+class ProbeOutline(NamedTuple):
+    """What a sentence must be like, to be compared with a probe."""
+
+    words: set[str]
+    needed: int
+    """How many of those it must have."""
+    longest: int
+    """How many distinct words it may have."""
+    heading: str | None
+    """If the probe says little without its heading: that, which the sentence's must be like."""
 
 
-@lru_cache(1 << 14)
-def _keys(text: str) -> Numbers:
-    return word_keys(_content(text))
+def outline_of(probe: Probe) -> ProbeOutline:
+    """A near-copy has most of a probe's words, and not too many others."""
+    own, longest = _content(probe.words), 2 * len(topic_words(probe.words)) + 12
+    heading = without_digits(probe.heading) if _is_short(probe) else None
+    return ProbeOutline(own, max(1, math.ceil(_SHARED_WORDS * len(own))), longest, heading)
+
+
+@lru_cache(_REMEMBERED)
+def keeps_most_words(probe: Probe, other: str) -> bool:
+    """Whether a sentence has most of a probe's words in their order, as every near-copy does."""
+    removed, allowed = " ".join(_aligned(probe, other)[0]), (1 - _SHARED_WORDS) * len(words(probe.words))
+    return len(words(_without_facts(removed))) <= allowed
 
 
 def near_copy(
@@ -124,12 +154,28 @@ def near_copy(
         return NearCopy(
             Place(doc_id, other.start, other.end), title, other.words, other.heading, "same", (), ""
         )
-    short = len(_content(probe.words)) < _SELF_CONTAINED
-    if short and fuzz.ratio(_DIGITS.sub("", probe.heading), _DIGITS.sub("", other.heading)) < _ALIKE_HEADINGS:
+    headings = without_digits(probe.heading), without_digits(other.heading)
+    if (_is_short(probe) and fuzz.ratio(*headings) < ALIKE_HEADINGS) or not keeps_most_words(probe, other.words):
         return None
+    anywhere = Statement(0, 0, other.words, "", other.following, 0)
+    if not (found := _compared(probe, anywhere, asked if has_han(probe.words) else frozenset())):
+        return None
+    likeness, facts, signature, qualified = found
+    place = Place(doc_id, other.start, other.following_end if qualified else other.end)
+    return NearCopy(place, title, other.words, other.heading, likeness, facts, signature)
+
+
+@lru_cache(_REMEMBERED)
+def _is_short(probe: Probe) -> bool:
+    return len(_content(probe.words)) < _SELF_CONTAINED
+
+
+@lru_cache(_REMEMBERED)
+def _compared(
+    probe: Probe, other: Statement, asked: frozenset[str]
+) -> tuple[Likeness, tuple[str, ...], str, bool] | None:
+    """The likeness, the facts that differ, their digest, and whether the next sentence adds an exception."""
     removed, added, counterpart = _aligned(probe, other.words)
-    if len(words(_without_facts(" ".join(removed)))) > (1 - _SHARED_WORDS) * len(words(probe.words)):
-        return None
     # The other cells of a row are other facts, while a negation anywhere in a sentence turns all of it.
     is_row = probe.words.startswith("|")
     old = _facts(probe.quoted, probe.quoted if is_row else probe.words)
@@ -144,11 +190,10 @@ def near_copy(
         likeness = "subject" if facts or likeness == "reworded" else likeness
     elif facts:
         likeness = "facts and words" if _content(lost) and _content(gained) else "facts"
-    elif short and _content(gained):
+    elif _is_short(probe) and _content(gained):
         return None
-    place = Place(doc_id, other.start, other.following_end if qualified else other.end)
     signature = digest_of([new, bool(qualified)])[:4] if facts else ""
-    return NearCopy(place, title, other.words, other.heading, likeness, tuple(facts), signature)
+    return likeness, tuple(facts), signature, bool(qualified)
 
 
 def counterparts(probe: Probe, copies: Sequence[NearCopy], own: str) -> list[NearCopy]:
@@ -176,11 +221,16 @@ def _closeness(one: NearCopy, other: Probe | NearCopy) -> float:
     return 0.9 * fuzz.ratio(*(_DIGITS.sub("", text) for text in texts)) + 0.1 * fuzz.ratio(*texts)
 
 
+@lru_cache(1 << 11)
+def _tokens(words: str) -> tuple[str, list[Range], list[str]]:
+    spans = token_spans(text := fold_typography(words))
+    return text, spans, [text[start:end].casefold() for start, end in spans]
+
+
+@lru_cache(16)
 def _aligned(probe: Probe, other: str) -> tuple[list[str], list[str], str]:
     """The stretches that the other sentence drops and adds, and its counterpart of the quoted part."""
-    texts = fold_typography(probe.words), fold_typography(other)
-    spans = [token_spans(text) for text in texts]
-    tokens = [[text[a:b].casefold() for a, b in own] for text, own in zip(texts, spans, strict=True)]
+    texts, spans, tokens = zip(_tokens(probe.words), _tokens(other), strict=True)
 
     def cut(side: int, first: int, end: int) -> str:
         return texts[side][spans[side][first][0] : spans[side][end - 1][1]] if first < end else ""
@@ -201,6 +251,7 @@ def _aligned(probe: Probe, other: str) -> tuple[list[str], list[str], str]:
     return removed, added, cut(1, first, end)
 
 
+@lru_cache(_REMEMBERED)
 def _facts(quoted: str, sentence: str) -> dict[str, object]:
     numbers, dates = [], []
     for part in split_at_quantities(fold_typography(quoted)):
@@ -218,6 +269,7 @@ def _facts(quoted: str, sentence: str) -> dict[str, object]:
     }
 
 
+@lru_cache(_REMEMBERED)
 def _without_facts(text: str) -> str:
     rest = " ".join(part for part in split_at_quantities(text) if isinstance(part, str))
     return NEGATION.sub(" ", EXCEPTION.sub(" ", _DIGITS.sub(" ", rest)))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from goldspan.core.model.evidence import Span, quote_digest
@@ -28,6 +29,7 @@ _MOST_MARKS = 40
 # With so many differing copies at the start, the text is a template and one more is no news.
 _TEMPLATE = 2
 _NEARLY = 0.6
+_TITLES_IN_MEMORY = 1 << 15
 
 
 class Source(NamedTuple):
@@ -43,8 +45,7 @@ class Source(NamedTuple):
 
     def is_edition_of(self, other: "Source") -> bool:
         """Whether it is another document with the same name, but for a year or a version."""
-        names = {letters_and_numbers(_EDITION.sub("", one.name)) for one in (self, other)}
-        return self.doc_id != other.doc_id and len(names) == 1
+        return self.doc_id != other.doc_id and _without_edition(self.name) == _without_edition(other.name)
 
     def is_named_like(self, other: "Source") -> bool:
         """Whether the title or the file name of one has all the words of the other's."""
@@ -70,7 +71,7 @@ def was_archived(pinned_in: str, today: str) -> bool:
 
 def mark(number: int, copy: NearCopy, own: Source) -> str:
     """Names a near-copy of the evidence's sentence of this number, whatever its path and small rewordings."""
-    holder = "own" if copy.place.doc_id == own.doc_id else digest_of(letters_and_numbers(copy.title))[:4]
+    holder = "own" if copy.place.doc_id == own.doc_id else _title_digest(copy.title)
     kind = "r" if copy.likeness == "reworded" else _KINDS[copy.likeness]
     return f"{number}:{kind}:{holder}:{copy.signature}"
 
@@ -100,16 +101,16 @@ def new_copies(
 ) -> Iterator[tuple[NearCopy, NewTextKind]]:
     """Yields the near-copies of one sentence that were not there, each as a conflict or a lead."""
     before = [name.split(":")[1:] for name in recorded if name.startswith(f"{number}:")]
-    today = [name.split(":")[1:] for name in {mark(number, copy, own) for copy in copies}]
+    names = [mark(number, copy, own) for copy in copies]
+    today = [name.split(":")[1:] for name in set(names)]
     # A copy whose document got another title is not new: there are no more with its facts than before.
     grown = Counter(facts for *_, facts in today) - Counter(facts for *_, facts in before)
-    for copy in copies:
-        name = mark(number, copy, own)
+    for copy, name in zip(copies, names, strict=True):
         _, _, holder, facts = name.split(":")
         if copy.likeness == "same" or name in recorded or not grown[facts]:
             continue
         edition = _in_edition(copy, own) or copy.place.doc_id in successors
-        if not edition and not _says_nearly(probe, copy):
+        if not edition and not (copy.facts and _says_nearly(probe, copy)):
             continue
         rivals = _RIVALS.get(_KINDS[copy.likeness], "")
         always = [who for kind, who, _ in before if kind in rivals and (who == holder or not edition)]
@@ -130,6 +131,16 @@ def _says_nearly(probe: Probe, copy: NearCopy) -> bool:
 
 def _in_edition(copy: NearCopy, own: Source) -> bool:
     return Source(copy.place.doc_id, copy.title).is_edition_of(own)
+
+
+@lru_cache(_TITLES_IN_MEMORY)
+def _without_edition(name: str) -> str:
+    return letters_and_numbers(_EDITION.sub("", name))
+
+
+@lru_cache(_TITLES_IN_MEMORY)
+def _title_digest(title: str) -> str:
+    return digest_of(letters_and_numbers(title))[:4]
 
 
 def _stem(doc_id: str) -> str:

@@ -5,16 +5,13 @@ depends on nothing but the stretch, and neither deleting nor adding other docume
 """
 
 import math
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.item import Item
 from goldspan.core.model.verdict import NewText
 from goldspan.core.new_text.fingerprints import KnownSentences, fingerprint
-from goldspan.core.new_text.postings import Numbers, Postings, word_keys
 from goldspan.core.new_text.prose import (
     Prose,
     Sentence,
@@ -111,6 +108,12 @@ def usual_length(words: int, stretches: int) -> int:
     return max(_SHORTEST_USUAL, words // (stretches or 1))
 
 
+def word_score(weight: Any, repeats: Any, length: Any, usual: int) -> Any:
+    """One word's part of a stretch's BM25 score, for numbers or for arrays of them."""
+    longer = 1 - _LENGTH_MATTERS + _LENGTH_MATTERS * length / usual
+    return weight * repeats * (_REPEATS_MATTER + 1) / (repeats + _REPEATS_MATTER * longer)
+
+
 def lead_reason(item: Item) -> str:
     """Says why a lead matters to an item."""
     if item.expected_behavior in ("abstain", "refuse"):
@@ -134,19 +137,12 @@ class Matcher:
     def __init__(self, baseline: Baseline, evidence: Iterable[str] = ()) -> None:
         """`evidence` are the sentences of the item's evidence, which count as known."""
         self.baseline = baseline
-        self._keys, self._weights = word_keys(baseline.words), np.array(list(baseline.words.values()), float)
-        self.evidence = [self._fingerprint(topic_words(sentence)) for sentence in evidence]
+        self.evidence = [self.fingerprint(topic_words(sentence)) for sentence in evidence]
         self._known = KnownSentences([*baseline.known, *self.evidence])
-
-    def scores(self, stretches: Postings) -> Numbers:
-        """Scores each stretch of an index, as if all its sentences were new."""
-        words, rows, repeats = stretches.matches(self._keys)
-        parts = self._score(self._weights[words], repeats, stretches.places[rows, 3])
-        return np.bincount(rows, parts, len(stretches.places)).astype(float)
 
     def fingerprints(self, prose: Prose, stretch: Stretch) -> list[str]:
         """Makes the fingerprints of a stretch's sentences."""
-        return [self._fingerprint(words) for words in _sentence_words(prose, stretch).values()]
+        return list(map(self.fingerprint, sentence_words(prose, stretch).values()))
 
     def knows(self, words: set[str]) -> bool:
         """Whether a sentence of these words was there, give or take a small rewording."""
@@ -154,7 +150,7 @@ class Matcher:
 
     def unknown(self, prose: Prose, stretch: Stretch) -> Unknown | None:
         """Scores what is new in a stretch, together with its headings. None if nothing is."""
-        every = _sentence_words(prose, stretch)
+        every = sentence_words(prose, stretch)
         new = {one: words for one, words in every.items() if not self.knows(words)}
         if not new:
             return None
@@ -168,51 +164,58 @@ class Matcher:
         said = word_counts(stretch.headings, (w for one in scored for w in topic_terms(prose.words(one))))
         weights, length = self.baseline.words, len(set().union(*every.values()))
         score = math.fsum(
-            self._score(weights[word], said[word], length) for word in said.keys() & weights.keys()
+            word_score(weights[word], said[word], length, self.baseline.length)
+            for word in said.keys() & weights.keys()
         )
         # Under a matching heading, a sentence that is added to old ones must share a word of its own.
         bears = len(new) == len(every) or self._weight(paragraphs[best])
-        marks = tuple(map(self._fingerprint, new.values()))
+        marks = tuple(map(self.fingerprint, new.values()))
         return Unknown(score if bears else 0, shown[0].start, shown[-1].end, marks)
-
-    def _score(self, weight: Any, repeats: Any, length: Any) -> Any:
-        """One word's part of a BM25 score, for numbers or for arrays of them."""
-        longer = 1 - _LENGTH_MATTERS + _LENGTH_MATTERS * length / self.baseline.length
-        return weight * repeats * (_REPEATS_MATTER + 1) / (repeats + _REPEATS_MATTER * longer)
 
     def _weight(self, words: set[str]) -> int:
         weights = self.baseline.words
         return sum(weights[word] for word in with_characters(words) & weights.keys())
 
-    def _fingerprint(self, words: set[str]) -> str:
+    def fingerprint(self, words: set[str]) -> str:
+        """Makes the fingerprint of a sentence of these words."""
         return fingerprint(words, self._weight(words))
 
 
-def _sentence_words(prose: Prose, stretch: Stretch) -> dict[Sentence, set[str]]:
+def sentence_words(prose: Prose, stretch: Stretch) -> dict[Sentence, set[str]]:
+    """The words of each of a stretch's sentences that has any."""
     return {one: words for one in stretch.sentences if (words := topic_words(prose.words(one)))}
 
 
 def with_bar(
-    matcher: Matcher, ranked: Sequence[tuple[float, Callable[[], tuple[Prose, Stretch]]]], scale: float
+    matcher: Matcher,
+    ranked: Iterable[tuple[float, int]],
+    read: Callable[[int], Mapping[str, set[str]]],
+    scale: float,
 ) -> Baseline:
-    """Sets the bar, and records the sentences near it. `ranked` has scores and stretches, best first."""
+    """Sets the bar, and records the sentences near it, so that every stretch that reaches it is known.
+
+    `ranked` has the scores and digests of stretches, best first. Given a digest, `read` returns the
+    words of each sentence, by its text.
+    """
     weights = matcher.baseline.words
     # A Chinese word is about two characters, and gives two pairs besides.
     words = sum(1 if word.isascii() else 0.25 for word in weights)
     share = sum(weights.values()) / math.sqrt(max(words, 2))
     factor = scale * (BAR_WITH_EVIDENCE if matcher.evidence else BAR_WITHOUT_EVIDENCE)
     known, others, bar = set(matcher.evidence), list[float](), _FLOOR * share
-    for number, (score, read) in enumerate(ranked, 1):
+    is_other: dict[int, bool] = {}
+    for number, (score, digest) in enumerate(ranked, 1):
         if score < _DEPTH * bar and len(others) >= BEST:
             break
         if len(known) >= _MOST_FINGERPRINTS or number == MOST_STRETCHES:
-            bar = max(bar, score / _LEAST_MARGIN)
+            bar = max(bar, score / _LEAST_MARGIN, score + 1)
             break
-        prose, stretch = read()
-        known.update(own := matcher.fingerprints(prose, stretch))
-        # The evidence and its copies match best of all, and must not set the bar.
-        if (rest := matcher.unknown(prose, stretch)) and len(rest.fingerprints) == len(own):
-            others.append(score)
+        if digest not in is_other:
+            own = read(digest)
+            known.update(map(matcher.fingerprint, own.values()))
+            # The evidence and its copies match best of all, and must not set the bar.
+            is_other[digest] = bool(own) and not any(map(matcher.knows, own.values()))
+        others += [score] if is_other[digest] else []
         best = sum(others[:BEST]) / BEST
         bar = max(_FLOOR * share, factor * best ** (1 - _FLOOR_MATTERS) * share**_FLOOR_MATTERS)
     return matcher.baseline.but(bar=max(1, round(bar)), known=sorted(known))

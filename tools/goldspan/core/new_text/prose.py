@@ -8,13 +8,13 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
 from goldspan.core.documents.model import Range
 from goldspan.core.text.keywords import FILLER_WORDS, stem
-from goldspan.core.text.markup import blank_markup
+from goldspan.core.text.markup import blank_markup, may_have_markup
 from goldspan.core.text.normalize import HAN_CHARACTER, terms
 from goldspan.core.text.outline import Section, sections
 from goldspan.core.text.sentences import sentence_spans, trim
@@ -49,10 +49,19 @@ class Prose:
     """A document's text without its comments and struck text. Offsets are the document's."""
 
     def __init__(self, text: str) -> None:
-        self.text = _UNSAID.sub(lambda found: " " * len(found[0]), text)
-        self._sections = sections(self.text)
+        self.text = (
+            _UNSAID.sub(lambda found: " " * len(found[0]), text) if "<" in text or "~" in text else text
+        )
         self._scanned: dict[int, list[Stretch]] = {}
-        self.title = next((section.headings[0] for section in self._sections if section.headings), "")
+
+    @cached_property
+    def _sections(self) -> list[Section]:
+        return sections(self.text)
+
+    @cached_property
+    def title(self) -> str:
+        """The first heading."""
+        return next((section.headings[0] for section in self._sections if section.headings), "")
 
     def stretches(self) -> Iterator[Stretch]:
         """Yields all that the document says, in order."""
@@ -83,6 +92,11 @@ class Prose:
         """Returns a sentence's words on one line, without markup."""
         return plain_words(self.text[sentence[0] : sentence[1]])
 
+    def unmarked(self, start: int, end: int) -> str:
+        """Returns a sentence's words with any spacing. Most have no markup, and cost nothing."""
+        text = self.text[start:end]
+        return plain_words(text) if "*" in text or "`" in text or may_have_markup(text) else text
+
     def _paragraphs(self, start: int, end: int, headings: tuple[str, ...]) -> Iterator[Stretch]:
         header: tuple[str, ...] = ()
         for cut in (*(found.start() for found in _BREAK.finditer(self.text, start, end)), end):
@@ -108,6 +122,11 @@ def plain_words(text: str) -> str:
     """Puts a text on one line, without markup."""
     text = blank_markup("\n" + text).replace("**", "").replace("`", "")
     return " ".join((text if text.isascii() else _WRAP_IN_HAN.sub("", text)).split())
+
+
+def topic_word(term: str) -> str | None:
+    """A term's stem, or None for a word of the stop list."""
+    return None if term in FILLER_WORDS else stem(term) if term.isascii() else term
 
 
 def topic_words(text: str) -> set[str]:
@@ -137,5 +156,4 @@ def with_characters(words: set[str]) -> set[str]:
 
 @lru_cache(1 << 16)
 def _token_words(token: str) -> tuple[str, ...]:
-    found = (word for word in terms(token) if word not in FILLER_WORDS)
-    return tuple(stem(word) if word.isascii() else word for word in found)
+    return tuple(filter(None, map(topic_word, terms(token))))

@@ -49,6 +49,11 @@ def without_markup(text: str) -> str:
     return _SPACE.sub(" ", html.unescape(text))
 
 
+def may_have_markup(line: str) -> bool:
+    """Whether some text that starts a line has a sign that markup needs. It is far quicker than a scan."""
+    return not line[:1].isalpha() or "\n" in line or "]" in line or "<" in line or "/" in line or "{" in line
+
+
 def blank_markup(text: str) -> str:
     """Spaces in place of markup, so that offsets stay what they were."""
     return _MARKUP.sub(lambda found: " " * len(found[0]), text)

@@ -1,7 +1,6 @@
 """The one sentence splitter."""
 
 import re
-from itertools import pairwise
 
 _ABBREVIATIONS = ("Mr", "Mrs", "Ms", "Dr", "No", "St", "vs", "Art", "Sec", "Fig", r"e\.g", r"i\.e", r"U\.S")
 _NOT_ABBREVIATED = "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS)
@@ -27,9 +26,13 @@ def trim(text: str, start: int, end: int) -> tuple[int, int]:
 def sentence_spans(text: str, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
     """The sentences, list items and table rows of a stretch of text, in order."""
     end = len(text) if end is None else min(end, len(text))
-    cuts = [start, *(found.end() for found in _SENTENCE_END.finditer(text, start, end)), end]
-    spans = (trim(text, left, right) for left, right in pairwise(cuts))
-    return [(left, right) for left, right in spans if left < right]
+    spans = []
+    for cut in (*map(re.Match.end, _SENTENCE_END.finditer(text, start, end)), end):
+        if stripped := text[start:cut].lstrip():
+            left = cut - len(stripped)
+            spans.append((left, left + len(stripped.rstrip())))
+        start = cut
+    return spans
 
 
 def sentences(text: str) -> list[str]:

@@ -12,7 +12,7 @@ from goldspan.core.model.run import Reply
 from goldspan.features.evaluate.systems import timed
 from goldspan.services.manifest.parquet import Manifest
 from goldspan.services.repository.project import Project
-from goldspan.services.search.cache import search_index
+from goldspan.services.search.index import search_index
 
 NAME = "bm25"
 

@@ -18,9 +18,8 @@ from goldspan.services.llm.opening import open_llm
 from goldspan.services.manifest.parquet import Manifest
 from goldspan.services.repository.corpus import Corpus
 from goldspan.services.repository.project import Project
-from goldspan.services.search.cache import chunk_texts
 from goldspan.services.search.grading import LABEL, Pool, Rater, llm_judge
-from goldspan.services.search.index import POOL_REACH, SearchIndex
+from goldspan.services.search.index import POOL_REACH, SearchIndex, chunk_texts
 from goldspan.services.search.passages import place_run, read_run
 from goldspan.services.testset.outlet_gate import OutletGate
 

@@ -33,8 +33,8 @@ from goldspan.features.prelabel.settings import PrelabelSettings
 from goldspan.features.review import JudgePrecision, Ledger, judge_precision
 from goldspan.services.manifest.build import current_manifest
 from goldspan.services.repository.project import Project
-from goldspan.services.search.cache import search_index
 from goldspan.services.search.grading import Rater
+from goldspan.services.search.index import search_index
 from goldspan.services.testset.edit import editing
 from goldspan.services.testset.files import load_records, load_testset, testset_file
 from goldspan.services.testset.releases import load_releases

@@ -10,10 +10,11 @@ from heapq import nlargest
 
 import numpy as np
 
+from goldspan.core.indexing.terms import word_keys
 from goldspan.core.matching.search import find_quotes
 from goldspan.core.model.chunk import Place
+from goldspan.core.model.progress import no_progress
 from goldspan.core.new_text.leads import question_words, usual_length
-from goldspan.core.new_text.postings import word_keys
 from goldspan.core.new_text.prose import plain_words, topic_words, with_characters
 from goldspan.features.review.rules.impact import answer_of
 from goldspan.features.review.rules.task import Task
@@ -43,6 +44,7 @@ def find_substitutes(project: Project, tasks: Sequence[Task]) -> list[list[Subst
     if not needy:
         return found
     corpus, words = project.corpus, corpus_words(project)
+    words.build_indexes(words.shards, no_progress)
     weights, usual = _weights(words, [tasks[number] for number in needy])
     ranked = _best_stretches(words, [tasks[number] for number in needy], weights, usual)
     matches = iter(
@@ -79,9 +81,9 @@ def _weights(words: CorpusWords, tasks: Sequence[Task]) -> tuple[list[dict[str, 
     vocabulary = sorted({word for own in fields for field in own for word in field})
     keys, counts, rows, length = word_keys(vocabulary), np.zeros(len(vocabulary)), 0, 0
     for shard in words.shards:
-        stretches = words.index(shard).stretches
-        counts += stretches.counts(keys)
-        rows, length = rows + len(stretches.places), length + int(stretches.places[:, 3].sum())
+        index = words.index(shard)
+        counts += index.stretches.counts(keys)
+        rows, length = rows + len(index.places), length + int(index.places[:, 3].sum())
     rarity = {
         word: math.log(1 + (rows - count + 0.5) / (count + 0.5))
         for word, count in zip(vocabulary, counts.tolist(), strict=True)
@@ -100,17 +102,17 @@ def _best_stretches(
 ) -> Iterator[list[Place]]:
     scored: list[list[tuple[float, Place]]] = [[] for _ in tasks]
     for shard in words.shards:
-        stretches = words.index(shard).stretches
-        lengths = 1 - _LENGTH_MATTERS + _LENGTH_MATTERS * stretches.places[:, 3] / usual
+        index = words.index(shard)
+        lengths = 1 - _LENGTH_MATTERS + _LENGTH_MATTERS * index.places[:, 3] / usual
         for task, weight, best in zip(tasks, weights, scored, strict=True):
             own, barred = {span.doc_id for span in task.item.spans()}, _barred(words, task)
             favour = np.array([0 if d in barred else _OWN_DOCUMENT if d in own else 1 for d in shard.doc_ids])
-            found_words, rows, _ = stretches.matches(word_keys(weight))
+            found_words, rows, _ = index.stretches.matches(word_keys(weight))
             sums = np.bincount(rows, np.fromiter(weight.values(), float)[found_words], len(lengths))
-            scores = sums / lengths * favour[stretches.places[:, 0]]
+            scores = sums / lengths * favour[index.places[:, 0]]
             rows = np.flatnonzero((sums > _LEAST_SHARE * sum(weight.values())) & (scores > 0))
             for row in rows[np.argsort(-scores[rows], stable=True)[:_STRETCHES_READ]].tolist():
-                document, start, end, _ = stretches.places[row].tolist()
+                document, start, end, _ = index.places[row].tolist()
                 best.append((float(scores[row]), Place(shard.doc_ids[document], start, end)))
     for found in scored:
         best = nlargest(_STRETCHES_READ, found)

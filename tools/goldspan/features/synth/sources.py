@@ -17,9 +17,8 @@ from goldspan.features.synth.settings import SynthSettings
 from goldspan.services.llm.client import Failure, Llm
 from goldspan.services.manifest.build import current_manifest
 from goldspan.services.repository.project import Project
-from goldspan.services.search.cache import search_index
 from goldspan.services.search.grading import PASSAGES_PER_PROMPT, llm_judge
-from goldspan.services.search.index import POOL_REACH, SearchIndex
+from goldspan.services.search.index import POOL_REACH, SearchIndex, search_index
 from goldspan.services.testset.outlet_gate import OutletGate
 
 _PARTNERS_TRIED = 10

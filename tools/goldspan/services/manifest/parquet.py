@@ -1,13 +1,16 @@
 """`documents.parquet` and `chunks.parquet`: writing them, and reading only the parts that are needed."""
 
 import json
+from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import accumulate, groupby, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from xxhash import xxh3_128
 
 from goldspan.core.model.chunk import Chunk, DocumentChunks
 from goldspan.core.model.errors import Finding, InputError
@@ -38,6 +41,15 @@ def write_documents(path: Path, rows: Sequence[dict[str, Any]], notes: dict[str,
     pq.write_table(pa.Table.from_arrays(list(columns.values()), list(columns), metadata=notes), path)
 
 
+class ChunkGroup(NamedTuple):
+    """A row group of `chunks.parquet`, with the documents that have chunks in it."""
+
+    number: int
+    doc_ids: list[str]
+    chunks: int
+    characters: int
+
+
 class Manifest:
     """The chunks and documents that a build wrote to a folder, read as they are needed."""
 
@@ -49,6 +61,9 @@ class Manifest:
         self._folder = folder
         self._documents = pq.ParquetFile(folder / DOCUMENTS)
         self._chunks = pq.ParquetFile(folder / CHUNKS)
+        self._compact = pq.ParquetFile(
+            folder / CHUNKS, metadata=self._chunks.metadata, read_dictionary=_REPEATING
+        )
         notes = self._documents.schema_arrow.metadata
         self.digest: str = notes[b"manifest"].decode()
         """Of every document's text and every chunk's id and offsets."""
@@ -60,6 +75,7 @@ class Manifest:
                 "no-manifest", "the manifest's files are of two builds", "Run `goldspan repro`."
             )
         self._group = lru_cache(2)(self._read_group)
+        self._columns = lru_cache(None)(self._read_columns)
 
     def __len__(self) -> int:
         return int(self._chunks.metadata.num_rows)
@@ -100,6 +116,47 @@ class Manifest:
         """Every chunk, by document and start."""
         for group in range(self._chunks.num_row_groups):
             yield from _chunks(self._read_group(group))
+
+    def chunk_at(self, row: int) -> Chunk:
+        """Returns the chunk at a position among all chunks. Its row group stays in memory."""
+        group = bisect_right(self._group_starts, row) - 1
+        row -= self._group_starts[group]
+        return Chunk(*[column[row].as_py() for column in self._columns(group)])
+
+    @cached_property
+    def groups(self) -> list[ChunkGroup]:
+        """The row groups, in order."""
+        rows = _rows(self._documents.read(["row_group", "doc_id", "chunks", "characters"]))
+        groups = []
+        for number, own in groupby((row for row in rows if row[2]), key=lambda row: row[0]):
+            _, doc_ids, chunks, characters = zip(*own, strict=True)
+            groups.append(ChunkGroup(number, list(doc_ids), sum(chunks), sum(characters)))
+        return groups
+
+    def group_digest(self, group: ChunkGroup) -> str:
+        """Digests a group's texts, and the offsets and clauses of its chunks."""
+        texts = [(self.text_digests[doc_id], self._locations[doc_id][2]) for doc_id in group.doc_ids]
+        *_, starts, ends, clauses = self._columns(group.number)
+        digest = xxh3_128(repr([texts, clauses.dictionary.to_pylist()]).encode())
+        for numbers in (starts, ends, clauses.indices):
+            digest.update(numbers.buffers()[1][: len(numbers) * numbers.type.byte_width])
+        return digest.hexdigest()
+
+    def cuts(self, group: ChunkGroup) -> Iterator[tuple[str, list[tuple[int, int, str]]]]:
+        """Yields each of a group's documents, with the start, end and clause of each of its chunks."""
+        *_, starts, ends, clauses = self._columns(group.number)
+        names = map(clauses.dictionary.to_pylist().__getitem__, clauses.indices.to_pylist())
+        rows = zip(starts.to_pylist(), ends.to_pylist(), names, strict=True)
+        for doc_id in group.doc_ids:
+            yield doc_id, list(islice(rows, self._locations[doc_id][2]))
+
+    @cached_property
+    def _group_starts(self) -> list[int]:
+        return list(accumulate((group.chunks for group in self.groups), initial=0))
+
+    def _read_columns(self, group: int) -> list[pa.Array]:
+        table = self._compact.read_row_group(group, columns=list(Chunk._fields), use_threads=False)
+        return [table[name].combine_chunks() for name in Chunk._fields]
 
     @cached_property
     def _locations(self) -> dict[str, tuple[int, ...]]:

@@ -1,24 +1,28 @@
 """The corpus as an index of words, cached in shards so that an edit costs only its own shard."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-import numpy as np
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import Asker
+from goldspan.core.model.progress import Progress
 from goldspan.core.model.record import digest_of
 from goldspan.core.new_text.editions import Source
-from goldspan.core.new_text.postings import WordIndex
 from goldspan.core.new_text.prose import Prose
+from goldspan.core.new_text.word_index import WordIndex
 from goldspan.services.engine import engine_version
+from goldspan.services.processes import in_processes
 from goldspan.services.repository.corpus import read_bytes
-from goldspan.services.repository.files import replacing
 from goldspan.services.repository.project import Project
+from goldspan.services.search.array_files import INDEXING_WORKERS, open_arrays, save_arrays
+
+_Job = TypeVar("_Job")
+_Result = TypeVar("_Result")
 
 # A shard ends after a document whose name hashes to a multiple of this, or once it is this large.
 _DOCUMENTS = 64
@@ -45,10 +49,13 @@ class CorpusWords:
         self._digest = lru_cache(None)(self._digest_without)
 
     def _prose(self, doc_id: str) -> Prose:
+        return Prose(self._text(doc_id))
+
+    def _text(self, doc_id: str) -> str:
         try:
-            return Prose(self.corpus.text(doc_id))
+            return self.corpus.text(doc_id)
         except InputError:  # The manifest stage is what reports a document that cannot be read.
-            return Prose("")
+            return ""
 
     def source(self, doc_id: str) -> Source:
         """Returns a document's name and title."""
@@ -115,14 +122,39 @@ class CorpusWords:
         return self._folder / f"{shard.key}.{suffix}"
 
     def index(self, shard: WordShard) -> WordIndex:
-        """Loads a shard's index, or builds it."""
-        if (path := self.cached(shard, "npz")).exists():
-            with np.load(path) as arrays:
-                return WordIndex.from_arrays(arrays)
-        index = WordIndex.of(map(self.prose, shard.doc_ids))
-        with replacing(path) as temporary, temporary.open("wb") as file:
-            np.savez(file, allow_pickle=False, **index.arrays())
-        return index
+        """Opens a shard's index, once `build_indexes` has seen to it."""
+        return _opened(self.cached(shard, "words"))
+
+    def build_indexes(self, shards: Sequence[WordShard], progress: Progress) -> None:
+        """Builds, on several cores, those of the shards' indexes that the cache lacks."""
+        missing = [shard for shard in shards if open_arrays(self.cached(shard, "words")) is None]
+        jobs = ((self.cached(shard, "words"), list(map(self._text, shard.doc_ids))) for shard in missing)
+        for done, _ in enumerate(in_processes(_build, jobs, len(missing), INDEXING_WORKERS), 1):
+            progress("Indexing words", done, len(missing))
+
+    def scan(
+        self, work: Callable[[WordIndex, _Job], _Result], shards: Sequence[WordShard], jobs: Iterable[_Job]
+    ) -> Iterator[_Result]:
+        """Yields what `work` gives for each shard's built index and its job, using several cores."""
+        paths = (self.cached(shard, "words") for shard in shards)
+        return in_processes(
+            partial(_on_index, work), zip(paths, jobs, strict=False), len(shards), INDEXING_WORKERS
+        )
+
+
+def _build(job: tuple[Path, list[str]]) -> None:
+    path, texts = job
+    save_arrays(path, WordIndex.of(map(Prose, texts)).arrays())
+
+
+def _opened(path: Path) -> WordIndex:
+    if (arrays := open_arrays(path)) is None:
+        raise InputError.of("cache-removed", "was removed while it was in use", "Run this again.", file=path)
+    return WordIndex.from_arrays(arrays)
+
+
+def _on_index(work: Callable[[WordIndex, _Job], _Result], job: tuple[Path, _Job]) -> _Result:
+    return work(_opened(job[0]), job[1])
 
 
 @lru_cache(2)

@@ -13,7 +13,7 @@ from goldspan.core.text.normalize import terms
 from goldspan.core.text.sentences import sentence_spans
 from goldspan.services.manifest.build import current_manifest
 from goldspan.services.repository.project import Project
-from goldspan.services.search.cache import search_index
+from goldspan.services.search.index import search_index
 
 _SENTENCE_REACH = 400
 

@@ -1,57 +1,43 @@
-"""BM25 over chunks, with tantivy. Text is cut into terms by our own normaliser, Han characters in pairs."""
+"""The built-in BM25 over the manifest's chunks. It is cached in segments, so an edit costs only its own."""
 
 import math
-from collections.abc import Callable, Iterable
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-import tantivy
+from xxhash import xxh3_64_intdigest
 
+from goldspan.core.indexing.bm25 import Ranking, Segment
+from goldspan.core.indexing.postings import Postings
 from goldspan.core.model.chunk import Chunk
-from goldspan.core.text.keywords import stemmer
-from goldspan.core.text.normalize import terms
-
-_WRITER_BYTES = 200_000_000
-_MOST_QUERY_TERMS = 512
-
-
-def write_index(folder: Path, chunks: Iterable[tuple[Chunk, str]]) -> None:
-    """Builds an index of these chunks, each given with its text, in an existing folder."""
-    schema = tantivy.SchemaBuilder()
-    schema.add_text_field("terms", tokenizer_name="stems", index_option="freq")
-    schema.add_bytes_field("chunk", stored=True, indexed=False)
-    index = tantivy.Index(schema.build(), str(folder))
-    index.register_tokenizer("stems", stemmer())
-    # One thread keeps the chunks in order, so that ties rank the same on every build.
-    writer = index.writer(_WRITER_BYTES, 1)
-    for chunk, text in chunks:
-        document = tantivy.Document()
-        document.add_text("terms", " ".join(terms(f"{chunk.clause}\n{text}")))
-        document.add_bytes("chunk", "\0".join(map(str, chunk)).encode())
-        writer.add_document(document)
-    writer.commit()
-    writer.wait_merging_threads()
-
+from goldspan.core.model.errors import InputError
+from goldspan.core.model.progress import Progress, no_progress
+from goldspan.core.model.record import digest_of
+from goldspan.services.engine import engine_version
+from goldspan.services.manifest.parquet import ChunkGroup, Manifest
+from goldspan.services.processes import in_processes
+from goldspan.services.repository.corpus import text_digest
+from goldspan.services.repository.journal import exclusive
+from goldspan.services.repository.project import Project
+from goldspan.services.search.array_files import INDEXING_WORKERS, open_arrays, save_arrays
 
 POOL_REACH = 512
 """The `reach` of a search that only proposes passages."""
+# Larger segments make a search quicker, and an edit slower. None has much more than twice this.
+_USUAL_CHARACTERS = 12_000_000
 
 
 class SearchIndex:
-    """Searches an index that `write_index` built."""
+    """Searches the chunks of a manifest."""
 
-    def __init__(self, folder: Path) -> None:
-        self._index = tantivy.Index.open(str(folder))
-        self._searcher = self._index.searcher()
+    def __init__(self, manifest: Manifest, segments: Sequence[Segment]) -> None:
+        self._manifest, self._ranking = manifest, Ranking(segments)
 
     def search(self, query: str, limit: int) -> list[Chunk]:
         """The chunks that best match the query, best first. The query is only words: it has no syntax."""
-        stems = stemmer().analyze(" ".join(terms(query)[:_MOST_QUERY_TERMS]))
-        matches = [tantivy.Query.term_query(self._index.schema, "terms", stem, "freq") for stem in stems]
-        if not matches or limit < 1:
-            return []
-        any_term = tantivy.Query.boolean_query([(tantivy.Occur.Should, match) for match in matches])
-        found = self._searcher.search(any_term, limit, count=False).hits
-        return [_chunk(self._searcher.doc(address)["chunk"][0]) for _, address in found]
+        return list(map(self._manifest.chunk_at, self._ranking.best(query, limit)))
 
     def search_among(
         self, query: str, limit: int, allowed: Callable[[Chunk], bool], reach: float = math.inf
@@ -66,6 +52,72 @@ class SearchIndex:
             depth *= 8
 
 
-def _chunk(stored: bytes) -> Chunk:
-    chunk_id, doc_id, start, end, clause = bytes(stored).decode().split("\0", 4)
-    return Chunk(chunk_id, doc_id, int(start), int(end), clause)
+def search_index(project: Project, manifest: Manifest, progress: Progress = no_progress) -> SearchIndex:
+    """Opens the index of the manifest's chunks, and builds the segments that the cache lacks."""
+    cache = project.cache("search")
+    runs = {cache / _name(manifest, run): run for run in _runs(manifest.groups)}
+    with exclusive(project.cache("locks") / "search"):
+        missing = [path for path in runs if open_arrays(path) is None]
+        jobs = (_Job(path, list(_documents(project, manifest, runs[path]))) for path in missing)
+        done, total = 0, sum(group.chunks for path in missing for group in runs[path])
+        for chunks in in_processes(_build, jobs, len(missing), INDEXING_WORKERS):
+            progress("Indexing chunks", done := done + chunks, total)
+        for path in set(cache.iterdir()) - runs.keys():
+            with suppress(OSError):  # Windows keeps a file that another command has open.
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+        stored = [open_arrays(path) or [] for path in runs]
+    return SearchIndex(manifest, [Segment(Postings(*arrays), lengths) for *arrays, lengths in stored])
+
+
+def chunk_texts(project: Project, manifest: Manifest) -> Iterator[tuple[Chunk, str]]:
+    """Yields every chunk with its text."""
+    for chunk in manifest:
+        yield chunk, project.corpus.text(chunk.doc_id)[chunk.start_char : chunk.end_char]
+
+
+def _runs(groups: Sequence[ChunkGroup]) -> Iterator[list[ChunkGroup]]:
+    """Ends runs by the hash of a document's name, so that a change elsewhere leaves a run as it is."""
+    run, size = list[ChunkGroup](), 0
+    for group in groups:
+        run.append(group)
+        size += group.characters
+        chance = xxh3_64_intdigest(group.doc_ids[-1].encode(), seed=1) % _USUAL_CHARACTERS
+        if chance < group.characters or size >= 2 * _USUAL_CHARACTERS:
+            yield run
+            run, size = [], 0
+    yield from [run] if run else []
+
+
+def _name(manifest: Manifest, run: Sequence[ChunkGroup]) -> str:
+    return digest_of([engine_version(), [manifest.group_digest(group) for group in run]])[:24]
+
+
+class _Document(NamedTuple):
+    text: str
+    chunks: list[tuple[int, int, str]]
+    """The start, end and clause of each."""
+
+
+class _Job(NamedTuple):
+    path: Path
+    documents: list[_Document]
+
+
+def _documents(project: Project, manifest: Manifest, run: Sequence[ChunkGroup]) -> Iterator[_Document]:
+    for group in run:
+        for doc_id, chunks in manifest.cuts(group):
+            text = project.corpus.text(doc_id)
+            # An index of today's text must not be cached under the digest of another.
+            if text_digest(text) != manifest.text_digests[doc_id]:
+                cause, path = "has changed since the manifest was built", project.corpus.path(doc_id)
+                raise InputError.of("stale-manifest", cause, "Run `goldspan repro`.", file=path)
+            yield _Document(text, chunks)
+
+
+def _build(job: _Job) -> int:
+    texts = (
+        f"{clause}\n{text[start:end]}" for text, chunks in job.documents for start, end, clause in chunks
+    )
+    postings, lengths = Segment.of(texts)
+    save_arrays(job.path, [*postings, lengths])
+    return len(lengths)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from goldspan.core.new_text.postings import Numbers
+from goldspan.core.indexing.arrays import Numbers
 from goldspan.services.repository.files import replacing
 from goldspan.services.search.corpus_words import CorpusWords, WordShard
 

@@ -4,27 +4,30 @@ What a document gives for an item depends on no other document. So the results a
 after an edit only one shard is searched, with exactly the result of a cold search.
 """
 
-import json
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
-from typing import Any, NamedTuple
+from functools import cache, cached_property, partial
+from itertools import chain, groupby, product, repeat
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import TypeAdapter
+from xxhash import xxh3_128_hexdigest
 
+from goldspan.core.indexing.arrays import Numbers
 from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.progress import Progress
 from goldspan.core.model.record import digest_of
-from goldspan.core.new_text.copies import NearCopy, Probe, near_copy, rows_like, statements
+from goldspan.core.new_text.copies import NearCopy, Probe, keeps_most_words, near_copy, said_at, statements
 from goldspan.core.new_text.leads import Matcher, Unknown
-from goldspan.core.new_text.postings import WordIndex
+from goldspan.core.new_text.scan import SentenceFinder, StretchScorer, best_hits
+from goldspan.core.new_text.word_index import WordIndex
 from goldspan.services.repository.files import write_atomically
 from goldspan.services.search.corpus_words import CorpusWords, WordShard
 
 _LEADS_IN_A_DOCUMENT = 10
-_MOST_CACHED_WATCHES = 20_000
+_SPARE_WATCHES = 20_000
 
 
 @dataclass(frozen=True)
@@ -58,63 +61,125 @@ class Sightings(NamedTuple):
     """Each with the number of its probe."""
 
 
-def sightings(words: CorpusWords, watches: Sequence[Watch], progress: Progress) -> list[Sightings]:
-    """Searches the whole corpus for each watch."""
+class StoredSightings:
+    """A watch's sightings in each shard, which are decoded only if somebody needs them."""
+
+    def __init__(self, stored: list[bytes]) -> None:
+        self._stored = stored
+
+    @property
+    def digest(self) -> str:
+        """A digest of all that was found."""
+        return xxh3_128_hexdigest(b"".join(self._stored))
+
+    def decoded(self) -> Sightings:
+        """Returns the unknown sentences and the near-copies."""
+        parts = list(map(_codec().validate_json, self._stored))
+        return Sightings([one for part in parts for one in part.unknown], [one for part in parts for one in part.copies])
+
+
+def sightings(
+    words: CorpusWords, watches: Sequence[Watch], progress: Progress, know_all: Collection[str] = ()
+) -> list[StoredSightings]:
+    """Searches the whole corpus for each watch.
+
+    `know_all` are the keys of watches whose baselines were just recorded from every document.
+    """
     distinct = {watch.key: watch for watch in watches}
-    found = {key: Sightings([], []) for key in distinct}
-    for done, shard in enumerate(words.shards if watches else (), 1):
-        for key, stored in _in_shard(words, shard, distinct).items():
-            if stored and key in found:
-                more = _stored().validate_python(stored)
-                found[key].unknown.extend(more.unknown)
-                found[key].copies.extend(more.copies)
-        progress("Looking for new text", done, len(words.shards))
-    return [found[watch.key] for watch in watches]
+    found: dict[str, dict[str, bytes]] = {}
+    lacking: defaultdict[frozenset[str], list[WordShard]] = defaultdict(list)
+    for shard in words.shards if watches else ():
+        stored = _load(words, shard)
+        found[shard.key] = {key: line for key in distinct if (line := stored.get(key))}
+        if missing := frozenset(distinct.keys() - stored.keys()):
+            lacking[missing].append(shard)
+    unsearched = [shard for shards in lacking.values() for shard in shards]
+    words.build_indexes(unsearched, progress)
+    searches = (_search(words, lacking[keys], [distinct[k] for k in keys], know_all) for keys in lacking)
+    for done, (shard, more) in enumerate(chain.from_iterable(searches), 1):
+        found[shard.key] |= {key: line for key, line in more.items() if line}
+        _save(words, shard, _load(words, shard) | more, distinct)
+        progress("Looking for new text", done, len(unsearched))
+    return [StoredSightings([own[watch.key] for own in found.values() if watch.key in own]) for watch in watches]
 
 
-def _in_shard(words: CorpusWords, shard: WordShard, watches: dict[str, Watch]) -> dict[str, Any]:
-    path = words.cached(shard, "json")
-    stored: dict[str, Any] = json.loads(path.read_bytes()) if path.exists() else {}
-    if not (missing := watches.keys() - stored.keys()):
-        return stored
-    if len(stored) > _MOST_CACHED_WATCHES:
-        stored = {key: stored[key] for key in stored.keys() & watches.keys()}
-    index = words.index(shard)
-    for key in missing:
-        search = words, shard, index, watches[key]
-        found = Sightings(list(_unknown(*search)), list(_copies(*search)))
-        stored[key] = _stored().dump_python(found, mode="json") if any(found) else 0
-    write_atomically(path, json.dumps(stored))
-    return stored
+def _load(words: CorpusWords, shard: WordShard) -> dict[str, bytes]:
+    """The file has a line of keys, and then each key's sightings on a line, which is empty for none."""
+    if not (path := words.cached(shard, "found")).exists():
+        return {}
+    keys, *lines = path.read_bytes().split(b"\n")
+    return dict(zip(keys.decode().split(), lines[:-1], strict=False))
+
+
+def _save(words: CorpusWords, shard: WordShard, stored: dict[str, bytes], wanted: Collection[str]) -> None:
+    if len(stored) > len(wanted) + _SPARE_WATCHES:
+        stored = {key: stored[key] for key in stored.keys() & wanted}
+    write_atomically(words.cached(shard, "found"), b"\n".join([" ".join(stored).encode(), *stored.values(), b""]))
+
+
+def _search(
+    words: CorpusWords, shards: Sequence[WordShard], watches: Sequence[Watch], know_all: Collection[str]
+) -> Iterator[tuple[WordShard, dict[str, bytes]]]:
+    """Yields each shard with what is stored of each watch's sightings in it."""
+    scored = [watch for watch in watches if watch.key not in know_all and watch.baseline]
+    baselines = [watch.baseline for watch in scored if watch.baseline]
+    users: defaultdict[Probe, list[tuple[Watch, int]]] = defaultdict(list)
+    for watch in watches:
+        for position, probe in enumerate(watch.probes):
+            users[probe].append((watch, position))
+    work, probed = partial(_candidates, StretchScorer(baselines), SentenceFinder(list(users))), [*users.items()]
+    scans = words.scan(work, shards, repeat(np.array([baseline.bar for baseline in baselines])))
+    for shard, (hits, sentences) in zip(shards, scans, strict=True):
+        found: defaultdict[str, Sightings] = defaultdict(lambda: Sightings([], []))
+        for key, doc_id, unknown in _unknown(words, shard, scored, hits):
+            found[key].unknown.append((doc_id, unknown))
+        for key, position, copy in _copies(words, shard, probed, sentences):
+            found[key].copies.append((position, copy))
+        stored = dict.fromkeys((watch.key for watch in watches), b"")
+        for key, seen in found.items():
+            seen.copies.sort(key=lambda pair: pair[0])
+            stored[key] = _codec().dump_json(seen)
+        yield shard, stored
+
+
+def _candidates(
+    scorer: StretchScorer, finder: SentenceFinder, index: WordIndex, bars: Numbers
+) -> tuple[Numbers, Numbers]:
+    """The hits that reach a bar; and for each sentence like a probe, the probe's number and the place."""
+    hits, (probes, rows) = best_hits(scorer.reaching(index, bars)), finder.pairs(index)
+    sentences = np.column_stack([probes, index.sentence_places[rows, :3]])
+    return hits[hits["document"].argsort(kind="stable")], sentences
 
 
 def _unknown(
-    words: CorpusWords, shard: WordShard, index: WordIndex, watch: Watch
-) -> Iterator[tuple[str, Unknown]]:
-    if (matcher := watch.matcher) is None:
-        return
-    scores, counts = matcher.scores(index.stretches), Counter[str]()
-    rows = np.flatnonzero(scores >= matcher.baseline.bar)
-    for number, start, _, _ in index.stretches.places[rows[np.argsort(-scores[rows], stable=True)]].tolist():
-        if counts[doc_id := shard.doc_ids[number]] < _LEADS_IN_A_DOCUMENT:
-            prose = words.prose(doc_id)
+    words: CorpusWords, shard: WordShard, scored: Sequence[Watch], hits: Numbers
+) -> Iterator[tuple[str, str, Unknown]]:
+    counts = Counter[tuple[int, int]]()
+    for number, _, document, start, _ in hits.tolist():
+        if counts[number, document] < _LEADS_IN_A_DOCUMENT and (matcher := scored[number].matcher):
+            prose = words.prose(doc_id := shard.doc_ids[document])
             found = matcher.unknown(prose, prose.stretch_from(start))
             if found and found.score >= matcher.baseline.bar:
-                counts[doc_id] += 1
-                yield doc_id, found
+                counts[number, document] += 1
+                yield scored[number].key, doc_id, found
 
 
 def _copies(
-    words: CorpusWords, shard: WordShard, index: WordIndex, watch: Watch
-) -> Iterator[tuple[int, NearCopy]]:
-    for position, probe in enumerate(watch.probes):
-        for number, start, end, _ in index.sentences.places[rows_like(probe, index.sentences)].tolist():
-            prose = words.prose(doc_id := shard.doc_ids[number])
-            for other in statements(prose, start, end):
+    words: CorpusWords,
+    shard: WordShard,
+    probed: Sequence[tuple[Probe, list[tuple[Watch, int]]]],
+    sentences: Numbers,
+) -> Iterator[tuple[str, int, NearCopy]]:
+    for (document, start, end), rows in groupby(sentences.tolist(), key=lambda row: row[1:]):
+        prose = words.prose(doc_id := shard.doc_ids[document])
+        said, alike = said_at(prose, (start, end)), (probed[row[0]] for row in rows)
+        kept = [(probe, users) for probe, users in alike if keeps_most_words(probe, said)]
+        for other, (probe, users) in product(statements(prose, start, end) if kept else (), kept):
+            for watch, position in users:
                 if copy := near_copy(probe, other, watch.asked, doc_id, prose.title):
-                    yield position, copy
+                    yield watch.key, position, copy
 
 
 @cache
-def _stored() -> TypeAdapter[Sightings]:
+def _codec() -> TypeAdapter[Sightings]:
     return TypeAdapter(Sightings)

@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from goldspan.core.indexing.arrays import Numbers
 from goldspan.core.model.baseline import Baseline, EmbeddingBar, NewTextSettings
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.progress import Progress
 from goldspan.core.model.verdict import Judged, NewText
 from goldspan.core.new_text import leads
 from goldspan.core.new_text.leads import Matcher
-from goldspan.core.new_text.postings import Numbers
 from goldspan.core.new_text.prose import Stretch, plain_words
+from goldspan.core.new_text.scan import StretchScorer
 from goldspan.services.repository.project import Project
 from goldspan.services.search.corpus_words import corpus_words
 from goldspan.services.search.paragraph_vectors import paragraph_vectors
@@ -143,10 +144,13 @@ def _hits(
     embedder = Embedder(model, project.root, project.cache("models") / "embeddings.sqlite")
     queries = _queries(embedder, [item for item, _ in searched])
     best: list[list[_Hit]] = [[] for _ in searched]
+    scorer = StretchScorer([matcher.baseline for _, matcher in searched])
+    words.build_indexes(words.shards, progress)
     for done, shard in enumerate(words.shards, 1):
-        stretches, (vectors, places) = words.index(shard).stretches, paragraph_vectors(words, shard, embedder)
-        for (item, matcher), query, kept in zip(searched, queries, best, strict=True) if len(places) else ():
-            by_words = matcher.scores(stretches)[places[:, 3]] / matcher.baseline.bar
+        vectors, places = paragraph_vectors(words, shard, embedder)
+        for number, of_stretches in scorer.each(words.index(shard)) if len(places) else ():
+            (item, matcher), query, kept = searched[number], queries[number], best[number]
+            by_words = of_stretches[places[:, 3]] / matcher.baseline.bar
             scores = vectors @ query + _WORDS_COUNT * by_words
             barred = [number for number, doc_id in enumerate(shard.doc_ids) if doc_id in item.barred]
             rows = np.flatnonzero(~np.isin(places[:, 0], barred))

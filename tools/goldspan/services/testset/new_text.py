@@ -17,6 +17,7 @@ from goldspan.services.repository.project import Project
 from goldspan.services.search.corpus_words import CorpusWords, corpus_words
 from goldspan.services.search.sightings import Sightings, sightings
 from goldspan.services.testset.baselines import BaselineOf
+from goldspan.services.testset.quiet_items import QuietItems
 from goldspan.services.testset.watching import WatchedItem, WatchedSpan
 
 MOST_SHOWN = 5
@@ -34,17 +35,26 @@ def with_new_text(
             baseline = baseline_of(one.entry)
             if (baseline and baseline.corpus != words.digest(item.asker)) or _may_be_replaced(words, one):
                 searched[number] = WatchedItem(words, one), baseline
-    found = sightings(words, [item.watch(baseline) for item, baseline in searched.values()], progress)
-    for (number, (watched, baseline)), seen in zip(searched.items(), found, strict=True):
-        new = best_first([*_copies(watched, baseline, seen), *_leads(watched, seen)] if baseline else [])
-        replaced = {
-            span.anchor: _unless_replaced(watched, span, baseline, seen, new) for span in watched.spans
-        }
-        anchors = tuple(
-            tuple(replaced.get(anchor, anchor) for anchor in own) for own in judged[number].anchors
-        )
-        result[number] = replace(judged[number], anchors=anchors, new_text=new)
+    if not searched:
+        return result
+    watches = [item.watch(baseline) for item, baseline in searched.values()]
+    found, quiet = sightings(words, watches, progress), QuietItems(project)
+    for done, (number, watch, stored) in enumerate(zip(searched, watches, found, strict=True), 1):
+        item, key = searched[number][0], quiet.key(searched[number][0], watch, stored)
+        if key not in quiet or _may_be_replaced(words, item.judged):
+            result[number] = _judged(item, watch.baseline, stored.decoded())
+        if not result[number].new_text:
+            quiet.add(key)
+        progress("Judging new text", done, len(searched))
+    quiet.save()
     return result
+
+
+def _judged(item: WatchedItem, baseline: Baseline | None, seen: Sightings) -> Judged:
+    new = best_first([*_copies(item, baseline, seen), *_leads(item, seen)] if baseline else [])
+    replaced = {span.anchor: _unless_replaced(item, span, baseline, seen, new) for span in item.spans}
+    anchors = tuple(tuple(replaced.get(anchor, anchor) for anchor in own) for own in item.judged.anchors)
+    return replace(item.judged, anchors=anchors, new_text=new)
 
 
 def best_first(found: Iterable[NewText]) -> tuple[NewText, ...]:
@@ -119,7 +129,6 @@ def _unless_replaced(
 ) -> Anchor:
     """The span's anchor or, where a successor has taken its document's place, one that needs review."""
     anchor, doc_id, corpus = span.anchor, span.source.doc_id, item.words.corpus
-    copies = item.copies(span, seen)
     if doc_id in corpus.successors and not (baseline and span.key in baseline.superseded):
         successors = list(corpus.successors[doc_id])
         reason = f"{doc_id} is superseded by {', '.join(successors)}"
@@ -131,6 +140,7 @@ def _unless_replaced(
         reason = f"{anchor.span.doc_id} was moved to {doc_id}, and a newer document may have taken its place"
     else:
         return anchor
+    copies = item.copies(span, seen)
     place = next(filter(None, (_same_passage(span, copies, successor) for successor in successors)), None)
     text = text_at(item.words, place) if place else anchor.text
     change = compare(" ".join(probe.words for probe in span.probes.values()), text) if place else None

@@ -1,12 +1,14 @@
 """Recording what the corpus says on items today, so that later text can be told to be new."""
 
-import heapq
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from functools import partial
+from functools import lru_cache, partial
+from itertools import pairwise
 
 import numpy as np
 
+from goldspan.core.indexing.arrays import Numbers
+from goldspan.core.indexing.terms import word_key, word_keys
 from goldspan.core.model.baseline import Baseline, NewTextSettings
 from goldspan.core.model.entry import Entry
 from goldspan.core.model.errors import InputError
@@ -14,19 +16,19 @@ from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.new_text import leads
 from goldspan.core.new_text.editions import marks, span_key
 from goldspan.core.new_text.leads import BAR_BESIDE_A_MODEL, MOST_STRETCHES, Matcher
-from goldspan.core.new_text.postings import word_keys
-from goldspan.core.new_text.prose import Prose, Stretch
+from goldspan.core.new_text.scan import HIT, Barred, StretchScorer, best_hits
+from goldspan.core.new_text.word_index import WordIndex
 from goldspan.services.repository.project import Project
 from goldspan.services.repository.pulled import require_whole_corpus
-from goldspan.services.search.corpus_words import CorpusWords, corpus_words
+from goldspan.services.search.corpus_words import corpus_words
 from goldspan.services.search.sightings import sightings
 from goldspan.services.testset.baselines import Baselines
 from goldspan.services.testset.by_embedding import with_embedding_bars
 from goldspan.services.testset.resolve import anchor_items
 from goldspan.services.testset.watching import WatchedItem
 
-_Ranked = list[tuple[float, str, int]]
-"""Stretches as their score, document and start, best first."""
+_STRETCHES_IN_MEMORY = 2000
+_ABOVE_NOTHING = 1e-9
 
 
 def record_testset(
@@ -66,7 +68,8 @@ def record(
         BAR_BESIDE_A_MODEL if model else 1,
     )
     baselines.rows |= {baseline.id: baseline for baseline in new}
-    rows = _with_copies(items, [baselines.rows[entry.item.id] for entry in wanting], progress, confirmed)
+    rows = [baselines.rows[entry.item.id] for entry in wanting]
+    rows = _with_copies(items, rows, {baseline.id for baseline in new}, progress, confirmed)
     baselines.rows |= {row.id: row for row in with_embedding_bars(project, items, rows, progress)}
 
 
@@ -95,26 +98,33 @@ def first_baselines(items: Sequence[WatchedItem], progress: Progress, scale: flo
         Matcher(baseline, (probe.words for probe in one.watch(None).probes))
         for one, baseline in zip(items, baselines, strict=True)
     ]
-    ranked = _ranked(words, list(zip(items, matchers, strict=True)), progress)
-    return [
-        leads.with_bar(
-            matcher, [(score, partial(_read, words, doc_id, start)) for score, doc_id, start in best], scale
-        )
-        for matcher, best in zip(matchers, ranked, strict=True)
-    ]
+    hits, made = _best_stretches(items, baselines, progress), list[Baseline]()
+    edges, places = hits["baseline"].searchsorted(np.arange(len(items) + 1)), dict[int, tuple[int, int]]()
+
+    @lru_cache(_STRETCHES_IN_MEMORY)
+    def read(digest: int) -> dict[str, set[str]]:
+        document, start = places[digest]
+        prose = words.prose(words.corpus.doc_ids[document])
+        found = leads.sentence_words(prose, prose.stretch_from(start))
+        return {prose.text[one.start : one.end]: own for one, own in found.items()}
+
+    for matcher, (first, end) in zip(matchers, pairwise(edges), strict=True):
+        own = hits[first:end].tolist()
+        places = {digest: (document, start) for _, _, document, start, digest in own}
+        made.append(leads.with_bar(matcher, [(score, digest) for _, score, _, _, digest in own], read, scale))
+        progress("Recording baselines", len(made), len(items))
+    return made
 
 
 def _weighed(items: Sequence[WatchedItem], progress: Progress) -> list[Baseline]:
     words, stored = items[0].words, [(one.judged.entry.item, one.heading_words) for one in items]
     own = (leads.question_words(item) | leads.evidence_words(item) | headings for item, headings in stored)
-    wanted = list(set[str]().union(*own))
+    wanted = sorted(set[str]().union(*own), key=word_key)
     keys, found, totals = word_keys(wanted), np.zeros((2, len(wanted)), int), Counter[str]()
-    for done, shard in enumerate(words.shards, 1):
-        stretches = words.index(shard).stretches
-        numbers, _, repeats = stretches.matches(keys)
-        found += [stretches.counts(keys), np.bincount(numbers, repeats, len(keys)).astype(int)]
-        totals.update(stretches=len(stretches.places), words=int(stretches.places[:, 3].sum()))
-        progress("Indexing words", done, len(words.shards))
+    words.build_indexes(words.shards, progress)
+    for index in map(words.index, words.shards):
+        found += [index.stretches.counts(keys), index.stretches.uses(keys)]
+        totals.update(stretches=len(index.places), words=int(index.places[:, 3].sum()))
     counts, uses = (dict(zip(wanted, row, strict=True)) for row in found.tolist())
     return [
         Baseline(
@@ -128,37 +138,60 @@ def _weighed(items: Sequence[WatchedItem], progress: Progress) -> list[Baseline]
     ]
 
 
-def _ranked(
-    words: CorpusWords, items: Sequence[tuple[WatchedItem, Matcher]], progress: Progress
-) -> list[_Ranked]:
-    best: list[_Ranked] = [[] for _ in items]
-    for done, shard in enumerate(words.shards if items else (), 1):
-        stretches = words.index(shard).stretches
-        for (item, matcher), kept in zip(items, best, strict=True):
-            scores = matcher.scores(stretches)
-            if barred := [n for n, doc_id in enumerate(shard.doc_ids) if doc_id in item.barred]:
-                scores[np.isin(stretches.places[:, 0], barred)] = 0
-            rows = np.flatnonzero(scores > (kept[-1][0] if len(kept) == MOST_STRETCHES else 0))
-            rows = rows[np.argsort(-scores[rows], stable=True)[:MOST_STRETCHES]]
-            places = zip(scores[rows].tolist(), stretches.places[rows].tolist(), strict=True)
-            more = [(score, shard.doc_ids[number], start) for score, (number, start, _, _) in places]
-            kept[:] = heapq.nlargest(MOST_STRETCHES, kept + more, key=lambda one: one[0]) if more else kept
+def _best_stretches(
+    items: Sequence[WatchedItem], baselines: Sequence[Baseline], progress: Progress
+) -> Numbers:
+    """The best `HIT`s that each item's asker may read. Documents are numbered through the whole corpus."""
+    words, askers = items[0].words, defaultdict[frozenset[str], list[int]](list)
+    for number, item in enumerate(items):
+        askers[item.barred].append(number)
+    # What the shards so far gave is a floor for the next. It only saves work, however late a shard learns it.
+    least, found, first = np.full(len(items), _ABOVE_NOTHING), [np.zeros(0, HIT)], 0
+    jobs = (
+        (
+            least.copy(),
+            [
+                (own, [doc_id in barred for doc_id in shard.doc_ids])
+                for barred, own in askers.items()
+                if barred
+            ],
+        )
+        for shard in words.shards
+    )
+    scans = words.scan(partial(_best_in_shard, StretchScorer(baselines)), words.shards, jobs)
+    for done, (shard, hits) in enumerate(zip(words.shards, scans, strict=True), 1):
+        hits["document"] += first
+        first += len(shard.doc_ids)
+        found.append(hits)
+        if sum(map(len, found[1:])) > len(found[0]):
+            found = [best_hits(np.concatenate(found), MOST_STRETCHES)]
+            counts = np.bincount(found[0]["baseline"], minlength=len(items))
+            full = counts == MOST_STRETCHES
+            least[full] = np.nextafter(found[0]["score"][counts.cumsum()[full] - 1], np.inf)
         progress("Recording what the corpus says", done, len(words.shards))
-    return best
+    return best_hits(np.concatenate(found), MOST_STRETCHES)
 
 
-def _read(words: CorpusWords, doc_id: str, start: int) -> tuple[Prose, Stretch]:
-    prose = words.prose(doc_id)
-    return prose, prose.stretch_from(start)
+def _best_in_shard(scorer: StretchScorer, index: WordIndex, job: tuple[Numbers, Barred]) -> Numbers:
+    least, barred = job
+    return scorer.reaching(index, least, MOST_STRETCHES, barred)
 
 
 def _with_copies(
-    items: Sequence[WatchedItem], baselines: Sequence[Baseline], progress: Progress, confirmed: bool
+    items: Sequence[WatchedItem],
+    baselines: Sequence[Baseline],
+    fresh: Collection[str],
+    progress: Progress,
+    confirmed: bool,
 ) -> list[Baseline]:
     words, made = items[0].words, []
     # With the baselines, the search fills the cache that the first edit would otherwise have to fill.
-    found = sightings(words, [one.watch(own) for one, own in zip(items, baselines, strict=True)], progress)
-    for item, baseline, seen in zip(items, baselines, found, strict=True):
+    watches = [one.watch(own) for one, own in zip(items, baselines, strict=True)]
+    each = zip(items, baselines, watches, strict=True)
+    know_all = {watch.key for item, baseline, watch in each if baseline.id in fresh and not item.barred}
+    found = sightings(words, watches, progress, know_all)
+    for item, baseline, stored in zip(items, baselines, found, strict=True):
+        seen = stored.decoded()
         new = [span for span in item.spans if span.key not in baseline.copies]
         copies, replaced = dict(baseline.copies), set(baseline.superseded)
         for span in new:
@@ -167,4 +200,5 @@ def _with_copies(
             )
             replaced |= {span.key} if confirmed and span.source.doc_id in words.corpus.successors else set()
         made.append(baseline.but(copies=dict(sorted(copies.items())), superseded=sorted(replaced)))
+        progress("Recording near-copies", len(made), len(items))
     return made

@@ -66,7 +66,15 @@ class WatchedItem:
 
     def cites(self, place: Place) -> bool:
         """Whether a place touches the evidence, or what is proposed in its stead."""
-        return any(anchor.place and anchor.place.overlap(place) > 0 for anchor in self._anchors)
+        return any(one.overlap(place) > 0 for one in self.cited.get(place.doc_id, ()))
+
+    @cached_property
+    def cited(self) -> dict[str, list[Place]]:
+        """The places of the evidence and of what is proposed in its stead, by document."""
+        places: dict[str, list[Place]] = {}
+        for place in filter(None, (anchor.place for anchor in self._anchors)):
+            places.setdefault(place.doc_id, []).append(place)
+        return places
 
     def copies(self, span: WatchedSpan, found: Sightings) -> list[list[NearCopy]]:
         """For each sentence of a span, its near-copies that the asker may read and that are not evidence."""
