@@ -155,7 +155,9 @@ def near_copy(
             Place(doc_id, other.start, other.end), title, other.words, other.heading, "same", (), ""
         )
     headings = without_digits(probe.heading), without_digits(other.heading)
-    if (_is_short(probe) and fuzz.ratio(*headings) < ALIKE_HEADINGS) or not keeps_most_words(probe, other.words):
+    if (_is_short(probe) and fuzz.ratio(*headings) < ALIKE_HEADINGS) or not keeps_most_words(
+        probe, other.words
+    ):
         return None
     anywhere = Statement(0, 0, other.words, "", other.following, 0)
     if not (found := _compared(probe, anywhere, asked if has_han(probe.words) else frozenset())):
@@ -230,7 +232,8 @@ def _tokens(words: str) -> tuple[str, list[Range], list[str]]:
 @lru_cache(16)
 def _aligned(probe: Probe, other: str) -> tuple[list[str], list[str], str]:
     """The stretches that the other sentence drops and adds, and its counterpart of the quoted part."""
-    texts, spans, tokens = zip(_tokens(probe.words), _tokens(other), strict=True)
+    sides = _tokens(probe.words), _tokens(other)
+    texts, spans, tokens = [one[0] for one in sides], [one[1] for one in sides], [one[2] for one in sides]
 
     def cut(side: int, first: int, end: int) -> str:
         return texts[side][spans[side][first][0] : spans[side][end - 1][1]] if first < end else ""

@@ -142,7 +142,9 @@ class SentenceFinder:
             finds[sentences.has(first[others], sizes[others], rows[finds])], minlength=len(rows)
         )
         kept = np.flatnonzero(shared >= self._needed[probes])
-        kept = kept[self._fitting(index)[self._heading_numbers[probes[kept]], index.sentence_places[rows[kept], 4]]]
+        kept = kept[
+            self._fitting(index)[self._heading_numbers[probes[kept]], index.sentence_places[rows[kept], 4]]
+        ]
         kept = kept[np.lexsort((probes[kept], rows[kept]))]
         return probes[kept], rows[kept]
 

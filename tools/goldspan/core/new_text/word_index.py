@@ -43,7 +43,9 @@ class WordIndex(NamedTuple):
                 firsts.append(len(texts))
                 numbers.append(number)
                 heading_numbers.append(nearest.setdefault(headings[-1:], len(nearest)))
-                digests.append(xxh3_64_intdigest(prose.text[own[0].start : own[-1].end].encode(errors="replace")))
+                digests.append(
+                    xxh3_64_intdigest(prose.text[own[0].start : own[-1].end].encode(errors="replace"))
+                )
                 texts.append(" ".join(headings))
                 for start, end, _ in own:
                     texts.append(prose.unmarked(start, end))
@@ -67,7 +69,12 @@ class WordIndex(NamedTuple):
             narrow(np.stack([documents_of, starts[first], ends[last], lengths], axis=1)),
             np.array(digests, np.uint64),
             sentences,
-            narrow(np.stack([documents_of[owners], starts, ends, sizes, np.array(heading_numbers, int)[owners]], axis=1)),
+            narrow(
+                np.stack(
+                    [documents_of[owners], starts, ends, sizes, np.array(heading_numbers, int)[owners]],
+                    axis=1,
+                )
+            ),
             np.frombuffer("\n".join(map(heading_of, nearest)).encode(errors="replace"), np.uint8),
         )
 
@@ -78,7 +85,14 @@ class WordIndex(NamedTuple):
 
     def arrays(self) -> list[Numbers]:
         """The index as arrays, to be stored."""
-        return [*self.stretches, self.places, self.digests, *self.sentences, self.sentence_places, self.heading_lines]
+        return [
+            *self.stretches,
+            self.places,
+            self.digests,
+            *self.sentences,
+            self.sentence_places,
+            self.heading_lines,
+        ]
 
     @classmethod
     def from_arrays(cls, arrays: Sequence[Numbers]) -> Self:

@@ -75,7 +75,9 @@ class StoredSightings:
     def decoded(self) -> Sightings:
         """Returns the unknown sentences and the near-copies."""
         parts = list(map(_codec().validate_json, self._stored))
-        return Sightings([one for part in parts for one in part.unknown], [one for part in parts for one in part.copies])
+        return Sightings(
+            [one for part in parts for one in part.unknown], [one for part in parts for one in part.copies]
+        )
 
 
 def sightings(
@@ -100,7 +102,9 @@ def sightings(
         found[shard.key] |= {key: line for key, line in more.items() if line}
         _save(words, shard, _load(words, shard) | more, distinct)
         progress("Looking for new text", done, len(unsearched))
-    return [StoredSightings([own[watch.key] for own in found.values() if watch.key in own]) for watch in watches]
+    return [
+        StoredSightings([own[watch.key] for own in found.values() if watch.key in own]) for watch in watches
+    ]
 
 
 def _load(words: CorpusWords, shard: WordShard) -> dict[str, bytes]:
@@ -114,7 +118,9 @@ def _load(words: CorpusWords, shard: WordShard) -> dict[str, bytes]:
 def _save(words: CorpusWords, shard: WordShard, stored: dict[str, bytes], wanted: Collection[str]) -> None:
     if len(stored) > len(wanted) + _SPARE_WATCHES:
         stored = {key: stored[key] for key in stored.keys() & wanted}
-    write_atomically(words.cached(shard, "found"), b"\n".join([" ".join(stored).encode(), *stored.values(), b""]))
+    write_atomically(
+        words.cached(shard, "found"), b"\n".join([" ".join(stored).encode(), *stored.values(), b""])
+    )
 
 
 def _search(
@@ -127,7 +133,10 @@ def _search(
     for watch in watches:
         for position, probe in enumerate(watch.probes):
             users[probe].append((watch, position))
-    work, probed = partial(_candidates, StretchScorer(baselines), SentenceFinder(list(users))), [*users.items()]
+    work, probed = (
+        partial(_candidates, StretchScorer(baselines), SentenceFinder(list(users))),
+        [*users.items()],
+    )
     scans = words.scan(work, shards, repeat(np.array([baseline.bar for baseline in baselines])))
     for shard, (hits, sentences) in zip(shards, scans, strict=True):
         found: defaultdict[str, Sightings] = defaultdict(lambda: Sightings([], []))

@@ -40,9 +40,10 @@ def with_new_text(
     watches = [item.watch(baseline) for item, baseline in searched.values()]
     found, quiet = sightings(words, watches, progress), QuietItems(project)
     for done, (number, watch, stored) in enumerate(zip(searched, watches, found, strict=True), 1):
-        item, key = searched[number][0], quiet.key(searched[number][0], watch, stored)
-        if key not in quiet or _may_be_replaced(words, item.judged):
-            result[number] = _judged(item, watch.baseline, stored.decoded())
+        watched = searched[number][0]
+        key = quiet.key(watched, watch, stored)
+        if key not in quiet or _may_be_replaced(words, watched.judged):
+            result[number] = _judged(watched, watch.baseline, stored.decoded())
         if not result[number].new_text:
             quiet.add(key)
         progress("Judging new text", done, len(searched))

@@ -43,4 +43,6 @@ class QuietItems:
     def save(self) -> None:
         """Stores the keys, if any is new."""
         if self._used.keys() - self._stored.keys():
-            write_atomically(self._path, "\n".join(self._used | dict.fromkeys(islice(self._stored, _OTHERS_KEPT))))
+            write_atomically(
+                self._path, "\n".join(self._used | dict.fromkeys(islice(self._stored, _OTHERS_KEPT)))
+            )
