@@ -4,10 +4,11 @@ import random
 
 import numpy
 import pytest
+from rapidfuzz import fuzz
 
 from goldspan.core.indexing.terms import word_key
 from goldspan.core.model.baseline import Baseline
-from goldspan.core.new_text.copies import Probe, outline_of
+from goldspan.core.new_text.copies import Probe, outline_of, statements, without_digits
 from goldspan.core.new_text.leads import sentence_words, word_score
 from goldspan.core.new_text.prose import Prose, topic_terms, topic_words, with_characters, word_counts
 from goldspan.core.new_text.scan import SentenceFinder, StretchScorer, best_hits
@@ -65,16 +66,21 @@ def test_many_baselines_are_scored_as_each_alone(rng, documents):
 
 
 def test_every_sentence_like_a_probe_is_found(rng, documents):
-    said = [
-        prose.words(one) for prose in documents for stretch in prose.stretches() for one in stretch.sentences
+    said = [one for prose in documents for one in statements(prose, 0, len(prose.text))]
+    every = [
+        topic_words(prose.words(one))
+        for prose in documents
+        for stretch in prose.stretches()
+        for one in stretch.sentences
     ]
-    probes = [Probe(f"{words} {phrase(rng, 4)}", "", "", "") for words in ["", *said[::5]]]
+    probes = [Probe(f"{one.words} {phrase(rng, 3)}", one.heading, "", "") for one in said[::5]]
     outlines = list(map(outline_of, probes))
     expected = [
         (number, row)
-        for row, words in enumerate(map(topic_words, said))
+        for row, (one, words) in enumerate(zip(said, every, strict=True))
         for number, outline in enumerate(outlines)
         if len(words & outline.words) >= outline.needed and len(words) <= outline.longest
+        if outline.heading is None or round(fuzz.ratio(outline.heading, without_digits(one.heading))) >= 80
     ]
     numbers, rows = SentenceFinder(probes).pairs(WordIndex.of(documents))
     assert list(zip(numbers.tolist(), rows.tolist(), strict=True)) == expected
