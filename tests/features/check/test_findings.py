@@ -198,7 +198,7 @@ def test_a_group_or_an_absent_parent_may_not_span_both_sides(example):
 
 @pytest.mark.parametrize("remedy", [{"distinct_from": ["carbon-offsets"]}, {"status": "retired"}])
 def test_a_leak_ends_when_the_pair_is_distinct_or_one_is_retired(example, remedy):
-    example.put(RECEIPTS | {"question": "Are carbon offsets bought for our emissions?"} | remedy)
+    example.put(RECEIPTS | {"question": "Are carbon offsets bought for all our emissions?"} | remedy)
     check(example, code=0)
 
 
@@ -225,7 +225,9 @@ def test_overlap_with_a_training_file(example, name, content):
 
 def test_shared_documents_and_a_cut_off(example):
     example.replace(
-        "params.yaml", "  coverage:", "  leakage: {separate_documents: true, cutoff: 2026-06-01}\n  coverage:"
+        "params.yaml",
+        "  coverage:",
+        "  leakage: {separate_documents: true, cutoff: '2026-06-01'}\n  coverage:",
     )
     edit(example, "appeal", "holdout", created_at="2026-05-31T23:00:00")
     result = check(example, code=1)

@@ -17,12 +17,12 @@ from goldspan.features.evaluate.rules.comparison import Comparison, Flip
 from goldspan.features.evaluate.rules.metrics import SLICES
 from goldspan.features.evaluate.rules.paired import Difference
 from goldspan.features.evaluate.rules.result import (
-    Baseline,
     Blame,
     Estimate,
     Gate,
     ItemScore,
     Result,
+    SinceBaseline,
     Slice,
     Spread,
     StaleItem,
@@ -63,7 +63,7 @@ class Scores(Viewable):
         self.passed: bool = result.passed
         self.standing: Standing = result.standing
         self.usage: dict[UsageName, Spread] = result.usage
-        self.baseline: Baseline | None = result.baseline
+        self.baseline: SinceBaseline | None = result.baseline
 
     def to_pandas(self) -> "pandas.DataFrame":
         """Gives one row for each scored item, with a column for each metric. NaN means not measured."""

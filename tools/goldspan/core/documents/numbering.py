@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from goldspan.core.documents.markers import TypedMarker
 from goldspan.core.documents.model import TYPED_LEVEL, Block, Document
-from goldspan.core.documents.typed_lines import Entry, entries_of, is_title
+from goldspan.core.documents.typed_lines import MarkedBlock, entries_of, is_title
 
 _OPENS_LIST = re.compile(r"(?i)[:：]\s*$|(?:\bfollow(?:ing|s)\b|下列)[^.。]*[.。]?\s*$")
 _OUTER_FIRST = ("编編篇", "章", "节節", "条條", "款")
@@ -34,7 +34,7 @@ def with_typed_structure(document: Document) -> Document:
 
 
 class _Nesting:
-    def __init__(self, entries: list[Entry]) -> None:
+    def __init__(self, entries: list[MarkedBlock]) -> None:
         self._entries = entries
         self._series = _series_of(entries)
         for series in dict.fromkeys(self._series.values()):
@@ -152,7 +152,7 @@ class _Nesting:
         return block.kind == "paragraph" and not (marker or block.level) and is_title(block, numbered=False)
 
 
-def _series_of(entries: list[Entry]) -> dict[int, _Series]:
+def _series_of(entries: list[MarkedBlock]) -> dict[int, _Series]:
     """The series of each entry that has a mark."""
     found: dict[int, _Series] = {}
     begun: dict[tuple[str, float], list[_Series]] = {}

@@ -33,7 +33,7 @@ _NEVER_WRAPPED = 30
 _WORDS_TRIED = 20
 
 
-class Entry(NamedTuple):
+class MarkedBlock(NamedTuple):
     """A block, with the mark that was taken off its start or that its reader gave it."""
 
     block: Block
@@ -69,7 +69,7 @@ class RunCutter:
         return tuple(kept)
 
 
-def entries_of(blocks: Sequence[Block]) -> Iterator[Entry]:
+def entries_of(blocks: Sequence[Block]) -> Iterator[MarkedBlock]:
     """Yields the blocks, with each paragraph cut where a line starts an item or ends a title."""
     blocks = _with_bare_numbers(blocks)
     last: dict[str, int] = {}
@@ -80,15 +80,15 @@ def entries_of(blocks: Sequence[Block]) -> Iterator[Entry]:
         if block.kind == "paragraph" and (len(own) > 1 or (own and own[0].marker)):
             yield from _cut(block, own, present, taken)
         elif block.kind == "item":
-            yield Entry(block, (own[0].marker if own else None) or BULLET)
+            yield MarkedBlock(block, (own[0].marker if own else None) or BULLET)
         elif block.kind == "heading" and own and (marker := own[0].marker) and _counts(marker, present):
             is_address = own[0].words[marker.end :].strip() or names_a_clause(marker.text)
             runs = RunCutter(block).between(own[0].start + marker.end, len(block.words))
-            yield Entry(
+            yield MarkedBlock(
                 block._replace(runs=runs, marker=marker.text) if is_address and marker.text else block
             )
         else:
-            yield Entry(block)
+            yield MarkedBlock(block)
 
 
 def _with_bare_numbers(blocks: Sequence[Block]) -> list[Block]:
@@ -165,7 +165,7 @@ def _in_series(marker: TypedMarker, present: set[tuple[str, int]]) -> bool:
 
 def _cut(
     block: Block, lines: list[_Line], present: set[tuple[str, int]], taken: dict[str, int]
-) -> Iterator[Entry]:
+) -> Iterator[MarkedBlock]:
     widest = max(_width(line.words) for line in lines)
     bullets = sum(1 for line in lines if line.marker and not line.marker.text)
     cuts: list[tuple[int, int, TypedMarker | None]] = [(0, 0, None)]
@@ -192,14 +192,14 @@ def _cut(
             cuts.append((line.start, line.start, None))
         above, title_above = line.words, title and starts and bool(rest.strip() or (marker and marker.named))
     if len(cuts) == 1:
-        yield Entry(block)
+        yield MarkedBlock(block)
         return
     words, cutter = block.words, RunCutter(block)
     for (_, start, marker), (end, _, _) in pairwise([*cuts, (len(words), 0, None)]):
         piece = words[start:end]
         runs = cutter.between(end - len(piece.lstrip()), start + len(piece.rstrip()))
         if marker or runs:
-            yield Entry(block._replace(runs=runs, marker=marker.text if marker else ""), marker)
+            yield MarkedBlock(block._replace(runs=runs, marker=marker.text if marker else ""), marker)
 
 
 def _is_title_line(words: str, block: Block, lines: list[_Line]) -> bool:

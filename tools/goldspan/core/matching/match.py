@@ -10,7 +10,7 @@ from goldspan.core.text.messages import quoted
 _LONGEST_SHOWN = 300
 
 
-class Stretch(NamedTuple):
+class PlacedPart(NamedTuple):
     """An unbroken part of a text, and every place that holds it."""
 
     part: Range
@@ -46,7 +46,7 @@ def _difference(sought: str, found: str) -> str:
 class TextMatch(NamedTuple):
     """Where a text stands, how much of it does, and what it came closest to."""
 
-    stretches: tuple[Stretch, ...] = ()
+    stretches: tuple[PlacedPart, ...] = ()
     """In the order of the text."""
     share: float = 0.0
     """How much of the text's letters the stretches hold, from 0 to 1."""
@@ -59,7 +59,7 @@ class TextMatch(NamedTuple):
         return self.stretches[0].places if self.share == 1 and len(self.stretches) == 1 else ()
 
     @property
-    def body(self) -> list[Stretch]:
+    def body(self) -> list[PlacedPart]:
         """The stretches without added titles, the longest first."""
         kept = [stretch for stretch in self.stretches if not stretch.is_title] or self.stretches
         return sorted(kept, key=lambda stretch: stretch.part[0] - stretch.part[1])
@@ -71,4 +71,4 @@ class TextMatch(NamedTuple):
     @staticmethod
     def whole(text: str, places: Sequence[Place]) -> "TextMatch":
         """Makes the match of a text that stands whole in these places, if there are any."""
-        return TextMatch((Stretch((0, len(text)), tuple(places)),), 1.0) if places else TextMatch()
+        return TextMatch((PlacedPart((0, len(text)), tuple(places)),), 1.0) if places else TextMatch()

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 from goldspan.core.documents.model import Document, Range
 from goldspan.core.matching.letters import AS_READ, Letters, occurrences
-from goldspan.core.matching.match import NearMiss, Stretch, TextMatch
+from goldspan.core.matching.match import NearMiss, PlacedPart, TextMatch
 from goldspan.core.matching.nearest import nearest_miss
 from goldspan.core.matching.seen import SeenLetters
 from goldspan.core.matching.sought import Sought
@@ -70,9 +70,9 @@ class Searchable:
         )
         return TextMatch(tuple(stretches), sought.share_of(parts))
 
-    def _stretch(self, part: Range, found: list[Range]) -> Stretch:
+    def _stretch(self, part: Range, found: list[Range]) -> PlacedPart:
         is_title = part[1] - part[0] <= _LONGEST_HEADING and self.seen.is_heading(*found[0])
-        return Stretch(part, tuple(Place(self.doc_id, *one) for one in found), is_title)
+        return PlacedPart(part, tuple(Place(self.doc_id, *one) for one in found), is_title)
 
     def nearest(self, sought: Sought) -> NearMiss | None:
         """Finds the passage that is most like a text."""

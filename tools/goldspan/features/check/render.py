@@ -8,7 +8,7 @@ from goldspan.core.model.errors import Finding
 from goldspan.core.text.messages import counted
 from goldspan.features.check.check import CheckResult
 from goldspan.features.check.render_changes import change_sections
-from goldspan.services.terminal.markdown import Prose, escaped
+from goldspan.services.terminal.markdown import OwnMessage, escaped
 from goldspan.services.terminal.sections import ReportSection, as_markdown, as_text, one_line
 
 _ON_BASE = "Already on the base, so these do not fail this change"
@@ -49,8 +49,8 @@ def _table(title: str, findings: Sequence[Finding]) -> list[ReportSection]:
             one.code,
             f"{one.file}:{one.line or 1}",
             one.item_id or "",
-            Prose(one.message),
-            Prose(one.remedy),
+            OwnMessage(one.message),
+            OwnMessage(one.remedy),
         ]
         for one in findings
     ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.release import differences
-from goldspan.services.manifest.chunker import Chunker, Source, prepare_chunking
+from goldspan.services.manifest.chunker import Chunker, ChunkSource, prepare_chunking
 from goldspan.services.repository.project import Project
 
 
@@ -38,7 +38,7 @@ def changed_chunks(old: Project, new: Project, read_anew: Collection[str]) -> li
     return found
 
 
-def _texts(project: Project, chunker: Chunker, source: Source) -> dict[str, str]:
+def _texts(project: Project, chunker: Chunker, source: ChunkSource) -> dict[str, str]:
     text = project.corpus.text(source.doc_id)
     cuts = chunker.cut_from(project.corpus, source)
     return {name: text[start:end] for name, start, end in zip(cuts.ids, cuts.starts, cuts.ends, strict=True)}

@@ -21,7 +21,7 @@ from goldspan.services.repository.project import Project
 ChunksOf = Callable[[str], DocumentChunks]
 
 
-class Source(NamedTuple):
+class ChunkSource(NamedTuple):
     """A document to be chunked, with all that its chunks depend on besides its content."""
 
     doc_id: str
@@ -44,7 +44,7 @@ class Chunker:
         return digest_of([self.settings.model_dump(), self.tokenizer])
 
     def cut(
-        self, source: Source, text: str, read: Callable[[], Document] | None
+        self, source: ChunkSource, text: str, read: Callable[[], Document] | None
     ) -> tuple[Cuts, dict[str, float]]:
         """Cuts one document. Also returns the share placed of each own chunk that is not placed whole.
 
@@ -56,19 +56,21 @@ class Chunker:
         tokenize = tokenize_with(self.tokenizer) if self.tokenizer else None
         return cut_document(source.doc_id, source.stem, text, self.settings, tokenize), {}
 
-    def cut_from(self, corpus: Corpus, source: Source) -> Cuts:
+    def cut_from(self, corpus: Corpus, source: ChunkSource) -> Cuts:
         """Reads one document of a corpus, and cuts it."""
         read = partial(corpus.document, source.doc_id) if corpus.reading else None
         return self.cut(source, corpus.text(source.doc_id), read)[0]
 
 
-def prepare_chunking(project: Project, own: OwnChunks | None = None) -> tuple[Chunker, dict[str, Source]]:
-    """Returns the repository's chunker, and the `Source` of each document by its doc_id."""
+def prepare_chunking(
+    project: Project, own: OwnChunks | None = None
+) -> tuple[Chunker, dict[str, ChunkSource]]:
+    """Returns the repository's chunker, and the `ChunkSource` of each document by its doc_id."""
     by_document = (own or own_chunks(project)).by_document
     settings, corpus = project.settings(ChunkingSettings), project.corpus
     tokenizer = tokenizer_definition(settings.tokenizer, project.root) if settings.tokenizer else None
     sources = {
-        doc_id: Source(
+        doc_id: ChunkSource(
             doc_id, corpus.path(doc_id), stem, corpus.encoding(doc_id), by_document.get(doc_id, ())
         )
         for doc_id, stem in id_stems(corpus.doc_ids).items()

@@ -15,7 +15,7 @@ from goldspan.core.documents.source import DocumentFile
 from goldspan.core.model.errors import Finding, InputError
 from goldspan.services.engine import engine_version
 from goldspan.services.manifest.chunk_table import chunk_table
-from goldspan.services.manifest.chunker import Chunker, Source
+from goldspan.services.manifest.chunker import Chunker, ChunkSource
 from goldspan.services.repository.corpus import read_bytes, text_digest
 from goldspan.services.repository.files import WorkingFiles, write_atomically
 from goldspan.services.repository.reading import DocumentReaders
@@ -47,14 +47,14 @@ class ShardJob:
     """All that a worker needs, so that it may run on a machine without the repository."""
 
     chunker: Chunker
-    sources: Sequence[Source]
+    sources: Sequence[ChunkSource]
     readers: DocumentReaders
     contents: Sequence[bytes] = ()
 
 
-def plan(sources: Sequence[Source], readers: DocumentReaders) -> list[list[Source]]:
+def plan(sources: Sequence[ChunkSource], readers: DocumentReaders) -> list[list[ChunkSource]]:
     """Groups documents into shards, keeping their order."""
-    shards: list[list[Source]] = [[]]
+    shards: list[list[ChunkSource]] = [[]]
     for source in sources:
         shards[-1].append(source)
         spacing = _TEXT_DOCUMENTS if readers.is_own_text(source.doc_id) else _EXTRACTED_DOCUMENTS

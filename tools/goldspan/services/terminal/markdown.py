@@ -12,13 +12,13 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _LONGEST_CELL = 400
 
 
-class Prose(str):
+class OwnMessage(str):
     """A message of ours, in which a plain name or command between backticks is shown as code."""
 
 
 def escaped(text: str) -> str:
     """Makes text safe and short enough for the inside of a line or of a table's cell."""
-    if isinstance(text, Prose) and len(text) <= _LONGEST_CELL:
+    if isinstance(text, OwnMessage) and len(text) <= _LONGEST_CELL:
         parts = _CODE.split(" ".join(text.split()))
         return "".join(part if number % 2 else inert(part) for number, part in enumerate(parts))
     text = " ".join(text.split())

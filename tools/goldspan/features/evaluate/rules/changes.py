@@ -12,7 +12,7 @@ from goldspan.features.evaluate.rules.paired import (
     same_items,
     usage_differences,
 )
-from goldspan.features.evaluate.rules.result import Baseline, Gate, ItemScore, Result
+from goldspan.features.evaluate.rules.result import Gate, ItemScore, Result, SinceBaseline
 from goldspan.features.evaluate.settings import GateSettings
 
 
@@ -24,7 +24,7 @@ def against_baseline(name: str, earlier: Result, result: Result, settings: GateS
     gates = change_gates(earlier, result, pairs, found | usage, settings)
     passed = {item.id: item.metrics.get("pass") for item in earlier.items}
     moves = {item.id: (passed.get(item.id), item.metrics.get("pass")) for item in result.items}
-    baseline = Baseline(
+    baseline = SinceBaseline(
         name=name,
         newly_failed=tuple(item_id for item_id, move in moves.items() if move == (1, 0)),
         newly_passed=tuple(item_id for item_id, move in moves.items() if move == (0, 1)),

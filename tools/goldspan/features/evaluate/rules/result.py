@@ -221,7 +221,7 @@ def standing_of(gates: Sequence[Gate]) -> Standing:
     return "met" if any(gate.sets_bar for gate in gates) else "no_bar"
 
 
-class Baseline(Record):
+class SinceBaseline(Record):
     """The earlier result that this one was held to, and the items whose outcome changed."""
 
     name: str
@@ -267,7 +267,7 @@ class Result(Record):
     chunking_of_run: bool = False
     """Whether `versions.chunking` is the one that the run was made with, and not that of the scoring."""
     holdout: Holdout | None = None
-    baseline: Baseline | None = None
+    baseline: SinceBaseline | None = None
     metrics: dict[MetricName, Estimate]
     usage: dict[UsageName, Spread] = Field(default_factory=dict)
     judged: dict[str, Measured] = Field(default_factory=dict)

@@ -13,7 +13,7 @@ from goldspan.core.documents.readers.web.roles import Attributes
 _CONTENT = frozenset({"main", "article", "section", "blockquote", "figure", "table"})
 
 
-class Surroundings(NamedTuple):
+class Ancestry(NamedTuple):
     """What the elements around a node make of its text."""
 
     style: Piece = Piece("")
@@ -26,7 +26,7 @@ class Surroundings(NamedTuple):
     in_furniture: bool = False
 
 
-def linked(setting: Surroundings, target: str) -> Surroundings:
+def linked(setting: Ancestry, target: str) -> Ancestry:
     """Makes the text a link to `target`, if there is one."""
     return setting._replace(style=setting.style._replace(link=target)) if target else setting
 
@@ -40,7 +40,7 @@ def is_hidden(node: LexborNode, given: Attributes, styles: dict[str, str]) -> bo
     return closed or styles.get("display") == "none" or styles.get("visibility") == "hidden"
 
 
-def styled(tag: str, given: Attributes, styles: dict[str, str], outer: Surroundings) -> Surroundings:
+def styled(tag: str, given: Attributes, styles: dict[str, str], outer: Ancestry) -> Ancestry:
     """Adds what an element makes of the text inside it."""
     weight = styles.get("font-weight", "bold" if tag in tags.BOLD else "")
     style = outer.style._replace(

@@ -18,7 +18,7 @@ from goldspan.core.documents.readers.web.roles import (
     footnote_mark,
     is_furniture,
 )
-from goldspan.core.documents.readers.web.surroundings import Surroundings, is_hidden, linked, styled
+from goldspan.core.documents.readers.web.surroundings import Ancestry, is_hidden, linked, styled
 from goldspan.core.model import limits
 
 _UNSEEN = frozenset(
@@ -65,7 +65,7 @@ _MUCH_HIDDEN = 500
 
 
 # An element's reader yields the nodes to read before it goes on, so that deep pages need no recursion.
-_Steps = Iterator[tuple[LexborNode, Surroundings]]
+_Steps = Iterator[tuple[LexborNode, Ancestry]]
 
 
 class PageWalk:
@@ -78,7 +78,7 @@ class PageWalk:
         self._styles = PageStyles(page)
         self._parts: list[Part] = []
         self._pieces: list[Piece] = []
-        self._setting = Surroundings()
+        self._setting = Ancestry()
         self._marker: str | None = None
         """The marker of a list item whose first words have not come yet."""
         self._numbers: dict[int, str] = {}
@@ -87,7 +87,7 @@ class PageWalk:
         """The targets of links that the walk has not reached."""
         self._cited: dict[str, str] = {}
         self._footnotes: dict[int, str] = {}
-        self._readers: dict[str, Callable[[LexborNode, Attributes, Surroundings], _Steps]] = {
+        self._readers: dict[str, Callable[[LexborNode, Attributes, Ancestry], _Steps]] = {
             **dict.fromkeys(("ol", "ul", "menu"), self._list),
             **dict.fromkeys(("img", "input", "select", "br"), self._sign),
             **dict.fromkeys(_FORMULAS, self._formula),
@@ -99,9 +99,7 @@ class PageWalk:
 
     def read(self) -> list[Part]:
         """Returns the page's content."""
-        stack = (
-            [self._children(self._page.body or self._page.root, Surroundings())] if self._page.root else []
-        )
+        stack = [self._children(self._page.body or self._page.root, Ancestry())] if self._page.root else []
         while stack:
             if (step := next(stack[-1], None)) is None:
                 stack.pop()
@@ -118,10 +116,10 @@ class PageWalk:
             self.warnings.append("it has too many style rules to tell all hidden and struck text")
         return self._parts
 
-    def _children(self, node: LexborNode | None, setting: Surroundings) -> _Steps:
+    def _children(self, node: LexborNode | None, setting: Ancestry) -> _Steps:
         return ((child, setting) for child in (node.iter(include_text=True) if node else ()))
 
-    def _element(self, node: LexborNode, setting: Surroundings) -> _Steps:
+    def _element(self, node: LexborNode, setting: Ancestry) -> _Steps:
         tag, given = node.tag or "", attributes_of(node)
         styles = self._styles.of(node, given)
         for name in _names(node):
@@ -153,12 +151,12 @@ class PageWalk:
         repeats = node.tag == "figcaption" and given.get("aria-hidden") == "true"
         return repeats or node.tag in _UNSEEN or node.tag in _EMBEDDED
 
-    def _is_furniture(self, node: LexborNode, given: Attributes, setting: Surroundings) -> bool:
+    def _is_furniture(self, node: LexborNode, given: Attributes, setting: Ancestry) -> bool:
         return is_furniture(node, given, setting.in_content) and not any(
             inner.mem_id in self._footnotes for inner in node.traverse()
         )
 
-    def _text(self, words: str, setting: Surroundings) -> None:
+    def _text(self, words: str, setting: Ancestry) -> None:
         if setting.kind != "code":
             words = _SPACE.sub(" ", words)
             if not self._pieces or self._pieces[-1].words.endswith((" ", "\n")):
@@ -166,7 +164,7 @@ class PageWalk:
         if words:
             self._add(setting, words=layout.raised(words) if setting.raised else words)
 
-    def _add(self, setting: Surroundings, words: str = "", cites: str = "") -> None:
+    def _add(self, setting: Ancestry, words: str = "", cites: str = "") -> None:
         if not self._pieces:
             self._setting = setting
         self._pieces.append(setting.style._replace(words=words, cites=cites))
@@ -186,7 +184,7 @@ class PageWalk:
         self._parts.append(part)
         self._marker = None
 
-    def _apart(self, steps: _Steps) -> Generator[tuple[LexborNode, Surroundings], None, list[Part]]:
+    def _apart(self, steps: _Steps) -> Generator[tuple[LexborNode, Ancestry], None, list[Part]]:
         """Reads nodes into a list of their own."""
         self._end_paragraph()
         outer, marker, self._parts, self._marker = self._parts, self._marker, [], None
@@ -195,7 +193,7 @@ class PageWalk:
         inner, self._parts, self._marker = self._parts, outer, marker
         return inner
 
-    def _list(self, node: LexborNode, given: Attributes, setting: Surroundings) -> _Steps:
+    def _list(self, node: LexborNode, given: Attributes, setting: Ancestry) -> _Steps:
         items = [child for child in node.iter() if child.tag == "li"] if node.tag == "ol" else []
         named = [*self._styles.of(node, given).get("list-style", "").split(), given.get("type", "")]
         style = next((_LIST_STYLES[name] for name in named if name in _LIST_STYLES), "decimal")
@@ -207,13 +205,13 @@ class PageWalk:
             number += step
         yield from self._children(node, setting._replace(depth=setting.depth + 1))
 
-    def _item(self, node: LexborNode, given: Attributes, setting: Surroundings) -> _Steps:
+    def _item(self, node: LexborNode, given: Attributes, setting: Ancestry) -> _Steps:
         self._marker = self._numbers.get(node.mem_id, "")
         yield from self._children(node, setting._replace(depth=setting.depth or 1))
         self._end_paragraph()
         self._marker = None
 
-    def _table(self, node: LexborNode, given: Attributes, setting: Surroundings) -> _Steps:
+    def _table(self, node: LexborNode, given: Attributes, setting: Ancestry) -> _Steps:
         if given.get("role") in ("presentation", "none"):
             yield from self._children(node, setting)
             return
@@ -234,7 +232,7 @@ class PageWalk:
                     rows[-1].append(NestedCell(parts, down, across, cell.tag == "th" or group.tag == "thead"))
         self._parts.append(NestedTable(rows, setting.depth))
 
-    def _shown(self, parent: LexborNode, setting: Surroundings) -> _Steps:
+    def _shown(self, parent: LexborNode, setting: Ancestry) -> _Steps:
         nodes = (node for node in parent.iter() if node.tag in ("tr", "td", "th") and self._shows(node))
         return ((node, self._inside(node, setting)) for node in nodes)
 
@@ -244,11 +242,11 @@ class PageWalk:
         given = attributes_of(node)
         return not self._is_left_out(node, given, self._styles.of(node, given))
 
-    def _inside(self, node: LexborNode, setting: Surroundings) -> Surroundings:
+    def _inside(self, node: LexborNode, setting: Ancestry) -> Ancestry:
         given = attributes_of(node)
         return styled(node.tag or "", given, self._styles.of(node, given), setting)
 
-    def _link(self, node: LexborNode, given: Attributes, setting: Surroundings) -> _Steps:
+    def _link(self, node: LexborNode, given: Attributes, setting: Ancestry) -> _Steps:
         target = given.get("href", "")
         if target.startswith("#"):
             name = target[1:]
@@ -266,7 +264,7 @@ class PageWalk:
         own = target.startswith("#") and setting.kind in ("heading", "code")
         yield from self._children(node, setting if own else linked(setting, target))
 
-    def _sign(self, node: LexborNode, given: Attributes, setting: Surroundings) -> _Steps:
+    def _sign(self, node: LexborNode, given: Attributes, setting: Ancestry) -> _Steps:
         """Reads an element that shows something other than its children."""
         kind = given.get("type", "text").lower()
         if node.tag == "br":
@@ -284,12 +282,12 @@ class PageWalk:
             self._text(given.get("value", ""), setting)
         return iter(())
 
-    def _quotation(self, node: LexborNode, given: Attributes, setting: Surroundings) -> _Steps:
+    def _quotation(self, node: LexborNode, given: Attributes, setting: Ancestry) -> _Steps:
         self._add(setting, "“")
         yield from self._children(node, setting)
         self._add(setting, "”")
 
-    def _formula(self, node: LexborNode, given: Attributes, setting: Surroundings) -> _Steps:
+    def _formula(self, node: LexborNode, given: Attributes, setting: Ancestry) -> _Steps:
         before, between, after = _FORMULAS[node.tag or ""]
         for number, child in enumerate(node.iter()):
             self._add(setting, between if number else before)
