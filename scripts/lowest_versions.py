@@ -1,4 +1,4 @@
-"""Prints each dependency at its declared lower bound, as constraints for pip. `make test-lowest` uses them."""
+"""Prints each dependency at its declared lower bound, as constraints for pip."""
 
 import re
 import tomllib
