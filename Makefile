@@ -25,11 +25,14 @@ bench: .venv/installed-bench
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/pathological.py
 
-argilla: .venv/installed-dev
-	$(BIN)/python scripts/argilla_server.py start
+# The first release kept a clone's labels in .argilla/.
+ARGILLA := --backend argilla $(if $(GOLDSPAN_ARGILLA_HOME),,$(if $(wildcard .argilla/data),--home .argilla))
 
-argilla-stop: .venv/installed-dev
-	$(BIN)/python scripts/argilla_server.py stop
+argilla: .venv/installed
+	$(BIN)/goldspan review server start $(ARGILLA)
+
+argilla-stop: .venv/installed
+	$(BIN)/goldspan review server stop $(ARGILLA)
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

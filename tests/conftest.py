@@ -24,7 +24,7 @@ SLOW_PATHS = (
     "features/prelabel/test_real_models.py",
     "services/manifest/test_dask.py",
 )
-SLOW_FIXTURES = {"browser", "server"}
+SLOW_FIXTURES = {"browser", "server", "studio"}
 
 
 @pytest.hookimpl(tryfirst=True)  # Before `-m` selects.
@@ -45,7 +45,7 @@ def isolated_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
             if name.startswith(
-                ("GIT_AUTHOR", "GIT_COMMITTER", "GIT_DIR", "ARGILLA_API", "OPENAI_", "GITHUB_")
+                ("GIT_AUTHOR", "GIT_COMMITTER", "GIT_DIR", "ARGILLA_", "LABEL_STUDIO_", "OPENAI_", "GITHUB_")
             ):
                 patch.delenv(name)
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))

@@ -33,7 +33,7 @@ COMMANDS = {
     },
     "Label": {
         "prelabel": ("prelabel.cli", "Propose evidence for questions that have none."),
-        "review": ("review.cli", "Work through the queue, in the terminal or in Argilla."),
+        "review": ("review.cli", "Work through the queue, in the terminal, a server or a sheet."),
     },
     "Grow": {
         "logs": ("logs.cli", "Sample redacted questions from a query log."),

@@ -1,6 +1,5 @@
 """Test accounts at work in a real Argilla, by its API and by its web page."""
 
-import itertools
 import os
 import uuid
 from contextlib import contextmanager
@@ -8,10 +7,9 @@ from unittest import mock
 
 import httpx
 
-from goldspan.features.review.argilla.api import Api
-from scripts.argilla_server import free_ports
+from goldspan.features.review.local_server import free_ports
 from tests.features.review.backends.browser import chromium_page
-from tests.features.review.backends.site import Site
+from tests.features.review.backends.site import Site, failing_calls
 
 
 class ArgillaSite(Site):
@@ -20,7 +18,7 @@ class ArgillaSite(Site):
     def __init__(self, server, monkeypatch):
         self.server, self.workspace = server, f"test-{uuid.uuid4().hex[:8]}"
         self._http = httpx.Client(base_url=f"{server.url}/api/v1", trust_env=False, timeout=120)
-        self.keys = {"owner": server.logins["owner"]["api_key"]}
+        self.keys = {"owner": server.key}
         self.id = self.call("POST", "/workspaces", {"name": self.workspace})["id"]
         for user in self.call("GET", "/users")["items"]:
             self.keys[user["username"]] = user["api_key"]
@@ -62,15 +60,7 @@ class ArgillaSite(Site):
             self.call("POST", f"/records/{record.id}/responses", body, by)
 
     def failing(self, after_writes, error):
-        writes, call = itertools.count(1), Api.call
-
-        def counted(api, method, *arguments, **params):
-            reply = call(api, method, *arguments, **params)
-            if method != "GET" and next(writes) >= after_writes:
-                raise error
-            return reply
-
-        return mock.patch.object(Api, "call", counted)
+        return failing_calls(after_writes, error)
 
     def down(self):
         return mock.patch.dict(os.environ, ARGILLA_API_URL=f"http://127.0.0.1:{free_ports(1)[0]}")
@@ -82,7 +72,7 @@ class ArgillaSite(Site):
         with chromium_page(url) as page:
             page.goto(f"{url}/sign-in")
             page.locator("input[type=text]").fill(by)
-            page.locator("input[type=password]").fill(self.server.logins[by]["password"])
+            page.locator("input[type=password]").fill(self.server.logins[by].password)
             page.locator("button[type=submit]").click()
             page.wait_for_url(lambda now: "sign-in" not in now)
             page.goto(f"{url}/dataset/{record.dataset_id}/annotation-mode")

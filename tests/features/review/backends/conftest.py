@@ -1,6 +1,5 @@
 """Every test here that takes `site` runs in memory and, as a slow test, on each real server."""
 
-import os
 import shutil
 import tempfile
 from contextlib import closing
@@ -8,7 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from scripts import argilla_server
+from goldspan.features.review.backend import BackendError
+from goldspan.features.review.hosting import local_server
+from goldspan.features.review.local_server import free_ports
+from tests.features.review.backends.label_studio_site import LabelStudioSite
 from tests.features.review.backends.argilla_site import ArgillaSite
 from tests.features.review.backends.memory import MemorySite
 from tests.features.review.backends.site import unavailable
@@ -16,7 +18,7 @@ from tests.features.review.team import furnish
 
 # Each has a fixture `<name>_site`.
 SERVERS = [
-    pytest.param(name, marks=[pytest.mark.slow, pytest.mark.xdist_group(name)]) for name in ["argilla"]
+    pytest.param(name, marks=[pytest.mark.slow, pytest.mark.xdist_group(name)]) for name in ["argilla", "label_studio"]
 ]
 
 
@@ -47,20 +49,34 @@ def argilla_site(server, monkeypatch):
         yield made
 
 
+@pytest.fixture
+def label_studio_site(studio, monkeypatch):
+    with closing(LabelStudioSite(studio, monkeypatch)) as made:
+        yield made
+
+
 @pytest.fixture(scope="session")
 def server():
-    if os.name != "posix":
-        unavailable("the local Argilla server needs Linux or macOS")
-    programs, _ = argilla_server.default_folders()
+    yield from _running("argilla")
+
+
+@pytest.fixture(scope="session")
+def studio():
+    yield from _running("label-studio")
+
+
+def _running(platform):
+    """A server with the programs of `review server`, and data and a port of its own."""
+    usual = local_server(platform)
     try:
-        argilla_server.install(programs)
-    except argilla_server.ServerError as error:
-        unavailable(f"Argilla cannot be installed here: {error}")
+        usual.install()
+    except (BackendError, OSError) as error:
+        unavailable(f"{usual.api.title} cannot be installed here: {error}")
     # Not under pytest's folder, which is closed to the user that OpenSearch runs as.
-    data = Path(tempfile.mkdtemp(prefix="goldspan-argilla-"))
+    data = Path(tempfile.mkdtemp(prefix=f"goldspan-{platform}-"))
     data.chmod(0o755)
-    running = argilla_server.Server(programs, data, *argilla_server.free_ports(1))
-    running.logins = running.start()
+    running = type(usual)(usual.programs, data, *free_ports(1))
+    running.start()
     yield running
     running.stop()
     shutil.rmtree(data)

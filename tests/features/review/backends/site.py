@@ -1,12 +1,15 @@
 """What the tests need of a platform besides its back end: accounts at work, and a server that fails."""
 
+import itertools
 import os
 from abc import ABC, abstractmethod
 from contextlib import closing
+from unittest import mock
 
 import pytest
 
 from goldspan.features.review.platforms import PLATFORMS
+from goldspan.features.review.server_api import ServerApi
 from goldspan.features.review.settings import ReviewSettings
 
 ACCOUNTS = ("annotator1", "annotator2", "arbiter", "expert")
@@ -14,6 +17,19 @@ ACCOUNTS = ("annotator1", "annotator2", "arbiter", "expert")
 
 def unavailable(reason):
     (pytest.fail if os.environ.get("GOLDSPAN_REQUIRE_SERVICES") == "1" else pytest.skip)(reason)
+
+
+def failing_calls(after_writes, error):
+    """`Site.failing` for a real server."""
+    writes, call = itertools.count(1), ServerApi.call
+
+    def counted(api, method, *arguments, **params):
+        reply = call(api, method, *arguments, **params)
+        if method != "GET" and next(writes) >= after_writes:
+            raise error
+        return reply
+
+    return mock.patch.object(ServerApi, "call", counted)
 
 
 class Site(ABC):

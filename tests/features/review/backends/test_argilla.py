@@ -58,7 +58,7 @@ def test_a_wrong_key_or_a_stopped_server_is_one_line_and_labels_survive(team, si
     try:
         [line] = review(team, "pull", code=2).err.splitlines()
     finally:
-        assert server.start() == server.logins
+        server.start()
     assert server.url in line and team.snapshot() == before
     site.answer("annotator2", "hotel", "C1")
     assert review(team, "pull", "--format", "json").json["waiting"] == {"apply": 1}

@@ -1,9 +1,10 @@
 """What push and pull need of a labelling platform. `platforms.py` lists the back ends."""
 
 import datetime
+import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol, Self
 
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.progress import Progress
@@ -17,6 +18,19 @@ class BackendError(InputError):
 
     def __str__(self) -> str:
         return " ".join(f"error: {one.message}. {one.remedy} [{one.code}]" for one in self.findings)
+
+
+class Login(NamedTuple):
+    """An account on a labelling server."""
+
+    user: str
+    password: str = ""
+    """Empty where it is not known."""
+
+    @classmethod
+    def new(cls, user: str) -> Self:
+        """An account that is yet to be made, with a random password."""
+        return cls(user, secrets.token_hex(8))
 
 
 class MarkedText(NamedTuple):
@@ -42,6 +56,8 @@ class Response:
     values: Mapping[str, str | Sequence[str]]
     """By the names of the form's questions. A question that was left open may be absent."""
     marks: tuple[MarkedText, ...] = ()
+    problem: str = ""
+    """Why it cannot count whatever it says, by its name in `REFUSALS`."""
 
 
 @dataclass(frozen=True)

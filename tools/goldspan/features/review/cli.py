@@ -15,6 +15,7 @@ from goldspan.features.review import audit as audit_workflow
 from goldspan.features.review import decide as workflow
 from goldspan.features.review import leads, offers
 from goldspan.features.review import render as review_results
+from goldspan.features.review.cli_server import server, setup
 from goldspan.features.review.cli_walk import not_blank, passage_numbers, walk
 from goldspan.features.review.listing import Queue, load_queue
 from goldspan.features.review.render import decided_text
@@ -50,7 +51,11 @@ model_labelled_option = click.option(
 
 @click.group()
 def review() -> None:
-    """Work through what needs a person, in the terminal or in Argilla."""
+    """Work through what needs a person, in the terminal, on a labelling server or in a sheet."""
+
+
+review.add_command(server)
+review.add_command(setup)
 
 
 @review.command()
@@ -62,7 +67,8 @@ def review() -> None:
 def push(batch: str | None, prune: bool, model_labelled: bool, testset: str | None, form: str) -> None:
     """Send what waits for people to the labelling server that `review.backend` chooses.
 
-    For Argilla, set ARGILLA_API_URL and ARGILLA_API_KEY. For example: `goldspan review push --batch march`.
+    Set ARGILLA_API_URL and ARGILLA_API_KEY, or LABEL_STUDIO_URL and LABEL_STUDIO_API_KEY.
+    For example: `goldspan review push --batch march`.
     """
     from goldspan.features.review import push as workflow
 

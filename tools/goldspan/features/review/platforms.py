@@ -24,12 +24,16 @@ class Platform(NamedTuple):
         """The variables that are missing or blank."""
         return [name for name in self.variables if not os.environ.get(name, "").strip()]
 
-    def connect(self, settings: ReviewSettings) -> closing[Backend]:
-        """Opens the workspace on the server that the environment names."""
+    def require_variables(self) -> None:
+        """Raises unless the environment names a server."""
         if self.unset:
             cause = f"{self.title} needs {' and '.join(self.unset)} in the environment"
             remedy = "Set the server's address and your API key, or use `goldspan review start`."
             raise BackendError.of(f"no-{self.name}", cause, remedy)
+
+    def connect(self, settings: ReviewSettings) -> closing[Backend]:
+        """Opens the workspace on the server that the environment names."""
+        self.require_variables()
         return closing(self.backend(settings))
 
     def records(self, backend: Backend) -> list[ServerRecord]:
@@ -67,7 +71,14 @@ def _argilla(settings: ReviewSettings) -> Backend:
     return Workspace.open(settings.workspace)
 
 
+def _label_studio(settings: ReviewSettings) -> Backend:
+    from goldspan.features.review.label_studio.projects import LabelStudioProjects
+
+    return LabelStudioProjects(settings.workspace)
+
+
 PLATFORMS = {
     platform.name: platform
-    for platform in [Platform("argilla", "Argilla", ("ARGILLA_API_URL", "ARGILLA_API_KEY"), _argilla)]
+    for platform in [Platform("argilla", "Argilla", ("ARGILLA_API_URL", "ARGILLA_API_KEY"), _argilla),
+    Platform("label-studio", "Label Studio", ("LABEL_STUDIO_URL", "LABEL_STUDIO_API_KEY"), _label_studio),]
 }

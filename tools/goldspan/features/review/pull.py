@@ -158,7 +158,7 @@ def _new_rows(
             # A quote that was not found may be there now.
             elif not last or last.at != response.at or (last.problem and (ticket.seen, ticket.round) in live):
                 label, quotes, note, problem = read_form(response.values, ticket)
-                row = _row(record, response, last, problem, label=label, note=note)
+                row = _row(record, response, last, response.problem or problem, label=label, note=note)
                 yield ticket, row, [*quotes, *response.marks]
 
 

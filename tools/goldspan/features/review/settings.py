@@ -52,12 +52,13 @@ class Member(Record):
         tuple[str, ...], BeforeValidator(lambda value: (value,) if isinstance(value, str) else value)
     ] = Field((), description="The e-mail address, or addresses, under which they commit.")
     argilla: str | None = Field(None, description="Their Argilla user name.")
+    label_studio: str | None = Field(None, description="Their e-mail address in Label Studio.")
     expert: bool = Field(False, description="Once anybody is an expert, only experts audit.")
 
     @property
     def accounts(self) -> list[str]:
-        """The git addresses and the Argilla name, as they are compared."""
-        return [*map(account_of, self.git), *([self.argilla] if self.argilla else [])]
+        """The git addresses and the names on servers, as they are compared."""
+        return [account_of(one) for one in (*self.git, self.argilla, self.label_studio) if one]
 
 
 class AuditSettings(Record):
@@ -76,7 +77,7 @@ class ReviewSettings(Settings):
 
     section = "review"
 
-    backend: Literal["argilla"] = Field("argilla", description="The platform for `review push` and `pull`.")
+    backend: Literal["argilla", "label-studio"] = Field("argilla", description="The platform for `review push` and `pull`.")
     people: Staffing = Field(Staffing(), description="Such as `{label: {default: 1, high: 2}}`.")
     roster: dict[str, Member] = Field({}, description="Each person's name, with their accounts.")
     min_agreement: Share = Field(0.75, description="A batch with a lower Krippendorff's alpha is flagged.")
@@ -100,9 +101,14 @@ class ReviewSettings(Settings):
         return self
 
     def person(self, by: str) -> str:
-        """The roster's name for a git identity or Argilla user, or else the account itself."""
+        """The roster's name for a git identity or a server's user, or else the account itself."""
         account = account_of(by)
         return next((name for name, member in self.roster.items() if account in member.accounts), account)
+
+    @property
+    def server_accounts(self) -> dict[str, str | None]:
+        """Each person's user name on the chosen platform, if the roster gives one."""
+        return {name: getattr(member, self.backend.replace("-", "_")) for name, member in self.roster.items()}
 
     @property
     def experts(self) -> list[str]:

@@ -1,7 +1,5 @@
 """Argilla's REST API. Its Python client hides a response's status, and overwrites when it adds."""
 
-import os
-import re
 from collections.abc import Iterator
 from itertools import count
 from typing import Any
@@ -9,59 +7,44 @@ from typing import Any
 import httpx
 
 from goldspan.features.review.backend import BackendError
+from goldspan.features.review.server_api import ServerApi
 
-URL, KEY = "ARGILLA_API_URL", "ARGILLA_API_KEY"
 _PAGE = 1000
-_TIMEOUT = httpx.Timeout(120, connect=10)
+_SPACE_TOKEN = "ARGILLA_HF_TOKEN"
 
 
-class Api:
-    """A connection to the server that the environment names."""
+class ArgillaApi(ServerApi):
+    """A connection to Argilla, which may stand behind the login of a private Hugging Face Space."""
 
-    def __init__(self) -> None:
-        url, key = os.environ[URL].strip().rstrip("/"), os.environ[KEY].strip()
-        self.address = re.sub(r"//[^/]*@", "//", url)
-        if not (key.isascii() and key.isprintable()):
-            raise self.error("cannot be sent this key", f"Check {KEY}.")
-        try:
-            self._http = httpx.Client(
-                base_url=f"{url}/api/v1", headers={"X-Argilla-Api-Key": key}, timeout=_TIMEOUT
-            )
-        except httpx.InvalidURL:
-            raise self.error("is not a valid address", f"Check {URL}.") from None
+    platform, title, root = "argilla", "Argilla", "/api/v1"
+    url_variable, key_variable = "ARGILLA_API_URL", "ARGILLA_API_KEY"
+    if_forbidden = "Use the key of an owner, or of an admin of a workspace that exists (`review.workspace`)."
 
-    def close(self) -> None:
-        """Closes the connection."""
-        self._http.close()
+    def __init__(self, url: str | None = None, key: str | None = None) -> None:
+        super().__init__(url, key)
+        self.space_headers = {} if url else self._space_headers()
+        self.http.headers.update({"X-Argilla-Api-Key": self.key, **self.space_headers})
 
-    def call(self, method: str, path: str, body: object = None, **params: Any) -> Any:
-        """Sends one request and returns its JSON. Every failure is a `BackendError`."""
-        try:
-            reply = self._http.request(method, path, json=body, params=params)
-        except httpx.HTTPError as error:
-            cause = f"cannot be reached ({str(error) or type(error).__name__})"
-            raise self.error(cause, f"Start it, or check {URL}.") from None
-        if reply.status_code == httpx.codes.UNAUTHORIZED:
-            raise self.error("refused the key", f"Check {KEY}.")
-        if reply.status_code == httpx.codes.FORBIDDEN:
+    def _space_headers(self) -> dict[str, str]:
+        # Many people have HF_TOKEN set for other uses, so it goes to Hugging Face's own hosts alone.
+        url = self.http.base_url
+        is_space = url.scheme == "https" and url.host.endswith(".hf.space")
+        token = self.secret(_SPACE_TOKEN) or (is_space and self.secret("HF_TOKEN"))
+        return {"Authorization": f"Bearer {token}"} if token else {}
+
+    def refusal(self, reply: httpx.Response, request: str) -> BackendError:
+        """Argilla refuses in JSON. A private Space shows strangers a web page instead."""
+        if reply.is_client_error and reply.headers.get("content-type", "").startswith("text/html"):
             remedy = (
-                "Use the key of an owner, or of an admin of a workspace that exists (`review.workspace`)."
+                f"Check {self.url_variable}. For a private Hugging Face Space, set {_SPACE_TOKEN} "
+                "to a token that may read it."
             )
-            raise self.error(f"does not let this key {method} {path}", remedy)
-        if not reply.is_success:
-            cause = f"answered {method} {path} with {reply.status_code} {' '.join(reply.text.split())[:200]}"
-            raise self.error(cause.rstrip(), f"Check {URL} and the server's log, and run this again.")
-        try:
-            return reply.json() if reply.content else None
-        except ValueError:
-            raise self.error("does not answer as Argilla does", f"Check {URL}.") from None
+            return self.error(f"answered {request} with a web page ({reply.status_code})", remedy)
+        return super().refusal(reply, request)
 
     def items(self, path: str, **params: Any) -> list[Any]:
         """Fetches one list."""
-        listed = self.call("GET", path, **params)
-        if not isinstance(listed, dict) or not isinstance(listed.get("items"), list):
-            raise self.error("does not answer as Argilla does", f"Check {URL}.")
-        return list(listed["items"])
+        return self.listed(self.call("GET", path, **params), "items")
 
     def paged(self, path: str, **params: Any) -> Iterator[Any]:
         """Fetches a long list, page by page."""
@@ -70,7 +53,3 @@ class Api:
             yield from page
             if len(page) < _PAGE:
                 return
-
-    def error(self, cause: str, remedy: str) -> BackendError:
-        """Builds an error that names this server."""
-        return BackendError.of("argilla", f"Argilla at {self.address} {cause}", remedy)

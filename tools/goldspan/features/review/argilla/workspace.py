@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from goldspan.core.model.progress import Progress
 from goldspan.features.review.argilla import schema
-from goldspan.features.review.argilla.api import Api
+from goldspan.features.review.argilla.api import ArgillaApi
 from goldspan.features.review.backend import BackendError, NewRecord, Response, ServerRecord
 from goldspan.features.review.forms.form import NOTICE, Form
 from goldspan.features.review.forms.ticket import Ticket
@@ -24,7 +24,7 @@ _LONGEST_NAME = 190
 class Workspace:
     """The `Backend` for Argilla."""
 
-    def __init__(self, api: Api, name: str) -> None:
+    def __init__(self, api: ArgillaApi, name: str) -> None:
         self._api, self._name, self.address = api, name, api.address
         self._id = next((row["id"] for row in api.items("/me/workspaces") if row["name"] == name), None)
         if self._id is None and api.call("GET", "/me")["role"] != "owner":
@@ -34,7 +34,7 @@ class Workspace:
     @classmethod
     def open(cls, name: str) -> Self:
         """Connects to the server that the environment names."""
-        api = Api()
+        api = ArgillaApi()
         try:
             return cls(api, name)
         except BaseException:

@@ -22,6 +22,7 @@ REFUSALS: dict[str, dict[Language, str]] = {
     "quote-changed": {"en": "the text of its quote has changed", "zh": "所引的原文已有变更"},
     "taken-back": {"en": "it was taken back", "zh": "作答已撤回"},
     "one-by-one": {"en": "it asks for a look at each question", "zh": "要求逐题查看"},
+    "not-own": {"en": "it changes a colleague's response", "zh": "改动了他人的作答"},
     "own-arbitration": {"en": "nobody arbitrates their own label", "zh": "不能仲裁自己的标注"},
     "own-audit": {"en": "nobody audits their own label", "zh": "不能抽检自己的标注"},
     "no-expert": {"en": "only the roster's experts audit", "zh": "只有名单中的专家才能抽检"},

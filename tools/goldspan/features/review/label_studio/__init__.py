@@ -1,0 +1,1 @@
+"""The back end for Label Studio, in its open-source edition."""

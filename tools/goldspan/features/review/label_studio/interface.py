@@ -1,0 +1,83 @@
+"""A form as a labelling interface, and a record as the data of a task."""
+
+import json
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from goldspan.features.review.backend import NewRecord
+from goldspan.features.review.forms.form import NOTICE, Form, FormQuestion, passage_name
+from goldspan.features.review.forms.rich_text import plain
+from goldspan.features.review.forms.wording import WORDING
+
+TICKET, EXTERNAL_ID = "goldspan_ticket", "goldspan_id"
+BOX, TEXT = "box_", "text_"
+"""Before a name in a task's data: what a box starts with, and a passage as its document has it."""
+# Every task must have every section, so those that a record lacks are empty, and hidden.
+_STYLE = """
+.goldspan-sections .htx-richtext { white-space: pre-wrap; overflow-wrap: anywhere; }
+.goldspan-section:has(.goldspan-shown .htx-richtext:empty) { display: none; }
+"""
+
+
+def labelling_interface(form: Form, marker: str) -> str:
+    """Builds a project's XML: the sections, and beside them the questions. `marker` is the root's class."""
+    root = Element("View", className=marker, style="display:flex;flex-wrap:wrap;gap:0 2em")
+    SubElement(root, "Style").text = _STYLE
+    shown = SubElement(root, "View", className="goldspan-sections", style="flex:3 1 22em;min-width:0")
+    passages = _passage_names(form)
+    for name, title in form.sections:
+        section = SubElement(shown, "View", className="goldspan-section")
+        SubElement(section, "Header", value=title, size="5")
+        body = SubElement(section, "View", className="goldspan-shown")
+        SubElement(body, "HyperText", name=f"shown_{name}", value=f"${name}", inline="true")
+        if name in passages:
+            _add_marking(section, name, WORDING[form.language])
+    asked = SubElement(root, "View", style="flex:2 1 18em;min-width:0")
+    for question in form.questions:
+        _add_question(asked, question)
+    indent(root)
+    return tostring(root, encoding="unicode")
+
+
+def task_data(new: NewRecord, form: Form) -> dict[str, Any]:
+    """Gives a record its shape. The question comes first, as the first column of the list of tasks."""
+    shown = dict.fromkeys(["question", *(name for name, _ in form.sections)], "")
+    shown |= {name: section.html for name, section in new.sections.items()} | notice_data(new.notice)
+    boxes = {BOX + one.name: new.prefilled.get(one.name, "") for one in form.questions if one.kind == "text"}
+    texts = {TEXT + name: text for name, text in zip(_passage_names(form), new.passages, strict=True)}
+    ticket = json.dumps(new.ticket.stored(), ensure_ascii=False)
+    return shown | boxes | texts | {EXTERNAL_ID: new.external_id, TICKET: ticket}
+
+
+def notice_data(notice: str) -> dict[str, str]:
+    """The part of a task's data that shows a notice."""
+    return {NOTICE: plain(notice).html}
+
+
+def _passage_names(form: Form) -> list[str]:
+    possible = {passage_name(number).lower() for number in range(1, len(form.sections))}
+    return [name for name, _ in form.sections if name in possible]
+
+
+def _add_marking(section: Element, name: str, words: dict[str, str]) -> None:
+    """Words are marked in the document's own text, since offsets into laid-out HTML would fit no document."""
+    panel = SubElement(SubElement(section, "Collapse"), "Panel", value=words["ask.mark"])
+    inner = SubElement(panel, "View")
+    labels = SubElement(inner, "Labels", name=f"mark_{name}", toName=TEXT + name)
+    SubElement(labels, "Label", value=words["evidence"], background="#e0a800")
+    SubElement(inner, "Text", name=TEXT + name, value=f"${TEXT}{name}", saveTextResult="yes")
+
+
+def _add_question(parent: Element, question: FormQuestion) -> None:
+    SubElement(parent, "Header", value=question.title, size="5")
+    control = {"name": question.name, "toName": "shown_question"}
+    if question.kind == "text":
+        # A box's own value is submitted as it stands. A prediction would need a click before any edit.
+        box = {"value": f"${BOX}{question.name}", "rows": "2", "maxSubmissions": "1", "editable": "true"}
+        SubElement(parent, "TextArea", control | box, showSubmitButton="false")
+        return
+    kind = {"choice": "multiple" if question.kind == "many" else "single-radio", "showInline": "true"}
+    required = {"required": "true", "requiredMessage": question.title} if question.required else {}
+    choices = SubElement(parent, "Choices", control | kind | required)
+    for value, words in question.options:
+        SubElement(choices, "Choice", value=words, alias=value)
