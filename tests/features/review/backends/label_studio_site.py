@@ -61,7 +61,7 @@ class LabelStudioSite(Site):
 
     def asked(self, record):
         controls = (one for one in self._interface(record).iter() if one.tag in ("Choices", "TextArea"))
-        return {one.get("name"): [choice.get("value") for choice in one] for one in controls}
+        return {one.get("name").removeprefix("several_"): [choice.get("value") for choice in one] for one in controls}
 
     def respond(self, by, record, values, status="submitted"):
         boxes = {one.get("name") for one in self._interface(record).iter("TextArea")} if values else ()
@@ -103,7 +103,7 @@ class LabelStudioSite(Site):
 
 def _result(name, value, is_box):
     kind, key = ("textarea", "text") if is_box else ("choices", "choices")
-    listed = [value] if isinstance(value, str) else value
+    name, listed = (name, [value]) if isinstance(value, str) else (f"several_{name}", value)
     return {"from_name": name, "to_name": "shown_question", "type": kind, "value": {key: listed}}
 
 

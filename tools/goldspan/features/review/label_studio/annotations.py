@@ -7,10 +7,8 @@ from typing import Any, Literal
 from goldspan.core.model.record import digest_of
 from goldspan.features.review.backend import MarkedText, Response
 from goldspan.features.review.forms.form import passage_name
-from goldspan.features.review.label_studio.interface import TEXT
+from goldspan.features.review.label_studio.interface import SEVERAL, TEXT
 
-_SEVERAL = ("passages", "apart")
-"""The questions whose answer is a list. Label Studio gives a list for a single choice too."""
 _WEIGHT = {"discarded": 0, "draft": 1, "submitted": 2}
 
 
@@ -18,7 +16,7 @@ def responses_of(task: Any, drafts: Sequence[Any], emails: Mapping[int, str]) ->
     """One response for each account. Label Studio lets a person annotate twice; their last one stands."""
     found = [_response(task, draft, draft["user"], "draft") for draft in drafts]
     for row in task["annotations"]:
-        author, editor = _email(row["completed_by"], emails), _email(row.get("updated_by"), emails)
+        author, editor = _email(row["completed_by"], emails), _email(row["updated_by"], emails)
         if editor and editor != author:
             # Any account may change any annotation, which is then nobody's own judgment.
             found.append(_response(task, row, editor, "submitted", in_place_of=author))
@@ -49,7 +47,7 @@ def _values(results: Sequence[Any]) -> Iterator[tuple[str, str | Sequence[str]]]
         if one["type"] == "textarea":
             yield name, "\n\n".join(value["text"])
         elif one["type"] == "choices" and value["choices"]:
-            yield name, value["choices"] if name in _SEVERAL else value["choices"][0]
+            yield name.removeprefix(SEVERAL), value["choices"] if name.startswith(SEVERAL) else value["choices"][0]
 
 
 def _marks(data: Mapping[str, Any], results: Sequence[Any]) -> Iterator[MarkedText]:

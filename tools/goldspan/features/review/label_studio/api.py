@@ -54,7 +54,9 @@ class LabelStudioApi(ServerApi):
 
     def tasks(self, project_id: str) -> list[Any]:
         """Fetches a project's tasks with their annotations, oldest first."""
-        wanted = "id,created_at,data,is_labeled,annotations,draft_exists"
+        # The list of fields holds for the annotations too.
+        wanted = "id,created_at,data,is_labeled,draft_exists,annotations"
+        wanted += ",result,was_cancelled,completed_by,updated_by,updated_at"
         params = {"project": project_id, "fields": "all", "include": wanted, "resolve_uri": "false"}
         return sorted(self._paged("/tasks/", "tasks", "total", **params), key=_id)
 

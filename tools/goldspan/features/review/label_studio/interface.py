@@ -12,6 +12,8 @@ from goldspan.features.review.forms.wording import WORDING
 TICKET, EXTERNAL_ID = "goldspan_ticket", "goldspan_id"
 BOX, TEXT = "box_", "text_"
 """Before a name in a task's data: what a box starts with, and a passage as its document has it."""
+SEVERAL = "several_"
+"""Before the name of a question with many answers. Label Studio gives a list for a single choice too."""
 # Every task must have every section, so those that a record lacks are empty, and hidden.
 _STYLE = """
 .goldspan-sections .htx-richtext { white-space: pre-wrap; overflow-wrap: anywhere; }
@@ -70,7 +72,7 @@ def _add_marking(section: Element, name: str, words: dict[str, str]) -> None:
 
 def _add_question(parent: Element, question: FormQuestion) -> None:
     SubElement(parent, "Header", value=question.title, size="5")
-    control = {"name": question.name, "toName": "shown_question"}
+    control = {"name": SEVERAL * (question.kind == "many") + question.name, "toName": "shown_question"}
     if question.kind == "text":
         # A box's own value is submitted as it stands. A prediction would need a click before any edit.
         box = {"value": f"${BOX}{question.name}", "rows": "2", "maxSubmissions": "1", "editable": "true"}
