@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from openpyxl import load_workbook
 
 import goldspan
 from tests.features.review.backends.memory import MemorySite
@@ -96,6 +97,13 @@ def labelling_server(repo, code):
     return repr([(site.shown(record), site.boxes(record)) for record in site._server.records()])
 
 
+def sheet(repo, code):
+    revise(repo)
+    repo.goldspan("review", "export", "out.xlsx", code=code)
+    books = map(load_workbook, repo.root.glob("out.xlsx"))
+    return repr([list(page.values) for book in books for page in book])
+
+
 REFUSING = {
     "judge": llm("score a.jsonl --judge scripted"),
     "rank": llm("compare --rank a.jsonl b.jsonl"),
@@ -104,6 +112,7 @@ REFUSING = {
     "vary": llm("vary --kind paraphrase"),
     "recheck": recheck,
     "push": labelling_server,
+    "sheet": sheet,
     "report": written("report a.jsonl -o out.html"),
     "comparison": written("compare a.jsonl b.jsonl -o out.html"),
     "testset": written("report --testset -o out.html"),

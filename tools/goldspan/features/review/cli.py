@@ -25,7 +25,7 @@ from goldspan.features.review.rules.carry_over import Replacement
 from goldspan.features.review.shown import LastShown
 from goldspan.services.repository.project import Project
 from goldspan.services.terminal.console import EXIT_FINDINGS, as_json, say, with_progress
-from goldspan.services.terminal.options import emit, format_option, testset_and_format
+from goldspan.services.terminal.options import EXISTING_FILE, emit, force_option, format_option, testset_and_format
 
 ids_argument = click.argument("ids", nargs=-1, metavar="[ID]...")
 text_option = partial(click.option, type=not_blank, metavar="TEXT")
@@ -90,6 +90,46 @@ def pull(testset: str | None, form: str) -> None:
 
     result = with_progress(workflow.pull, Project.open(), testset)
     emit(result, form, review_results.pull_text)
+
+
+@review.command("export")
+@click.argument("sheet", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--for", "person", type=not_blank, metavar="PERSON", help="Only what this person may answer.")
+@batch_option
+@model_labelled_option
+@force_option
+@testsets_option
+@format_option()
+def export_sheet(
+    sheet: Path, person: str | None, batch: str | None, testset: str | None, form: str, **flags: bool
+) -> None:
+    """Write the queue as an Excel sheet, with old and new text and a list of decisions in each row.
+
+    For example: `goldspan review export queue.xlsx --for expert@example.org`.
+    """
+    from goldspan.features.review.sheet.writing import write_sheet
+
+    if sheet.suffix.lower() != ".xlsx":
+        raise click.BadParameter("end its name with .xlsx", param_hint="SHEET")
+    result = with_progress(partial(write_sheet, **flags), Project.open(), sheet, testset, batch, person)
+    emit(result, form, review_results.sheet_text)
+
+
+@review.command("import")
+@click.argument("sheet", type=EXISTING_FILE)
+@click.option(
+    "--by", required=True, type=not_blank, metavar="PERSON", help="Their e-mail address, or roster name."
+)
+@format_option()
+def import_sheet(sheet: Path, by: str, form: str) -> None:
+    """Store the decisions in a filled sheet as one person's. One is void if its text has changed since.
+
+    For example: `goldspan review import queue.xlsx --by expert@example.org`.
+    """
+    from goldspan.features.review.sheet.reading import read_sheet
+
+    result = with_progress(read_sheet, Project.open(), sheet, by.strip())
+    emit(result, form, partial(review_results.pull_text, asking="export"))
 
 
 @review.command()

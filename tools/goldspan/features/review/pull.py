@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from goldspan.core.anchoring.pinning import Unpinnable
@@ -22,7 +22,7 @@ from goldspan.features.review.rules.task import Task
 from goldspan.features.review.settings import ReviewSettings
 from goldspan.features.review.testset_review import TestsetReview, open_reviews
 from goldspan.services.repository.project import Project
-from goldspan.services.testset.edit import editing
+from goldspan.services.testset.edit import Edit, editing
 
 _UNPLACED = "its task is no longer asked, so its quotes were not looked for"
 
@@ -72,22 +72,29 @@ def pull(project: Project, testset: str | None = None, progress: Progress = no_p
     with platform.connect(settings) as backend:
         records = platform.records(backend)
     former = former_records(settings)
-    records += former.records
+    records = [one for one in (*records, *former.records) if testset in (None, one.ticket.testset)]
     with editing(project) as edit:
-        reviews = open_reviews(project, testset, progress)
-        pulled = [store_responses(review, records) for review in reviews]
-        for review in reviews:
-            review.save(edit)
+        result = store_records(open_reviews(project, testset, progress), records, edit, backend.address)
+    return replace(result, unreached=former.unreached)
+
+
+def store_records(
+    reviews: Sequence[TestsetReview], records: Sequence[ServerRecord], edit: Edit, source: str
+) -> PullResult:
+    """Stores the new responses of the records, which came from the server or sheet that `source` names."""
+    pulled = [store_responses(review, records) for review in reviews]
+    for review in reviews:
+        review.save(edit)
     cases, voided = [case for one in pulled for case in one.cases], [v for one in pulled for v in one.voided]
     here = {(review.name, item_id) for review in reviews for item_id in review.testset.entries}
     foreign = (
         r
         for record in records
         for r in record.parts
-        if testset in (None, r.ticket.testset) and (r.ticket.testset, r.ticket.item_id) not in here
+        if (r.ticket.testset, r.ticket.item_id) not in here
     )
     return PullResult(
-        backend.address,
+        source,
         sum(len(one.stored) for one in pulled),
         len(voided),
         sum(response.status == "submitted" for record in foreign for response in record.responses),
@@ -100,7 +107,7 @@ def pull(project: Project, testset: str | None = None, progress: Progress = no_p
         dict(Counter(case.layer or ("report" if case.audited else "apply") for case in cases)),
         sorted({person for case in cases for person in case.unlisted()}),
         voided,
-        former.unreached,
+        [],
     )
 
 

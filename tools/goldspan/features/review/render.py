@@ -18,6 +18,7 @@ from goldspan.features.review.rules.agreement import JudgePrecision
 
 if TYPE_CHECKING:
     from goldspan.features.review.pull import PullResult
+    from goldspan.features.review.sheet.writing import WrittenSheet
     from goldspan.features.review.recheck import RecheckResult
 
 _NEXT = {
@@ -81,15 +82,26 @@ def recheck_text(result: "RecheckResult") -> str:
     return "\n".join(lines) or "No change to the corpus waits for review."
 
 
-def pull_text(result: "PullResult") -> str:
-    """Says what a pull stored, and what to do next."""
+def sheet_text(result: "WrittenSheet") -> str:
+    """Says what a sheet holds, and how it comes back."""
+    lines = [f"Wrote {counted(result.rows, 'task')} to {result.path}."]
+    if result.rows:
+        lines.append("When it is filled in, run `goldspan review import SHEET --by PERSON`.")
+    if result.terminal_only:
+        kept = counted(len(result.terminal_only), "item")
+        lines.append(f"Left out as secret or too large, for `goldspan review start`: {kept}.")
+    return "\n".join(lines)
+
+
+def pull_text(result: "PullResult", asking: str = "push") -> str:
+    """Says what a pull or a sheet stored, and what to do next. `asking` is the command that asks people."""
     void = f" ({result.void:,} void, since their tasks changed or were closed)" if result.void else ""
     lines = [f"Stored {counted(result.stored, 'new response')} from {result.server}{void}."]
     refused = [*result.uncounted, *result.voided]
     lines += [f"  {one.id}: the response of {one.by} does not count: {one.reason}" for one in refused]
     lines += [f"{counted(count, 'item')} {_NEXT[state]}" for state, count in result.waiting.items()]
     if result.uncounted or result.void:
-        lines.append("`goldspan review push` asks again where an answer is still needed.")
+        lines.append(f"`goldspan review {asking}` asks again where an answer is still needed.")
     if result.void:
         lines.append("To change a settled item, use `goldspan review start ID`.")
     if result.elsewhere:
