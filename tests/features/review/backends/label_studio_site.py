@@ -90,7 +90,7 @@ class LabelStudioSite(Site):
             page.context.add_cookies([{"name": name, "value": value, "url": url} for name, value in cookies])
             page.goto(f"{url}/projects/{record.dataset_id}/data")
             page.get_by_role("button", name="Label All Tasks").click()
-            page.locator(".goldspan-shown .htx-richtext:visible").first.wait_for()
+            page.locator(".goldspan-shown [class*=htx-richtext]:visible").first.wait_for()
             yield LabelStudioPage(page)
 
     def task(self, record):
@@ -143,7 +143,7 @@ class LabelStudioPage:
         if not panel.locator(".lsf-label").is_visible():
             panel.locator(".ant-collapse-header").click()
         panel.locator(".lsf-label").click()
-        panel.locator(".htx-richtext").evaluate(_SELECT, words)
+        panel.locator("[class*=htx-richtext]").evaluate(_SELECT, words)
         panel.locator(".htx-highlight", has_text=words).wait_for()
 
     def submit(self):

@@ -1,6 +1,5 @@
 """What only Label Studio has: its tokens, marked words, and the freedoms of the open-source edition."""
 
-import os
 import uuid
 from unittest import mock
 
@@ -8,11 +7,12 @@ import psutil
 import pytest
 
 from goldspan.features.review.backend import Login
+from goldspan.features.review.forms.wording import WORDING
 from goldspan.features.review.label_studio import api
 from goldspan.features.review.label_studio.api import LabelStudioApi
 from tests.features.review.backends.label_studio_site import session_of
 from tests.features.review.backends.test_contract import add, new
-from tests.features.review.team import raise_cap, review
+from tests.features.review.team import quotes, raise_cap, review
 from tests.repository import item
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("label_studio")]
@@ -41,19 +41,26 @@ def test_marked_words_keep_their_place_after_emoji_and_rare_characters(team, sit
     passage = "🚀🚀 𠮷野家 pays 30 EUR.\r\n👩‍👩‍👧 𠮷野家 pays 30 EUR on day 1."
     (team.root / "corpus/meals.txt").write_bytes(f"😀 Meals\r\n\r\n{passage}\r\n".encode())
     team.configure(review={"people": {"edited": 1}})
-    team.put(item("meal", passage.replace("\r", ""), "meals.txt", ground_truth_answer="30 EUR."))
+    answers = {"meal": "30 EUR.", "snack": "It pays 30 EUR."}
+    for name, answer in answers.items():
+        team.put(item(name, passage.replace("\r", ""), "meals.txt", ground_truth_answer=answer))
     team.replace("corpus/meals.txt", "day 1", "day 2")
     review(team, "push")
-    with site.page("annotator1", *site.records()) as page:
-        for words in ("C1", "Answer", "Yes"):
-            page.choose(words)
-        page.mark("𠮷野家 pays 30")
-        if picture := os.environ.get("GOLDSPAN_SCREENSHOT"):
-            page.page.screenshot(path=picture, animations="disabled")
-        page.submit()
+    with site.page("annotator1", site.records()[0]) as page:
+        # The second task follows in the same page, and must keep nothing of the first.
+        for name, words in [("meal", "𠮷野家 pays 30"), ("snack", "👩‍👩‍👧 𠮷")]:
+            page.page.get_by_text(f"What about {name}?").first.wait_for()
+            assert (page.box(WORDING["en"]["ask.new_answer"]), page.box("Note")) == (answers[name], "")
+            assert "Earlier labels" not in page.text()
+            for choice in ("C1", "Answer", "Yes"):
+                page.choose(choice)
+            page.write("Note", name)
+            page.mark(words)
+            page.submit()
     review(team, "pull")
     review(team, "apply")
     [span] = team.items()["meal"]["evidence"]
+    assert quotes(team, "snack") == ["👩‍👩‍👧 𠮷"]
     assert span["quote"] == "𠮷野家 pays 30"
     assert span["start_char"] == team.read("corpus/meals.txt").replace("\r", "").rindex("𠮷")
 

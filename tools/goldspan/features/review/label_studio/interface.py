@@ -16,9 +16,10 @@ SEVERAL = "several_"
 """Before the name of a question with many answers. Label Studio gives a list for a single choice too."""
 # Every task must have every section, so those that a record lacks are empty, and hidden.
 _STYLE = """
-.goldspan-sections .htx-richtext { white-space: pre-wrap; overflow-wrap: anywhere; }
-.goldspan-section:has(.goldspan-shown .htx-richtext:empty) { display: none; }
+.goldspan-sections [class*=htx-richtext] { white-space: pre-wrap; overflow-wrap: anywhere; }
+.goldspan-section:has(.goldspan-shown [class*=htx-richtext]:empty) { display: none; }
 """
+_HEADING = "font-size:1em;font-weight:600;line-height:1.3;margin:1em 0 .3em"
 
 
 def labelling_interface(form: Form, marker: str) -> str:
@@ -29,7 +30,7 @@ def labelling_interface(form: Form, marker: str) -> str:
     passages = _passage_names(form)
     for name, title in form.sections:
         section = SubElement(shown, "View", className="goldspan-section")
-        SubElement(section, "Header", value=title, size="5")
+        SubElement(section, "Header", value=title, style=_HEADING)
         body = SubElement(section, "View", className="goldspan-shown")
         SubElement(body, "HyperText", name=f"shown_{name}", value=f"${name}", inline="true")
         if name in passages:
@@ -71,7 +72,7 @@ def _add_marking(section: Element, name: str, words: dict[str, str]) -> None:
 
 
 def _add_question(parent: Element, question: FormQuestion) -> None:
-    SubElement(parent, "Header", value=question.title, size="5")
+    SubElement(parent, "Header", value=question.title, style=_HEADING)
     control = {"name": SEVERAL * (question.kind == "many") + question.name, "toName": "shown_question"}
     if question.kind == "text":
         # A box's own value is submitted as it stands. A prediction would need a click before any edit.

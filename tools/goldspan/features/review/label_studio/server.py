@@ -46,6 +46,8 @@ class LabelStudioServer(LocalServer):
             "LABEL_STUDIO_PASSWORD": owner.password,
             "LABEL_STUDIO_USER_TOKEN": self.key,
             "LABEL_STUDIO_ENABLE_LEGACY_API_TOKEN": "true",
+            # An open task is kept from others, by default for a whole day.
+            "LABEL_STUDIO_TASK_LOCK_TTL": "1800",
             "LABEL_STUDIO_DISABLE_SIGNUP_WITHOUT_LINK": "true",
         }
         address = ["--internal-host", "127.0.0.1", "--port", str(self.port)]
