@@ -99,7 +99,10 @@ def test_abstaining_drops_the_passages_that_the_sheet_filled_in(sent):
 
 @pytest.mark.parametrize(
     ("cells", "reason"),
-    [({"New answer": "155 EUR."}, "required question"), ({"Decision": KEEP, "Cite": "C1-C3"}, "record lacks")],
+    [
+        ({"New answer": "155 EUR."}, "required question"),
+        ({"Decision": KEEP, "Cite": "C1-C3"}, "record lacks"),
+    ],
 )
 def test_work_that_cannot_count_is_named(sent, cells, reason):
     fill(sent, "hotel", cells)

@@ -10,15 +10,16 @@ import pytest
 from goldspan.features.review.backend import BackendError
 from goldspan.features.review.hosting import local_server
 from goldspan.features.review.local_server import free_ports
-from tests.features.review.backends.label_studio_site import LabelStudioSite
 from tests.features.review.backends.argilla_site import ArgillaSite
+from tests.features.review.backends.label_studio_site import LabelStudioSite
 from tests.features.review.backends.memory import MemorySite
 from tests.features.review.backends.site import unavailable
 from tests.features.review.team import furnish
 
 # Each has a fixture `<name>_site`.
 SERVERS = [
-    pytest.param(name, marks=[pytest.mark.slow, pytest.mark.xdist_group(name)]) for name in ["argilla", "label_studio"]
+    pytest.param(name, marks=[pytest.mark.slow, pytest.mark.xdist_group(name)])
+    for name in ["argilla", "label_studio"]
 ]
 
 

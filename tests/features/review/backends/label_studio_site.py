@@ -20,7 +20,9 @@ def session_of(url, login):
     with httpx.Client(base_url=url, trust_env=False, timeout=120) as visitor:
         visitor.get("/user/login/")
         fields = {"email": login.user, "password": login.password, "persist_session": "on"}
-        reply = visitor.post("/user/login/", data=fields | {"csrfmiddlewaretoken": visitor.cookies["csrftoken"]})
+        reply = visitor.post(
+            "/user/login/", data=fields | {"csrfmiddlewaretoken": visitor.cookies["csrftoken"]}
+        )
         assert reply.is_redirect, f"{login.user} cannot log in"
         return dict(visitor.cookies)
 
@@ -61,19 +63,26 @@ class LabelStudioSite(Site):
 
     def asked(self, record):
         controls = (one for one in self._interface(record).iter() if one.tag in ("Choices", "TextArea"))
-        return {one.get("name").removeprefix("several_"): [choice.get("value") for choice in one] for one in controls}
+        return {
+            one.get("name").removeprefix("several_"): [choice.get("value") for choice in one]
+            for one in controls
+        }
 
     def respond(self, by, record, values, status="submitted"):
         boxes = {one.get("name") for one in self._interface(record).iter("TextArea")} if values else ()
         result = [_result(name, value, name in boxes) for name, value in values.items() if value]
-        own = [one for one in self.task(record)["annotations"] if one["completed_by"]["email"] == self.user(by)]
+        own = [
+            one for one in self.task(record)["annotations"] if one["completed_by"]["email"] == self.user(by)
+        ]
         body = {"result": result, "was_cancelled": status == "discarded"}
         if own and status == "draft":
             self.call("POST", f"/annotations/{own[0]['id']}/convert-to-draft", by=by)
         elif own:
             self.call("PATCH", f"/annotations/{own[0]['id']}/", body, by)
         else:
-            self.call("POST", f"/tasks/{record.id}/{'drafts' if status == 'draft' else 'annotations/'}", body, by)
+            self.call(
+                "POST", f"/tasks/{record.id}/{'drafts' if status == 'draft' else 'annotations/'}", body, by
+            )
 
     def failing(self, after_writes, error):
         return failing_calls(after_writes, error)

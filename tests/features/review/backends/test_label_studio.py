@@ -119,7 +119,11 @@ def test_long_names_fit_and_a_renamed_project_is_still_ours(team, site):
 
 def test_setup_makes_accounts_that_can_log_in(team, site):
     address = f"{uuid.uuid4().hex[:8]}@example.org"
-    roster = {"new": {"label_studio": address}, "old": {"label_studio": site.user("expert").upper()}, "far": {}}
+    roster = {
+        "new": {"label_studio": address},
+        "old": {"label_studio": site.user("expert").upper()},
+        "far": {},
+    }
     team.configure(review={"roster": roster})
     made, known, _, lacking = review(team, "setup").out.splitlines()
     assert session_of(site.server.url, Login(address, made.split()[-1]))

@@ -22,7 +22,10 @@ REPLIES = {
 class Space(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.heard.append(self.headers["Authorization"])
-        let_in = (self.headers["Authorization"], self.headers["X-Argilla-Api-Key"]) == (f"Bearer {TOKEN}", "key")
+        let_in = (self.headers["Authorization"], self.headers["X-Argilla-Api-Key"]) == (
+            f"Bearer {TOKEN}",
+            "key",
+        )
         self.send_response(200 if let_in else 404)
         self.send_header("Content-Type", "application/json" if let_in else "text/html; charset=utf-8")
         self.end_headers()

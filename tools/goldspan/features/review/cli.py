@@ -25,7 +25,13 @@ from goldspan.features.review.rules.carry_over import Replacement
 from goldspan.features.review.shown import LastShown
 from goldspan.services.repository.project import Project
 from goldspan.services.terminal.console import EXIT_FINDINGS, as_json, say, with_progress
-from goldspan.services.terminal.options import EXISTING_FILE, emit, force_option, format_option, testset_and_format
+from goldspan.services.terminal.options import (
+    EXISTING_FILE,
+    emit,
+    force_option,
+    format_option,
+    testset_and_format,
+)
 
 ids_argument = click.argument("ids", nargs=-1, metavar="[ID]...")
 text_option = partial(click.option, type=not_blank, metavar="TEXT")

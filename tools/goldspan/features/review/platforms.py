@@ -79,6 +79,8 @@ def _label_studio(settings: ReviewSettings) -> Backend:
 
 PLATFORMS = {
     platform.name: platform
-    for platform in [Platform("argilla", "Argilla", ("ARGILLA_API_URL", "ARGILLA_API_KEY"), _argilla),
-    Platform("label-studio", "Label Studio", ("LABEL_STUDIO_URL", "LABEL_STUDIO_API_KEY"), _label_studio),]
+    for platform in [
+        Platform("argilla", "Argilla", ("ARGILLA_API_URL", "ARGILLA_API_KEY"), _argilla),
+        Platform("label-studio", "Label Studio", ("LABEL_STUDIO_URL", "LABEL_STUDIO_API_KEY"), _label_studio),
+    ]
 }

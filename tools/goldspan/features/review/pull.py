@@ -88,10 +88,7 @@ def store_records(
     cases, voided = [case for one in pulled for case in one.cases], [v for one in pulled for v in one.voided]
     here = {(review.name, item_id) for review in reviews for item_id in review.testset.entries}
     foreign = (
-        r
-        for record in records
-        for r in record.parts
-        if (r.ticket.testset, r.ticket.item_id) not in here
+        r for record in records for r in record.parts if (r.ticket.testset, r.ticket.item_id) not in here
     )
     return PullResult(
         source,

@@ -18,8 +18,8 @@ from goldspan.features.review.rules.agreement import JudgePrecision
 
 if TYPE_CHECKING:
     from goldspan.features.review.pull import PullResult
-    from goldspan.features.review.sheet.writing import WrittenSheet
     from goldspan.features.review.recheck import RecheckResult
+    from goldspan.features.review.sheet.writing import WrittenSheet
 
 _NEXT = {
     "label": "in need of more labels",

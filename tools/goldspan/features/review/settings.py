@@ -77,7 +77,9 @@ class ReviewSettings(Settings):
 
     section = "review"
 
-    backend: Literal["argilla", "label-studio"] = Field("argilla", description="The platform for `review push` and `pull`.")
+    backend: Literal["argilla", "label-studio"] = Field(
+        "argilla", description="The platform for `review push` and `pull`."
+    )
     people: Staffing = Field(Staffing(), description="Such as `{label: {default: 1, high: 2}}`.")
     roster: dict[str, Member] = Field({}, description="Each person's name, with their accounts.")
     min_agreement: Share = Field(0.75, description="A batch with a lower Krippendorff's alpha is flagged.")

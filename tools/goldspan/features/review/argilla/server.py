@@ -80,7 +80,9 @@ class ArgillaServer(LocalServer):
         (own / "tmp").mkdir(exist_ok=True)
         # The stock options log garbage collection beside the program, which may be read-only.
         options = (config / "jvm.options").read_text("utf-8").splitlines(keepends=True)
-        (config / "jvm.options").write_text("".join(line for line in options if "gc.log" not in line), "utf-8")
+        (config / "jvm.options").write_text(
+            "".join(line for line in options if "gc.log" not in line), "utf-8"
+        )
         settings = {
             "discovery.type": "single-node",
             "network.host": "127.0.0.1",

@@ -47,7 +47,10 @@ def _values(results: Sequence[Any]) -> Iterator[tuple[str, str | Sequence[str]]]
         if one["type"] == "textarea":
             yield name, "\n\n".join(value["text"])
         elif one["type"] == "choices" and value["choices"]:
-            yield name.removeprefix(SEVERAL), value["choices"] if name.startswith(SEVERAL) else value["choices"][0]
+            yield (
+                name.removeprefix(SEVERAL),
+                value["choices"] if name.startswith(SEVERAL) else value["choices"][0],
+            )
 
 
 def _marks(data: Mapping[str, Any], results: Sequence[Any]) -> Iterator[MarkedText]:

@@ -99,7 +99,13 @@ class LabelStudioProjects:
             drafts = self._api.call("GET", f"/tasks/{task_id}/drafts") if task["draft_exists"] else []
             responses, notice = responses_of(task, drafts, self._emails), html.unescape(data[NOTICE])
             yield ServerRecord(
-                task_id, data[interface.EXTERNAL_ID], project_id, ticket, task["is_labeled"], responses, notice
+                task_id,
+                data[interface.EXTERNAL_ID],
+                project_id,
+                ticket,
+                task["is_labeled"],
+                responses,
+                notice,
             )
 
     def _project(self, name: str, form: Form, people: int) -> Any:

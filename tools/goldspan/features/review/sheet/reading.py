@@ -41,7 +41,9 @@ def read_sheet(project: Project, path: Path, by: str, progress: Progress = no_pr
     rows = [(row, _ticket(row)) for row in read_rows(path, _COLUMNS)]
     answered: dict[object, tuple[Ticket, Values]] = {}
     for row, ticket in rows:
-        if (values := _values(row, ticket)) and answered.setdefault(ticket.asks, (ticket, values))[1] != values:
+        if (values := _values(row, ticket)) and answered.setdefault(ticket.asks, (ticket, values))[
+            1
+        ] != values:
             raise row.error(f"an earlier row decides {ticket.item_id} differently", "Delete one of the two.")
     with editing(project) as edit:
         reviews = open_reviews(project, None, progress)
@@ -60,14 +62,18 @@ def _ticket(row: Row) -> Ticket:
         raise row.error("the hidden `ticket` cell is empty or changed", remedy) from None
     if ticket.item_id != row.text("id"):
         remedy = "Put the id back. If only some columns were sorted, undo that."
-        raise row.error(f"the id is `{row.text('id')}`, but the row was written for `{ticket.item_id}`", remedy)
+        raise row.error(
+            f"the id is `{row.text('id')}`, but the row was written for `{ticket.item_id}`", remedy
+        )
     return ticket
 
 
 def _values(row: Row, ticket: Ticket) -> Values:
     """The row as a filled form. It is empty where the person left the row alone."""
     boxes = {name: row.text(name) for name in BOXES}
-    changed = {name for name, text in boxes.items() if text and box_digest(text) != ticket.prefilled.get(name)}
+    changed = {
+        name for name, text in boxes.items() if text and box_digest(text) != ticket.prefilled.get(name)
+    }
     same_as = " ".join(_passages(boxes["alternative_to"]))
     values = {**boxes, "passages": _passages(boxes["passages"]), "alternative_to": same_as}
     if not (words := row.text("decision")):
@@ -80,7 +86,9 @@ def _values(row: Row, ticket: Ticket) -> Values:
         cause = "it keeps the current answer, but a new one was written"
         raise row.error(cause, "Empty the new answer, or choose to use it.")
     if same_as and same_as not in {NO_PASSAGE, *map(passage_name, range(1, ticket.passages + 1))}:
-        raise row.error(f"`{same_as[:60]}` is not one of the row's passages", "Name one, such as C1, or none.")
+        raise row.error(
+            f"`{same_as[:60]}` is not one of the row's passages", "Name one, such as C1, or none."
+        )
     if decision == "abstain" and "passages" not in changed:
         values["passages"] = []
     behavior = {"keep": ticket.behavior or "answer", "replace": "answer"}.get(decision, decision)
@@ -91,7 +99,10 @@ def _passages(cell: str) -> list[str]:
     """Reads `C1, c2`, `1；2` and the like. Anything else stays, and is refused as no passage."""
     names = re.findall(r"[^\s,;、。.]+", unicodedata.normalize("NFKC", cell).casefold())
     numbers = ((name, re.fullmatch(r"c?(\d{1,9})", name)) for name in names)
-    return [passage_name(int(found[1])) if found else NO_PASSAGE if name == "-" else name for name, found in numbers]
+    return [
+        passage_name(int(found[1])) if found else NO_PASSAGE if name == "-" else name
+        for name, found in numbers
+    ]
 
 
 def _record(ticket: Ticket, values: Values, by: str, reviews: Sequence[TestsetReview]) -> ServerRecord:
@@ -103,4 +114,6 @@ def _record(ticket: Ticket, values: Values, by: str, reviews: Sequence[TestsetRe
     own = [row for row in rows if (row.event, row.seen, row.platform) == (ticket.layer, ticket.seen, "sheet")]
     last = next((row for row in reversed(own) if person(row.by or "") == person(by)), None)
     at = last.at if last and last.at and last.response == key else datetime.datetime.now(datetime.UTC)
-    return ServerRecord("", "", "", ticket, False, (Response(key, by, "submitted", at, values),), platform="sheet")
+    return ServerRecord(
+        "", "", "", ticket, False, (Response(key, by, "submitted", at, values),), platform="sheet"
+    )

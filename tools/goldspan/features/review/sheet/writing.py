@@ -57,12 +57,16 @@ def write_sheet(
     ]
     waiting = as_waiting(list(reviews.values()), cases)
     allowed = sendable(waiting, gate)
-    language: Language = next(iter(Counter(language_of(one.case) for one in allowed).most_common()), ["en"])[0]
+    language: Language = next(iter(Counter(language_of(one.case) for one in allowed).most_common()), ["en"])[
+        0
+    ]
     rows = {one.key: _row(one, reviews[one.key[0]], language, batch) for one in allowed}
     rows = {key: row for key, row in rows.items() if max(map(cell_length, row.values())) <= LONGEST_CELL}
     _save(path, list(rows.values()), language)
     remember_sheet(project, path)
-    return WrittenSheet(str(path), len(rows), sorted(one.case.item_id for one in waiting if one.key not in rows))
+    return WrittenSheet(
+        str(path), len(rows), sorted(one.case.item_id for one in waiting if one.key not in rows)
+    )
 
 
 def _row(waiting: Waiting, review: TestsetReview, language: Language, batch: str | None) -> dict[str, str]:
@@ -71,7 +75,11 @@ def _row(waiting: Waiting, review: TestsetReview, language: Language, batch: str
     form, record = task_record(replace(waiting, case=case), review.project.corpus, review.batch_name(batch))
     shown, words = {name: section.text for name, section in record.sections.items()}, WORDING[language]
     names = [passage_name(number) for number in range(1, record.ticket.passages + 1)]
-    boxes = {question.name: record.prefilled.get(question.name, "") for question in form.questions if question.name in WIDTHS}
+    boxes = {
+        question.name: record.prefilled.get(question.name, "")
+        for question in form.questions
+        if question.name in WIDTHS
+    }
     if boxes["new_answer"] == case.shown.item.ground_truth_answer:
         boxes["new_answer"] = ""
     # An item's own evidence is no hint. A judge's choice would be one, and new text needs a choice.
