@@ -107,7 +107,7 @@ def pull(testset: str | None, form: str) -> None:
 @testsets_option
 @format_option()
 def export_sheet(
-    sheet: Path, person: str | None, batch: str | None, testset: str | None, form: str, **flags: bool
+    sheet: Path, person: str | None, batch: str | None, testset: str | None, form: str, **flags: Any
 ) -> None:
     """Write the queue as an Excel sheet, with old and new text and a list of decisions in each row.
 
@@ -117,7 +117,7 @@ def export_sheet(
 
     if sheet.suffix.lower() != ".xlsx":
         raise click.BadParameter("end its name with .xlsx", param_hint="SHEET")
-    result = with_progress(partial(write_sheet, **flags), Project.open(), sheet, testset, batch, person)
+    result = with_progress(write_sheet, Project.open(), sheet, testset, batch, person, **flags)
     emit(result, form, review_results.sheet_text)
 
 

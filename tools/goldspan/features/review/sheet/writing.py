@@ -1,10 +1,10 @@
 """`review export`: the queue goes out as an Excel sheet."""
 
 import json
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import mode
 
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.features.review.forms.form import passage_name
@@ -57,9 +57,7 @@ def write_sheet(
     ]
     waiting = as_waiting(list(reviews.values()), cases)
     allowed = sendable(waiting, gate)
-    language: Language = next(iter(Counter(language_of(one.case) for one in allowed).most_common()), ["en"])[
-        0
-    ]
+    language: Language = mode([language_of(one.case) for one in allowed]) if allowed else "en"
     rows = {one.key: _row(one, reviews[one.key[0]], language, batch) for one in allowed}
     rows = {key: row for key, row in rows.items() if max(map(cell_length, row.values())) <= LONGEST_CELL}
     _save(path, list(rows.values()), language)
