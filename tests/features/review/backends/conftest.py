@@ -75,7 +75,6 @@ def _running(platform):
         unavailable(f"{usual.api.title} cannot be installed here: {error}")
     # Not under pytest's folder, which is closed to the user that OpenSearch runs as.
     data = Path(tempfile.mkdtemp(prefix=f"goldspan-{platform}-"))
-    data.chmod(0o755)
     running = type(usual)(usual.programs, data, *free_ports(1))
     running.start()
     yield running

@@ -1,5 +1,6 @@
 """`review server` and `review setup`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -8,7 +9,7 @@ from goldspan.features.review.backend import Login
 from goldspan.features.review.platforms import PLATFORMS
 from goldspan.features.review.settings import ReviewSettings
 from goldspan.services.repository.project import Project
-from goldspan.services.terminal.console import say, with_progress
+from goldspan.services.terminal.console import say
 
 backend_option = click.option(
     "--backend", type=click.Choice(list(PLATFORMS)), help="The platform. By default, `review.backend`."
@@ -41,7 +42,7 @@ def start(backend: str | None, home: Path | None, port: int | None) -> None:
 
     settings = hosting.settings_here()
     local = hosting.local_server(backend or settings.backend, home, port)
-    with_progress(local.start, settings.workspace)
+    local.start(settings.workspace, partial(say, err=True))
     say(f"{local.api.title} is at {local.url}. Log in as:\n")
     say("\n".join(map(_login_line, local.logins.values())))
     say(f"\nFor goldspan:\n\n  export {local.api.url_variable}={local.url}")

@@ -8,7 +8,7 @@ import socket
 import subprocess
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, ClassVar
@@ -18,7 +18,6 @@ import platformdirs
 import psutil
 from filelock import FileLock
 
-from goldspan.core.model.progress import Progress, no_progress
 from goldspan.features.review.backend import BackendError, Login
 from goldspan.features.review.server_api import ServerApi
 from goldspan.services.repository.files import write_atomically
@@ -26,6 +25,8 @@ from goldspan.services.repository.files import write_atomically
 ACCOUNTS = ("owner", "annotator1", "annotator2", "arbiter", "expert")
 _START_SECONDS = 900
 _STOP_SECONDS = 60
+Tell = Callable[[str], None]
+"""Hears of each long step as it begins."""
 
 
 def free_ports(count: int) -> list[int]:
@@ -65,7 +66,7 @@ class LocalServer(ABC):
         """The owner's API key."""
         return self._secrets()["owner"]["api_key"]
 
-    def install(self, progress: Progress = no_progress) -> None:
+    def install(self, tell: Tell = lambda step: None) -> None:
         """Installs the programs, unless they are there."""
         if os.name != "posix":
             raise self._error("needs Linux or macOS", "On Windows, use WSL or a server of your team's.")
@@ -78,21 +79,21 @@ class LocalServer(ABC):
             log = self.programs.parent / "install.log"
             if self.programs.exists() and not log.exists():
                 raise self._error(f"would replace {self.programs}", "Choose another folder with --home.")
-            progress(f"Installing {self.api.title} in {self.programs}, which takes some minutes", 0, 1)
+            tell(f"Installing {self.api.title} in {self.programs}. This takes some minutes, once.")
             log.write_bytes(b"")
             shutil.rmtree(self.programs, ignore_errors=True)
             self._install(log)
             stamp.write_text(wanted, "utf-8")
 
-    def start(self, workspace: str = "goldspan", progress: Progress = no_progress) -> None:
+    def start(self, workspace: str = "goldspan", tell: Tell = lambda step: None) -> None:
         """Starts the server with the `ACCOUNTS` in this workspace. One that runs already is restarted."""
         self.stop()
         try:
             socket.create_server(("127.0.0.1", self.port)).close()
         except OSError:
             raise self._error(f"cannot have port {self.port}", "Choose another with --port.") from None
-        self.install(progress)
-        progress(f"Starting {self.api.title}", 0, 1)
+        self.install(tell)
+        tell(f"Starting {self.api.title}.")
         self._private.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
             self._start(workspace)

@@ -98,6 +98,7 @@ class ArgillaServer(LocalServer):
         user: dict[str, Any] = {}
         if os.geteuid() == 0:
             user = {"user": _NOBODY, "group": _NOBODY, "extra_groups": []}
+            self.data.chmod(0o755)
             for path in (own, *own.rglob("*")):
                 os.chown(path, _NOBODY, _NOBODY, follow_symlinks=False)
         env = {
