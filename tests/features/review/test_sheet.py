@@ -152,3 +152,4 @@ def test_a_chinese_sheet_keeps_text_as_text_and_may_come_back_as_csv(team):
 def test_a_task_too_large_for_a_cell_is_left_out_and_named(team):
     team.put(item("long", status="draft", question="Why " + "🚀" * 17_000), split="inbox")
     assert export(team) == {"path": "queue.xlsx", "rows": 0, "terminal_only": ["long"]}
+    assert read(team)["stored"] == 0

@@ -104,7 +104,7 @@ def _save(path: Path, rows: Sequence[dict[str, str]], language: Language) -> Non
     look = SheetLook(
         choices={headings["decision"]: list(DECISIONS[language].values())},
         widths={heading: WIDTHS[name] for name, heading in headings.items()},
-        guide=GUIDES[language],
+        guide=GUIDES[language] if rows else (),
     )
     cells = ({heading: row.get(name) for name, heading in headings.items()} for row in rows)
     with replacing(path) as temporary:
