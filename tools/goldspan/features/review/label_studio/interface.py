@@ -1,6 +1,7 @@
 """A form as a labelling interface, and a record as the data of a task."""
 
 import json
+from itertools import zip_longest
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -47,7 +48,9 @@ def task_data(new: NewRecord, form: Form) -> dict[str, Any]:
     shown = dict.fromkeys(["question", *(name for name, _ in form.sections)], "")
     shown |= {name: section.html for name, section in new.sections.items()} | notice_data(new.notice)
     boxes = {BOX + one.name: new.prefilled.get(one.name, "") for one in form.questions if one.kind == "text"}
-    texts = {TEXT + name: text for name, text in zip(_passage_names(form), new.passages, strict=True)}
+    texts = {
+        TEXT + name: text for name, text in zip_longest(_passage_names(form), new.passages, fillvalue="")
+    }
     ticket = json.dumps(new.ticket.stored(), ensure_ascii=False)
     return shown | boxes | texts | {EXTERNAL_ID: new.external_id, TICKET: ticket}
 
