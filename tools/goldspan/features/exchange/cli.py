@@ -99,7 +99,7 @@ def export(
     """Write the items to PATH, with today's evidence and chunk ids.
 
     FORMAT is flat, ragas, deepeval, langsmith, beir (a folder) or qrels (also named trec). These hold only
-    ready items that are not under review.
+    ready items that are not under review. The output names what the format has no place for.
 
     FORMAT table writes a sheet (xlsx, CSV or TSV) whose edits `import table` brings back. FORMAT template
     writes a blank sheet for new questions. FORMAT chunks writes every chunk with

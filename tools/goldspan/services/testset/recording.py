@@ -61,6 +61,8 @@ def record(
     wanting = [entry for entry in ready if _lacks(baselines.of(entry.item), entry, model)]
     if not wanting or not _is_whole(project):
         return
+    # In order of document, since few are kept in memory.
+    wanting.sort(key=lambda entry: [span.doc_id for span in entry.item.spans()])
     items = [WatchedItem(corpus_words(project), one) for one in anchor_items(project, wanting, progress)]
     new = first_baselines(
         [one for one in items if not baselines.of(one.judged.entry.item)],
