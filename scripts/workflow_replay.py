@@ -61,6 +61,8 @@ class Runner:
     """The folder that has `goldspan`."""
     real_pip: bool = False
     environment: dict[str, str] = field(default_factory=dict)
+    secrets: dict[str, str] = field(default_factory=dict)
+    server: str = "http://localhost"
 
     def pull_request(self, branch: str, *, queued: bool = False, fork: bool = False) -> Job:
         """Runs GitHub's check on the branch, merged into main."""
@@ -88,11 +90,12 @@ class Runner:
         """Runs the `run` steps of a workflow's one job."""
         workflow, facts = yaml.safe_load(text), {"github.repository": "team/testset", **(context or {})}
         assert event in workflow[True], f"the workflow does not start on {event}"  # YAML reads `on` as true.
+        facts |= {f"secrets.{name}": value for name, value in self.secrets.items()}
         [spec] = workflow["jobs"].values()
         folder = workflow.get("defaults", {}).get("run", {}).get("working-directory", ".")
         job.environment |= {
             "GITHUB_STEP_SUMMARY": str(job.temp / "summary"),
-            "GITHUB_SERVER_URL": "http://localhost",
+            "GITHUB_SERVER_URL": self.server,
             "GITHUB_REF_NAME": "main",
             "GITHUB_RUN_ID": "7",
         }
@@ -109,7 +112,7 @@ class Runner:
         spec = jobs[jobs[name]["extends"]] | jobs[name]
         given = {
             "CI_PROJECT_DIR": str(job.temp),
-            "CI_SERVER_URL": "http://localhost",
+            "CI_SERVER_URL": self.server,
             "CI_PROJECT_URL": project,
             "CI_MERGE_REQUEST_PROJECT_URL": project,
             "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main" if branch else "",

@@ -95,6 +95,9 @@ def test_updating_an_import_loses_nothing(repo, handbook):
     handbook.commit()
     assert "still has the folder" in repo.goldspan("corpus", "update", code=2).err
     assert "160 EUR" in repo.read("corpus/travel.md")
+    for gone in (handbook.root, repo.root / ".dvc/cache", repo.root / "corpus"):
+        shutil.rmtree(gone)
+    assert "git cannot read file://" in repo.goldspan("corpus", "pull", code=2).err
 
 
 def test_a_submodule_is_named_in_errors_and_in_the_release(repo, handbook, tmp_path):

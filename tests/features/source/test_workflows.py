@@ -10,6 +10,7 @@ import pytest
 
 from goldspan.services.repository.templates import top_files
 from tests.conftest import LIBRARY
+from tests.features.source.git_server import private_git_server
 from tests.features.source.helpers import HOTEL, add_submodule, dvc, raise_cap
 from tests.repository import Repository
 
@@ -47,6 +48,25 @@ def test_a_handbook_from_connecting_to_merging(tmp_path):
     from handbook_journey import journey
 
     journey(tmp_path, PROGRAMS, real_pip=False)
+
+
+def test_a_private_handbook_is_read_with_the_secret_token(repo, handbook, tmp_path):
+    handbook.write("policies/差旅 规定.md", "出差住宿每晚不超过五百元。\r\n")
+    handbook.commit()
+    repo.goldspan("init", "--corpus", handbook.root / "policies")
+    with private_git_server(tmp_path, "open-sesame") as address:
+        repo.replace("corpus.dvc", f"file://{handbook.root}", f"{address}/handbook")
+        repo.put(HOTEL)
+        repo.commit()
+        runner = host(repo, tmp_path)
+        runner.server, runner.secrets = address, {"CORPUS_READ_TOKEN": "open-sesame"}
+        job = runner.schedule()
+        assert job.passed and "have not changed" in job.log, job.log
+        raise_cap(handbook)
+        handbook.commit()
+        runner.schedule()
+        assert_cap_reported(job := runner.pull_request("corpus-update/7"))
+    assert "open-sesame" not in job.log + job.read("gitconfig")
 
 
 def test_a_subfolder_in_a_merge_queue(tmp_path):

@@ -10,7 +10,7 @@ from goldspan.features.source.addresses import DVC_CONFIG, KnownAddresses
 from goldspan.services.repository import dvc, git
 from goldspan.services.repository.files import WorkingFiles, write_atomically
 from goldspan.services.repository.project import Project
-from goldspan.services.repository.sources import overlaps, real_places, submodules
+from goldspan.services.repository.sources import imported, overlaps, real_places, submodules
 
 _DVC_REMEDY = (
     "Check that you can read the remote or the source. Documents from `dvc add`, a folder or a bucket need "
@@ -40,8 +40,21 @@ def pull(project: Project, base: str | None = None, *, trust_first: bool = False
     in_lfs = _pull_lfs(root, [git.prefix(root) + place for place in places], commits)
     if pointers:
         with _dvc_settings(tree, known.dvc_config() if known else None):
-            dvc.ask(root, "pull", "--", *pointers, remedy=_DVC_REMEDY)
+            _pull_from_dvc(tree, pointers)
     return [*modules, *(["Git LFS files"] if in_lfs else []), *pointers]
+
+
+def _pull_from_dvc(tree: WorkingFiles, pointers: Sequence[str]) -> None:
+    try:
+        dvc.ask(tree.root, "pull", "--", *pointers, remedy=_DVC_REMEDY)
+    except InputError:
+        # Of a repository that it cannot read, DVC says only that files are missing from its cache.
+        for name in pointers:
+            source = imported(tree.read(name) or b"", name)
+            if source and source.kind == "git" and git.ask(tree.root, "ls-remote", "--", source.url) is None:
+                remedy = "Check the address, and that git has a login for it. In CI, set CORPUS_READ_TOKEN."
+                raise InputError.of("not-fetched", f"git cannot read {source.url}", remedy, file=name) from None
+        raise
 
 
 def _pull_submodule(root: Path, path: str, commits: Sequence[str]) -> None:

@@ -43,7 +43,7 @@ def update(
         else:
             _update_import(project, f"{source.path}.dvc", revision)
         if push and source.kind == "folder":
-            remedy = "A folder or bucket keeps no old versions, so DVC needs a remote that you can write."
+            remedy = "The documents are updated. To store them, set up a DVC remote and run `dvc push`."
             dvc.ask(project.root, "push", "--", f"{source.path}.dvc", remedy=remedy)
     return [SourceUpdate(*pair) for pair in zip(before, corpus_sources(project.tree), strict=True)]
 
