@@ -91,6 +91,10 @@ def test_updating_an_import_loses_nothing(repo, handbook):
     handbook.commit()
     assert "1 needs review" in repo.goldspan("corpus", "update", "--force").out
 
+    repo.git("stash", "--quiet")
+    assert "goldspan corpus pull" in repo.goldspan("status").err
+    repo.git("stash", "pop", "--quiet")
+
     handbook.git("mv", "policies", "rules")
     handbook.commit()
     assert "still has the folder" in repo.goldspan("corpus", "update", code=2).err
@@ -155,6 +159,12 @@ def test_a_change_cannot_choose_what_ci_fetches(repo, tmp_path, path, old, new, 
     repo.git("add", "--force", path)
     said = repo.goldspan("corpus", "pull", "--base", "main", *["--trust-first"] * trust, code=2).err
     assert path in said and "new-address" in said
+
+
+@pytest.mark.parametrize("pointer", ["outs: 3", "outs: [1]", "outs: [{nfiles: x}]", "deps: [{}]", "deps: 1"])
+def test_a_broken_pointer_is_named(library, pointer):
+    library.write("corpus.dvc", pointer)
+    assert "bad-pointer" in library.goldspan("check", code=2).err
 
 
 def test_a_change_cannot_move_a_submodule(repo, handbook):

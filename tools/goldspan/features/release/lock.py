@@ -148,7 +148,7 @@ def _sources(project: Project) -> tuple[CorpusSource, ...]:
             cause = (
                 f"differs from revision {source.revision[:12]} of its source, which the release would name"
             )
-            remedy = "Make the change in the source, and run `goldspan corpus update --force`."
+            remedy = "Run `goldspan corpus pull`, or make the edit in the source and update."
             raise InputError.of("source-edited", cause, remedy, file=edited[0])
     return tuple(sources)
 

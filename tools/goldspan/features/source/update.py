@@ -34,8 +34,11 @@ def update(
         raise InputError.of("usage", "the corpus is not one git repository", "Leave out --rev.")
     for source in (one for one in before if one.revision and not force):
         if edited := edited_documents(project, source):
-            cause = f"has changes that its source lacks: {first_few(edited)}"
-            remedy = "Make them in the source. --force updates all the same, and they are lost."
+            cause = f"differs from its revision in the source: {first_few(edited)}"
+            remedy = (
+                "After `git pull`, run `goldspan corpus pull` first. Make edits in the source: "
+                "--force updates all the same, and they are lost."
+            )
             raise InputError.of("source-edited", cause, remedy, file=source.path)
     for source in before:
         if source.kind == "submodule":

@@ -25,7 +25,7 @@ def upgrade_text(result: UpgradeResult) -> str:
         lines.append("  `goldspan init` in an empty folder shows what goldspan's have now.")
     if result.in_subfolder:
         lines.append(
-            "Copy .github/ and the pre-commit hook to the top of the git repository, where they count."
+            "Workflows count only at the top of the git repository: run `goldspan init --ci github`."
         )
     return "\n".join([*map(str, result.warnings), *lines, *_next_steps(result)])
 

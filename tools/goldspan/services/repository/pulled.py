@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from goldspan.core.model.errors import InputError
+from goldspan.core.model.errors import InputError, warn_user
 from goldspan.core.model.release import CorpusSource
 from goldspan.core.model.yaml_text import parse_yaml_mapping
 from goldspan.core.text.messages import counted
@@ -32,13 +32,17 @@ def require_whole_corpus(project: Project) -> None:
     present = set(project.tree.under("corpus"))
     pointers = (name.removesuffix(".dvc") for name in present if name.endswith(".dvc"))
     _refuse([name for name in pointers if not (project.root / "corpus" / name).exists()], _PULL)
-    if (pointer := project.tree.read(_POINTER)) is not None:
-        is_import = imported(pointer, _POINTER) is not None
-        _refuse(
-            _not_pulled(project, pointer, present, trust_cache=False), _PULL_IMPORT if is_import else _PULL
-        )
+    pointer = project.tree.read(_POINTER)
+    if pointer is not None and (source := imported(pointer, _POINTER)):
+        _refuse(_not_pulled(project, pointer, present, trust_cache=False), _PULL_IMPORT)
+        if edited := edited_documents(project, source):
+            cause = f"is not as the revision in {_POINTER} has it, so the results here differ from CI's"
+            remedy = "Run `goldspan corpus pull`. Make edits in the source, and not here."
+            warn_user("source-edited", cause, remedy, file=edited[0])
+    elif pointer is not None:
+        _refuse(_not_pulled(project, pointer, present, trust_cache=False), _PULL)
         # `dvc repro` rewrites the pointer to match whatever is on disk before any stage runs.
-        if not is_import and (committed := git.committed(project.root, _POINTER)) and committed != pointer:
+        if (committed := git.committed(project.root, _POINTER)) and committed != pointer:
             remedy = (
                 "Run `git checkout corpus.dvc` and `dvc pull`. If they were deleted on purpose, commit it."
             )
@@ -97,7 +101,10 @@ def edited_documents(project: Project, source: CorpusSource) -> list[str]:
 
 
 def _output(pointer: bytes, file: str) -> dict[str, Any]:
-    return dict(next(iter(parse_yaml_mapping(pointer, file).get("outs") or [{}])))
+    match parse_yaml_mapping(pointer, file).get("outs"):
+        case [dict(output), *_] if isinstance(output.get("nfiles", 0), int):
+            return output
+    raise InputError.of("bad-pointer", "its `outs` are not what DVC writes", "Restore it from git.", file=file)
 
 
 def md5_of(data: bytes) -> str:

@@ -1,5 +1,6 @@
 """Ragas testsets, of 0.1 and of later versions."""
 
+import json
 import re
 from pathlib import Path
 
@@ -26,6 +27,7 @@ _HOP = re.compile(r"^\s*<\d+-hop>\s*")
 # By the start of the name of what made the question: `single_hop_...`, or the older `simple`.
 _QUERY_TYPES = {"multi": "multi_hop", "reasoning": "reasoning", "conditional": "reasoning"}
 _QUERY_TYPES |= dict.fromkeys(("single", "simple", "specific"), "factual")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _OURS = "goldspan"
 
 
@@ -60,4 +62,7 @@ def write(gold: ExportSet, path: Path) -> list[str]:
         for one in gold.items
     )
     write_rows(path, rows, (".jsonl", ".json"))
+    # Ragas opens the file in the system's encoding, which on Windows garbles all but JSON's escapes.
+    escaped = _NOT_ASCII.sub(lambda found: json.dumps(found[0])[1:-1], path.read_bytes().decode())
+    path.write_bytes(escaped.encode())
     return gold.ids
