@@ -30,7 +30,9 @@ def private_git_server(folder, token):
                 "REQUEST_METHOD": self.command,
                 "CONTENT_TYPE": self.headers.get("Content-Type", ""),
             }
-            done = subprocess.run(["git", "http-backend"], input=body, env=os.environ | request, capture_output=True)
+            done = subprocess.run(
+                ["git", "http-backend"], input=body, env=os.environ | request, capture_output=True
+            )
             self.reply(200, done.stdout)
 
         def reply(self, status, message):

@@ -53,7 +53,9 @@ def _pull_from_dvc(tree: WorkingFiles, pointers: Sequence[str]) -> None:
             source = imported(tree.read(name) or b"", name)
             if source and source.kind == "git" and git.ask(tree.root, "ls-remote", "--", source.url) is None:
                 remedy = "Check the address, and that git has a login for it. In CI, set CORPUS_READ_TOKEN."
-                raise InputError.of("not-fetched", f"git cannot read {source.url}", remedy, file=name) from None
+                raise InputError.of(
+                    "not-fetched", f"git cannot read {source.url}", remedy, file=name
+                ) from None
         raise
 
 

@@ -104,7 +104,9 @@ def _output(pointer: bytes, file: str) -> dict[str, Any]:
     match parse_yaml_mapping(pointer, file).get("outs"):
         case [dict(output), *_] if isinstance(output.get("nfiles", 0), int):
             return output
-    raise InputError.of("bad-pointer", "its `outs` are not what DVC writes", "Restore it from git.", file=file)
+    raise InputError.of(
+        "bad-pointer", "its `outs` are not what DVC writes", "Restore it from git.", file=file
+    )
 
 
 def md5_of(data: bytes) -> str:
