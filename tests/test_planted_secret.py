@@ -124,6 +124,7 @@ POSTED = {
     "summary": posted("check --base main --format markdown"),
     "json": posted("check --base main --format json"),
     "diff": posted("diff main"),
+    "preview": posted("corpus preview corpus --base main --format markdown"),
 }
 
 
