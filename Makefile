@@ -20,6 +20,7 @@ lint: .venv/installed-dev
 
 docs: .venv/installed
 	$(BIN)/python scripts/references.py
+	$(BIN)/python scripts/readme_figures.py
 
 bench: .venv/installed-bench
 	$(BIN)/python benchmarks/speed.py

@@ -1,4 +1,4 @@
-"""How far the context of a quote reaches, as docs/corpus-updates.md promises it.
+"""How far the context of a quote reaches, as docs/reference/verdicts.md promises it.
 
 That is 700 bytes of its own paragraph each way, and into the adjacent paragraph within 200 bytes of it.
 """

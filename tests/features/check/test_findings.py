@@ -341,7 +341,7 @@ def test_annotations_keep_users_text_inside_one_command(example):
 
 
 def test_the_manual_lists_every_code_with_its_severity():
-    page = (Path(__file__).parents[3] / "docs/checks.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs/reference/checks.md").read_text(encoding="utf-8")
     listed = dict(re.findall(r"(?m)^\| `([a-z-]+)` \| (error|warning) \|", page))
     assert listed == {name: code.severity for name, code in CODES.items()}
 

@@ -80,7 +80,7 @@ def test_a_dry_run_tells_the_same_and_a_second_run_does_nothing(old, new, upgrad
     assert old.goldspan("upgrade", "--dry-run", "--format", "json").json == upgraded_once[1] | {
         "dry_run": True
     }
-    assert "merge the new pin of goldspan first" in old.goldspan("upgrade", "--dry-run").out
+    assert "merge the new version of goldspan first" in old.goldspan("upgrade", "--dry-run").out
     assert old.git("status", "--porcelain") == ""
     new.commit()
     assert new.git("show", "--name-only", "--format=").split() == upgraded_once[1]["files"]

@@ -12,11 +12,11 @@ COMMANDS = {
         "upgrade": ("upgrade.cli", "Move the repository to the newest format."),
     },
     "Write": {
-        "find": ("author.cli", "Show the passages that match some words."),
+        "find": ("author.cli", "Search the documents for a passage to quote."),
         "add": ("author.cli", "Add an item from a question, an answer and a quote."),
         "list": ("browse.cli:list_", "List the items that fit some filters or words."),
         "show": ("author.cli", "Show an item with its evidence and today's chunks."),
-        "fmt": ("author.cli", "Pin new evidence and make the files canonical."),
+        "fmt": ("author.cli", "Pin new quotes, and sort and format the item files."),
         "import": ("exchange.cli:import_", "Bring in items or documents from another format."),
         "export": ("exchange.cli", "Write items or chunks in another format."),
     },
@@ -38,8 +38,8 @@ COMMANDS = {
     "Grow": {
         "logs": ("logs.cli", "Sample redacted questions from a query log."),
         "badcase": ("logs.cli", "Turn a wrong answer into a regression item."),
-        "synth": ("synth.cli", "Have an LLM draft questions from the documents."),
-        "vary": ("synth.cli", "Make paraphrases and adversarial variants of items."),
+        "synth": ("synth.cli", "Have an LLM draft questions from the documents (experimental)."),
+        "vary": ("synth.cli", "Make paraphrases and adversarial variants of items (experimental)."),
     },
     "Evaluate": {
         "run": ("evaluate.cli.scoring", "Ask a system every question."),

@@ -51,13 +51,19 @@ batch_option = click.option(
     help="The batch that new tasks join. By default, today's date.",
 )
 model_labelled_option = click.option(
-    "--model-labelled", is_flag=True, help="Also the ready items that no person has confirmed."
+    "--model-labelled", is_flag=True, help="Include model-labelled items that no person has confirmed."
 )
 
 
 @click.group()
 def review() -> None:
-    """Work through what needs a person, in the terminal, on a labelling server or in a sheet."""
+    """Work through what needs a person, in the terminal, on a labelling server or in a sheet.
+
+    \b
+    Example:
+      goldspan review list
+      goldspan review start
+    """
 
 
 review.add_command(server)
@@ -71,10 +77,13 @@ review.add_command(setup)
 @testsets_option
 @format_option()
 def push(batch: str | None, prune: bool, model_labelled: bool, testset: str | None, form: str) -> None:
-    """Send what waits for people to the labelling server that `review.backend` chooses.
+    """Send the queue to the labelling server that `review.backend` names.
 
     Set ARGILLA_API_URL and ARGILLA_API_KEY, or LABEL_STUDIO_URL and LABEL_STUDIO_API_KEY.
-    For example: `goldspan review push --batch march`.
+
+    \b
+    Example:
+      goldspan review push --batch march
     """
     from goldspan.features.review import push as workflow
 
@@ -88,9 +97,11 @@ def push(batch: str | None, prune: bool, model_labelled: bool, testset: str | No
 @testsets_option
 @format_option()
 def pull(testset: str | None, form: str) -> None:
-    """Store the responses that people submitted on the labelling server in reviews.jsonl.
+    """Fetch people's labels from the server into reviews.jsonl.
 
-    For example: `goldspan review pull`, and then `goldspan review apply`.
+    \b
+    Example:
+      goldspan review pull
     """
     from goldspan.features.review import pull as workflow
 
@@ -109,9 +120,11 @@ def pull(testset: str | None, form: str) -> None:
 def export_sheet(
     sheet: Path, person: str | None, batch: str | None, testset: str | None, form: str, **flags: Any
 ) -> None:
-    """Write the queue as an Excel sheet, with old and new text and a list of decisions in each row.
+    """Write the queue as an Excel sheet. Each row has the old and new text, and a list of decisions.
 
-    For example: `goldspan review export queue.xlsx --for expert@example.org`.
+    \b
+    Example:
+      goldspan review export queue.xlsx --for expert@example.org
     """
     from goldspan.features.review.sheet.writing import write_sheet
 
@@ -128,9 +141,13 @@ def export_sheet(
 )
 @format_option()
 def import_sheet(sheet: Path, by: str, form: str) -> None:
-    """Store the decisions in a filled sheet as one person's. One is void if its text has changed since.
+    """Store one person's decisions from a filled sheet.
 
-    For example: `goldspan review import queue.xlsx --by expert@example.org`.
+    A decision does not count if its text has changed since the export.
+
+    \b
+    Example:
+      goldspan review import queue.xlsx --by expert@example.org
     """
     from goldspan.features.review.sheet.reading import read_sheet
 
@@ -142,7 +159,12 @@ def import_sheet(sheet: Path, by: str, form: str) -> None:
 @testsets_option
 @format_option()
 def apply(testset: str | None, form: str) -> None:
-    """Change the items whose labels are settled."""
+    """Write the settled labels into the items. Run it after `review pull` or a merge.
+
+    \b
+    Example:
+      goldspan review apply
+    """
     result = with_progress(apply_workflow.apply, Project.open(), testset)
     emit(result, form, review_results.apply_text)
 
@@ -153,9 +175,14 @@ def apply(testset: str | None, form: str) -> None:
 @testsets_option
 @format_option()
 def agreement(qrels: tuple[Path, ...], batch: str | None, testset: str | None, form: str) -> None:
-    """Report Cohen's kappa and Krippendorff's alpha for each batch, and exit 1 if one is flagged.
+    """Show how well people agree in each batch.
 
-    Given two or more QRELS files, one for each person, compare those instead.
+    It gives Cohen's kappa and Krippendorff's alpha, and exits 1 if a batch's agreement is too low. If you
+    name two or more QRELS files, one for each person, it compares those instead.
+
+    \b
+    Example:
+      goldspan review agreement --batch march
     """
     if qrels:
         emit(agreement_workflow.qrels_agreement(qrels), form, review_results.qrels_text)
@@ -165,15 +192,19 @@ def agreement(qrels: tuple[Path, ...], batch: str | None, testset: str | None, f
 
 
 @review.command()
-@click.option("--batch", metavar="NAME", help="By default one under audit, or the one judged last.")
+@click.option("--batch", metavar="NAME", help="The batch. By default, the one under audit or the latest.")
 @click.option("--size", type=click.IntRange(1), help="Tasks to draw. By default, as `review.audit` says.")
-@click.option("--seed", type=int, help="For the draw. By default, `review.audit.seed`.")
+@click.option("--seed", type=int, help="The random seed. By default, `review.audit.seed`.")
 @testset_and_format
 def audit(batch: str | None, size: int | None, seed: int | None, testset: str, form: str) -> None:
-    """Draw a sample of a batch for an expert. Run it again for the error rate.
+    """Draw a sample of a batch for an expert to check.
 
-    The expert's labels always stand. If the rate's interval lies above the limit, the rest of the batch is
-    undone and labelled again, and the exit code is 1.
+    Run it again afterwards for the error rate. The expert's labels are always kept. If the rate is surely
+    above the limit, the rest of the batch is undone and must be labelled again, and the exit code is 1.
+
+    \b
+    Example:
+      goldspan review audit --batch march
     """
     result = with_progress(audit_workflow.audit, Project.open(), testset, batch, size, seed)
     emit(result, form, review_results.audit_text)
@@ -185,7 +216,9 @@ def audit(batch: str | None, size: int | None, seed: int | None, testset: str, f
 
 @review.command("list")
 @ids_argument
-@click.option("--cause", "causes", multiple=True, metavar="ID", help="Each item that this change touched.")
+@click.option(
+    "--cause", "causes", multiple=True, metavar="ID", help="Show each item that this cause touched."
+)
 @model_labelled_option
 @testsets_option
 @format_option()
@@ -194,7 +227,10 @@ def list_(
 ) -> None:
     """Show the queue, with what probably changes an answer first. With IDs, show those tasks in full.
 
-    For example: `goldspan review list`, or `goldspan review list hotel-cap`.
+    \b
+    Example:
+      goldspan review list
+      goldspan review list hotel-cap
     """
     project = Project.open()
     queue = with_progress(load_queue, project, testset, ids, model_labelled=model_labelled)
@@ -213,7 +249,9 @@ def list_(
 def start(ids: tuple[str, ...], model_labelled: bool, batch: str | None, testset: str | None) -> None:
     """Walk through the queue, or the items named. Each decision is saved at once.
 
-    For example: `goldspan review start`.
+    \b
+    Example:
+      goldspan review start
     """
     project = Project.open()
     queue = with_progress(load_queue, project, testset, ids, model_labelled=model_labelled)
@@ -231,10 +269,14 @@ def start(ids: tuple[str, ...], model_labelled: bool, batch: str | None, testset
     "causes",
     multiple=True,
     metavar="ID",
-    help="In place of IDs: the items that this change touched.",
+    help="Decide all the items that this cause touched.",
 )
 @click.option(
-    "--candidate", type=passage_numbers, default="none", metavar="N,N", help="Cite these for a lost quote."
+    "--candidate",
+    type=passage_numbers,
+    default="none",
+    metavar="N,N",
+    help="Cite these candidates, by number.",
 )
 @click.option("--cite", type=passage_numbers, metavar="N,N|none", help="The passages to cite, by number.")
 @click.option(
@@ -244,8 +286,13 @@ def start(ids: tuple[str, ...], model_labelled: bool, batch: str | None, testset
     "--alternative-to", type=click.IntRange(1), metavar="N", help="Adopt it as this passage's alternative."
 )
 @text_option("--quote", "quotes", multiple=True, help="Another passage, or part of one.")
-@click.option("--doc", help="The quote's document, where several hold it.")
-@click.option("--start", "start_char", type=click.IntRange(0), help="The quote's offset, where it repeats.")
+@click.option("--doc", help="The quote's document, if several documents contain it.")
+@click.option(
+    "--start",
+    "start_char",
+    type=click.IntRange(0),
+    help="The quote's offset, if the document contains it twice or more.",
+)
 @text_option("--question", help="The question in new words.")
 @text_option("--answer", help="A new reference answer.")
 @text_option("--key-point", "key_points", multiple=True, help="Replaces the key points.")
@@ -253,7 +300,11 @@ def start(ids: tuple[str, ...], model_labelled: bool, batch: str | None, testset
 @click.option("--behavior", type=click.Choice(get_args(Behavior)), help="A new expected behaviour.")
 @click.option("--retire", is_flag=True, help="Stop asking this question.")
 @click.option("--note", help="Kept with the decision.")
-@click.option("--seen", metavar="DIGEST", help="From `review list`. By default, the last that was listed.")
+@click.option(
+    "--seen",
+    metavar="DIGEST",
+    help="For scripts: the task's `seen` digest. Fails if the text has changed since.",
+)
 @click.option("--amend", is_flag=True, help="Replace your own label in a disagreement.")
 @batch_option
 @testsets_option
@@ -274,9 +325,14 @@ def decide(
     form: str,
     **fields: Any,
 ) -> None:
-    """Make a decision without the dialogue. It is refused if the text has changed since it was listed.
+    """Decide a task with options, without questions.
 
-    For example: `goldspan review decide hotel-cap --update`.
+    It takes the same decisions as `review start`, and fails if the text has changed since you listed it.
+
+    \b
+    Example:
+      goldspan review decide hotel-cap --update
+      goldspan review decide hotel-cap --answer "Up to 120 EUR a night."
     """
     passages = quotes or candidate or fields["cite"] is not None
     written = key_points or forbid or fields["adopt"] or fields["question"] or fields["answer"]
@@ -321,9 +377,13 @@ def decide(
 @testsets_option
 @format_option()
 def replace(old: str, new: str, ids: tuple[str, ...], dry_run: bool, testset: str | None, form: str) -> None:
-    """Put a new name in the questions, answers and claims of the items that are not in the queue.
+    """Replace a name in the wording of items.
 
-    For example: `goldspan review replace TTS DSO --dry-run`.
+    It changes the questions, answers and claims of the items that are not in the queue.
+
+    \b
+    Example:
+      goldspan review replace TTS DSO --dry-run
     """
     result = replace_words(
         Project.open(), Replacement(old.strip(), new.strip()), ids, testset, dry_run=dry_run
@@ -337,9 +397,13 @@ def replace(old: str, new: str, ids: tuple[str, ...], dry_run: bool, testset: st
 @testsets_option
 @format_option()
 def recheck(ids: tuple[str, ...], model: str | None, testset: str | None, form: str) -> None:
-    """Ask an LLM whether each waiting item's answer still holds, and for a new one. It settles nothing.
+    """Ask an LLM whether the waiting answers are still right.
 
-    For example: `goldspan review recheck`, and then `goldspan review start`.
+    The LLM also drafts new answers. It decides nothing: run `review start` afterwards.
+
+    \b
+    Example:
+      goldspan review recheck
     """
     from goldspan.features.review import recheck as workflow
 
@@ -350,11 +414,20 @@ def recheck(ids: tuple[str, ...], model: str | None, testset: str | None, form: 
 @review.command()
 @ids_argument
 @click.option(
-    "--passage", "passages", type=passage_numbers, default="none", metavar="N,N", help="Only these."
+    "--passage",
+    "passages",
+    type=passage_numbers,
+    default="none",
+    metavar="N,N",
+    help="Dismiss only these passages.",
 )
-@click.option("--doc", help="All that this document says today, for the IDs or for every item.")
+@click.option("--doc", help="Dismiss all of this document's text, for the IDs or for every item.")
 @click.option("--note", help="Kept with the decision.")
-@click.option("--seen", metavar="DIGEST", help="From `review list`. By default, the last that was listed.")
+@click.option(
+    "--seen",
+    metavar="DIGEST",
+    help="For scripts: the task's `seen` digest. Fails if the text has changed since.",
+)
 @testsets_option
 @format_option()
 def dismiss(
@@ -366,9 +439,12 @@ def dismiss(
     testset: str | None,
     form: str,
 ) -> None:
-    """Say that new text does not bear on an item, so that it does not come back.
+    """Say that new text does not affect an item. It will not be shown again.
 
-    For example: `goldspan review dismiss hotel-cap --passage 2`, or `goldspan review dismiss --doc news.md`.
+    \b
+    Example:
+      goldspan review dismiss hotel-cap --passage 2
+      goldspan review dismiss --doc news.md
     """
     if doc and not (passages or seen):
         result = leads.dismiss_document(Project.open(), doc, ids, testset, note)

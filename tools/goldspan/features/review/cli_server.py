@@ -25,7 +25,9 @@ home_option = click.option(
 def server() -> None:
     """Run Argilla or Label Studio on this machine, on loopback and without telemetry.
 
-    For example: `goldspan review server start`.
+    \b
+    Example:
+      goldspan review server start
     """
 
 
@@ -36,7 +38,9 @@ def server() -> None:
 def start(backend: str | None, home: Path | None, port: int | None) -> None:
     """Start the server, and print its address, passwords and key. The first start installs it.
 
-    For example: `goldspan review server start --backend label-studio`.
+    \b
+    Example:
+      goldspan review server start --backend label-studio
     """
     from goldspan.features.review import hosting
 
@@ -58,7 +62,9 @@ def start(backend: str | None, home: Path | None, port: int | None) -> None:
 def stop(backend: str | None, home: Path | None) -> None:
     """Stop the server. Its labels stay for the next start.
 
-    For example: `goldspan review server stop --backend label-studio`.
+    \b
+    Example:
+      goldspan review server stop --backend label-studio
     """
     from goldspan.features.review import hosting
 
@@ -73,7 +79,9 @@ def stop(backend: str | None, home: Path | None) -> None:
 def setup() -> None:
     """Make the workspace and the roster's accounts on the labelling server. New passwords are shown once.
 
-    For example: `goldspan review setup`.
+    \b
+    Example:
+      goldspan review setup
     """
     from goldspan.features.review import hosting
 

@@ -95,7 +95,7 @@ def sheet_text(result: "WrittenSheet") -> str:
 
 def pull_text(result: "PullResult", asking: str = "push") -> str:
     """Says what a pull or a sheet stored, and what to do next. `asking` is the command that asks people."""
-    void = f" ({result.void:,} void, since their tasks changed or were closed)" if result.void else ""
+    void = f" ({result.void:,} do not count, since their tasks changed or were closed)" if result.void else ""
     lines = [f"Stored {counted(result.stored, 'new response')} from {result.server}{void}."]
     refused = [*result.uncounted, *result.voided]
     lines += [f"  {one.id}: the response of {one.by} does not count: {one.reason}" for one in refused]
@@ -159,7 +159,7 @@ def audit_text(result: AuditResult) -> str:
     returned = counted(len(result.returned), "item")
     endings = {
         "passed": f"The batch passed.{mend}",
-        "returned": f"The batch failed: {returned} returned for labelling. The auditor's labels stand.{mend}",
+        "returned": f"The batch failed: {returned} returned for labelling. The auditor's labels stay.{mend}",
     }
     return "\n".join([*lines, endings.get(result.state, waits)])
 

@@ -31,7 +31,7 @@ class Staffing(Record):
 
     edited: ByRisk = Field(
         ByRisk(),
-        description="Evidence that a change put in question. Unset: 1 in the terminal, 2 on a server.",
+        description="Evidence that has changed. Unset: 1 in the terminal, 2 on a server.",
     )
     label: ByRisk = Field(ByRisk(), description="Drafts and pre-labels. Unset: 2.")
     confirm: ByRisk = Field(

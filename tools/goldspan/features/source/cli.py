@@ -28,7 +28,7 @@ def corpus() -> None:
     "--trust-first", is_flag=True, help="With --base: take the change's address where the base has none."
 )
 def pull(base: str | None, trust_first: bool) -> None:
-    """Fetch the documents and chunks that this commit names, from DVC, submodules and Git LFS.
+    """Fetch this commit's documents and chunks from DVC, submodules and Git LFS.
 
     \b
     Example:

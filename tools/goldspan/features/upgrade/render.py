@@ -50,6 +50,6 @@ def _next_steps(result: UpgradeResult) -> list[str]:
         f"Dry run: nothing was changed. `goldspan upgrade` moves {formats}."
         if result.dry_run
         else f"Upgraded {formats}. Run `goldspan repro`, and commit this as a change of its own.",
-        "CI installs the goldspan that the base pins, so merge the new pin of goldspan first:",
+        "CI installs the version that the base names, so merge the new version of goldspan first:",
         f'  in pyproject.toml, "{result.pin}"',
     ]

@@ -16,7 +16,7 @@ REFUSALS: dict[str, dict[Language, str]] = {
         "zh": "粘贴的原文在资料中找不到，请逐字复制",
     },
     "quote-repeats": {
-        "en": "a quote stands in several places; copy more of it",
+        "en": "a quote appears in several places; copy more of it",
         "zh": "粘贴的原文在资料中出现多次，请多复制一些",
     },
     "quote-changed": {"en": "the text of its quote has changed", "zh": "所引的原文已有变更"},
