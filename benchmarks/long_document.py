@@ -1,23 +1,16 @@
-"""How the time of `review list` grows when a name is replaced all through one long document.
+"""A repository of one long document, in which a name has been replaced in every sentence.
 
-    python benchmarks/long_document.py DATA/drift/planted-en/old [--sizes 0.4 4]
-
-The document is made of the words of the given ones, and has 125 items for each MB.
+The document is made of the words of some given ones, and has 125 items for each MB.
 """
 
-import argparse
 import json
 import random
 import re
-import tempfile
-import time
 from collections import defaultdict
 from itertools import pairwise
 from pathlib import Path
 
 from goldspan.features.author.fmt import fmt
-from goldspan.features.review.listing import load_queue
-from goldspan.features.review.render_tasks import queue_text
 from goldspan.services.repository.project import Project
 
 ITEMS_PER_MEGABYTE = 125
@@ -41,14 +34,14 @@ def sentences(folder: Path, size: int) -> list[str]:
     return [one[0].upper() + one[1:] for one in made]
 
 
-def prepare(root: Path, folder: Path, megabytes: float) -> None:
+def make_renamed_document(root: Path, folder: Path, megabytes: float) -> None:
     """Makes the repository, pins its items, and replaces the name."""
     made = sentences(folder, int(megabytes * 1e6))
     text = "".join(
         f"\n\n## Topic {n // 12}\n" * (n % 12 == 0) + ("\n\n" if n % 4 == 0 else " ") + one
         for n, one in enumerate(made)
     )
-    quotes = random.Random(0).sample(made, int(megabytes * ITEMS_PER_MEGABYTE))
+    quotes = random.Random(0).sample(made, max(1, round(megabytes * ITEMS_PER_MEGABYTE)))
     items = (
         {"id": f"s{n}", "question": quote[:40], "evidence": [{"doc_id": "long.md", "quote": quote}]}
         for n, quote in enumerate(quotes)
@@ -60,22 +53,3 @@ def prepare(root: Path, folder: Path, megabytes: float) -> None:
     (root / "testsets/main/dev.jsonl").write_text("".join(json.dumps(item) + "\n" for item in items))
     fmt(Project.open(root))
     (root / "corpus/long.md").write_text("# Handbook" + text.replace("TTS", "DSO"))
-
-
-def main() -> None:
-    """Prints a Markdown table."""
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("documents", type=Path)
-    parser.add_argument("--sizes", nargs="+", type=float, default=[0.4, 4])
-    options = parser.parse_args()
-    print("| MB | items | seconds of CPU |\n|---|---|---|")
-    for megabytes in options.sizes:
-        with tempfile.TemporaryDirectory() as scratch:
-            prepare(Path(scratch), options.documents, megabytes)
-            start = time.process_time()
-            queue_text(queue := load_queue(Project.open(scratch)))
-            print(f"| {megabytes} | {len(queue.cases)} | {time.process_time() - start:.1f} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,15 +1,17 @@
 """Inputs that would expose quadratic work, each at full size and at a quarter.
 
-python benchmarks/pathological.py
+python benchmarks/pathological.py [--write]
 """
 
 import json
 import random
+import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
 from processes import measure
+from speed_page import publish, table
 from workload import Writer, make_repository
 
 from goldspan.features.pipeline.init import init_repository
@@ -69,9 +71,9 @@ def seconds(case: Callable[[Path, float], Edit], scale: float) -> float:
 
 
 if __name__ == "__main__":
-    print(
-        "| input | fmt, manifest and remap, seconds | at a quarter of the size | growth |\n|---|---|---|---|"
+    times = {label: (seconds(case, 1), seconds(case, 0.25)) for label, case in CASES.items()}
+    rows = (
+        [label, *(f"{x:.1f}" for x in (full, part, full / part))] for label, (full, part) in times.items()
     )
-    for label, case in CASES.items():
-        quarter, full = seconds(case, 0.25), seconds(case, 1)
-        print(f"| {label} | {full:.1f} | {quarter:.1f} | {full / quarter:.1f} |", flush=True)
+    header = ["input", "fmt, manifest and remap, seconds", "at a quarter of the size", "growth"]
+    publish("pathological", table(header, rows), write="--write" in sys.argv)

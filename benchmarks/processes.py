@@ -1,4 +1,4 @@
-"""Wall time and peak memory of a command and all its children."""
+"""Time and peak memory of a command and all its children."""
 
 import os
 import subprocess
@@ -15,13 +15,16 @@ import psutil
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+    cpu_seconds: float
 
 
 def measure(folder: Path, *arguments: object, codes: tuple[int, ...] = (0,)) -> Cost:
     """Runs Python with these arguments. Memory is the sum of resident sizes, so shared pages count twice."""
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    # DVC's stages call `python`.
+    environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), environment["PATH"]])
     peak, ended = 0, threading.Event()
-    start = time.perf_counter()
+    start, cpu_before = time.perf_counter(), _children_cpu()
     process = psutil.Popen(
         [sys.executable, *map(str, arguments)],
         cwd=folder,
@@ -44,7 +47,12 @@ def measure(folder: Path, *arguments: object, codes: tuple[int, ...] = (0,)) -> 
     ended.set()
     if process.returncode not in codes:
         sys.exit(f"{arguments} exited {process.returncode}:\n{output.decode()[-2000:]}")
-    return Cost(seconds, peak / 1e6)
+    return Cost(seconds, peak / 1e6, _children_cpu() - cpu_before)
+
+
+def _children_cpu() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def git(folder: Path, *arguments: str) -> None:

@@ -45,7 +45,7 @@ class Writer:
         return "\n\n".join(blocks) + "\n", self.rng.choice(sentences)
 
 
-def make_repository(root: Path, documents: int) -> None:
+def make_repository(root: Path, documents: int, status: str = "ready") -> None:
     """The items are in the inbox, not yet pinned."""
     init_repository(root)
     rng = random.Random(0)
@@ -63,5 +63,6 @@ def make_repository(root: Path, documents: int) -> None:
                 "ground_truth_answer": writer.words(6),
                 "evidence": [{"doc_id": doc_id, "quote": quote, "start_char": text.index(quote)}],
                 "difficulty": rng.choice(("easy", "medium", "hard")),
+                "status": status,
             }
             inbox.write(json.dumps(item, ensure_ascii=False) + "\n")

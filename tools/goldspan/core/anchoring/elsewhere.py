@@ -8,14 +8,16 @@ pinned, or another document looks like a later version in which the passage was 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from goldspan.core.anchoring.explain import changed, doubtful, holding, with_new_numbers
 from goldspan.core.anchoring.matches import holders, lookalikes, which_twin
 from goldspan.core.anchoring.page import Documents, Page
-from goldspan.core.anchoring.pinning import pages_for
 from goldspan.core.anchoring.proposals import Proposal, proposals
 from goldspan.core.anchoring.shortlist import NAMESAKES, file_name, shortlists
+from goldspan.core.anchoring.visits import on_pages
 from goldspan.core.model.evidence import Context, Span
+from goldspan.core.model.progress import Progress
 from goldspan.core.model.verdict import Anchor
 
 
@@ -26,25 +28,35 @@ class _Sightings:
     altered: list[tuple[Proposal, Anchor]] = field(default_factory=list)
 
 
-def follow(lost: Sequence[tuple[Span, Anchor | None]], documents: Documents) -> list[Anchor]:
+def follow(
+    lost: Sequence[tuple[Span, Anchor | None]], documents: Documents, progress: Progress
+) -> list[Anchor]:
     """Each span comes with what its own document gave, or with None where that document is gone."""
     spans = [span for span, _ in lost]
     namesakes: defaultdict[str, list[str]] = defaultdict(list)
     for doc_id in documents.doc_ids:
         namesakes[file_name(doc_id)].append(doc_id)
     wanted = []
-    for span, doc_ids in zip(spans, shortlists(spans, documents), strict=True):
+    for span, doc_ids in zip(spans, shortlists(spans, documents, progress), strict=True):
         named = namesakes[file_name(span.doc_id)]
         wanted.append(sorted({*doc_ids, *(named if len(named) <= NAMESAKES else [])} - {span.doc_id}))
     seen = [_Sightings() for _ in spans]
-    for page, numbers in pages_for(spans, wanted, documents):
-        for number in numbers:
-            if context := spans[number].context:
-                _look(spans[number], context, page, seen[number])
+    report = partial(progress, "Comparing with other documents")
+    for number, own_sightings in on_pages(_look_on_page, spans, wanted, documents, report):
+        seen[number].intact += own_sightings.intact
+        seen[number].altered += own_sightings.altered
     return [
         _proposed_only(own, sightings) if own else _successor(span, sightings)
         for (span, own), sightings in zip(lost, seen, strict=True)
     ]
+
+
+def _look_on_page(_: Documents, page: Page, spans: list[Span]) -> list[_Sightings]:
+    seen = [_Sightings() for _ in spans]
+    for span, own in zip(spans, seen, strict=True):
+        if span.context:
+            _look(span, span.context, page, own)
+    return seen
 
 
 def _look(span: Span, context: Context, page: Page, seen: _Sightings) -> None:

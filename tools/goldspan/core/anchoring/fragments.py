@@ -1,9 +1,11 @@
 """Which of very many short fragments a text has."""
 
 from collections.abc import Set
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ahocorasick_rs import BytesAhoCorasick
     from numpy import int64, uint64
     from numpy.typing import NDArray
 
@@ -20,12 +22,9 @@ class FragmentFinder:
 
     def __init__(self, fragments: Set[bytes]) -> None:
         import numpy
-        from ahocorasick_rs import BytesAhoCorasick, Implementation
 
         self._tabled = {one for one in fragments if len(one) in _LENGTHS and len(fragments) > _FEW}
         self._others = sorted(fragments - self._tabled)
-        kind = Implementation.DFA if len(self._others) <= _FEW else None
-        self._automaton = BytesAhoCorasick(self._others, implementation=kind)
         self._bits = (_SLOTS_PER_FRAGMENT * len(self._tabled) + 1).bit_length()
         self._lengths = numpy.zeros(1 << self._bits, numpy.uint8)
         """For the hash of some first bytes, the lengths of the fragments that start so."""
@@ -45,6 +44,14 @@ class FragmentFinder:
                 own = starts[(lengths & 1 << bit).astype(bool)].tolist()
                 found |= self._tabled.intersection([text[start : start + length] for start in own])
         return found
+
+    @cached_property
+    def _automaton(self) -> "BytesAhoCorasick":
+        """Built where it is used, since it cannot be sent to another process."""
+        from ahocorasick_rs import BytesAhoCorasick, Implementation
+
+        kind = Implementation.DFA if len(self._others) <= _FEW else None
+        return BytesAhoCorasick(self._others, implementation=kind)
 
     def _slots(self, text: bytes) -> "NDArray[int64]":
         """A hash of the first bytes at each offset, made from the two eight-byte words that cover them."""

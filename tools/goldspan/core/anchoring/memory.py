@@ -1,8 +1,8 @@
 """A corpus that is held in memory."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-from goldspan.core.anchoring.page import Page
+from goldspan.core.anchoring.page import Documents, Job, Page, Result
 from goldspan.core.anchoring.seen_page import SeenPage
 from goldspan.core.documents.model import Document
 from goldspan.core.model.evidence import Reading
@@ -23,9 +23,13 @@ class MemoryCorpus:
         """Returns a document's text."""
         return self.documents[doc_id].text
 
-    def texts(self) -> Iterator[tuple[str, str]]:
-        """Yields every document's name and text."""
-        return ((doc_id, self.text(doc_id)) for doc_id in self.doc_ids)
+    def texts(self, doc_ids: Iterable[str] | None = None) -> Iterator[tuple[str, str]]:
+        """Yields the name and text of these documents, or of all."""
+        return ((doc_id, self.text(doc_id)) for doc_id in (self.doc_ids if doc_ids is None else doc_ids))
+
+    def spread(self, work: Callable[[Documents, Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
+        """Does the jobs in this process."""
+        return (work(self, job) for job in jobs)
 
     def document(self, doc_id: str) -> Document:
         """Returns a document with its blocks."""

@@ -6,9 +6,9 @@ meaning.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from goldspan.core.anchoring.skeleton import Skeleton, letters_of
 from goldspan.core.documents.model import Range
@@ -17,6 +17,8 @@ from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Context, Reading
 from goldspan.core.text.clause_numbers import ClauseNumber
 
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 CUT = "…"
 """Marks where a side of the context was cut short."""
 ROW = "row: "
@@ -172,6 +174,12 @@ class Documents(Library, Protocol):
 
     def page(self, doc_id: str, reading: Reading | None) -> Page:
         """Returns a document under one way of reading."""
+
+    def texts(self, doc_ids: Iterable[str] | None = None) -> Iterator[tuple[str, str]]:
+        """Yields the name and text of these documents, or of all."""
+
+    def spread(self, work: Callable[["Documents", Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
+        """Yields the result of each job on this corpus, in order. Other processes may do the work."""
 
     def hint(self, doc_id: str) -> str:
         """Says what to do about a name that no document has."""

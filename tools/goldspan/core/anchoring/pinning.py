@@ -1,20 +1,20 @@
 """Pinning: giving a quote its offsets and the context by which it is found again."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from goldspan.core.anchoring.matches import MANY_TWINS, holders, lookalikes
 from goldspan.core.anchoring.page import Documents, Page
 from goldspan.core.anchoring.proposals import proposals
 from goldspan.core.anchoring.shortlist import shortlists
+from goldspan.core.anchoring.visits import on_pages
 from goldspan.core.documents.model import Range
 from goldspan.core.matching.match import TextMatch
-from goldspan.core.matching.search import searchable
 from goldspan.core.matching.searchable import Searchable
 from goldspan.core.matching.sought import Sought
 from goldspan.core.model.chunk import Place
-from goldspan.core.model.evidence import Context, Reading, Span, quote_digest
+from goldspan.core.model.evidence import Context, Span, quote_digest
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.text.messages import quoted
 
@@ -34,36 +34,24 @@ def pin_spans(
     spans: Sequence[Span], documents: Documents, progress: Progress = no_progress
 ) -> list[Span | Unpinnable]:
     """Pins each span afresh, in order. One call reads the whole corpus once, so pass all spans together."""
-    results: dict[int, Span | Unpinnable] = {}
     fresh = [span.model_copy(update={"context": None}) if span.context else span for span in spans]
-    for page, numbers in pages_for(fresh, [[span.doc_id] for span in spans], documents):
-        document = searchable(documents, page.doc_id)
-        for number in numbers:
-            found = locate(page, spans[number], document)
-            if isinstance(found, Unpinnable):
-                results[number] = found
-            else:
-                is_seen = page.text[slice(*page.inward(*found))].strip()
-                own = page if is_seen else documents.page(page.doc_id, "source")
-                results[number] = pin(own, spans[number], *found)
-        progress("Pinning evidence", len(results), len(spans))
+    own = [[span.doc_id] for span in spans]
+    results = dict(on_pages(_pin_on_page, fresh, own, documents, partial(progress, "Pinning evidence")))
     pinned = {number: span for number, span in results.items() if isinstance(span, Span)}
-    results.update(zip(pinned, _with_relatives(list(pinned.values()), documents), strict=True))
+    results.update(zip(pinned, _with_relatives(list(pinned.values()), documents, progress), strict=True))
     return [results.get(n) or no_document(span, documents) for n, span in enumerate(spans)]
 
 
-def pages_for(
-    spans: Sequence[Span], wanted: Sequence[Sequence[str]], documents: Documents
-) -> Iterator[tuple[Page, list[int]]]:
-    """Yields each page that the spans want, once, with their positions. A pin keeps its own reading."""
-    numbers: defaultdict[str, dict[Reading | None, list[int]]] = defaultdict(dict)
-    for number, (span, doc_ids) in enumerate(zip(spans, wanted, strict=True)):
-        reading = span.context.reading if span.context else documents.reading
-        for doc_id in doc_ids:
-            numbers[doc_id].setdefault(reading, []).append(number)
-    for doc_id in filter(documents.__contains__, sorted(numbers)):
-        for reading, own in numbers[doc_id].items():
-            yield documents.page(doc_id, reading), own
+def _pin_on_page(documents: Documents, page: Page, spans: list[Span]) -> list[Span | Unpinnable]:
+    document = Searchable(page.doc_id, page.source, partial(documents.document, page.doc_id))
+
+    def pinned(span: Span) -> Span | Unpinnable:
+        if isinstance(found := locate(page, span, document), Unpinnable):
+            return found
+        is_seen = page.text[slice(*page.inward(*found))].strip()
+        return pin(page if is_seen else documents.page(page.doc_id, "source"), span, *found)
+
+    return list(map(pinned, spans))
 
 
 def no_document(span: Span, documents: Documents) -> Unpinnable:
@@ -134,16 +122,20 @@ def pin(page: Page, span: Span, start: int, end: int) -> Span:
     return span.model_copy(update={"quote": quote, "start_char": start, "end_char": end, "context": context})
 
 
-def _with_relatives(spans: list[Span], documents: Documents) -> list[Span]:
+def _with_relatives(spans: list[Span], documents: Documents, progress: Progress) -> list[Span]:
     """Notes which documents have the passage or a variant already, so that none passes for a successor."""
-    spans = list(spans)
-    for page, numbers in pages_for(spans, shortlists(spans, documents), documents):
-        for number in numbers:
-            span = spans[number]
-            if span.context and (kind := _relation(page, span, span.context)):
-                context = span.context.model_copy(update={kind: (*getattr(span.context, kind), page.doc_id)})
-                spans[number] = span.model_copy(update={"context": context})
-    return spans
+    wanted, related = shortlists(spans, documents, progress), list(spans)
+    report = partial(progress, "Comparing with other documents")
+    for number, (doc_id, kind) in on_pages(_relations, spans, wanted, documents, report):
+        span = related[number]
+        if span.context and kind:
+            context = span.context.model_copy(update={kind: (*getattr(span.context, kind), doc_id)})
+            related[number] = span.model_copy(update={"context": context})
+    return related
+
+
+def _relations(_: Documents, page: Page, spans: list[Span]) -> list[tuple[str, str | None]]:
+    return [(page.doc_id, _relation(page, span, span.context) if span.context else None) for span in spans]
 
 
 def _relation(page: Page, span: Span, context: Context) -> str | None:

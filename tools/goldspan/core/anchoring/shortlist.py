@@ -4,11 +4,12 @@ import re
 import string
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import partial
 
 from goldspan.core.anchoring.fragments import FragmentFinder
 from goldspan.core.anchoring.page import Documents
 from goldspan.core.model.evidence import Span
-from goldspan.core.model.progress import Progress, no_progress
+from goldspan.core.model.progress import Progress
 from goldspan.core.text.markup import without_markup
 from goldspan.core.text.normalize import letters_and_numbers
 from goldspan.core.text.outline import first_heading
@@ -27,33 +28,48 @@ _KEPT = 8
 NAMESAKES = 4
 """A title or file name that more documents share says nothing about any of them."""
 _TITLE_REACH = 4000
+_BATCH = 250
+_Title = tuple[str, ...]
 
 
-def shortlists(
-    spans: Sequence[Span], documents: Documents, progress: Progress = no_progress
-) -> list[list[str]]:
+def shortlists(spans: Sequence[Span], documents: Documents, progress: Progress) -> list[list[str]]:
     """For each pinned span, the other documents that share most with it, best first."""
     fragments = [_fragments(span) for span in spans]
     if not any(fragments):
         return [[] for _ in spans]
-    finder = FragmentFinder({fragment for own in fragments for fragment in own})
     found: defaultdict[bytes, list[str]] = defaultdict(list)
     titles = [_title(span.context.headings[:1]) if span.context else () for span in spans]
-    titled: dict[tuple[str, ...], list[str]] = {title: [] for title in titles if title}
-    for done, (doc_id, text) in enumerate(documents.texts(), 1):
-        if titled and (title := _title([first_heading(text[:_TITLE_REACH])])) in titled:
+    titled: defaultdict[_Title, list[str]] = defaultdict(list)
+    scan = partial(_scan, FragmentFinder(set().union(*fragments)), set(filter(None, titles)))
+    doc_ids, done = documents.doc_ids, 0
+    batches = [doc_ids[at : at + _BATCH] for at in range(0, len(doc_ids), _BATCH)]
+    for batch, (own_found, own_titles) in zip(batches, documents.spread(scan, batches), strict=True):
+        for fragment, holding in own_found.items():
+            found[fragment] += holding[: _COMMON - len(found[fragment])]
+        for doc_id, title in own_titles.items():
             titled[title].append(doc_id)
-        for fragment in finder.found_in(_squeeze(text)):
-            if len(holding := found[fragment]) < _COMMON:
-                holding.append(doc_id)
-        progress("Looking in other documents", done, len(documents.doc_ids))
+        progress("Looking in other documents", done := done + len(batch), len(doc_ids))
     return [
         _with_title_mates(span, _best(span, [found[fragment] for fragment in own]), titled.get(title, []))
         for span, own, title in zip(spans, fragments, titles, strict=True)
     ]
 
 
-def _title(headings: Sequence[str]) -> tuple[str, ...]:
+def _scan(
+    finder: FragmentFinder, titles: set[_Title], documents: Documents, doc_ids: list[str]
+) -> tuple[dict[bytes, list[str]], dict[str, _Title]]:
+    """Which of these documents have each fragment, and which have one of the titles."""
+    found: defaultdict[bytes, list[str]] = defaultdict(list)
+    titled = {}
+    for doc_id, text in documents.texts(doc_ids):
+        if titles and (title := _title([first_heading(text[:_TITLE_REACH])])) in titles:
+            titled[doc_id] = title
+        for fragment in finder.found_in(_squeeze(text)):
+            found[fragment].append(doc_id)
+    return found, titled
+
+
+def _title(headings: Sequence[str]) -> _Title:
     return tuple(filter(None, (letters_and_numbers(without_markup(heading)) for heading in headings)))
 
 

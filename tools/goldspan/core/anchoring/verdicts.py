@@ -6,13 +6,15 @@ document. Failing that, the most similar place is proposed, and `elsewhere` look
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from goldspan.core.anchoring.elsewhere import follow
 from goldspan.core.anchoring.explain import changed, doubtful, holding, with_new_numbers
 from goldspan.core.anchoring.matches import holders, lookalikes, was_cut_out, which_twin
 from goldspan.core.anchoring.page import Documents, Page
-from goldspan.core.anchoring.pinning import Unpinnable, locate, no_document, pages_for
+from goldspan.core.anchoring.pinning import Unpinnable, locate, no_document
 from goldspan.core.anchoring.proposals import proposals
+from goldspan.core.anchoring.visits import on_pages
 from goldspan.core.documents.model import Range
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Context, Span
@@ -29,22 +31,22 @@ def anchor_spans(
     spans: Sequence[Span], documents: Documents, progress: Progress = no_progress
 ) -> list[Anchor]:
     """Reads each named document once, and the whole corpus only if some passage has left its document."""
-    anchors: dict[int, Anchor] = {}
-    unsure: set[int] = set()
-    for page, numbers in pages_for(spans, [[span.doc_id] for span in spans], documents):
-        for number in numbers:
-            anchors[number], sure = _in_own_document(spans[number], page)
-            if not sure:
-                unsure.add(number)
-        progress("Checking evidence", len(anchors), len(spans))
+    own = [[span.doc_id] for span in spans]
+    found = dict(on_pages(_on_own_page, spans, own, documents, partial(progress, "Checking evidence")))
+    anchors = {number: anchor for number, (anchor, _) in found.items()}
+    unsure = {number for number, (_, sure) in found.items() if not sure}
     pinned = (number for number, span in enumerate(spans) if span.context and not span.edited_by_hand)
     lost = [number for number in pinned if number in unsure or number not in anchors]
-    followed = follow([(spans[n], anchors.get(n)) for n in lost], documents) if lost else []
+    followed = follow([(spans[n], anchors.get(n)) for n in lost], documents, progress) if lost else []
     anchors.update(zip(lost, followed, strict=True))
     return [
         anchors.get(number) or doubtful(span, "deleted", no_document(span, documents).message)
         for number, span in enumerate(spans)
     ]
+
+
+def _on_own_page(_: Documents, page: Page, spans: list[Span]) -> list[tuple[Anchor, bool]]:
+    return [_in_own_document(span, page) for span in spans]
 
 
 def _in_own_document(span: Span, page: Page) -> tuple[Anchor, bool]:

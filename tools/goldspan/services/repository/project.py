@@ -3,7 +3,7 @@
 import os
 import re
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self, TypeVar, cast
@@ -96,19 +96,23 @@ class Project:
             self.files,
             self.settings(CorpusSettings),
             self.settings(AccessSettings),
-            self.cache,
+            partial(_cache_folder, self.tree),
             self.format_version,
         )
 
     def cache(self, name: str) -> Path:
         """Returns a folder for what can be derived again. That of a read-only checkout lasts for one run."""
-        if not os.access(self.root, os.W_OK):
-            return _made(Path(_scratch().name) / name)
-        return _made(ignored_folder(self.tree.locate("manifests/.cache")) / name)
+        return _cache_folder(self.tree, name)
 
     def state(self, name: str) -> Path:
         """Returns a folder, outside git, for what is costly to lose: LLM replies, unfinished runs."""
         return _made(ignored_folder(self.tree.locate(".goldspan")) / name)
+
+
+def _cache_folder(tree: WorkingFiles, name: str) -> Path:
+    if not os.access(tree.root, os.W_OK):
+        return _made(Path(_scratch().name) / name)
+    return _made(ignored_folder(tree.locate("manifests/.cache")) / name)
 
 
 @cache
