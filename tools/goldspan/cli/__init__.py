@@ -10,6 +10,7 @@ import click
 from goldspan.cli.commands import BORROWED, COMMANDS
 from goldspan.core.model.errors import InputError
 from goldspan.services.terminal.console import error_boundary
+from goldspan.services.terminal.waiting import counting_seconds
 from goldspan.version import __version__
 
 _EXIT_INTERRUPTED = 130
@@ -79,6 +80,8 @@ def goldspan(context: click.Context, folder: str | None) -> None:
     """
     if folder:
         context.with_resource(chdir(folder))
+    if context.invoked_subcommand != "repro":  # There DVC and the stages write to the terminal.
+        context.with_resource(counting_seconds())
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -17,6 +17,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from goldspan.core.model.errors import InputError, InputWarning
 from goldspan.core.model.progress import Progress
+from goldspan.services.terminal.waiting import counting_seconds, stop_counting
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -26,12 +27,14 @@ EXIT_BUG = 3
 # Users' text must not move the cursor or recolour the screen.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _QUIET_SECONDS = 1
+_SECONDS_BEFORE_A_LINE = 2
 _SECONDS_BETWEEN_LINES = 5
 
 
 def say(text: str, *, err: bool = False) -> None:
     """Prints the text, if there is any, with control characters made visible."""
     if text:
+        stop_counting()
         visible = _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
         (sys.stderr if err else sys.stdout).write(visible + "\n")
 
@@ -46,7 +49,7 @@ def as_json(result: object) -> str:
 @contextmanager
 def showing_progress() -> Iterator[Progress]:
     """A bar on a terminal, an occasional line elsewhere, and nothing for work that ends within a second."""
-    due = time.monotonic() + (_QUIET_SECONDS if sys.stderr.isatty() else _SECONDS_BETWEEN_LINES)
+    due = time.monotonic() + (_QUIET_SECONDS if sys.stderr.isatty() else _SECONDS_BEFORE_A_LINE)
     bars: Any = None
     tasks: dict[str, Any] = {}
 
@@ -61,6 +64,7 @@ def showing_progress() -> Iterator[Progress]:
         if bars is None:
             from rich import console, progress
 
+            stop_counting()
             bars = stack.enter_context(
                 progress.Progress(console=console.Console(stderr=True), transient=True)
             )
@@ -141,5 +145,5 @@ def error_boundary() -> Iterator[None]:
 
 def run_stage(stage: Callable[..., object]) -> None:
     """Runs a stage as a script: shows its progress, prints its result, and exits 2 on bad input."""
-    with error_boundary():
+    with error_boundary(), counting_seconds():
         say(str(with_progress(stage)))
