@@ -6,7 +6,7 @@ meaning.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
@@ -83,6 +83,11 @@ class Page(ABC):
         """Compares two chains. A file that was split off may have lost the outer headings."""
         old, new = self.chain(pinned), self.chain(today)
         return old == new or (split_off and bool(new) and old[-len(new) :] == new)
+
+    @property
+    def all_chains(self) -> Collection[tuple[str, ...]] | None:
+        """The chain of headings of every section, on a page that lists them."""
+        return None
 
     def place(self, found: Range, quote: str = "") -> Place:
         """Returns where a range lies in the document."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from goldspan.core.anchoring.matches import MANY_TWINS, holders, lookalikes
 from goldspan.core.anchoring.page import Documents, Page
-from goldspan.core.anchoring.proposals import proposals
+from goldspan.core.anchoring.proposals import has_variant
 from goldspan.core.anchoring.shortlist import shortlists
 from goldspan.core.anchoring.visits import on_pages
 from goldspan.core.documents.model import Range
@@ -141,5 +141,4 @@ def _relations(_: Documents, page: Page, spans: list[Span]) -> list[tuple[str, s
 def _relation(page: Page, span: Span, context: Context) -> str | None:
     if holders(page, span.words, context, split_off=True):
         return "copies"
-    best = proposals(page, span, context)[:1]
-    return "siblings" if best and best[0].is_variant and not best[0].same_title else None
+    return "siblings" if has_variant(page, span, context) else None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple, Self
 
@@ -103,6 +104,21 @@ def proposals(page: Page, span: Span, context: Context) -> list[Proposal]:
     return distinct
 
 
+def has_variant(page: Page, span: Span, context: Context) -> bool:
+    """Whether the best place is the same passage under another title. Most pages lack even its section."""
+    section = _title_and_section("/".join(page.chain(context.headings)))[1]
+    chains = page.all_chains
+    if chains and all(_title_and_section("/".join(chain))[1] != section for chain in chains):
+        return False
+    return any(best.is_variant and not best.same_title for best in proposals(page, span, context)[:1])
+
+
+@lru_cache(1024)
+def _title_and_section(path: str) -> tuple[str, str]:
+    title, _, section = _NUMBERS.sub("", path).partition("/")
+    return title, section
+
+
 def _plausible(proposal: Proposal, span: Span) -> bool:
     # Unrelated texts of one language come out at 0.25 or less.
     if len(span.words.encode()) >= _TELLING_QUOTE and proposal.words >= 0.45:
@@ -172,9 +188,7 @@ def _rate(page: Page, span: Span, context: Context, start: int, end: int) -> Pro
         sides = (row * (1 + sides[0]) / 2, column * (1 + sides[1]) / 2)
     old, new = ("/".join(page.chain(side.headings)) for side in (context, today))
     headings = similar(old, new)
-    (old_title, _, old_rest), (title, _, rest) = (
-        _NUMBERS.sub("", path).partition("/") for path in (old, new)
-    )
+    (old_title, old_rest), (title, rest) = _title_and_section(old), _title_and_section(new)
     # The longer the quote, the more its own words tell.
     weight = min(0.6, 0.15 + len(span.words.encode()) / 150)
     score = weight * words + (1 - weight) * (0.4 * sum(sides) + 0.2 * headings)

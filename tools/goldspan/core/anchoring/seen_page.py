@@ -74,6 +74,11 @@ class SeenPage(Page):
         """Keeps a heading's letters, numbers and symbols. One that narrows nothing does not count."""
         return "" if _SAYS_NOTHING.fullmatch(key := meaning(heading)) else key
 
+    @cached_property
+    def all_chains(self) -> set[tuple[str, ...]]:
+        """The chain of headings of every section."""
+        return {self.chain(section.headings) for section in self.outline.sections}
+
     def inward(self, start: int, end: int) -> Range:
         """Maps offsets of the document to the words that are seen between them."""
         return self.view.from_document(start, end)
