@@ -5,7 +5,25 @@ import pytest
 
 from goldspan.core.text.patterns import ScreenedPattern, lazy_pattern
 
-PIECES = ["appl", "APPLY", "²", "é", "ı", "i", "İ", "ſ", "s", "only", " ", "\x1c", "\u3000", "\n", "仅", "٣", "7"]
+PIECES = [
+    "appl",
+    "APPLY",
+    "²",
+    "é",
+    "ı",
+    "i",
+    "İ",
+    "ſ",
+    "s",
+    "only",
+    " ",
+    "\x1c",
+    "\u3000",
+    "\n",
+    "仅",
+    "٣",
+    "7",
+]
 
 
 @pytest.mark.parametrize("pattern", [r"(?i)\bappl\w+ only\b", r"(?i)\bis\b|仅\s\d", r"(?m)^[\s7]*only$"])

@@ -45,17 +45,21 @@ def test_remembered_verdicts_are_those_of_a_first_run(tmp_path, spans, monkeypat
     edit(corpus / "3.md", "3 EUR", "30 EUR")
     (corpus / "4.md").rename(corpus / "moved.md")
     expected = verdicts.anchor_spans(spans, Project.open(tmp_path).corpus)
-    assert [one.verdict for one in expected] == "unchanged moved cosmetic edited ambiguous unchanged".split()
+    assert [one.verdict for one in expected] == ["unchanged", "moved", "cosmetic", "edited", "ambiguous", "unchanged"]
     assert expected[1].remark and expected[1].renumbered
     asked, anchor_spans = [], verdicts.anchor_spans
-    monkeypatch.setattr(verdicts, "anchor_spans", lambda *given: asked.append(given[0]) or anchor_spans(*given))
+    monkeypatch.setattr(
+        verdicts, "anchor_spans", lambda *given: asked.append(given[0]) or anchor_spans(*given)
+    )
     assert judged(tmp_path, spans) == judged(tmp_path, spans) == expected
     assert asked == [spans[1:5], spans[3:5]]
 
 
 def test_a_cache_that_came_from_elsewhere_or_is_broken_is_not_believed(tmp_path, tmp_path_factory, spans):
     expected, cache = judged(tmp_path, spans), tmp_path / "manifests/.cache/anchors/held.json"
-    cache.write_text(json.dumps({key: ["moved", *row[1:]] for key, row in json.loads(cache.read_text()).items()}))
+    cache.write_text(
+        json.dumps({key: ["moved", *row[1:]] for key, row in json.loads(cache.read_text()).items()})
+    )
     assert judged(tmp_path, spans) != expected
     assert judged(shutil.copytree(tmp_path, tmp_path_factory.mktemp("other") / "clone"), spans) == expected
     cache.write_text('{"cut')

@@ -3,14 +3,17 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
+from typing import Any
 
-from goldspan.core.anchoring.page import Page
+from xxhash import xxh3_128_hexdigest
+
+from goldspan.core.anchoring.page import Documents, Job, Page, Result
 from goldspan.core.documents.model import Document
 from goldspan.core.documents.source import DocumentFile
 from goldspan.core.model.corpus_settings import AccessSettings, CorpusSettings, Sidecar
@@ -19,7 +22,8 @@ from goldspan.core.model.evidence import Reading
 from goldspan.core.model.item import Asker
 from goldspan.core.model.record import digest_of, validate
 from goldspan.core.model.yaml_text import parse_yaml_mapping
-from goldspan.services.repository.files import Files
+from goldspan.services.processes import in_processes
+from goldspan.services.repository.files import Files, WorkingFiles
 from goldspan.services.repository.patterns import last_match, matcher
 from goldspan.services.repository.reading import DocumentReaders
 
@@ -31,6 +35,8 @@ _LITTER = re.compile(r"(?i)(^|/)(\.|~\$|~wrl|#[^/]*#$|(thumbs\.db|desktop\.ini)$
 _UNDECODED = re.compile(r"[\udc80-\udcff]")
 _DOCUMENTS_IN_MEMORY = 64
 _PAGES_IN_MEMORY = 16
+# Each takes about 100 MB.
+_MOST_PROCESSES = 4
 
 
 class Corpus:
@@ -48,6 +54,7 @@ class Corpus:
         self.reading: Reading | None = None if format_version == 1 else "seen"
         self.skipped: set[str] = set()
         """The documents that `texts` has passed over, since they cannot be read."""
+        self._made_from = files, settings, access, cache, format_version
         self._files = files
         self._cache = cache
         self._excluded = matcher(settings.exclude)
@@ -56,6 +63,10 @@ class Corpus:
         self._confidential = frozenset(access.confidential)
         self._recent = lru_cache(_DOCUMENTS_IN_MEMORY)(self._text)
         self._pages = lru_cache(_PAGES_IN_MEMORY)(self._page)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Lets another process open the same corpus."""
+        return Corpus, self._made_from
 
     @cached_property
     def _paths(self) -> dict[str, str]:
@@ -149,9 +160,21 @@ class Corpus:
             raise InputError.of("unknown-document", f"corpus/{doc_id} is not a document", self.hint(doc_id))
         return DocumentFile(doc_id, read_bytes(self._files, self.path(doc_id)), self.encoding(doc_id))
 
-    def texts(self) -> Iterator[tuple[str, str]]:
-        """Every document that can be read. The manifest stage is what reports the others."""
-        for doc_id in self.doc_ids:
+    def fingerprint(self, doc_id: str) -> str:
+        """Digests all that a document's text and blocks are made from, but for goldspan's own code."""
+        file = self._file(doc_id)
+        read_as = f"{self.readers.format_version} {self.readers.version(doc_id)} {file.encoding}"
+        return f"{read_as} {xxh3_128_hexdigest(file.data)}"
+
+    def spread(self, work: Callable[[Documents, Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
+        """Yields each job's result, in order. Processes cannot share the git that reads a revision."""
+        if isinstance(self._files, WorkingFiles):
+            return in_processes(partial(work, self), jobs, len(jobs), _MOST_PROCESSES)
+        return (work(self, job) for job in jobs)
+
+    def texts(self, doc_ids: Iterable[str] | None = None) -> Iterator[tuple[str, str]]:
+        """Of these documents or of all, those that can be read. The manifest stage reports the others."""
+        for doc_id in self.doc_ids if doc_ids is None else doc_ids:
             try:
                 yield doc_id, self._text(doc_id)
             except InputError:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from goldspan.core.anchoring.renumbering import as_cited_by
-from goldspan.core.anchoring.verdicts import anchor_spans
 from goldspan.core.chunking.cover import SpanCoverage, smallest_cover, span_coverage
 from goldspan.core.model.chunk import Chunk, Place
 from goldspan.core.model.entry import Entry
@@ -20,6 +19,7 @@ from goldspan.services.repository.corpus import Corpus
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.baselines import BaselineOf, stored_baselines
 from goldspan.services.testset.by_embedding import with_embedding_leads
+from goldspan.services.testset.held_spans import current_anchors
 from goldspan.services.testset.new_text import with_new_text
 
 
@@ -94,7 +94,7 @@ def anchor_items(project: Project, entries: Iterable[Entry], progress: Progress)
         raise InputError.of(
             "corpus-incomplete", "contains no document, but items cite some", remedy, file="corpus"
         )
-    found = iter(anchor_spans(spans, corpus, progress))
+    found = iter(current_anchors(project, spans, progress))
     judged = []
     for entry in entries:
         item = entry.item
