@@ -12,7 +12,7 @@ pty = pytest.importorskip("pty")
 def test_a_silent_command_counts_the_seconds_and_clears_the_line_before_it_speaks(monkeypatch):
     screen, terminal = pty.openpty()
     monkeypatch.setattr(waiting, "_QUIET_SECONDS", 0)
-    with open(terminal, "w", buffering=1) as stream, open(screen, "rb", buffering=0) as shown:
+    with os.fdopen(terminal, "w", buffering=1) as stream, os.fdopen(screen, "rb", buffering=0) as shown:
         monkeypatch.setattr(sys, "stderr", stream)
         with waiting.counting_seconds():
             seen = shown.read(100)

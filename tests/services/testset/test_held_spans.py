@@ -45,7 +45,14 @@ def test_remembered_verdicts_are_those_of_a_first_run(tmp_path, spans, monkeypat
     edit(corpus / "3.md", "3 EUR", "30 EUR")
     (corpus / "4.md").rename(corpus / "moved.md")
     expected = verdicts.anchor_spans(spans, Project.open(tmp_path).corpus)
-    assert [one.verdict for one in expected] == ["unchanged", "moved", "cosmetic", "edited", "ambiguous", "unchanged"]
+    assert [one.verdict for one in expected] == [
+        "unchanged",
+        "moved",
+        "cosmetic",
+        "edited",
+        "ambiguous",
+        "unchanged",
+    ]
     assert expected[1].remark and expected[1].renumbered
     asked, anchor_spans = [], verdicts.anchor_spans
     monkeypatch.setattr(
