@@ -4,8 +4,10 @@ import json
 import os
 import secrets
 import shutil
+import signal
 import socket
 import subprocess
+import sys
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -15,7 +17,6 @@ from typing import Any, ClassVar
 
 import httpx
 import platformdirs
-import psutil
 from filelock import FileLock
 
 from goldspan.features.review.backend import BackendError, Login
@@ -34,6 +35,13 @@ def free_ports(count: int) -> list[int]:
     with ExitStack() as stack:
         listeners = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
         return [listener.getsockname()[1] for listener in listeners]
+
+
+def _command_line(pid: int) -> bytes:
+    """A process's arguments. A small Linux image has no `ps`, and macOS has no /proc."""
+    if sys.platform == "linux":
+        return Path(f"/proc/{pid}/cmdline").read_bytes()
+    return subprocess.run(["ps", "-ww", "-o", "args=", "-p", str(pid)], capture_output=True).stdout
 
 
 class LocalServer(ABC):
@@ -103,14 +111,15 @@ class LocalServer(ABC):
 
     def stop(self) -> bool:
         """Stops the server, and says whether it ran."""
-        running = {name: process for name in self.processes if (process := self._process(name))}
-        for name, process in running.items():
-            with suppress(psutil.NoSuchProcess):
-                process.terminate()
+        running = {name: pid for name in self.processes if (pid := self._pid(name))}
+        for name, pid in running.items():
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGTERM)
                 deadline = time.monotonic() + _STOP_SECONDS
-                while self._process(name) and time.monotonic() < deadline:
+                while self._pid(name) and time.monotonic() < deadline:
                     time.sleep(0.1)
-                process.kill()
+                if self._pid(name):
+                    os.kill(pid, signal.SIGKILL)
             (self.data / f"{name}.pid").unlink()
         return bool(running)
 
@@ -134,11 +143,11 @@ class LocalServer(ABC):
         kept: dict[str, dict[str, str]] = json.loads(path.read_text("utf-8"))
         return kept
 
-    def _process(self, name: str) -> psutil.Process | None:
+    def _pid(self, name: str) -> int | None:
         """After a reboot the number may be another program's, so the command line must be ours too."""
-        with suppress(OSError, ValueError, psutil.Error):
-            process = psutil.Process(int((self.data / f"{name}.pid").read_text("utf-8")))
-            return process if str(self.programs) in " ".join(process.cmdline()) else None
+        with suppress(OSError, ValueError):
+            pid = int((self.data / f"{name}.pid").read_text("utf-8"))
+            return pid if os.fsencode(self.programs) in _command_line(pid) else None
         return None
 
     def _run(self, command: Sequence[Any], log: Path, **options: Any) -> None:
@@ -150,7 +159,7 @@ class LocalServer(ABC):
     def _launch(self, name: str, command: Sequence[Any], **options: Any) -> None:
         with (self.data / f"{name}.log").open("wb") as log:
             streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
-            process = psutil.Popen(command, cwd=self.data, start_new_session=True, **streams, **options)
+            process = subprocess.Popen(command, cwd=self.data, start_new_session=True, **streams, **options)
         (self.data / f"{name}.pid").write_text(str(process.pid), "utf-8")
 
     def _await(self, name: str, url: str) -> None:
@@ -161,7 +170,7 @@ class LocalServer(ABC):
                 with suppress(httpx.TransportError):
                     if client.get(url).is_success:
                         return
-                if not self._process(name):
+                if not self._pid(name):
                     break
         raise self._error("did not start", f"See {self.data / name}.log.")
 
