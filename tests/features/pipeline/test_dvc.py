@@ -64,7 +64,7 @@ def test_a_corpus_under_dvc_in_a_fresh_clone(example, tmp_path):
     assert "dvc pull" in clone.goldspan("repro", code=2).err
 
     clone.write("corpus/travel.md", example.read("corpus/travel.md"))
-    assert "not fully pulled: 9 files" in dvc(clone, "repro", code=None).err
+    assert "not fully pulled: 11 files" in dvc(clone, "repro", code=None).err
     clone.git("checkout", "corpus.dvc")
     shutil.rmtree(clone.root / "corpus")
     assert "62 ok, 0 to review" in clone.spawn("repro", "--pull").out
