@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: repro test test-fast lint docs bench argilla argilla-stop
+.PHONY: repro test test-fast test-lowest lint docs bench argilla argilla-stop
 
 repro: .venv/installed
 	$(BIN)/goldspan repro
@@ -11,6 +11,13 @@ test: .venv/installed-dev
 
 test-fast: .venv/installed-dev
 	$(BIN)/pytest --numprocesses 2 -m "not slow"
+
+test-lowest:
+	$(PYTHON) -m venv .venv/lowest
+	$(PYTHON) scripts/lowest_versions.py > .venv/lowest/bounds.txt
+	.venv/lowest/bin/python -m pip install --quiet --constraint .venv/lowest/bounds.txt --editable ".[dev]"
+	.venv/lowest/bin/pytest --numprocesses 2 -m "not slow"
+	.venv/lowest/bin/pytest tests/features/pipeline/test_dvc.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
