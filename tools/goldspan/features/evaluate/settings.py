@@ -51,7 +51,7 @@ class RunSettings(Settings):
     )
     headers: dict[HeaderName, Text] = Field(
         {},
-        description="For each header, the environment variable that holds its value: `{api-key: RAG_KEY}`.",
+        description="For each header, the environment variable with its value: `{api-key: RAG_KEY}`.",
     )
 
     @property

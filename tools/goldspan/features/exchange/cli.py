@@ -98,7 +98,7 @@ def export(
 ) -> None:
     """Write the items to PATH, with today's evidence and chunk ids.
 
-    FORMAT is flat, ragas, deepeval, langsmith, beir (a folder) or qrels (also named trec). These hold only
+    FORMAT is flat, ragas, deepeval, langsmith, beir (a folder) or qrels (also named trec). These have only
     ready items that are not under review. The output names what the format has no place for.
 
     FORMAT table writes a sheet (xlsx, CSV or TSV) whose edits `import table` brings back. FORMAT template

@@ -200,9 +200,9 @@ def _ratings(file: LogFile) -> tuple[set[str], bool]:
         for name, cell in () if is_rated else row.others.items():
             unread[name] = unread.get(name, True) and isinstance(cell, str) and rating_key(cell) in THUMBS
     if not is_rated:
-        remedy = "If a column holds them, name it: --column rating=NAME."
+        remedy = "If a column has them, name it: --column rating=NAME."
         if thumbs := next((name for name, only_thumbs in unread.items() if only_thumbs), None):
-            cause = f"the column `{thumbs}` seems to hold ratings, and a good one is no bad case"
+            cause = f"the column `{thumbs}` seems to have ratings, so some rows may be good answers"
             raise InputError.of("ratings", cause, remedy.replace("NAME", shlex.quote(thumbs)), file=file.path)
         warn_user("no-ratings", "has no ratings, so every row is a bad case", remedy, file=str(file.path))
     return seen, is_rated

@@ -31,7 +31,7 @@ _HEADINGS = {
     Part.LABELS: "To label or confirm",
 }
 _VERDICTS = {
-    "holds": "the answer holds",
+    "holds": "the answer is still right",
     "changed": "the answer has changed",
     "unanswered": "the passages no longer answer",
     "unsure": "unsure",

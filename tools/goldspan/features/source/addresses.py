@@ -79,4 +79,4 @@ def _require_own_output(pointer: bytes, file: str) -> None:
         ):
             return
     remedy = "Write it again with `dvc add`, or connect the source again."
-    raise InputError.of("new-address", "stands for other files than its name says", remedy, file=file)
+    raise InputError.of("new-address", "points to other files than its name says", remedy, file=file)

@@ -114,7 +114,7 @@ def first_baselines(items: Sequence[WatchedItem], progress: Progress, scale: flo
         own = hits[first:end].tolist()
         places = {digest: (document, start) for _, _, document, start, digest in own}
         made.append(leads.with_bar(matcher, [(score, digest) for _, score, _, _, digest in own], read, scale))
-        progress("Recording baselines", len(made), len(items))
+        progress("Recording snapshots", len(made), len(items))
     return made
 
 

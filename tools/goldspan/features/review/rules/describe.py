@@ -15,7 +15,7 @@ DESCRIPTIONS: dict[Language, dict[str, str]] = {
         "retire": "retire the item",
         "cites": "cites",
         "nothing": "nothing",
-        "holds": "the answer holds",
+        "holds": "the answer is right",
         "wrong": "the answer is wrong",
         "rewritten": "new answer",
     },

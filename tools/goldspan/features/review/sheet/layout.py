@@ -96,10 +96,10 @@ GUIDES: dict[Language, tuple[str, ...]] = {
         "Each row is one question from a test for an assistant that answers from our documents. "
         "Work alone, and go by the documents.",
         "Old and new text: [-these words-] were taken out, and {+these words+} came in. "
-        "In a passage, the part that counts stands »between these marks«.",
+        "In a passage, the part that counts is »between these marks«.",
         "Decision: choose one from the list. Leave a row as it is to skip it.",
-        "Cite: the passages that a right answer needs, such as C1, C3. Check what stands there.",
-        "New answer: it may hold a proposal. Correct it if need be, and choose “Use the new answer”.",
+        "Cite: the passages that a right answer needs, such as C1, C3. Check the ones that are listed.",
+        "New answer: it may have a proposal. Correct it if needed, and choose “Use the new answer”.",
         "Key points and Forbidden claims: one on each line, or - for none. "
         "If you leave them alone, they follow the answer that you choose.",
         "Quotes: paste a passage that is missing, word for word. Leave an empty line between two.",
