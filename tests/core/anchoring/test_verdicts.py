@@ -232,3 +232,21 @@ def test_a_proposal_holds_the_number_that_ends_a_wrapped_sentence():
     found = goldspan.verdict(span, text.format(25))
     assert found.verdict == "edited"
     assert text.format(25)[found.start_char : found.end_char].endswith("at least\n25.")
+
+
+@pytest.mark.parametrize("lead", ["", "See the list ", "The first sentence is here. ", "A heading\n\n"])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("🚕🌙 A taxi is repaid after 22:00.", "🚕🌙 A taxi is repaid after 23:00."),
+        ("✈️ 单程超过五小时的可以乘坐飞机。", "✈️ 单程超过六小时的可以乘坐飞机。"),
+        ("✅ Dental work is covered abroad.", "❌ Dental work is covered abroad."),
+        ("€140 is the cap for a night in Berlin.", "€120 is the cap for a night in Berlin."),
+        ("The deposit for a flat is 20%", "The deposit for a flat is 25%"),
+        ("Every team gets 2 parties a year! 🎉", "Every team gets 3 parties a year! 🎉"),
+    ],
+)
+def test_an_edited_quote_keeps_the_symbols_at_its_edges(lead, old, new):
+    before, after = (f"# Terms\n\n{lead}{quote}\n\nThe last sentence is here.\n" for quote in (old, new))
+    found = anchor(before, after, old)
+    assert (found.verdict, found.text) == ("edited", new)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple, Self
 
 from rapidfuzz.distance import Indel, Levenshtein
@@ -16,6 +16,7 @@ from goldspan.core.documents.model import Range
 from goldspan.core.matching.letters import occurrences
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Context, Span
+from goldspan.core.text.meaning import meaning
 from goldspan.core.text.normalize import same_wording, token_spans
 from goldspan.core.text.sentences import sentence_spans
 
@@ -27,6 +28,8 @@ _REPEATS_KEPT = 5
 _SNAPS_KEPT = 2
 # Shorter than this (in bytes), the same words alone say nothing about the place.
 _TELLING_QUOTE = 24
+# What stands between symbols, or inside an emoji.
+_JOINERS = " \u200d\ufe0f"
 _NUMBERS = re.compile(r"\([^()]*\)")
 _STOP = re.compile(r"(?<=\d)\.(?!\S)")
 _ENDS_SENTENCE = re.compile(r"""[.!?。！？:：]["'”’)）*_\s]*$""")
@@ -150,6 +153,7 @@ def _snapped(page: Page, span: Span, context: Context, first: int, last: int) ->
     if same and same[0] <= whole_start and whole_end <= same[1]:
         yield same
         return
+    whole_start, whole_end = _with_edges(page, span.words, (first, last), (whole_start, whole_end))
     base = max(0, start - _SENTENCE_REACH)
     sentences = [s for s in sentence_spans(text, base, end + _SENTENCE_REACH) if s[0] < end and s[1] > start]
     opens = not context.before.strip() or _ENDS_SENTENCE.search(context.before)
@@ -160,6 +164,28 @@ def _snapped(page: Page, span: Span, context: Context, first: int, last: int) ->
     if closes and (stop := _STOP.search(text, end - 1, end + _LONGEST_TOKEN)) and stop.end() not in ends:
         ends.append(stop.end())
     yield from ((a, b) for a in starts for b in ends if a < b)
+
+
+def _with_edges(page: Page, quote: str, letters: Range, found: Range) -> Range:
+    """Widens a span over such signs as the quote had before its first letter and after its last."""
+    own = page.skeleton_of(quote)
+    if not own.letters:
+        return found
+    (lead, tail), (floor, ceiling) = own.span(0, len(own.letters)), page.skeleton.reach(*letters)
+    start, end = found
+    return (
+        start - _edge_length(quote[:lead], page.text[floor:start][::-1]),
+        end + _edge_length(quote[tail:], page.text[end:ceiling]),
+    )
+
+
+def _edge_length(edge: str, beside: str) -> int:
+    """How much of the text beside some words is their edge. One symbol may have given way to another."""
+    had_symbol = bool(meaning(edge))
+    kept = takewhile(
+        lambda char: char in edge or (had_symbol and (meaning(char) or char in _JOINERS)), beside
+    )
+    return len("".join(kept).rstrip())
 
 
 def _token_at(text: str, offset: int) -> Range:
