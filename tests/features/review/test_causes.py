@@ -215,3 +215,16 @@ def test_a_rename_covers_a_long_cited_clause_only_if_nothing_else_in_it_changed(
     everywhere(repo, "TTS", "DSO")
     repo.replace("corpus/terms.md", "Interns are left out.", ending)
     assert "ask" in queue(repo) and ("ask" in causes(repo)[0]["accepts"]) == ending.endswith("out.")
+
+
+def test_a_claim_that_forbids_the_old_name_keeps_it(repo):
+    asked = {"question": "Where do I order a laptop?", "ground_truth_answer": "In TTS."}
+    handbook(repo).put(
+        item("order", "Requests for laptops go to the TTS laptops desk.", "laptops.md", **asked)
+    )
+    everywhere(repo, "TTS", "DSO")
+    said = review(repo, "decide", "--cause", *causes(repo)[0]["ids"], "--update")
+    review(repo, "replace", "TTS", "DSO")
+    order = repo.items()["order"]
+    assert (order["ground_truth_answer"], order["forbidden_claims"]) == ("In DSO.", ["In TTS"])
+    assert "order" not in said.err.partition("still")[2]

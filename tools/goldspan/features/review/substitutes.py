@@ -16,7 +16,7 @@ from goldspan.core.model.chunk import Place
 from goldspan.core.model.progress import no_progress
 from goldspan.core.new_text.leads import question_words, usual_length
 from goldspan.core.new_text.prose import plain_words, topic_words, with_characters
-from goldspan.features.review.rules.impact import answer_of
+from goldspan.features.review.rules.carry_over import answer_of
 from goldspan.features.review.rules.task import Task
 from goldspan.features.review.rules.waiting import Substitute
 from goldspan.services.repository.project import Project

@@ -6,7 +6,7 @@ The result is only ever a proposal. A value that cannot be paired beyond doubt i
 import re
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -91,20 +91,28 @@ def carry_over(item: Item, texts: Iterable[tuple[str, str]]) -> Item:
 
 
 def renamed(item: Item, replacements: Sequence[Replacement]) -> Item:
-    """Makes the replacements in the item's question, earlier turns, answer and claims."""
+    """Makes the replacements in the item's question, earlier turns, answer and claims.
 
-    def reword(text: str) -> str:
-        for replacement in replacements:
-            text = replacement.made_in(text)
-        return text
-
+    Where the answer has the new name already, a forbidden claim keeps the old one: it is what is outdated.
+    """
+    reword, answer = _rewording(replacements), answer_of(item)
+    pending = [one for one in replacements if one.count_in(answer) or not one.reversed().count_in(answer)]
     return item.but(
         question=reword(item.question),
         history=[turn.model_copy(update={"content": reword(turn.content)}) for turn in item.history],
         ground_truth_answer=item.ground_truth_answer and reword(item.ground_truth_answer),
         key_points=[_reworded(point, reword) for point in item.key_points],
-        forbidden_claims=[_reworded(claim, reword) for claim in item.forbidden_claims],
+        forbidden_claims=[_reworded(claim, _rewording(pending)) for claim in item.forbidden_claims],
     )
+
+
+def answer_of(item: Item) -> str:
+    """The reference answer and the key points, as one text."""
+    return "\n".join([item.ground_truth_answer or "", *map(str, item.key_points)])
+
+
+def _rewording(replacements: Sequence[Replacement]) -> Callable[[str], str]:
+    return lambda text: reduce(lambda text, one: one.made_in(text), replacements, text)
 
 
 def changed_fields(old: Item, new: Item) -> dict[str, object]:

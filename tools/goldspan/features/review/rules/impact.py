@@ -16,6 +16,7 @@ from goldspan.core.text.keywords import keywords
 from goldspan.core.text.normalize import words
 from goldspan.core.text.quantities import find_amounts
 from goldspan.core.text.sentences import sentence_spans
+from goldspan.features.review.rules.carry_over import answer_of
 from goldspan.features.review.rules.causes import Traced
 from goldspan.features.review.rules.word_edits import OBLIGATION, WordEdit, word_edits
 
@@ -33,11 +34,6 @@ class Impact(NamedTuple):
     """Quotes neither the item nor the documents."""
     fact_changed: bool = False
     """The answer gives a number or date that is gone, or rests on a statement that was reversed."""
-
-
-def answer_of(item: Item) -> str:
-    """The reference answer and the key points, as one text."""
-    return "\n".join([item.ground_truth_answer or "", *map(str, item.key_points)])
 
 
 def impact_of(item: Item, traced: Traced) -> Impact:
