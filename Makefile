@@ -29,9 +29,14 @@ docs: .venv/installed
 	$(BIN)/python scripts/references.py
 	$(BIN)/python scripts/readme_figures.py
 
+DATA ?= $(GOLDSPAN_TEST_DATA)
+SIZE ?= 1
+# Only a full run on the public data replaces the figures in docs/benchmarks/speed.md.
+WRITE = $(and $(DATA),$(filter 1,$(SIZE)),--write)
+
 bench: .venv/installed-bench
-	$(BIN)/python benchmarks/speed.py
-	$(BIN)/python benchmarks/pathological.py
+	$(BIN)/python benchmarks/speed.py $(if $(DATA),"$(DATA)") --size $(SIZE) $(WRITE)
+	$(BIN)/python benchmarks/pathological.py --size $(SIZE) $(WRITE)
 
 # The first release kept a clone's labels in .argilla/.
 ARGILLA := --backend argilla $(if $(GOLDSPAN_ARGILLA_HOME),,$(if $(wildcard .argilla/data),--home .argilla))

@@ -1,6 +1,6 @@
 """A repository of one long document, in which a name has been replaced in every sentence.
 
-The document is made of the words of some given ones, and has 125 items for each MB.
+The document is made of the words of a given text, and has 125 items for each MB.
 """
 
 import json
@@ -16,11 +16,9 @@ from goldspan.services.repository.project import Project
 ITEMS_PER_MEGABYTE = 125
 
 
-def sentences(folder: Path, size: int) -> list[str]:
-    """Makes sentences in which each word follows one that it follows in the documents."""
-    words = [
-        w for path in sorted(folder.rglob("*.md")) for w in re.findall("[a-z]+", path.read_text("utf-8"))
-    ]
+def sentences(model: str, size: int) -> list[str]:
+    """Makes sentences in which each word follows one that it follows in the model."""
+    words = re.findall("[a-z]+", model)
     following, chance, made = defaultdict(list), random.Random(0), []
     for word, after in pairwise([*words, words[0]]):
         following[word].append(after)
@@ -34,9 +32,9 @@ def sentences(folder: Path, size: int) -> list[str]:
     return [one[0].upper() + one[1:] for one in made]
 
 
-def make_renamed_document(root: Path, folder: Path, megabytes: float) -> None:
+def make_renamed_document(root: Path, model: str, megabytes: float) -> None:
     """Makes the repository, pins its items, and replaces the name."""
-    made = sentences(folder, int(megabytes * 1e6))
+    made = sentences(model, int(megabytes * 1e6))
     text = "".join(
         f"\n\n## Topic {n // 12}\n" * (n % 12 == 0) + ("\n\n" if n % 4 == 0 else " ") + one
         for n, one in enumerate(made)

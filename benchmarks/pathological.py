@@ -1,11 +1,11 @@
 """Inputs that would expose quadratic work, each at full size and at a quarter.
 
-python benchmarks/pathological.py [--write]
+python benchmarks/pathological.py [--size 0.1] [--write]
 """
 
+import argparse
 import json
 import random
-import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -49,7 +49,7 @@ def repeated_sentence(root: Path, scale: float) -> Edit:
 
 
 def every_file_renamed(root: Path, scale: float) -> Edit:
-    make_repository(root, int(4000 * scale))
+    make_repository(root, int(4000 * scale), status="draft")
     return lambda: [path.rename(path.with_stem(f"r{path.stem}")) for path in list(root.glob("corpus/*/*.md"))]
 
 
@@ -71,9 +71,14 @@ def seconds(case: Callable[[Path, float], Edit], scale: float) -> float:
 
 
 if __name__ == "__main__":
-    times = {label: (seconds(case, 1), seconds(case, 0.25)) for label, case in CASES.items()}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--size", type=float, default=1, help="the share of the full size")
+    parser.add_argument("--write", action="store_true")
+    options = parser.parse_args()
+    size = options.size
+    times = {label: (seconds(case, size), seconds(case, size / 4)) for label, case in CASES.items()}
     rows = (
         [label, *(f"{x:.1f}" for x in (full, part, full / part))] for label, (full, part) in times.items()
     )
     header = ["input", "fmt, manifest and remap, seconds", "at a quarter of the size", "growth"]
-    publish("pathological", table(header, rows), write="--write" in sys.argv)
+    publish("pathological", table(header, rows), write=options.write)

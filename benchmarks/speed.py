@@ -1,14 +1,16 @@
 """Whole commands at full size and at a tenth, beside a LangChain and pandas script.
 
-    python benchmarks/speed.py DATA [--size 0.1] [--write]
+    python benchmarks/speed.py [DATA] [--size 0.1] [--write]
 
-DATA is the folder of public data. `--write` puts the figures into docs/benchmarks/speed.md.
+DATA is the folder of public data; without it, invented words stand in for real text.
+`--write` puts the figures into docs/benchmarks/speed.md.
 """
 
 import argparse
 import json
 import os
 import platform
+import random
 import shutil
 import sys
 import tempfile
@@ -18,9 +20,9 @@ from pathlib import Path
 
 from long_document import make_renamed_document
 from processes import Cost, git, measure
-from real_workload import DOCUMENTS, make_real_repository
+from real_workload import DOCUMENTS, ITEMS, make_real_repository
 from speed_page import publish, table
-from workload import SIZE, make_repository
+from workload import SIZE, Writer, make_repository
 
 from goldspan.features.pipeline.init import init_repository
 
@@ -29,7 +31,7 @@ BASELINE = "the baseline: LangChain, SHA-256, pandas"
 STAGES = ("manifest", "remap", "push_review", "score")
 LONG_MEGABYTES = 4
 # A job that takes less than this runs three times, since a short time is the least sure.
-SHORT_SECONDS = 4
+SHORT_SECONDS = 2
 Jobs = Iterator[tuple[str, Cost]]
 
 
@@ -106,8 +108,15 @@ def authoring(root: Path) -> Jobs:
     yield "`check --base` after that", goldspan(root, "check", "--base", "HEAD")
 
 
-def real_text(data: Path, root: Path, size: float) -> Jobs:
-    make_real_repository(root, data, size)
+def real_text(data: Path | None, root: Path, size: float) -> Jobs:
+    if data:
+        make_real_repository(root, data, size)
+    else:
+        make_repository(root, round(DOCUMENTS * size))
+        inbox = root / "testsets/main/inbox.jsonl"
+        items = inbox.read_bytes().splitlines(keepends=True)
+        inbox.with_stem("dev").write_bytes(b"".join(items[: max(1, round(ITEMS * size))]))
+        inbox.write_bytes(b"")
     before = baseline(root)
     yield from pipeline(root)
     yield "the baseline's script with semantic-text-splitter", baseline(root, "semantic-text-splitter")
@@ -122,8 +131,12 @@ def many_quotes(root: Path, size: float) -> Jobs:
     yield "`fmt`, pinning a quote in each document", goldspan(root, "fmt")
 
 
-def long_document(data: Path, root: Path, size: float) -> Jobs:
-    make_renamed_document(root, data / "drift/planted-en/old", LONG_MEGABYTES * size)
+def long_document(data: Path | None, root: Path, size: float) -> Jobs:
+    if data:
+        model = "".join(path.read_text("utf-8") for path in sorted(data.glob("drift/planted-en/old/**/*.md")))
+    else:
+        model = Writer(random.Random(0), chinese=False).words(100_000)
+    make_renamed_document(root, model, LONG_MEGABYTES * size)
     yield "`review list`", goldspan(root, "review", "list")
 
 
@@ -197,11 +210,10 @@ def main() -> None:
     parser.add_argument("--write", action="store_true")
     options = parser.parse_args()
     show, load = partial(publish, write=options.write), os.getloadavg()[0]
-    if options.data:
-        show("real text", compared(partial(real_text, options.data), options.size))
-        show("long document", compared(partial(long_document, options.data), options.size))
-    else:
-        print("Real text and the long document are left out: they need the folder of public data.")
+    if not options.data:
+        print("No folder of public data is given, so all words are invented and no question has an answer.")
+    show("real text", compared(partial(real_text, options.data), options.size))
+    show("long document", compared(partial(long_document, options.data), options.size))
     show("many quotes", compared(many_quotes, options.size))
     show("example", on_the_example())
     machine = f"Python {platform.python_version()} on {os.cpu_count()} cores ({platform.machine()})"
