@@ -13,7 +13,7 @@ from goldspan.core.anchoring.clauses import Clauses
 from goldspan.core.anchoring.page import CUT
 from goldspan.core.documents.outline import Outline
 from goldspan.core.documents.view import View
-from goldspan.core.text.patterns import ScreenedPattern
+from goldspan.core.text.patterns import ScreenedPattern, lazy_pattern
 from goldspan.core.text.sentences import sentence_spans, sentences
 
 _QUOTED = r"""["“‘'「]([^"“”‘’「」.。]{2,50}?),?["”’'」]"""
@@ -21,7 +21,7 @@ _WORDS = r"((?!(?i:this|that|these|it|which|there|by|no|any|all)\b)[A-Za-z][\w'�
 _HAN_TERM = r"""["“「]?([^\s，。；：、"“”「」（）(),:;]{2,20}?)["”」]?(?:[（(][^（）()]{1,30}[)）])?"""
 _OPENING = r"(?:(?:In|For|As used|Under|Here)\b[^,]{0,60}, )?(?i:the (?:term|word|phrase) |an? |the )?"
 _MEANS = r"(?:shall )?(?:means?(?! that\b)|refers? to|(?:is|are) defined as|has the meaning)\b"
-_STATED = re.compile(
+_STATED = lazy_pattern(
     rf"{_QUOTED}(?: \([^()]{{1,40}}\))?,? {_MEANS}"
     rf"|^{_OPENING}{_QUOTED}(?:,? (?:or |and )?{_QUOTED})*(?: {_MEANS}| (?:is|are|includes?|covers?)\b|:)"
     rf"|^{_OPENING}{_WORDS}(?: \([^()]{{1,40}}\))? (?!mean\b|refer\b){_MEANS}"
@@ -29,25 +29,25 @@ _STATED = re.compile(
     rf"|(?:^|[，；：]|中的)(?![这那它其也即就]|[^，；：]*所[称稱说指]){_HAN_TERM}[，,：:]? ?"
     rf"(?:是指|系指|係指|指的是|(?<=[，,：:”」\"])指(?![导定出示标南挥令引派针向]))"
 )
-_SHORT_NAME = re.compile(
+_SHORT_NAME = lazy_pattern(
     r"""\((?:[^()"“]{0,30} )?["“]([A-Z][^"“”()]{1,40})["”]\)"""
     rf"|[（(]以?下[简簡统合]?[称稱]为?[：:]?{_HAN_TERM}[)）]"
 )
-_GLOSSARY = re.compile(
+_GLOSSARY = lazy_pattern(
     r"(?i)\b(?:definitions?|glossary|terminology|(?:defined|key) terms)\b|[定释釋][义義]$|术语|名词解释"
 )
-_TERM_COLUMN = re.compile(r"(?i)(?:defined )?terms?|术语|名词")
-_ENTRY = re.compile(rf"{_HAN_TERM}(?:[：:]|指)|{_OPENING}{_WORDS}(?::| ?[–—]| -| (?:is|are)\b|\. )")
+_TERM_COLUMN = lazy_pattern(r"(?i)(?:defined )?terms?|术语|名词")
+_ENTRY = lazy_pattern(rf"{_HAN_TERM}(?:[：:]|指)|{_OPENING}{_WORDS}(?::| ?[–—]| -| (?:is|are)\b|\. )")
 _CLUE = ScreenedPattern(r"""mean|refers? to|defined as|["”’'」](?:[):]| is| are| incl| cover)|[指称稱]""")
-_GOES_ON = re.compile(
+_GOES_ON = lazy_pattern(
     r"(?i)^(?:(?:it|they|but|however|such)\b|th(?:is|at) (?:is|does|means|applies|covers)\b|[但其该此这])"
     r"|\b(?:includ|exclud|except|count(?:s|ed)?\b|cover|qualif|considered|treated as|deemed|are not\b)"
     r"|包[括含]|不[含算计属]|除外|视[为同]|计[入算]|属于|在内"
 )
 # A short name stands for the phrase just before it, and not for all that its sentence says.
 _NAMED_BYTES = 70
-_WORD = re.compile(r"[A-Za-z0-9]+|[^\W_]")
-OPEN_END = re.compile(r"(?i),? ?\b(?:or|and)(?: any)? (?:other|similar)\b|(?:或者?|以?及|和)其[他它]")
+_WORD = lazy_pattern(r"[A-Za-z0-9]+|[^\W_]")
+OPEN_END = lazy_pattern(r"(?i),? ?\b(?:or|and)(?: any)? (?:other|similar)\b|(?:或者?|以?及|和)其[他它]")
 """What makes a list's members mere examples."""
 _PARTIES = frozenset(["you", "your", "we", "us", "our", "note", "example"])
 _LONGEST_TERM = 40

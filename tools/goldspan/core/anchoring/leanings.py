@@ -1,6 +1,5 @@
 """What a quote leans on: the terms, footnotes and clauses that it refers to, and what cites its clause."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -17,26 +16,27 @@ from goldspan.core.model.evidence import Leaning, LeaningKind
 from goldspan.core.model.record import digest_of
 from goldspan.core.text.clause_numbers import find_clause_numbers, with_numbers
 from goldspan.core.text.meaning import meaning
+from goldspan.core.text.patterns import lazy_pattern
 from goldspan.core.text.sentences import sentence_spans, sentences
 
 _KEPT_BYTES = 400
 _SENTENCE_REACH = 1000
 _DEFINITIONS_KEPT = 5
 MARK_LENGTH = 3
-_OVERRIDES = re.compile(
+_OVERRIDES = lazy_pattern(
     r"(?i)\b(?:notwithstanding|despite|regardless|instead|(?:not|no longer|only) appl\w+|appl\w+ only"
     r"|overrid\w+|supersed\w+|prevails?|amended|replaced|suspended|repealed|waived|exempt\w*|derogation)\b"
     r"|不再?[适適]用|[仅只][适適]用|不受|尽管|虽有|例外|优先|为准|修改为|废止|[暂停][停止]执行"
 )
-_POINTS_AT = re.compile(
+_POINTS_AT = lazy_pattern(
     r"(?i)(?:\b(?:see|refer to|in accordance with|as (?:described|explained|set (?:out|forth)) in)\b"
     r"|[见見]|参[阅考])[^.。,，;；]{0,20}$"
 )
-_PRECEDING = re.compile(
+_PRECEDING = lazy_pattern(
     r"(?i)\b(?:preceding|previous|foregoing) (paragraph|section|clause|article)\b|前([款条條])"
 )
-_NUMBER_IN_LINK = re.compile(r"^#(?:section-|article-)?(?:\d+|[a-z])-")
-_TITLE_CITED = re.compile(
+_NUMBER_IN_LINK = lazy_pattern(r"^#(?:section-|article-)?(?:\d+|[a-z])-")
+_TITLE_CITED = lazy_pattern(
     r"""(?i)(?:\b(?:see|under|in|to)\s(?:the\s)?(?:section\s)?|[见照据])["“「]([^"“”「」]{2,80}?)[.,]?["”」]"""
     r"|\b(?:see|under|in|to) the ([\w -]{2,60}?) section\b"
 )

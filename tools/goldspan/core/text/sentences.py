@@ -2,6 +2,8 @@
 
 import re
 
+from goldspan.core.text.patterns import lazy_pattern
+
 _ABBREVIATIONS = ("Mr", "Mrs", "Ms", "Dr", "No", "St", "vs", "Art", "Sec", "Fig", r"e\.g", r"i\.e", r"U\.S")
 _NOT_ABBREVIATED = "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS)
 
@@ -12,7 +14,7 @@ SENTENCE_END = rf"""[.!?。！？\n](?:
     | (?<=[!?])(?=[\u4e00-\u9fff])
     | (?<=\n)(?=[ \t]{{0,20}}(?:\n|[-*+•][ ]|\||\#|\d{{1,3}}[.)][ ]))
 )"""
-_SENTENCE_END = re.compile(SENTENCE_END, re.VERBOSE)
+_SENTENCE_END = lazy_pattern(SENTENCE_END, re.VERBOSE)
 
 
 def trim(text: str, start: int, end: int) -> tuple[int, int]:
