@@ -17,8 +17,8 @@ def publish(name: str, figures: str, *, write: bool) -> None:
     """Prints the figures. With `write`, they also replace those that the page has under this name."""
     print(f"\n{figures}\n", flush=True)
     if write:
-        between = re.compile(rf"(?s)(?<=<!-- figures: {name} -->\n).*?(?=<!-- end -->)")
-        text, count = between.subn(lambda _: f"{figures}\n", PAGE.read_text("utf-8"))
+        between = re.compile(rf"(?s)(<!-- figures: {name} -->\n).*?(<!-- end -->)")
+        text, count = between.subn(lambda old: f"{old[1]}\n{figures}\n\n{old[2]}", PAGE.read_text("utf-8"))
         if count != 1:
             raise LookupError(f"{PAGE} has no one place for the figures `{name}`")
         PAGE.write_bytes(text.encode())
