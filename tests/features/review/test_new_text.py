@@ -1,6 +1,8 @@
 """New text and editions, from the record to the decision."""
 
 import random
+import random
+import re
 import shutil
 import textwrap
 
@@ -343,3 +345,22 @@ def test_an_edit_is_searched_in_its_own_shard_with_the_result_of_a_cold_search(t
     shutil.rmtree(team.root / "manifests/.cache")
     assert team.resolve() == warm
     assert warm["gym"]["new_text"]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_after_any_edits_the_caches_give_what_a_cold_search_gives(team, monkeypatch, seed):
+    monkeypatch.setattr(corpus_words, "_DOCUMENTS", 2)
+    rng, corpus, cache = random.Random(seed), team.root / "corpus", team.root / "manifests/.cache"
+    texts = [path.read_text("utf-8") for path in sorted(corpus.glob("*.md"))]
+    texts += [GYM, *(re.sub(r"\d+", "77", text) for text in texts)]
+    for _ in range(6):
+        path = corpus / f"added-{rng.randrange(3)}.md"
+        if path.exists() and rng.random() < 0.4:
+            path.unlink()
+        else:
+            path.write_bytes(rng.choice(texts).encode())
+        warm = team.resolve()
+        kept = cache.rename(team.root / ".kept")
+        assert team.resolve() == warm
+        shutil.rmtree(cache)
+        kept.rename(cache)

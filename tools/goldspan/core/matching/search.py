@@ -28,8 +28,8 @@ class Library(Protocol):
     def text(self, doc_id: str) -> str:
         """Returns a document's text."""
 
-    def texts(self) -> Iterator[tuple[str, str]]:
-        """Yields every document's name and text."""
+    def texts(self, doc_ids: Iterable[str] | None = None) -> Iterator[tuple[str, str]]:
+        """Yields the name and text of these documents, or of all."""
 
     def document(self, doc_id: str) -> Document:
         """Returns a document with its blocks."""
@@ -47,14 +47,14 @@ def searchable(library: Library, doc_id: str) -> Searchable:
     return Searchable(doc_id, library.text(doc_id), partial(library.document, doc_id))
 
 
-def find_quotes(quotes: Sequence[str | Wanted], library: Library) -> list[TextMatch]:
-    """Places each quote whole. One that names a document is sought there alone.
+def find_quotes(quotes: Sequence[str | Wanted], library: Library, among: Sequence[str] | None = None) -> list[TextMatch]:
+    """Places each quote whole: in the document that it names, or else `among` some documents or in all.
 
     Where some places have the quote's own letter case and punctuation, the others are left out.
     """
     wanted = [Wanted(quote) if isinstance(quote, str) else quote for quote in quotes]
     tried = {one: [one.doc_id] for one in wanted if one.doc_id}
-    sifted = _sifted([one for one in dict.fromkeys(wanted) if not one.doc_id], library)
+    sifted = _sifted([one for one in dict.fromkeys(wanted) if not one.doc_id], library, among)
     tried |= {one: own.best + own.runners_up for one, own in sifted.items()}
     ranked: dict[Wanted, dict[tuple[bool, bool], list[Place]]] = {one: {} for one in tried}
     for document, one, sought in _visits(tried, library):
@@ -119,8 +119,8 @@ class _Rank(NamedTuple):
     cuts_no_number: bool = False
 
 
-def _sifted(wanted: list[Wanted], library: Library) -> dict[Wanted, Holders]:
-    holders = sift([one.text for one in wanted], library.texts()) if wanted else []
+def _sifted(wanted: list[Wanted], library: Library, among: Sequence[str] | None = None) -> dict[Wanted, Holders]:
+    holders = sift([one.text for one in wanted], library.texts(among)) if wanted else []
     return dict(zip(wanted, holders, strict=True))
 
 

@@ -4,7 +4,8 @@ Each text is cut into overlapping seeds, and a document gets a vote for each see
 compared by their hashes, so that memory grows with the texts and not with the corpus.
 """
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from goldspan.core.matching.letters import AS_READ
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from numpy import intp, uint64
     from numpy.typing import NDArray
 
+Claimants = Callable[[Sequence[bytes]], list[list[str]]]
+"""Given runs of letters, lists for each the documents that may have it."""
 # Unusual markup costs a document some seeds, so a few of those behind the best are tried too.
 _RUNNERS_UP = 8
 # A document with a smaller share of a text's seeds has them by chance.
@@ -39,8 +42,7 @@ class Holders(NamedTuple):
 
 def sift(texts: Sequence[str], corpus: Iterable[tuple[str, str]]) -> list[Holders]:
     """Lists the documents that may hold each text. `corpus` yields each document's name and text."""
-    # A document may have a text's markup or not, so the text is sought both with and without it.
-    forms = [dict.fromkeys([_key(text), *filter(None, [_key(without_any_markup(text))])]) for text in texts]
+    forms = list(map(_forms, texts))
     keys = list(dict.fromkeys(key for own in forms for key in own if key))
     signs = {text: _Poll() for text, own in zip(texts, forms, strict=True) if b"" in own}
     holders = dict(zip(keys, _poll(keys, signs, corpus), strict=True))
@@ -48,6 +50,31 @@ def sift(texts: Sequence[str], corpus: Iterable[tuple[str, str]]) -> list[Holder
         signs[text].holders(1) if text in signs else _either([holders[key] for key in own])
         for text, own in zip(texts, forms, strict=True)
     ]
+
+
+def likely_holders(texts: Sequence[str], claimants: Claimants) -> list[str]:
+    """Lists the documents that `sift` could name for these texts, without reading any."""
+    seeds = [
+        {key[at : at + SEED_BYTES] for at in (*range(0, last, SEED_BYTES // 2), last)}
+        for key in (key for text in texts for key in _forms(text))
+        for last in [max(len(key) - SEED_BYTES, 0)]
+    ]
+    claims, found = iter(claimants([seed for own in seeds for seed in own])), set[str]()
+    for own in seeds:
+        votes = Counter(doc_id for _ in own for doc_id in next(claims))
+        found.update(doc_id for doc_id, count in votes.items() if count >= len(own) * _LEAST_SHARE)
+    return sorted(found)
+
+
+def document_letters(text: str) -> bytes:
+    """The letters in which seeds are looked for: a document's own, and then those outside its markup."""
+    plain = without_any_markup(text)
+    return _key(text) if plain == text else _key(text) + b" " + _key(plain)
+
+
+def _forms(text: str) -> list[bytes]:
+    """A document may have a text's markup or not, so the text is sought both with and without it."""
+    return list(dict.fromkeys([_key(text), *filter(None, [_key(without_any_markup(text))])]))
 
 
 def _either(forms: list[Holders]) -> Holders:
@@ -65,9 +92,7 @@ def _poll(keys: list[bytes], signs: dict[str, "_Poll"], corpus: Iterable[tuple[s
     short = [(key, poll) for key, poll in zip(keys, polls, strict=True) if len(key) < SEED_BYTES]
     floors = numpy.maximum(numpy.ceil(seeds.counts * _LEAST_SHARE), 1)
     for doc_id, text in corpus:
-        plain = without_any_markup(text)
-        letters = _key(text) if plain == text else _key(text) + b" " + _key(plain)
-        numbers, votes = seeds.votes(letters)
+        numbers, votes = seeds.votes(letters := document_letters(text))
         enough = votes >= floors[numbers]
         for number, count in zip(numbers[enough].tolist(), votes[enough].tolist(), strict=True):
             floors[number] = max(floors[number], polls[number].add(doc_id, count))

@@ -4,16 +4,19 @@ import datetime
 import re
 import shlex
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from goldspan.core.anchoring.pinning import not_found
 from goldspan.core.matching.match import TextMatch
 from goldspan.core.matching.search import find_quotes
+from goldspan.core.matching.sieve import likely_holders
 from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.item import Item, Turn, generated_id
 from goldspan.core.model.jsonl import parse_json
 from goldspan.core.model.record import validate
 from goldspan.core.text.messages import first_few, quoted
 from goldspan.services.repository.project import Project
+from goldspan.services.search.claimants import claimants
 from goldspan.services.testset.inbox import add_items
 from goldspan.services.testset.pin import pin_items
 
@@ -38,7 +41,8 @@ def add_item(
     if doc_ids:
         doc_ids = list(doc_ids) * (len(quotes) // len(doc_ids))
     elif quotes:
-        doc_ids = list(map(_only_document, quotes, find_quotes(quotes, project.corpus)))
+        likely = likely_holders(quotes, partial(claimants, project))
+        doc_ids = list(map(_only_document, quotes, find_quotes(quotes, project.corpus, likely)))
     spans = zip(doc_ids, quotes, offsets, strict=True)
     defaults = {
         "id": generated_id(fields.get("question"), fields.get("asker"), *_turns(fields)),

@@ -18,7 +18,8 @@ from goldspan.services.manifest.parquet import Manifest
 from goldspan.services.repository.files import write_atomically
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.files import load_testsets
-from goldspan.services.testset.releases import document_digests
+from goldspan.services.repository.corpus import text_digest
+from goldspan.services.repository.document_facts import of_each_document
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,7 @@ def score_dev(root: Path | str = ".", progress: Progress = no_progress) -> DevSc
     manifest = Manifest(project.tree.locate("manifests"))
     testsets, results = load_testsets(project), {}
     wanted = any(ready_entries(testset, "dev") for testset in testsets)
-    # An index of today's text must not be cached under the digest of another.
-    if wanted and document_digests(project, progress) != manifest.text_digests:
+    if wanted and _text_digests(project, progress) != manifest.text_digests:
         cause = "has changed since the manifest was built"
         raise InputError.of("stale-manifest", cause, "Run `goldspan repro`.", file="corpus")
     for testset in testsets:
@@ -57,6 +57,10 @@ def score_bm25(scoring_set: ScoringSet) -> Result:
     untimed = {item_id: Reply(id=item_id, retrieved=reply.retrieved) for item_id, reply in replies.items()}
     settings = scoring_settings(scoring_set.project).by_rules_alone
     return score_run(scoring_set, Run(bm25.NAME, bm25.NAME, untimed, {}), settings)
+
+
+def _text_digests(project: Project, progress: Progress) -> dict[str, str]:
+    return of_each_document(project, "texts", lambda doc_id: text_digest(project.corpus.text(doc_id)), progress)
 
 
 def _metrics(result: Result) -> dict[str, float]:

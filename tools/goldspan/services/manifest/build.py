@@ -7,10 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from xxhash import xxh3_128_hexdigest
+
 from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.record import digest_of, json_line
 from goldspan.core.text.messages import counted, first_few
+from goldspan.services.engine import engine_version
+from goldspan.services.repository.document_facts import of_each_document
 from goldspan.services.manifest import parquet as manifest
 from goldspan.services.manifest import shards
 from goldspan.services.manifest.chunker import prepare_chunking
@@ -59,14 +63,22 @@ def current_manifest(project: Project, progress: Progress = no_progress) -> Mani
     folder = project.cache("current")
     with exclusive(project.cache("locks") / "manifest"):
         own = own_chunks(project)
-        paths = list(_shards(project, own, progress))
-        stamp = folder / "built-from"
-        built_from = digest_of([[path.name for path in paths], own.strays]).encode()
+        stamp, built_from = folder / "built-from", _inputs(project, own, progress)
         if not stamp.exists() or stamp.read_bytes() != built_from:
             stamp.unlink(missing_ok=True)
-            _write(project, iter(paths), own, folder)
-            write_atomically(stamp, built_from)
+            _write(project, _shards(project, own, progress), own, folder)
+            if _inputs(project, own, no_progress) == built_from:  # Else a document was saved meanwhile.
+                write_atomically(stamp, built_from)
         return Manifest(folder)
+
+
+def _inputs(project: Project, own: OwnChunks, progress: Progress) -> bytes:
+    """Digests all that the chunks are made from."""
+    require_whole_corpus(project)
+    chunker, sources = prepare_chunking(project, own)
+    documents = of_each_document(project, "fingerprints", project.corpus.fingerprint, progress)
+    inputs = engine_version(), chunker.fingerprint, sources, documents, own.strays
+    return xxh3_128_hexdigest(ascii(inputs).encode()).encode()
 
 
 def _shards(project: Project, own: OwnChunks, progress: Progress) -> Iterator[Path]:

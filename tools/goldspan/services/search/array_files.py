@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from goldspan.core.indexing.arrays import Numbers
+from goldspan.core.model.errors import InputError
 from goldspan.services.repository.files import replacing
 
 INDEXING_WORKERS = 3
@@ -32,6 +33,13 @@ def open_arrays(path: Path) -> list[Numbers] | None:
             return list(_arrays(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)))
     except (FileNotFoundError, ValueError):
         return None
+
+
+def required_arrays(path: Path) -> list[Numbers]:
+    """Opens a file that this command has just seen or written."""
+    if (arrays := open_arrays(path)) is None:
+        raise InputError.of("cache-removed", "was removed while it was in use", "Run this again.", file=path)
+    return arrays
 
 
 def _arrays(data: mmap.mmap) -> Iterator[Numbers]:

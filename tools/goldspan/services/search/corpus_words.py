@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
@@ -18,8 +18,9 @@ from goldspan.core.new_text.word_index import WordIndex
 from goldspan.services.engine import engine_version
 from goldspan.services.processes import in_processes
 from goldspan.services.repository.corpus import read_bytes
+from goldspan.services.repository.document_facts import of_each_document
 from goldspan.services.repository.project import Project
-from goldspan.services.search.array_files import INDEXING_WORKERS, open_arrays, save_arrays
+from goldspan.services.search.array_files import INDEXING_WORKERS, open_arrays, required_arrays, save_arrays
 
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
@@ -29,7 +30,7 @@ _DOCUMENTS = 64
 _MOST_BYTES = 8_000_000
 _PROSE_IN_MEMORY = 128
 # Shards of other revisions are kept for `check --base` and for changing branch, but not without end.
-_SPARE_FILES = 200
+_SPARE_FILES = 300
 
 
 class WordShard(NamedTuple):
@@ -51,11 +52,15 @@ class CorpusWords:
     def _prose(self, doc_id: str) -> Prose:
         return Prose(self._text(doc_id))
 
-    def _text(self, doc_id: str) -> str:
+    def readable_text(self, doc_id: str) -> str | None:
+        """Returns a document's text, or None if it cannot be read. The manifest stage reports that."""
         try:
             return self.corpus.text(doc_id)
-        except InputError:  # The manifest stage is what reports a document that cannot be read.
-            return ""
+        except InputError:
+            return None
+
+    def _text(self, doc_id: str) -> str:
+        return self.readable_text(doc_id) or ""
 
     def source(self, doc_id: str) -> Source:
         """Returns a document's name and title."""
@@ -79,13 +84,13 @@ class CorpusWords:
         ]
 
     @cached_property
-    def _contents(self) -> dict[str, tuple[str, int]]:
-        found = {}
-        for doc_id in self.corpus.doc_ids:
-            data = read_bytes(self._project.files, self.corpus.path(doc_id))
-            lines = data.replace(b"\r\n", b"\n") if b"\r" in data else data
-            found[doc_id] = xxh3_64_hexdigest(lines) + (self.corpus.encoding(doc_id) or ""), len(data)
-        return found
+    def _contents(self) -> dict[str, list[Any]]:
+        return of_each_document(self._project, "contents", self._digest_and_size)
+
+    def _digest_and_size(self, doc_id: str) -> list[Any]:
+        data = read_bytes(self._project.files, self.corpus.path(doc_id))
+        lines = data.replace(b"\r\n", b"\n") if b"\r" in data else data
+        return [xxh3_64_hexdigest(lines) + (self.corpus.encoding(doc_id) or ""), len(data)]
 
     @cached_property
     def shards(self) -> list[WordShard]:
@@ -148,9 +153,7 @@ def _build(job: tuple[Path, list[str]]) -> None:
 
 
 def _opened(path: Path) -> WordIndex:
-    if (arrays := open_arrays(path)) is None:
-        raise InputError.of("cache-removed", "was removed while it was in use", "Run this again.", file=path)
-    return WordIndex.from_arrays(arrays)
+    return WordIndex.from_arrays(required_arrays(path))
 
 
 def _on_index(work: Callable[[WordIndex, _Job], _Result], job: tuple[Path, _Job]) -> _Result:

@@ -1,10 +1,12 @@
 """`find`: passages to quote."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import takewhile
 
 from goldspan.core.chunking.strategies import heading_paths
 from goldspan.core.matching.search import find_quotes
+from goldspan.core.matching.sieve import likely_holders
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.errors import warn_user
 from goldspan.core.model.progress import Progress, no_progress
@@ -13,9 +15,12 @@ from goldspan.core.text.normalize import terms
 from goldspan.core.text.sentences import sentence_spans
 from goldspan.services.manifest.build import current_manifest
 from goldspan.services.repository.project import Project
+from goldspan.services.search.claimants import claimants
 from goldspan.services.search.index import search_index
 
 _SENTENCE_REACH = 400
+# Common words stand in most documents, and the first of those are enough.
+_DOCUMENTS_AT_ONCE = 100
 
 
 @dataclass(frozen=True)
@@ -36,10 +41,12 @@ def find(
     project: Project, words: str, limit: int = 5, progress: Progress = no_progress
 ) -> list[FoundPassage]:
     """The sentences that hold the words as they stand, and then the best sentence of each BM25 hit."""
-    [match] = find_quotes([words], project.corpus)
+    likely = likely_holders([words], partial(claimants, project, progress=progress))
     places: dict[Place, bool] = {}
-    for place in takewhile(lambda _: len(places) < limit, match.places):
-        places[_sentences_around(project, place)] = True
+    for start in takewhile(lambda _: len(places) < limit, range(0, len(likely), _DOCUMENTS_AT_ONCE)):
+        [match] = find_quotes([words], project.corpus, likely[start : start + _DOCUMENTS_AT_ONCE])
+        for place in takewhile(lambda _: len(places) < limit, match.places):
+            places[_sentences_around(project, place)] = True
     if len(places) < limit:
         index = search_index(project, current_manifest(project, progress), progress)
         for chunk in index.search(words, limit):

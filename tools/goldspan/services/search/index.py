@@ -21,7 +21,7 @@ from goldspan.services.processes import in_processes
 from goldspan.services.repository.corpus import text_digest
 from goldspan.services.repository.journal import exclusive
 from goldspan.services.repository.project import Project
-from goldspan.services.search.array_files import INDEXING_WORKERS, open_arrays, save_arrays
+from goldspan.services.search.array_files import INDEXING_WORKERS, open_arrays, required_arrays, save_arrays
 
 POOL_REACH = 512
 """The `reach` of a search that only proposes passages."""
@@ -65,7 +65,7 @@ def search_index(project: Project, manifest: Manifest, progress: Progress = no_p
         for path in set(cache.iterdir()) - runs.keys():
             with suppress(OSError):  # Windows keeps a file that another command has open.
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
-        stored = [open_arrays(path) or [] for path in runs]
+        stored = list(map(required_arrays, runs))
     return SearchIndex(manifest, [Segment(Postings(*arrays), lengths) for *arrays, lengths in stored])
 
 
