@@ -31,7 +31,7 @@ _FOLDS: dict[str, str] = {
     "】": "]",
     "〜": "~",
 }
-_FOLDABLE = lazy_pattern(f"[{''.join(_FOLDS)}]")
+_FOLDABLE = lazy_pattern(f"([{''.join(_FOLDS)}])")
 
 NUMBER = r"""
     (?:[<>=≤≥≠±~$€£¥]+\s*)?(?:(?<![A-Za-z0-9.])[-+]?\.?)?\d+
@@ -57,7 +57,9 @@ def fold_typography(text: str) -> str:
     """Full-width forms, ligatures, quotation marks and dashes as their plain equivalents."""
     if text.isascii():
         return text
-    return _FOLDABLE.sub(lambda found: _FOLDS[found[0]], unicodedata.normalize("NFC", text))
+    parts = _FOLDABLE.split(unicodedata.normalize("NFC", text))
+    parts[1::2] = map(_FOLDS.__getitem__, parts[1::2])
+    return "".join(parts)
 
 
 def has_han(text: str) -> bool:
