@@ -57,7 +57,9 @@ def bm25s_search(chunks: list[tuple[Chunk, str]], backend: str, *, pairs: bool) 
     stemmer = Stemmer.Stemmer("english")
 
     def tokens(texts: list[str]) -> Any:
-        spaced = [text if text.isascii() else _HAN_RUN.sub(_in_pairs, text) for text in texts] if pairs else texts
+        spaced = (
+            [text if text.isascii() else _HAN_RUN.sub(_in_pairs, text) for text in texts] if pairs else texts
+        )
         return bm25s.tokenize(spaced, stopwords="en", stemmer=stemmer, show_progress=False)
 
     def search(queries: list[str]) -> list[list[Chunk]]:
@@ -77,7 +79,11 @@ def recalls(items: list[Item], found: list[list[Chunk]]) -> Iterator[str]:
     """For English and for Chinese, the share of answerable questions that have evidence among their hits."""
     for chinese in (False, True):
         hits = [
-            any(chunk.place.overlap(Place(s.doc_id, s.start_char, s.end_char)) for chunk in own for s in item.spans())
+            any(
+                chunk.place.overlap(Place(s.doc_id, s.start_char, s.end_char))
+                for chunk in own
+                for s in item.spans()
+            )
             for item, own in zip(items, found, strict=True)
             if item.evidence and has_han(item.question) == chinese
         ]

@@ -1,7 +1,6 @@
 """New text and editions, from the record to the decision."""
 
 import random
-import random
 import re
 import shutil
 import textwrap

@@ -12,6 +12,7 @@ from goldspan.core.anchoring.visits import on_pages
 from goldspan.core.documents.model import Range
 from goldspan.core.matching.match import TextMatch
 from goldspan.core.matching.searchable import Searchable
+from goldspan.core.matching.sieve import Claimants
 from goldspan.core.matching.sought import Sought
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Context, Span, quote_digest
@@ -31,14 +32,19 @@ class Unpinnable(NamedTuple):
 
 
 def pin_spans(
-    spans: Sequence[Span], documents: Documents, progress: Progress = no_progress
+    spans: Sequence[Span],
+    documents: Documents,
+    progress: Progress = no_progress,
+    claimants: Claimants | None = None,
 ) -> list[Span | Unpinnable]:
-    """Pins each span afresh, in order. One call reads the whole corpus once, so pass all spans together."""
+    """Pins each span afresh, in order. Without `claimants`, a call reads the whole corpus once."""
     fresh = [span.model_copy(update={"context": None}) if span.context else span for span in spans]
     own = [[span.doc_id] for span in spans]
     results = dict(on_pages(_pin_on_page, fresh, own, documents, partial(progress, "Pinning evidence")))
     pinned = {number: span for number, span in results.items() if isinstance(span, Span)}
-    results.update(zip(pinned, _with_relatives(list(pinned.values()), documents, progress), strict=True))
+    results.update(
+        zip(pinned, _with_relatives(list(pinned.values()), documents, progress, claimants), strict=True)
+    )
     return [results.get(n) or no_document(span, documents) for n, span in enumerate(spans)]
 
 
@@ -122,9 +128,11 @@ def pin(page: Page, span: Span, start: int, end: int) -> Span:
     return span.model_copy(update={"quote": quote, "start_char": start, "end_char": end, "context": context})
 
 
-def _with_relatives(spans: list[Span], documents: Documents, progress: Progress) -> list[Span]:
+def _with_relatives(
+    spans: list[Span], documents: Documents, progress: Progress, claimants: Claimants | None
+) -> list[Span]:
     """Notes which documents have the passage or a variant already, so that none passes for a successor."""
-    wanted, related = shortlists(spans, documents, progress), list(spans)
+    wanted, related = shortlists(spans, documents, progress, claimants), list(spans)
     report = partial(progress, "Comparing with other documents")
     for number, (doc_id, kind) in on_pages(_relations, spans, wanted, documents, report):
         span = related[number]

@@ -3,11 +3,13 @@
 import re
 import string
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from goldspan.core.anchoring.fragments import FragmentFinder
 from goldspan.core.anchoring.page import Documents
+from goldspan.core.matching.letters import AS_READ
+from goldspan.core.matching.sieve import Claimants
 from goldspan.core.model.evidence import Span
 from goldspan.core.model.progress import Progress
 from goldspan.core.text.markup import without_markup
@@ -32,8 +34,13 @@ _BATCH = 250
 _Title = tuple[str, ...]
 
 
-def shortlists(spans: Sequence[Span], documents: Documents, progress: Progress) -> list[list[str]]:
-    """For each pinned span, the other documents that share most with it, best first."""
+def shortlists(
+    spans: Sequence[Span], documents: Documents, progress: Progress, claimants: Claimants | None = None
+) -> list[list[str]]:
+    """For each pinned span, the other documents that share most with it, best first.
+
+    With `claimants`, the result is the same, and only documents that can change it are read.
+    """
     fragments = [_fragments(span) for span in spans]
     if not any(fragments):
         return [[] for _ in spans]
@@ -43,7 +50,13 @@ def shortlists(spans: Sequence[Span], documents: Documents, progress: Progress) 
     scan = partial(_scan, FragmentFinder(set().union(*fragments)), set(filter(None, titles)))
     doc_ids, done = documents.doc_ids, 0
     batches = [doc_ids[at : at + _BATCH] for at in range(0, len(doc_ids), _BATCH)]
-    for batch, (own_found, own_titles) in zip(batches, documents.spread(scan, batches), strict=True):
+    if claimants is None:
+        scans = documents.spread(scan, batches)
+    else:
+        tallies = [(one.decode(errors="ignore"), found[one], _COMMON) for own in fragments for one in own]
+        tallies += [("".join(title), titled[title], NAMESAKES + 2) for title in titles if title]
+        scans = (scan(documents, batch) for batch in _worth_reading(batches, tallies, claimants))
+    for batch, (own_found, own_titles) in zip(batches, scans, strict=True):
         for fragment, holding in own_found.items():
             found[fragment] += holding[: _COMMON - len(found[fragment])]
         for doc_id, title in own_titles.items():
@@ -53,6 +66,18 @@ def shortlists(spans: Sequence[Span], documents: Documents, progress: Progress) 
         _with_title_mates(span, _best(span, [found[fragment] for fragment in own]), titled.get(title, []))
         for span, own, title in zip(spans, fragments, titles, strict=True)
     ]
+
+
+def _worth_reading(
+    batches: list[list[str]], tallies: list[tuple[str, list[str], int]], claimants: Claimants
+) -> Iterator[list[str]]:
+    """Narrows each batch. A tally has a text, the growing list of its holders, and how many are enough."""
+    claims = list(map(set, claimants([AS_READ.letters(text).encode() for text, _, _ in tallies])))
+    for batch in batches:
+        wanted = [
+            own for own, (_, holding, enough) in zip(claims, tallies, strict=True) if len(holding) < enough
+        ]
+        yield [doc_id for doc_id in batch if any(doc_id in own for own in wanted)]
 
 
 def _scan(

@@ -47,7 +47,9 @@ def searchable(library: Library, doc_id: str) -> Searchable:
     return Searchable(doc_id, library.text(doc_id), partial(library.document, doc_id))
 
 
-def find_quotes(quotes: Sequence[str | Wanted], library: Library, among: Sequence[str] | None = None) -> list[TextMatch]:
+def find_quotes(
+    quotes: Sequence[str | Wanted], library: Library, among: Sequence[str] | None = None
+) -> list[TextMatch]:
     """Places each quote whole: in the document that it names, or else `among` some documents or in all.
 
     Where some places have the quote's own letter case and punctuation, the others are left out.
@@ -119,7 +121,9 @@ class _Rank(NamedTuple):
     cuts_no_number: bool = False
 
 
-def _sifted(wanted: list[Wanted], library: Library, among: Sequence[str] | None = None) -> dict[Wanted, Holders]:
+def _sifted(
+    wanted: list[Wanted], library: Library, among: Sequence[str] | None = None
+) -> dict[Wanted, Holders]:
     holders = sift([one.text for one in wanted], library.texts(among)) if wanted else []
     return dict(zip(wanted, holders, strict=True))
 

@@ -51,7 +51,9 @@ def without_markup(text: str) -> str:
 
 def may_have_markup(line: str) -> bool:
     """Whether some text that starts a line has a sign that markup needs. It is far quicker than a scan."""
-    return not line[:1].isalpha() or "\n" in line or "]" in line or "<" in line or "://" in line or "{" in line
+    return (
+        not line[:1].isalpha() or "\n" in line or "]" in line or "<" in line or "://" in line or "{" in line
+    )
 
 
 def blank_markup(text: str) -> str:

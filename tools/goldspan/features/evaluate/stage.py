@@ -15,11 +15,11 @@ from goldspan.features.evaluate.rules.result import Result
 from goldspan.features.evaluate.run import bm25_replies
 from goldspan.features.evaluate.score import score_run, scoring_settings
 from goldspan.services.manifest.parquet import Manifest
+from goldspan.services.repository.corpus import text_digest
+from goldspan.services.repository.document_facts import of_each_document
 from goldspan.services.repository.files import write_atomically
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.files import load_testsets
-from goldspan.services.repository.corpus import text_digest
-from goldspan.services.repository.document_facts import of_each_document
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,9 @@ def score_bm25(scoring_set: ScoringSet) -> Result:
 
 
 def _text_digests(project: Project, progress: Progress) -> dict[str, str]:
-    return of_each_document(project, "texts", lambda doc_id: text_digest(project.corpus.text(doc_id)), progress)
+    return of_each_document(
+        project, "texts", lambda doc_id: text_digest(project.corpus.text(doc_id)), progress
+    )
 
 
 def _metrics(result: Result) -> dict[str, float]:

@@ -14,7 +14,6 @@ from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.record import digest_of, json_line
 from goldspan.core.text.messages import counted, first_few
 from goldspan.services.engine import engine_version
-from goldspan.services.repository.document_facts import of_each_document
 from goldspan.services.manifest import parquet as manifest
 from goldspan.services.manifest import shards
 from goldspan.services.manifest.chunker import prepare_chunking
@@ -22,6 +21,7 @@ from goldspan.services.manifest.own_chunks import OwnChunks, own_chunks
 from goldspan.services.manifest.parquet import Manifest
 from goldspan.services.manifest.workers import ensure_shards
 from goldspan.services.repository.corpus import corpus_digest
+from goldspan.services.repository.document_facts import of_each_document
 from goldspan.services.repository.files import replacing, write_atomically
 from goldspan.services.repository.journal import exclusive
 from goldspan.services.repository.project import Project

@@ -1,6 +1,7 @@
 """Pinning the evidence of many items in one pass over the corpus."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from goldspan.core.anchoring.pinning import Unpinnable, pin_spans
@@ -8,6 +9,10 @@ from goldspan.core.model.evidence import Span
 from goldspan.core.model.item import Item
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.services.repository.project import Project
+from goldspan.services.search.claimants import claimants
+
+# For more, so many documents would have to be read that it is quicker to read them all.
+_FEW_SPANS = 20
 
 
 class Pinned(NamedTuple):
@@ -21,7 +26,9 @@ class Pinned(NamedTuple):
 def pin_items(project: Project, items: Sequence[Item], progress: Progress = no_progress) -> list[Pinned]:
     """Pins the spans that have no `context`, and never one that has: that would hide a change."""
     waiting = list(dict.fromkeys(span for item in items for span in item.spans() if span.context is None))
-    results = dict(zip(waiting, pin_spans(waiting, project.corpus, progress), strict=True)) if waiting else {}
+    narrowing = partial(claimants, project, progress=progress) if len(waiting) <= _FEW_SPANS else None
+    pinned = pin_spans(waiting, project.corpus, progress, narrowing) if waiting else []
+    results = dict(zip(waiting, pinned, strict=True))
     return [_apply(item, results) for item in items]
 
 
