@@ -23,7 +23,10 @@ def prose(rng):
 def answers(repo, queries):
     project = repo.project
     opened = index.search_index(project, current_manifest(project))
-    return [opened.search(query, 8) for query in queries]
+    found = [opened.search(query, 8) for query in queries]
+    with opened.remembering(project):
+        assert [opened.search(query, 8) for query in queries] == found
+    return found
 
 
 def segments(repo):
@@ -56,6 +59,12 @@ def test_an_updated_index_gives_the_results_of_a_cold_build(repo, small_segments
         shutil.rmtree(cache)
         kept.rename(cache)
         assert all(updated)
+
+
+def test_segments_with_the_same_text_stay_apart(repo, small_segments):
+    for number in range(12):
+        repo.write(f"corpus/{number}.md", "Rice is white. " * 400 + "\n\nTea is free.")
+    assert [chunk.doc_id for chunk in answers(repo, ["tea"])[0]] == sorted(f"{n}.md" for n in range(12))[:8]
 
 
 def test_an_edit_builds_one_segment_and_leaves_no_old_one(repo, small_segments):

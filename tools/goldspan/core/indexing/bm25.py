@@ -4,18 +4,18 @@ The statistics are summed over the segments when a question is asked. So a segme
 result is the same however the rows are divided.
 """
 
-import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import accumulate
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from goldspan.core.indexing.arrays import Numbers, narrow
 from goldspan.core.indexing.postings import Postings
-from goldspan.core.indexing.terms import TermReader, word_keys
+from goldspan.core.indexing.scorer import ROUNDING, QueryWords, RowScorer, gains, last_of_best
+from goldspan.core.indexing.terms import TermReader
 from goldspan.core.text.keywords import stem
 from goldspan.core.text.normalize import terms
 
@@ -24,10 +24,11 @@ _REPEATS_MATTER = 1.2
 _LENGTH_MATTERS = 0.75
 _MOST_QUERY_TERMS = 512
 _CHARACTERS_AT_ONCE = 2_000_000
-# A word is common if one row in so many has it. Such words are looked up only in rows that can still win.
+# A word is common if one row in so many has it.
 _COMMON = 24
-_COLUMN_BYTES = 100_000_000
-_ROUNDING = 1e-4
+# A row is a contender if it has this share of the last winning score.
+_NEAR = 0.97
+_MOST_CONTENDERS = 2000
 _READER = TermReader(stem)
 
 
@@ -60,86 +61,123 @@ def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
     yield batch
 
 
-class _Word(NamedTuple):
-    rows: int
-    key: int
-    parts: tuple[tuple[int, int], ...]
-    """Its range of the postings in each segment."""
+class Contenders(NamedTuple):
+    """The rows that came near the best for a query. After a small change, no other old row can win."""
+
+    segments: Numbers
+    """The names of all segments that were searched."""
+    keys: Numbers
+    weights: Numbers
+    figures: Numbers
+    """The score that no other row passed, and the mean length of a row."""
+    places: Numbers
+    """The name of each row's segment, and its number there."""
+    repeats: Numbers
+    """For each word, how often each row says it."""
 
 
 class Ranking:
     """Finds the rows that best match a query. Rows are numbered through all the segments."""
 
-    def __init__(self, segments: Sequence[Segment]) -> None:
-        self._postings = [segment.postings for segment in segments]
-        *self._firsts, self._size = accumulate((len(segment.lengths) for segment in segments), initial=0)
-        lengths = np.concatenate([np.zeros(0, int), *(segment.lengths for segment in segments)])
-        mean = max(lengths.sum(), 1) / max(self._size, 1)
-        longer = 1 - _LENGTH_MATTERS + _LENGTH_MATTERS * _rounded(lengths) / mean
+    def __init__(self, segments: Mapping[int, Segment]) -> None:
+        """Each segment has a name of 63 bits, which changes with its content."""
+        self._names = np.array(list(segments), int)
+        self._postings = [segment.postings for segment in segments.values()]
+        self._edges = np.cumsum([0, *(len(segment.lengths) for segment in segments.values())])
+        lengths = np.concatenate([np.zeros(0, int), *(segment.lengths for segment in segments.values())])
+        self._mean = max(lengths.sum(), 1) / max(len(lengths), 1)
+        longer = 1 - _LENGTH_MATTERS + _LENGTH_MATTERS * _rounded(lengths) / self._mean
         self._damping = (_REPEATS_MATTER * longer).astype(np.float32)
-        self._column = lru_cache(_COLUMN_BYTES // max(self._size, 100_000))(self._repeats_by_row)
+        self._scorer = lru_cache(3)(self._scorer_of)
 
-    def best(self, query: str, limit: int) -> list[int]:
-        """The best rows first, and of equal ones the earlier. The query is only words: it has no syntax."""
-        asked = Counter(word_keys(map(stem, terms(query)[:_MOST_QUERY_TERMS])).tolist())
-        if limit < 1 or not (words := self._words(list(asked))):
-            return []
-        weights = [asked[word.key] * self._rarity(word) for word in words]
-        rare = sum(word.rows * _COMMON <= self._size for word in words) or 1
-        scores, least = np.zeros(self._size, np.float32), 0.0
-        # Rarest first. A word adds less than its weight, so `spare` bounds what the rest can give a row.
-        for done, (word, weight) in enumerate(zip(words, weights, strict=True), 1):
-            rows, repeats = self._matches(word)
-            np.add.at(scores, rows, self._gain(weight, repeats, rows))
-            least = max(least, _last_of_best(scores.take(rows), limit))
-            spare = sum(weights[done:]) * (1 + _ROUNDING) + least * _ROUNDING
-            if done >= rare and spare < least:
-                break
-        rows = np.flatnonzero(scores > max(least - spare, 0))
-        scores = scores.take(rows)
-        for word, weight in zip(words[done:], weights[done:], strict=True):
-            scores += self._gain(weight, self._column(word).take(rows), rows)
-            spare -= weight
-            kept = np.flatnonzero(scores >= _last_of_best(scores, limit) - spare)
-            rows, scores = rows.take(kept), scores.take(kept)
-        kept = np.flatnonzero(scores >= _last_of_best(scores, limit))
-        return list(rows[kept[np.argsort(-scores[kept], kind="stable")[:limit]]].tolist())
+    def best(self, text: str, limit: int) -> list[int]:
+        """The best rows first, and of equal ones the earlier. The text is only words: it has no syntax."""
+        query = self._query(text)
+        return _ranked(*self._search(query, limit, 1 - ROUNDING)[:2], limit) if query.keys and limit > 0 else []
 
-    def _words(self, keys: list[int]) -> list[_Word]:
-        """Those that some row has, rarest first."""
+    def best_again(self, text: str, limit: int, earlier: Contenders | None) -> tuple[list[int], Contenders | None]:
+        """Like `best`, with the contenders. Given earlier ones, it mostly searches only new segments."""
+        if not (query := self._query(text)).keys or limit < 1:
+            return [], None
+        if updated := earlier and self._updated(query, limit, earlier):
+            rows, scores, floor, repeats = updated
+        else:
+            rows, scores, floor = self._search(query, limit, _NEAR)
+            if len(rows) > limit + _MOST_CONTENDERS:
+                return _ranked(rows, scores, limit), None
+            repeats = self._repeats(query, rows)
+        numbers = self._edges.searchsorted(rows, "right") - 1
+        places = np.stack([self._names[numbers], rows - self._edges[numbers]])
+        words, figures = (np.array(query.keys, np.uint64), query.weights), np.array([floor, self._mean])
+        return _ranked(rows, scores, limit), Contenders(self._names, *words, figures, places, narrow(repeats))
+
+    def _search(self, query: QueryWords, limit: int, share: float) -> tuple[Numbers, Numbers, float]:
+        """The rows that pass a share of the last winning score: they, their scores, and that floor."""
+        scorer, _ = self._scorer(tuple(range(len(self._names))))
+        partly = scorer.rare_scores(query)
+        rows, scores = scorer.passing(query, partly, share * scorer.floor(query, partly, limit))
+        kept = scores > np.float64(floor := share * last_of_best(scores, limit))
+        return rows[kept], scores[kept], floor
+
+    def _updated(
+        self, query: QueryWords, limit: int, earlier: Contenders
+    ) -> tuple[Numbers, Numbers, float, Numbers] | None:
+        """The same from the contenders and the new segments, with the repeats. None if others might win."""
+        known = set(earlier.segments.tolist())
+        new = [number for number, name in enumerate(self._names.tolist()) if name not in known]
+        if len(new) == len(self._names):
+            return None
+        positions = {key: at for at, key in enumerate(earlier.keys.tolist())}
+        was = np.array([positions.get(key, -1) for key in query.keys])
+        # A word that no row had before is in no old row. So only the weights and the mean length can have
+        # raised an old score.
+        floor, mean = earlier.figures.tolist()
+        growth = (query.weights / earlier.weights[was])[was >= 0].max(initial=0) * max(1, self._mean / mean)
+        floor *= float(growth) * (1 if np.array_equal(earlier.segments, self._names) else 1 + ROUNDING)
+        kept, numbers = np.nonzero(earlier.places[0][:, None] == self._names)
+        rows = self._edges[numbers] + earlier.places[1][kept]
+        repeats = earlier.repeats[:, kept][was] * (was >= 0)[:, None]
+        if new:
+            (scorer, own_rows), own = self._scorer(tuple(new)), query._replace(firsts=query.firsts[new], counts=query.counts[new])
+            more = own_rows[scorer.passing(own, scorer.rare_scores(own), floor)[0]]
+            rows, repeats = np.append(rows, more), np.hstack([repeats, self._repeats(query, more)])
+        scores = gains(query.weights[:, None], repeats, self._damping[rows]).cumsum(axis=0)[-1]
+        if (floor and last_of_best(scores, limit) <= floor) or len(rows) > limit + _MOST_CONTENDERS:
+            return None
+        return rows, scores, floor, repeats
+
+    def _query(self, text: str) -> QueryWords:
+        asked = Counter(map(_READER.__getitem__, terms(text)[:_MOST_QUERY_TERMS]))
+        keys, size = np.fromiter(asked, np.uint64), len(self._damping)
         # A word's part ends where that of the next possible key starts.
-        wanted = np.array([(key, key + 1) for key in keys], np.uint64).reshape(-1, 2)
-        edges = [part.edges.take(part.keys.searchsorted(wanted)) for part in self._postings]
-        found = np.array(edges, int).reshape(len(edges), len(keys), 2).transpose(1, 0, 2)
-        counts = (found[..., 1] - found[..., 0]).sum(axis=1).tolist()
-        words = zip(counts, keys, found.tolist(), strict=True)
-        return sorted(_Word(count, key, tuple(map(tuple, parts))) for count, key, parts in words if count)
+        wanted = np.stack([keys, keys + np.uint64(1)], axis=1)
+        edges = [postings.edges.take(postings.keys.searchsorted(wanted)) for postings in self._postings]
+        firsts, ends = np.array(edges, int).reshape(len(edges), len(keys), 2).transpose(2, 0, 1)
+        holders = (counts := ends - firsts).sum(axis=0)
+        weights = np.log(1 + (size - holders + 0.5) / (holders + 0.5)) * list(asked.values())
+        order = np.lexsort((keys, holders))[np.count_nonzero(holders == 0) :]
+        rare = max(int(np.count_nonzero(holders[order] * _COMMON <= size)), 1)
+        return QueryWords(keys[order].tolist(), weights[order].astype(np.float32), rare, firsts[:, order], counts[:, order])
 
-    def _rarity(self, word: _Word) -> float:
-        return math.log(1 + (self._size - word.rows + 0.5) / (word.rows + 0.5))
+    def _scorer_of(self, numbers: tuple[int, ...]) -> tuple[RowScorer, Numbers]:
+        """A scorer of some segments, and the number that each of its rows has among all."""
+        rows = [np.arange(self._edges[number], self._edges[number + 1]) for number in numbers]
+        scorer = RowScorer([self._postings[number] for number in numbers], [self._damping[own] for own in rows])
+        return scorer, np.concatenate(rows)
 
-    def _matches(self, word: _Word) -> tuple[Numbers, Numbers]:
-        held = [
-            one for one in zip(self._postings, word.parts, self._firsts, strict=True) if one[1][0] < one[1][1]
-        ]
-        rows = np.array([first for *_, first in held]).repeat([end - start for _, (start, end), _ in held])
-        rows += np.concatenate([part.rows[start:end] for part, (start, end), _ in held])
-        return rows, np.concatenate([part.repeats[start:end] for part, (start, end), _ in held])
-
-    def _repeats_by_row(self, word: _Word) -> Numbers:
-        rows, repeats = self._matches(word)
-        column = np.zeros(self._size, repeats.dtype)
-        column[rows] = repeats
-        return column
-
-    def _gain(self, weight: float, repeats: Numbers, rows: Numbers) -> Numbers:
-        said = repeats.astype(np.float32)
-        return np.asarray(said / (said + self._damping.take(rows)) * np.float32(weight))
+    def _repeats(self, query: QueryWords, rows: Numbers) -> Numbers:
+        """How often each of a few rows, which are in order, says each word."""
+        found = np.zeros((len(query.keys), len(rows)), int)
+        for number, (start, end) in enumerate(pairwise(rows.searchsorted(self._edges).tolist())):
+            if start < end:
+                own = rows[start:end] - self._edges[number]
+                found[:, start:end] = self._postings[number].repeats_in(query.firsts[number], query.counts[number], own)
+        return found
 
 
-def _last_of_best(scores: Numbers, count: int) -> float:
-    """The lowest of the best few scores, or 0 if there are not so many."""
-    return float(np.partition(scores, -count)[-count]) if len(scores) >= count else 0.0
+def _ranked(rows: Numbers, scores: Numbers, limit: int) -> list[int]:
+    kept = scores >= last_of_best(scores, limit)
+    return list(rows[kept][np.lexsort((rows[kept], -scores[kept]))[:limit]].tolist())
 
 
 def _rounded(lengths: Numbers) -> Numbers:

@@ -89,6 +89,19 @@ class Postings(NamedTuple):
         (first, counts), totals = self.find(keys), np.append(0, self.repeats.cumsum(dtype=int))
         return np.asarray(totals[first + counts] - totals[first])
 
+    def of_word(self, key: int) -> tuple[Numbers, Numbers]:
+        """Returns the rows that have one word, and their repeats."""
+        part = slice(*self.edges.take(self.keys.searchsorted(np.array([key, key + 1], np.uint64))).tolist())
+        return self.rows[part], self.repeats[part]
+
+    def repeats_in(self, first: Numbers, counts: Numbers, rows: Numbers) -> Numbers:
+        """Tells how often each of a few rows says each word. The words are given as `find` gives them."""
+        ends, sought = first + counts, rows.astype(self.rows.dtype)
+        parts = zip(first.tolist(), ends.tolist(), strict=True)
+        at = np.array([self.rows[start:end].searchsorted(sought) for start, end in parts]) + first[:, None]
+        held = (at < ends[:, None]) & (self.rows.take(at, mode="clip") == rows)
+        return np.asarray(self.repeats.take(at, mode="clip") * held)
+
     def has(self, first: Numbers, counts: Numbers, rows: Numbers) -> Numbers:
         """Tells for each word, given as `find` gives it, whether the row beside it has the word."""
         low, high = first.copy(), first + counts

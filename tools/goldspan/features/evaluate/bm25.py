@@ -24,11 +24,12 @@ def retrieve(
     if not items:
         return {}
     index, found = search_index(project, manifest, progress), dict[str, Reply]()
-    for item in items:
-        started = time.perf_counter()
-        chunks = index.search_among(query_of(item), depth, partial(_is_open, project, item))
-        found[item.id] = Reply(id=item.id, **timed([chunk.chunk_id for chunk in chunks], started))
-        progress("Searching", len(found), len(items))
+    with index.remembering(project):
+        for item in items:
+            started = time.perf_counter()
+            chunks = index.search_among(query_of(item), depth, partial(_is_open, project, item))
+            found[item.id] = Reply(id=item.id, **timed([chunk.chunk_id for chunk in chunks], started))
+            progress("Searching", len(found), len(items))
     return found
 
 

@@ -134,8 +134,8 @@ class Manifest:
         return groups
 
     def group_digest(self, group: ChunkGroup) -> str:
-        """Digests a group's texts, and the offsets and clauses of its chunks."""
-        texts = [(self.text_digests[doc_id], self._locations[doc_id][2]) for doc_id in group.doc_ids]
+        """Digests a group's names and texts, and the offsets and clauses of its chunks."""
+        texts = [(doc_id, self.text_digests[doc_id], self._locations[doc_id][2]) for doc_id in group.doc_ids]
         *_, starts, ends, clauses = self._columns(group.number)
         digest = xxh3_128(repr([texts, clauses.dictionary.to_pylist()]).encode())
         for numbers in (starts, ends, clauses.indices):

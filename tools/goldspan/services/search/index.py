@@ -2,14 +2,15 @@
 
 import math
 import shutil
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from goldspan.core.indexing.bm25 import Ranking, Segment
+from goldspan.core.indexing.bm25 import Contenders, Ranking, Segment
 from goldspan.core.indexing.postings import Postings
 from goldspan.core.model.chunk import Chunk
 from goldspan.core.model.errors import InputError
@@ -27,17 +28,36 @@ POOL_REACH = 512
 """The `reach` of a search that only proposes passages."""
 # Larger segments make a search quicker, and an edit slower. None has much more than twice this.
 _USUAL_CHARACTERS = 12_000_000
+_QUESTIONS_KEPT = 20_000
 
 
 class SearchIndex:
     """Searches the chunks of a manifest."""
 
-    def __init__(self, manifest: Manifest, segments: Sequence[Segment]) -> None:
+    def __init__(self, manifest: Manifest, segments: Mapping[int, Segment]) -> None:
         self._manifest, self._ranking = manifest, Ranking(segments)
+        self._contenders: dict[int, Contenders] | None = None
 
     def search(self, query: str, limit: int) -> list[Chunk]:
         """The chunks that best match the query, best first. The query is only words: it has no syntax."""
-        return list(map(self._manifest.chunk_at, self._ranking.best(query, limit)))
+        if self._contenders is None:
+            rows = self._ranking.best(query, limit)
+        else:
+            key = xxh3_64_intdigest(ascii((engine_version(), query, limit)).encode())
+            rows, found = self._ranking.best_again(query, limit, self._contenders.pop(key, None))
+            self._contenders |= {key: found} if found else {}
+        return list(map(self._manifest.chunk_at, rows))
+
+    @contextmanager
+    def remembering(self, project: Project) -> Iterator[None]:
+        """Keeps what the searches within came near, for questions that will be asked again after an edit."""
+        path, size = project.cache("questions") / "contenders", len(Contenders._fields)
+        keys, *arrays = map(np.array, open_arrays(path) or [np.zeros(0)])
+        stored = {key: Contenders(*arrays[n * size : (n + 1) * size]) for n, key in enumerate(keys.tolist())}
+        self._contenders = stored
+        yield
+        self._contenders, latest = None, list(stored)[-_QUESTIONS_KEPT:]
+        save_arrays(path, [np.array(latest, np.uint64), *(array for key in latest for array in stored[key])])
 
     def search_among(
         self, query: str, limit: int, allowed: Callable[[Chunk], bool], reach: float = math.inf
@@ -66,7 +86,8 @@ def search_index(project: Project, manifest: Manifest, progress: Progress = no_p
             with suppress(OSError):  # Windows keeps a file that another command has open.
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
         stored = list(map(required_arrays, runs))
-    return SearchIndex(manifest, [Segment(Postings(*arrays), lengths) for *arrays, lengths in stored])
+    named = zip((int(path.name[:15], 16) for path in runs), stored, strict=True)
+    return SearchIndex(manifest, {name: Segment(Postings(*own[:-1]), own[-1]) for name, own in named})
 
 
 def chunk_texts(project: Project, manifest: Manifest) -> Iterator[tuple[Chunk, str]]:
