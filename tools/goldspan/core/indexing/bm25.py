@@ -93,9 +93,13 @@ class Ranking:
     def best(self, text: str, limit: int) -> list[int]:
         """The best rows first, and of equal ones the earlier. The text is only words: it has no syntax."""
         query = self._query(text)
-        return _ranked(*self._search(query, limit, 1 - ROUNDING)[:2], limit) if query.keys and limit > 0 else []
+        return (
+            _ranked(*self._search(query, limit, 1 - ROUNDING)[:2], limit) if query.keys and limit > 0 else []
+        )
 
-    def best_again(self, text: str, limit: int, earlier: Contenders | None) -> tuple[list[int], Contenders | None]:
+    def best_again(
+        self, text: str, limit: int, earlier: Contenders | None
+    ) -> tuple[list[int], Contenders | None]:
         """Like `best`, with the contenders. Given earlier ones, it mostly searches only new segments."""
         if not (query := self._query(text)).keys or limit < 1:
             return [], None
@@ -138,7 +142,10 @@ class Ranking:
         rows = self._edges[numbers] + earlier.places[1][kept]
         repeats = earlier.repeats[:, kept][was] * (was >= 0)[:, None]
         if new:
-            (scorer, own_rows), own = self._scorer(tuple(new)), query._replace(firsts=query.firsts[new], counts=query.counts[new])
+            (scorer, own_rows), own = (
+                self._scorer(tuple(new)),
+                query._replace(firsts=query.firsts[new], counts=query.counts[new]),
+            )
             more = own_rows[scorer.passing(own, scorer.rare_scores(own), floor)[0]]
             rows, repeats = np.append(rows, more), np.hstack([repeats, self._repeats(query, more)])
         scores = gains(query.weights[:, None], repeats, self._damping[rows]).cumsum(axis=0)[-1]
@@ -157,12 +164,16 @@ class Ranking:
         weights = np.log(1 + (size - holders + 0.5) / (holders + 0.5)) * list(asked.values())
         order = np.lexsort((keys, holders))[np.count_nonzero(holders == 0) :]
         rare = max(int(np.count_nonzero(holders[order] * _COMMON <= size)), 1)
-        return QueryWords(keys[order].tolist(), weights[order].astype(np.float32), rare, firsts[:, order], counts[:, order])
+        return QueryWords(
+            keys[order].tolist(), weights[order].astype(np.float32), rare, firsts[:, order], counts[:, order]
+        )
 
     def _scorer_of(self, numbers: tuple[int, ...]) -> tuple[RowScorer, Numbers]:
         """A scorer of some segments, and the number that each of its rows has among all."""
         rows = [np.arange(self._edges[number], self._edges[number + 1]) for number in numbers]
-        scorer = RowScorer([self._postings[number] for number in numbers], [self._damping[own] for own in rows])
+        scorer = RowScorer(
+            [self._postings[number] for number in numbers], [self._damping[own] for own in rows]
+        )
         return scorer, np.concatenate(rows)
 
     def _repeats(self, query: QueryWords, rows: Numbers) -> Numbers:
@@ -171,7 +182,9 @@ class Ranking:
         for number, (start, end) in enumerate(pairwise(rows.searchsorted(self._edges).tolist())):
             if start < end:
                 own = rows[start:end] - self._edges[number]
-                found[:, start:end] = self._postings[number].repeats_in(query.firsts[number], query.counts[number], own)
+                found[:, start:end] = self._postings[number].repeats_in(
+                    query.firsts[number], query.counts[number], own
+                )
         return found
 
 
