@@ -20,7 +20,8 @@ from goldspan.features.evaluate.systems import System, SystemFailure, timed
 
 # After so many failures in a row the system is down, and the rest would only wait for the same.
 _FAILURES_IN_A_ROW = 10
-_NOT_ASKED = "not asked, as the system kept failing"
+NOT_ASKED = "not asked, as the system kept failing"
+"""Stands for the failure of a question that was never sent."""
 
 
 class _Kept(Record):
@@ -49,7 +50,7 @@ def ask_all(
 ) -> tuple[dict[str, Reply], dict[str, str]]:
     """Asks the system every question. Returns the replies, and why each other item has none."""
     replies: dict[str, Reply] = {}
-    failures = dict.fromkeys((item.id for item in items), _NOT_ASKED)
+    failures = dict.fromkeys((item.id for item in items), NOT_ASKED)
     streak = FailureStreak(_FAILURES_IN_A_ROW)
     pool = ThreadPoolExecutor(concurrency)
     # Shuffled, or items that always fail would come first on every later try, and end it.

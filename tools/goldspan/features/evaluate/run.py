@@ -13,7 +13,7 @@ from goldspan.core.model.item import Item
 from goldspan.core.model.record import digest_of, json_line
 from goldspan.core.model.run import Passage, PassageReference, Reply
 from goldspan.features.evaluate import bm25
-from goldspan.features.evaluate.asking import ask_all, kept_replies
+from goldspan.features.evaluate.asking import NOT_ASKED, ask_all, kept_replies
 from goldspan.features.evaluate.cases import ScoringSet, ready_entries
 from goldspan.features.evaluate.history import keep_run
 from goldspan.features.evaluate.mapping import empty_fields, unsent_fields
@@ -90,7 +90,7 @@ def run_system(
         with _connected(system, settings, project.root) as ask:
             new, failures = ask_all(ask, waiting, journal, settings.concurrency, scoring_set.progress)
         if not (replies := kept | new):
-            item_id = min(failures, key=lambda item_id: failures[item_id].startswith("not asked"))
+            item_id = min(failures, key=lambda item_id: failures[item_id] is NOT_ASKED)
             remedy = (
                 "No question got a reply. A system is given one object with `id`, `question`, `history` "
                 "and `asker`, and returns one with `retrieved`. For an endpoint with other fields, "
