@@ -14,8 +14,7 @@ from goldspan.features.review.listing import Queue
 from goldspan.features.review.rules.carry_over import changed_fields
 from goldspan.features.review.rules.case import Case
 from goldspan.features.review.rules.describe import (
-    DESCRIPTIONS,
-    described,
+    disputed_labels,
     new_text_reason,
     task_reasons,
     trimmed,
@@ -23,7 +22,6 @@ from goldspan.features.review.rules.describe import (
 from goldspan.features.review.rules.together import CauseGroup, shared_causes
 from goldspan.features.review.rules.waiting import Part, Recheck, Waiting
 
-_WORDS = DESCRIPTIONS["en"]
 _HEADINGS = {
     Part.CHANGES_ANSWER: "Probably changes the answer",
     Part.KEEPS_ANSWER: "Probably does not change the answer",
@@ -165,11 +163,11 @@ def task_text(waiting: Waiting) -> str:
         before, after = trimmed(task, excerpt)
         proposed = "  (proposed)" if passage.proposed and not task.is_spot_check else ""
         proposed += "  (new text)" if number in task.new_text else ""
-        barred = "" if excerpt.readable else f"  ({_WORDS['barred']})"
+        barred = "" if excerpt.readable else "  (the asker may not read this)"
         lines += ["", f"  [{number}] {excerpt.title}{proposed}{barred}"]
         lines.append(indent(f"{before}>>{excerpt.text}<<{after}", " " * 6))
     if case.layer == "arbitration":
-        lines += ["", *(_field(f"label {n}", text) for n, text in enumerate(described(case, "en", ""), 1))]
+        lines += ["", *(_field(f"label {n}", text) for n, text in enumerate(disputed_labels(case), 1))]
     offers = list(_offers(waiting))
     return "\n".join([*lines, *([""] if offers else []), *offers, "", f"  seen: {task.seen}"])
 

@@ -1,4 +1,4 @@
-"""Words for tasks and labels that the terminal and Argilla share."""
+"""Why a task is asked, the text around its passages, and its labels in words."""
 
 from dataclasses import replace
 
@@ -6,29 +6,8 @@ from goldspan.core.anchoring.page import CUT
 from goldspan.core.model.reviews import Label
 from goldspan.core.model.verdict import NewText
 from goldspan.features.review.rules.case import Case
-from goldspan.features.review.rules.refusals import Language
 from goldspan.features.review.rules.task import Excerpt, Task
 
-DESCRIPTIONS: dict[Language, dict[str, str]] = {
-    "en": {
-        "barred": "the asker may not read this",
-        "retire": "retire the item",
-        "cites": "cites",
-        "nothing": "nothing",
-        "holds": "the answer is right",
-        "wrong": "the answer is wrong",
-        "rewritten": "new answer",
-    },
-    "zh": {
-        "barred": "提问者无权阅读",
-        "retire": "停用此题",
-        "cites": "引用",
-        "nothing": "无",
-        "holds": "答案成立",
-        "wrong": "答案不成立",
-        "rewritten": "新答案",
-    },
-}
 _PRELABEL_REASONS = {
     "doubtful": "the judge was in doubt",
     "unjudged": "candidates that no judge has scored",
@@ -68,20 +47,20 @@ def trimmed(task: Task, excerpt: Excerpt) -> tuple[str, str]:
     )
 
 
-def described(case: Case, language: Language, prefix: str) -> list[str]:
-    """Words the labels in dispute for the arbiter, without names. `prefix` goes before passage numbers."""
-    return sorted(_described(label, DESCRIPTIONS[language], prefix) for label in case.labels.values())
+def disputed_labels(case: Case) -> list[str]:
+    """Words the labels for an arbiter in the terminal, without names."""
+    return sorted(map(_label_line, case.labels.values()))
 
 
-def _described(label: Label, words: dict[str, str], prefix: str) -> str:
+def _label_line(label: Label) -> str:
     if label.retire:
-        return words["retire"]
-    cited = [*(f"{prefix}{number}" for number in label.cited), *(f'"{span.quote}"' for span in label.quotes)]
-    verdict = words["holds" if label.answer_holds else "wrong"]
+        return "retire the item"
+    cited = [*map(str, label.cited), *(f'"{span.quote}"' for span in label.quotes)]
+    verdict = "the answer is right" if label.answer_holds else "the answer is wrong"
     parts = [
         label.expected_behavior,
-        f"{words['cites']} {', '.join(cited) or words['nothing']}",
-        f"{words['rewritten']}: {label.answer}" if label.answer else verdict,
+        f"cites {', '.join(cited) or 'nothing'}",
+        f"new answer: {label.answer}" if label.answer else verdict,
         *map(str, label.key_points or ()),
         *(f"never {claim}" for claim in label.forbidden_claims or ()),
     ]

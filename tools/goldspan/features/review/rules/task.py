@@ -1,4 +1,4 @@
-"""A task: all that a reviewer is shown about one item, in the terminal and in Argilla alike.
+"""A task: all that a reviewer is shown about one item, in the terminal, on a server or in a sheet.
 
 There are three kinds. `edited`: a change to the corpus put the evidence in question, or brought new text.
 `label`: a draft or a pre-label needs people. `confirm`: somebody asked for a sound item to be looked at.
