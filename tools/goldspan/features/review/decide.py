@@ -4,7 +4,6 @@ import datetime
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NoReturn
 
 from goldspan.core.anchoring.pinning import Unpinnable
 from goldspan.core.model.errors import InputError
@@ -99,7 +98,7 @@ def decide(project: Project, seen: Seen, decision: Decision) -> list[Decided]:
                 digest = digests[case.item_id]
                 if digest != case.task.seen if digest else shown.differs(case):
                     remedy = f"Look at it again with `goldspan review list {shlex.quote(case.item_id)}`."
-                    _refuse(case.task, "changed-again", "it has changed since it was shown", remedy)
+                    raise case.task.error("changed-again", "it has changed since it was shown", remedy)
             decided += _record(review, cases, decision, by)
             review.save(edit)
     return decided
@@ -129,12 +128,12 @@ def _record(review: TestsetReview, cases: Sequence[Case], decision: Decision, by
 
 def _layer(case: Case, person: str, amend: bool) -> Layer:
     if case.layer is None:
-        _refuse(case.task, "settled", "it is settled already", "Run `goldspan review apply` first.")
+        raise case.task.error("settled", "it is settled already", "Run `goldspan review apply` first.")
     if amend and case.layer == "arbitration" and person in case.labels:
         return "label"
     if reason := case.why_excluded(person, case.layer):
         own = ", or change your own label with --amend" if case.layer == "arbitration" else ""
-        _refuse(case.task, "not-yours", reason, f"Leave it to somebody else{own}.")
+        raise case.task.error("not-yours", reason, f"Leave it to somebody else{own}.")
     return case.layer
 
 
@@ -150,8 +149,8 @@ def _label(review: TestsetReview, task: Task, decision: Decision) -> Label:
     for result in pin_quotes(quotes, review.project.corpus):
         if isinstance(result, Unpinnable):
             hint = "Quote more of it, or choose with --doc and --start."
-            _refuse(
-                task, result.code, result.message, hint if result.code == "quote-repeats" else result.remedy
+            raise task.error(
+                result.code, result.message, hint if result.code == "quote-repeats" else result.remedy
             )
         spans.append(result)
     same_answer = decision.answer in (None, task.item.ground_truth_answer)
@@ -169,8 +168,8 @@ def _label(review: TestsetReview, task: Task, decision: Decision) -> Label:
     label = with_quotes(task, label, spans)
     quoted = {span: review.excerpt(task.item.asker, place_of(span)) for span in spans}
     if reason := flaw(replace(task, quoted=quoted), label):
-        _refuse(
-            task, "unsound-label", reason, "Choose other passages or another behaviour, or retire the item."
+        raise task.error(
+            "unsound-label", reason, "Choose other passages or another behaviour, or retire the item."
         )
     return label
 
@@ -182,12 +181,12 @@ def _updated(review: TestsetReview, task: Task, update: Update) -> Label:
 def _with_adopted(task: Task, decision: Decision) -> tuple[int, ...]:
     remedy = f"`goldspan review list {shlex.quote(task.item.id)}` numbers the passages."
     if wrong := set(decision.adopt) - task.new_text.keys():
-        _refuse(task, "usage", f"passage {min(wrong)} is not new text", remedy)
+        raise task.error("usage", f"passage {min(wrong)} is not new text", remedy)
     kept = _cited(task, decision, "answer")
     # The barred evidence of a refusal cannot stay beside a passage that the asker may read.
     kept = tuple(n for n in kept if task.passages[n - 1].excerpt.readable or decision.behavior == "refuse")
     if (other := decision.alternative_to) and (other not in kept or task.passages[other - 1].entry is None):
-        _refuse(task, "usage", f"passage {other} is not evidence, so it can have no alternative", remedy)
+        raise task.error("usage", f"passage {other} is not evidence, so it can have no alternative", remedy)
     return tuple(sorted({*kept, *decision.adopt}))
 
 
@@ -195,23 +194,19 @@ def _cited(task: Task, decision: Decision, behavior: Behavior) -> tuple[int, ...
     if decision.cite is not None:
         if wrong := [number for number in decision.cite if not 1 <= number <= len(task.passages)]:
             remedy = f"`goldspan review list {shlex.quote(task.item.id)}` numbers them."
-            _refuse(task, "usage", f"the task has no passage {wrong[0]}", remedy)
+            raise task.error("usage", f"the task has no passage {wrong[0]}", remedy)
         return tuple(sorted(set(decision.cite)))
     if behavior == "abstain":
         return ()
     if decision.quotes:
         if len(task.judged.stale) > len(decision.quotes):
             cause = f"{len(task.judged.stale)} pieces of evidence need review, and fewer are quoted"
-            _refuse(task, "usage", cause, "Say with --cite which passages stay.")
+            raise task.error("usage", cause, "Say with --cite which passages stay.")
         kept = (number for number, passage in enumerate(task.passages, 1) if passage.holds)
         return () if task.is_spot_check else tuple(kept)
     if task.proposal is None:
         cause = "a spot check shows no proposal" if task.is_spot_check else "some evidence has no proposal"
-        _refuse(
-            task, "no-proposal", cause, "Choose or quote the passages, change the behaviour, or retire it."
+        raise task.error(
+            "no-proposal", cause, "Choose or quote the passages, change the behaviour, or retire it."
         )
     return task.proposal
-
-
-def _refuse(task: Task, code: str, cause: str, remedy: str) -> NoReturn:
-    raise InputError([task.judged.entry.finding(code, cause, remedy)])

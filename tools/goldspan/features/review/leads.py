@@ -83,12 +83,10 @@ def dismiss(
             f"See `goldspan review list {shlex.quote(item_id)}`.",
         )
         if seen != task.seen if seen else shown.differs(case):
-            raise InputError(
-                [task.judged.entry.finding("changed-again", "it has changed since it was shown", remedy)]
-            )
+            raise task.error("changed-again", "it has changed since it was shown", remedy)
         if (wrong := set(passages) - task.new_text.keys()) or not task.new_text:
             cause = f"passage {min(wrong)} is not new text" if wrong else "it has no new text"
-            raise InputError([task.judged.entry.finding("usage", cause, remedy)])
+            raise task.error("usage", cause, remedy)
         chosen = [task.new_text[number] for number in passages or task.new_text]
         result = _dismiss(review, [case], chosen.__contains__, note)
         review.save(edit)

@@ -3,7 +3,6 @@
 import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import NoReturn
 
 from goldspan.core.model.errors import InputError
 from goldspan.features.review.decide import Decided, Decision, as_seen, decide
@@ -71,7 +70,7 @@ def taking(
     if not updating:
         return with_candidates(decision, waiting[0], candidates)
     for one in (one for one in waiting if not one.update):
-        _refuse(one, "usage", "no update is suggested for it", "Use --accept, or give --answer.")
+        raise one.case.task.error("usage", "no update is suggested for it", "Use --accept, or give --answer.")
     return with_updates(decision, waiting)
 
 
@@ -84,7 +83,7 @@ def with_candidates(decision: Decision, waiting: Waiting, numbers: Sequence[int]
     """The decision that also quotes the candidates of these numbers."""
     if not numbers or not all(1 <= number <= len(waiting.substitutes) for number in numbers):
         remedy = f"`goldspan review list {shlex.quote(waiting.case.item_id)}` numbers them."
-        _refuse(waiting, "usage", "it has no such candidate", remedy)
+        raise waiting.case.task.error("usage", "it has no such candidate", remedy)
     chosen = (waiting.substitutes[number - 1] for number in numbers)
     return replace(decision, quotes=(*decision.quotes, *((c.text, c.doc_id, c.start_char) for c in chosen)))
 
@@ -100,8 +99,6 @@ def _group(queue: Queue, cause_ids: Sequence[str]) -> CauseGroup:
 def _require_as_listed(project: Project, waiting: Iterable[Waiting]) -> None:
     for one in filter(LastShown(project).offers_differ, waiting):
         remedy = f"Look at it again with `goldspan review list {shlex.quote(one.case.item_id)}`."
-        _refuse(one, "changed-again", "what is suggested for it has changed since it was shown", remedy)
-
-
-def _refuse(waiting: Waiting, code: str, cause: str, remedy: str) -> NoReturn:
-    raise InputError([waiting.case.task.judged.entry.finding(code, cause, remedy)])
+        raise one.case.task.error(
+            "changed-again", "what is suggested for it has changed since it was shown", remedy
+        )

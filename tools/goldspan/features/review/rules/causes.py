@@ -122,7 +122,7 @@ def _size(edits: Iterable[WordEdit]) -> int:
     return sum(len(words) for edit in edits for words in edit.words)
 
 
-def causes_of(traced: Sequence[Traced]) -> list[tuple[Cause, ...]]:
+def span_causes(traced: Sequence[Traced]) -> list[tuple[Cause, ...]]:
     """Gives each span its causes."""
     own = [None if one.is_only_renamed else _own_cause(one) for one in traced]
     documents: defaultdict[Cause | None, set[str]] = defaultdict(set)

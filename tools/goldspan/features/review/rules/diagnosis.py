@@ -10,7 +10,7 @@ from goldspan.core.model.item import Item
 from goldspan.core.model.verdict import Anchor, ChangedPart, Judged
 from goldspan.core.text.keywords import has_topic
 from goldspan.features.review.rules.carry_over import Replacement, carry_over, renamed
-from goldspan.features.review.rules.causes import Cause, Traced, causes_of, trace
+from goldspan.features.review.rules.causes import Cause, Traced, span_causes, trace
 from goldspan.features.review.rules.impact import Impact, changed_fact, impact_of
 from goldspan.features.review.rules.word_edits import word_edits
 
@@ -42,7 +42,7 @@ def diagnose(judged: Sequence[Judged]) -> list[Diagnosis]:
     traced = trace([anchor for row in rows for anchor in row])
     items = (one.entry.item for one, row in zip(judged, rows, strict=True) for _ in row)
     impacts = list(map(impact_of, items, traced))
-    causes = causes_of(traced)
+    causes = span_causes(traced)
     found, start = [], 0
     for one, row in zip(judged, rows, strict=True):
         own, start = slice(start, start + len(row)), start + len(row)

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from goldspan.core.anchoring.page import Surroundings
 from goldspan.core.model.candidates import Prelabel
 from goldspan.core.model.chunk import Place
+from goldspan.core.model.errors import InputError
 from goldspan.core.model.evidence import Span, quote_digest
 from goldspan.core.model.item import Item
 from goldspan.core.model.record import digest_of
@@ -77,6 +78,10 @@ class Task:
     def item(self) -> Item:
         """The item under review."""
         return self.judged.entry.item
+
+    def error(self, code: str, cause: str, remedy: str) -> InputError:
+        """Builds an error that names the item and its line."""
+        return InputError([self.judged.entry.finding(code, cause, remedy)])
 
     @property
     def changes(self) -> list[Anchor]:
