@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from goldspan.core.text.messages import counted
+from goldspan.core.text.messages import counted, shortened
 
 if TYPE_CHECKING:
     import pandas
@@ -26,8 +26,7 @@ def data_frame(rows: Iterable[Row], columns: Sequence[str] = ()) -> "pandas.Data
 
 def clipped(text: str, length: int = 60) -> str:
     """Puts a text on one line, and cuts it to a length."""
-    line = " ".join(text.split())
-    return line if len(line) <= length else f"{line[: length - 1]}…"
+    return shortened(" ".join(text.split()), length)
 
 
 class Viewable(ABC):

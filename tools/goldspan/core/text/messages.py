@@ -17,3 +17,8 @@ def quoted(text: str) -> str:
     """The start of a passage, on one line."""
     words = " ".join(text[:200].split())
     return f'"{words}"' if len(words) <= 60 else f'"{words[:57]}..."'
+
+
+def shortened(text: str, most: int = 60) -> str:
+    """Cuts the text to `most` characters, ending in an ellipsis if it was longer."""
+    return text if len(text) <= most else f"{text[: most - 1]}…"

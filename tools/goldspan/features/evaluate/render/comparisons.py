@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from goldspan.core.text.messages import counted
-from goldspan.features.evaluate.render.parts import estimate_cells, gates_table, listing, shortened
+from goldspan.core.text.messages import counted, shortened
+from goldspan.features.evaluate.render.parts import estimate_cells, gates_table, listing
 from goldspan.features.evaluate.rules.comparison import Comparison, Flip
 from goldspan.features.evaluate.rules.metrics import headline, usage_text
 from goldspan.features.evaluate.rules.paired import Difference

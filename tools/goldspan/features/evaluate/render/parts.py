@@ -30,8 +30,3 @@ def estimate_cells(estimate: Estimate | None, decimals: int = 4) -> list[str]:
         return ["-", "-", "0"]
     low, high = estimate.interval
     return [f"{estimate.mean:.{decimals}f}", f"{low:.3f} to {high:.3f}", f"{estimate.n:,}"]
-
-
-def shortened(text: str, most: int = 60) -> str:
-    """Cuts the text to `most` characters, ending in an ellipsis if it was longer."""
-    return text if len(text) <= most else f"{text[: most - 1]}…"

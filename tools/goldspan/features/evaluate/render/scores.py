@@ -1,12 +1,11 @@
 """A result as text or Markdown."""
 
-from goldspan.core.text.messages import counted, first_few
+from goldspan.core.text.messages import counted, first_few, shortened
 from goldspan.features.evaluate.render.parts import (
     MOST_LISTED,
     estimate_cells,
     gates_table,
     listing,
-    shortened,
 )
 from goldspan.features.evaluate.rules.metrics import TEAM, usage_text
 from goldspan.features.evaluate.rules.result import ItemScore, Result, StaleItem

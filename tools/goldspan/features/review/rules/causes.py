@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 from goldspan.core.anchoring.leanings import sentence_marks
 from goldspan.core.model.record import digest_of
 from goldspan.core.model.verdict import Anchor, ChangedPart
-from goldspan.core.text.messages import counted
+from goldspan.core.text.messages import counted, shortened
 from goldspan.features.review.rules.carry_over import Replacement
 from goldspan.features.review.rules.word_edits import (
     WordEdit,
@@ -165,7 +165,9 @@ def _own_cause(one: Traced) -> Cause:
 
 
 def _label(pairs: Sequence[tuple[str, str]], edits: Sequence[WordEdit], doc_id: str) -> str:
-    old, new = (_shortened(words) for words in max(pairs, key=lambda pair: len("".join(pair))))
+    old, new = (
+        shortened(words, _LONGEST_QUOTED) for words in max(pairs, key=lambda pair: len("".join(pair)))
+    )
     in_headings = all(edit.part.name == "headings" for edit in edits)
     if old and new:
         label = f'"{old}" became "{new}"' + " in headings" * in_headings
@@ -173,10 +175,6 @@ def _label(pairs: Sequence[tuple[str, str]], edits: Sequence[WordEdit], doc_id: 
         label = f'"{new}" was added' if new else f'"{old}" was removed'
         label += f" {'to' if new else 'from'} headings" * in_headings
     return label + (f", with {counted(len(pairs) - 1, 'more edit')} in {doc_id}" if len(pairs) > 1 else "")
-
-
-def _shortened(words: str) -> str:
-    return words if len(words) <= _LONGEST_QUOTED else words[: _LONGEST_QUOTED - 1] + "…"
 
 
 def _id(kind: str, what: object) -> str:
