@@ -99,7 +99,7 @@ def passage_texts(scoring_set: ScoringSet, run: Run, case: AnsweredItem, k: int)
         is_text = bool(passage.characters) and (passage.more or not passage.places)
         text = given.text if isinstance(given, Passage) else given if is_text else None
         if not text and (place := passage.place):
-            text = scoring_set.project.corpus.text(place.doc_id)[place.start_char : place.end_char]
+            text = scoring_set.project.corpus.text_at(place)
         texts.append(text)
     return [text for text in dict.fromkeys(texts) if text]
 

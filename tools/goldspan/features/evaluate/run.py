@@ -157,5 +157,5 @@ def _bare_id(given: PassageReference) -> str | None:
 
 
 def _spelled(scoring_set: ScoringSet, chunk: Chunk) -> dict[str, object]:
-    text = scoring_set.project.corpus.text(chunk.doc_id)[chunk.start_char : chunk.end_char]
+    text = scoring_set.project.corpus.text_at(chunk.place)
     return {"chunk_id": chunk.chunk_id, **chunk.place._asdict(), "text_digest": quote_digest(text)}

@@ -152,7 +152,7 @@ def _chunks(project: Project, to: Destination) -> Iterator[tuple[Chunk, str]]:
     for warning in manifest.warnings:
         warn_user(warning.code, warning.message, warning.remedy, file=warning.file)
     for chunk in (chunk for chunk in manifest if chunk.doc_id in allowed):
-        yield chunk, project.corpus.text(chunk.doc_id)[chunk.start_char : chunk.end_char]
+        yield chunk, project.corpus.text_at(chunk.place)
 
 
 @contextmanager

@@ -53,9 +53,7 @@ class QuotePlacer:
         self._matches |= self._find([line for quote in lost for line in _lines(quote)])
         # In order of document, since few are kept in memory.
         places = sorted({place for quote in self._matches for place in self._places(quote)[:_MOST_PLACES]})
-        self._texts = {
-            place: corpus.text(place.doc_id)[place.start_char : place.end_char] for place in places
-        }
+        self._texts = {place: corpus.text_at(place) for place in places}
 
     def labelled(self, name: str) -> str | None:
         """The one document that a name with no quote can mean."""

@@ -81,7 +81,7 @@ def _missed(review: TestsetReview, judged: Judged, places: Sequence[Place]) -> I
     for passage in (place for place in places if corpus.may_read(item.asker, place.doc_id)):
         for entry, part in parts:
             for place in _stating(review.project, passage, part):
-                quote = corpus.text(place.doc_id)[place.start_char : place.end_char]
+                quote = corpus.text_at(place)
                 if (
                     not any(map(place.overlap, taken))
                     and (place.doc_id, letters_and_numbers(quote)) not in asked

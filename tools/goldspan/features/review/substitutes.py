@@ -59,7 +59,7 @@ def find_substitutes(project: Project, tasks: Sequence[Task]) -> list[list[Subst
             free = (p for p in options if p.doc_id not in barred and not any(p.overlap(t) for t in taken))
             if len(found[number]) < MOST_SUBSTITUTES and (place := next(free, None)):
                 taken.append(place)
-                text = corpus.text(place.doc_id)[place.start_char : place.end_char]
+                text = corpus.text_at(place)
                 found[number].append(Substitute(*place, text))
     return found
 

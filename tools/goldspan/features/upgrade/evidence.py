@@ -46,5 +46,5 @@ def carried_place(place: Place, corpus: Corpus) -> Place | None:
 def _in_new_text(anchor: Anchor, corpus: Corpus) -> Span | None:
     if not (place := anchor.place and carried_place(anchor.place, corpus)):
         return None
-    quote = corpus.text(place.doc_id)[place.start_char : place.end_char]
+    quote = corpus.text_at(place)
     return anchor.span.model_copy(update={**place._asdict(), "quote": quote, "context": None})

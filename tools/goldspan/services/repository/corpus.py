@@ -16,6 +16,7 @@ from xxhash import xxh3_128_hexdigest
 from goldspan.core.anchoring.page import Documents, Job, Page, Result
 from goldspan.core.documents.model import Document
 from goldspan.core.documents.source import DocumentFile
+from goldspan.core.model.chunk import Place
 from goldspan.core.model.corpus_settings import AccessSettings, CorpusSettings, Sidecar
 from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.evidence import Reading
@@ -117,6 +118,10 @@ class Corpus:
     def text(self, doc_id: str) -> str:
         """Returns the text that offsets point into."""
         return self._recent(doc_id)
+
+    def text_at(self, place: Place) -> str:
+        """Returns the text that stands at a place."""
+        return self.text(place.doc_id)[place.start_char : place.end_char]
 
     def document(self, doc_id: str) -> Document:
         """Returns a document with its blocks. In format 1, those of the text that it extracted."""
