@@ -13,6 +13,7 @@ NEGATION = lazy_pattern(
     r"(?i)\b(?:no|not|never|none|nor|neither|cannot|without|except|unless|non|exclud\w+|prohibit\w*|forbid\w*)\b"
     r"|n['’]t\b|[不未无非没否勿禁]|除外|~~"
 )
+"""What may reverse a document's statement. Unlike `stance.NEGATION`, for replies, it has exceptions too."""
 _NUMBER = lazy_pattern(
     r"(?i)\d|[%‰<>≤≥零〇一二两三四五六七八九十百千万亿半]|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten"
     r"|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion|half|twice)\b"
@@ -21,7 +22,8 @@ _DATE_WORD = lazy_pattern(
     r"\b(?:(?:Jan|Febr)uary|March|April|June|July|August|October|(?:Sept|Nov|Dec)ember"
     r"|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|(?:19|20)\d\d)\b"
 )
-_LOOKS_ONLY = frozenset("*_`\"'")
+LOOKS_ONLY = frozenset("*_`\"'")
+"""Marks that change how words look, and not what they say."""
 # A changed day of the month is told from a changed number by what stands this close to it.
 _DATE_REACH = 24
 # Where a clause's own number may stand: at the start, in a chain of headings, or on a line after a sentence.
@@ -54,7 +56,7 @@ def compare(old: str, new: str) -> Change:
 
 def _tokens(text: str) -> tuple[list[tuple[int, int]], list[str]]:
     tokens = [(span, "".join(fold_typography(text[span[0] : span[1]]).split())) for span in token_spans(text)]
-    tokens = [(span, word) for span, word in tokens if word not in _LOOKS_ONLY]
+    tokens = [(span, word) for span, word in tokens if word not in LOOKS_ONLY]
     return [span for span, _ in tokens], [word for _, word in tokens]
 
 

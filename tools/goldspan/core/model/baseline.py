@@ -1,6 +1,6 @@
 """What the corpus had to say on an item when it was recorded, by which new text is told from old."""
 
-from typing import Annotated, Self
+from typing import Annotated
 
 from pydantic import Field
 
@@ -43,7 +43,3 @@ class Baseline(Record):
     copies: dict[str, tuple[CopyMark, ...]] = Field({}, description="For each quote, its near-copies.")
     superseded: tuple[str, ...] = Field((), description="The quotes whose documents were superseded already.")
     embedding: EmbeddingBar | None = None
-
-    def but(self, **changes: object) -> Self:
-        """A validated copy with some fields changed."""
-        return self.model_validate({**dict(self), **changes})

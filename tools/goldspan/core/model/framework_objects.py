@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 _DOCUMENT_NAMES = ("doc_id", "source", "file_path", "file_name", "filename", "url")
-_RANDOM_ID = re.compile(r"[0-9a-fA-F-]{32,}")
+RANDOM_ID = re.compile(r"[0-9a-fA-F-]{32,}")
+"""An id that a framework drew, such as a UUID."""
 _PLAIN = (str, int, type(None))
 
 
@@ -51,5 +52,5 @@ def _plain_passage(passage: Any) -> object:
 
 def _passage(text: object, metadata: object) -> dict[str, object]:
     given = map(metadata.get, _DOCUMENT_NAMES) if isinstance(metadata, Mapping) else ()
-    names = (str(name) for name in given if name and not _RANDOM_ID.fullmatch(str(name)))
+    names = (str(name) for name in given if name and not RANDOM_ID.fullmatch(str(name)))
     return {"text": text, "doc_id": next(names, None)}

@@ -182,10 +182,6 @@ class Item(Record):
         for entry in self.evidence:
             yield from entry.spans
 
-    def but(self, **changes: object) -> Self:
-        """A validated copy with some fields changed."""
-        return self.model_validate({**dict(self), **changes})
-
     def with_spans(self, change: Callable[[Span], Span]) -> Self:
         """A copy in which every span, alternatives included, has been put through `change`."""
         return self.but(evidence=[Evidence.of(*map(change, entry.spans)) for entry in self.evidence])

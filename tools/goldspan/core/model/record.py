@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
-from typing import Any, TypeVar, get_args
+from typing import Any, Self, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -20,6 +20,10 @@ class Record(BaseModel):
     def stored(self) -> dict[str, Any]:
         """The record as it is written to a file: fixed key order, defaults left out."""
         return self.model_dump(mode="json", exclude_defaults=True)
+
+    def but(self, **changes: object) -> Self:
+        """A validated copy with some fields changed."""
+        return self.model_validate({**dict(self), **changes})
 
 
 R = TypeVar("R", bound=BaseModel)

@@ -29,6 +29,8 @@ _LONGEST_UNDERLINED_TITLE = 200
 
 
 class Section(NamedTuple):
+    """A heading and the text up to the next one, with the headings above it."""
+
     start: int
     body: int
     """Where the heading's line ends."""
@@ -56,6 +58,7 @@ def sections(text: str) -> list[Section]:
 
 
 def first_heading(text: str) -> str:
+    """Returns the first heading or title, or nothing."""
     return next((title for *_, title in _headings(text) if title), "")
 
 

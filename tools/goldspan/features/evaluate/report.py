@@ -20,6 +20,7 @@ from goldspan.features.evaluate.results import RESULTS, RUNS, saved_result
 from goldspan.features.evaluate.rules.gates import gates_of
 from goldspan.features.evaluate.rules.result import Result
 from goldspan.features.evaluate.rules.saved import summarised
+from goldspan.features.evaluate.run import split_options
 from goldspan.features.evaluate.score import chunking_changes
 from goldspan.features.evaluate.settings import GateSettings, ScoringSettings
 from goldspan.features.evaluate.stage import score_bm25
@@ -93,8 +94,7 @@ def _latest(project: Project, loader: ResultLoader) -> _Source:
     run = max(runs, key=_written_at, default=None)
     notices: tuple[Finding, ...] = ()
     if run and not (saved and saved.saved_at and saved.saved_at >= _written_at(run)):
-        options = f" --testset {loader.testset}" * (loader.testset != "main")
-        options += f" --split {loader.split}" * (loader.split != "dev")
+        options = split_options(loader.testset, loader.split)
         command = f"Run `goldspan score {RUNS}/{run.name}{options}`."
         notices = (_notice("a newer run has not been scored", command),)
         # Nobody has asked for a use of the holdout, or for calls to a judge.

@@ -9,7 +9,7 @@ from pathlib import Path
 from goldspan.core.model.chunk import Chunk
 from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.evidence import quote_digest
-from goldspan.core.model.item import Item
+from goldspan.core.model.item import Item, Split
 from goldspan.core.model.record import digest_of, json_line
 from goldspan.core.model.run import Passage, PassageReference, Reply
 from goldspan.features.evaluate import bm25
@@ -121,6 +121,11 @@ def bm25_replies(scoring_set: ScoringSet, items: Sequence[Item]) -> dict[str, Re
 def file_stem(scoring_set: ScoringSet, system: str) -> str:
     """Names the files of a system's run and result on this split."""
     return "-".join([re.sub(r"\W+", "-", system).strip("-"), scoring_set.testset.name, scoring_set.split])
+
+
+def split_options(testset: str, split: Split) -> str:
+    """Spells the options that a command needs for this split, each after a space."""
+    return f" --testset {testset}" * (testset != "main") + f" --split {split}" * (split != "dev")
 
 
 def _write(scoring_set: ScoringSet, path: Path, system: str, replies: Iterable[Reply]) -> None:

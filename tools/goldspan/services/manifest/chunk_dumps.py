@@ -9,13 +9,13 @@ from typing import NamedTuple
 from goldspan.core.chunking.external import OwnChunk
 from goldspan.core.chunking.ids import content_ids
 from goldspan.core.model.errors import Finding, InputError, first_findings, raise_if_any
+from goldspan.core.model.framework_objects import RANDOM_ID
 from goldspan.services.manifest.store_records import chunk_records
 from goldspan.services.tables.reader import Columns, Row, read_rows
 
 _WRAPPERS = ("", "payload.", "kwargs.", "properties.", "source.", "data.")
 _HOLDERS = [wrapper + inner for wrapper in _WRAPPERS for inner in ("", "metadata.", "meta.", "cmetadata.")]
 _NUMBERED = re.compile(r"(.*?)(\d{1,18})")
-_RANDOM_ID = re.compile(r"[0-9a-fA-F-]{32,}")
 
 
 def _anywhere(*names: str) -> list[str]:
@@ -74,7 +74,7 @@ class DumpedChunk(NamedTuple):
     @property
     def may_be_shuffled(self) -> bool:
         """Whether nothing tells this chunk's place. Stores return rows in the order of their random ids."""
-        return self.start is None and self.position is None and bool(_RANDOM_ID.fullmatch(self.chunk_id))
+        return self.start is None and self.position is None and bool(RANDOM_ID.fullmatch(self.chunk_id))
 
 
 def read_dump(path: Path, encoding: str = "utf-8", columns: Columns = COLUMNS) -> Iterator[DumpedChunk]:
@@ -105,7 +105,7 @@ def _chunks(rows: Iterable[Row]) -> Iterator[DumpedChunk]:
             row.file,
             row.line,
             row.text("chunk_id"),
-            tuple(sorted(names.values(), key=lambda name: bool(_RANDOM_ID.fullmatch(name)))),
+            tuple(sorted(names.values(), key=lambda name: bool(RANDOM_ID.fullmatch(name)))),
             None if text is None else str(text).replace("\r\n", "\n").replace("\r", "\n"),
             _offset(row, "start"),
             _offset(row, "end"),

@@ -44,7 +44,7 @@ def run(
     Example:
       goldspan run --system my_rag:ask
     """
-    from goldspan.features.evaluate.run import run_system
+    from goldspan.features.evaluate.run import run_system, split_options
     from goldspan.features.evaluate.score import open_scoring_set
     from goldspan.services.repository.outputs import guard_output
     from goldspan.services.repository.project import Project
@@ -64,7 +64,7 @@ def run(
             f"No reply to {counted(len(outcome.failures), 'question')}. Run this again to ask only those."
         )
     else:
-        where = f" --testset {testset}" * (testset != "main") + f" --split {split}" * (split != "dev")
+        where = split_options(testset, split)
         notes.append(f"Next: goldspan score {shlex.quote(outcome.path)}{where}")
     say("\n".join(notes), err=True)
     emit(outcome, form, lambda _: outcome.path, failed=bool(outcome.failures))

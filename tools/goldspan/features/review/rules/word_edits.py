@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from goldspan.core.anchoring.changes import NEGATION
+from goldspan.core.anchoring.changes import LOOKS_ONLY, NEGATION
 from goldspan.core.anchoring.page import CUT
 from goldspan.core.anchoring.sides import NEAR
 from goldspan.core.model.verdict import ChangedPart
@@ -23,7 +23,7 @@ OBLIGATION = re.compile(
     r"|over|under|above|below|within|minimum|maximum)\b|应当|必须|可以|以上|以下|以内|之前|之后|至少|最多|超过"
 )
 """Words that say what is required, or on which side of a limit."""
-_LOOKS_ONLY = frozenset("*_`\"'" + CUT)
+_NO_WORDS = LOOKS_ONLY | {CUT}
 _LONGEST_NAME = 60
 # A name is grown by at most this many steps on each side, while this share of its places agree.
 _GROWTH = 6
@@ -142,7 +142,7 @@ def _tokens(text: str, part: str) -> tuple[list[tuple[int, int]], list[str]]:
     for start, end in token_spans(text):
         word = text[start:end]
         key = "".join(fold_typography(word).split()) if part in ("words", "links") else meaning(word)
-        if key and word not in _LOOKS_ONLY and key not in _LOOKS_ONLY:
+        if key and word not in _NO_WORDS and key not in _NO_WORDS:
             spans.append((start, end))
             keys.append(key[0] if key in ("an", "An") else key)
     return spans, keys
