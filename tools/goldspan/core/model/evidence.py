@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from goldspan.core.model.chunk import Place
 from goldspan.core.model.record import Record, digest_of
 
 GOOD_PART = 0.5
@@ -108,6 +109,11 @@ class Span(Record):
     def edited_by_hand(self) -> bool:
         """Whether the quote was changed after it was pinned."""
         return self.context is not None and self.context.quote_digest != quote_digest(self.quote)
+
+
+def place_of(pinned: Span) -> Place:
+    """Where a pinned span stands."""
+    return Place(pinned.doc_id, pinned.start_char or 0, pinned.end_char or 0)
 
 
 class Evidence(Span):

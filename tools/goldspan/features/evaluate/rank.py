@@ -31,7 +31,7 @@ class Ballot:
 
 
 @dataclass(frozen=True)
-class Ranking:
+class PanelRanking:
     """Several systems in order, with the ballots that put them so."""
 
     systems: dict[str, Estimate]
@@ -41,7 +41,7 @@ class Ranking:
     ballots: list[Ballot]
 
 
-def rank_systems(scoring_set: ScoringSet, paths: Sequence[Path], judges: Sequence[str]) -> Ranking:
+def rank_systems(scoring_set: ScoringSet, paths: Sequence[Path], judges: Sequence[str]) -> PanelRanking:
     """Has the judges order the runs' answers to each item, and adds up their ballots."""
     if scoring_set.split == "holdout":
         raise InputError.of("usage", "the holdout is not for choosing among systems", "Rank them on dev.")
@@ -69,7 +69,7 @@ def rank_systems(scoring_set: ScoringSet, paths: Sequence[Path], judges: Sequenc
         (scoring_set.groups.get(item_id), item_id not in scoring_set.groups and item_id) for item_id in points
     ]
     found = estimates(table(list(points.values()), groups, list(systems)))
-    return Ranking(
+    return PanelRanking(
         dict(sorted(found.items(), key=lambda one: -one[1].mean)), len(points), len(contests), ballots
     )
 

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 
 from goldspan.core.anchoring.pinning import Unpinnable
 from goldspan.core.model.errors import InputError
-from goldspan.core.model.evidence import Span
+from goldspan.core.model.evidence import Span, place_of
 from goldspan.core.model.item import Behavior
 from goldspan.core.model.reviews import Asking, Label, Layer
 from goldspan.features.review.apply import Applied, apply_cases
 from goldspan.features.review.listing import named_cases
 from goldspan.features.review.quotes import Quoted, pin_quotes
 from goldspan.features.review.rules.case import Case
-from goldspan.features.review.rules.labels import flaw, place_of, with_quotes
+from goldspan.features.review.rules.labels import flaw, with_quotes
 from goldspan.features.review.rules.task import Task
 from goldspan.features.review.rules.waiting import Update
 from goldspan.features.review.shown import LastShown

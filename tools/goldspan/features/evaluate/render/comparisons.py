@@ -12,7 +12,7 @@ from goldspan.services.terminal.sections import ReportSection, as_markdown, as_t
 
 if TYPE_CHECKING:
     from goldspan.features.evaluate.calibrate import CalibrationResult
-    from goldspan.features.evaluate.rank import Ranking
+    from goldspan.features.evaluate.rank import PanelRanking
     from goldspan.features.evaluate.rules.calibration import Calibration
 
 _COLUMNS = ["A", "B", "B - A", "95% interval", "p", "n", ""]
@@ -82,7 +82,7 @@ def _usage_cells(one: Difference) -> list[str]:
     return [usage_text(one.a), usage_text(one.b), usage_text(one.difference, "+"), interval, *_cells(one)[4:]]
 
 
-def ranking_text(ranking: "Ranking", markdown: bool = False) -> str:
+def ranking_text(ranking: "PanelRanking", markdown: bool = False) -> str:
     """Renders a panel's ranking of several runs."""
     failed = next((ballot.reason for ballot in ranking.ballots if not ballot.best_first), "")
     lines = [

@@ -6,7 +6,7 @@ from itertools import chain
 
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.claims import states
-from goldspan.core.model.evidence import Span
+from goldspan.core.model.evidence import Span, place_of
 from goldspan.core.model.item import Claim, Item
 from goldspan.core.model.reviews import Asking, Label
 from goldspan.features.review.rules.correction import ANSWERING, Grounds, answered
@@ -28,11 +28,6 @@ def with_quotes(task: Task, label: Label, quotes: Sequence[Span]) -> Label:
         containing = {n for n, one in enumerate(task.passages, 1) if among(place, [one.excerpt.place])}
         cited |= containing if len(containing) == 1 else set()
     return label.model_copy(update={"cited": tuple(sorted(cited)), "quotes": tuple(quotes)})
-
-
-def place_of(pinned: Span) -> Place:
-    """Where a pinned span stands."""
-    return Place(pinned.doc_id, pinned.start_char or 0, pinned.end_char or 0)
 
 
 def evidence_of(task: Task, label: Label) -> list[list[OfferedPassage]]:

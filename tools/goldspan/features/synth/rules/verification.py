@@ -8,7 +8,7 @@ from goldspan.core.chunking.pooling import PooledPassage
 from goldspan.core.matching.searchable import quoted_place
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.claims import missing_quantities
-from goldspan.core.model.evidence import Evidence
+from goldspan.core.model.evidence import Evidence, place_of
 from goldspan.core.model.item import Item, generated_id
 from goldspan.core.text.keywords import keywords
 from goldspan.core.text.language import is_chinese
@@ -96,7 +96,9 @@ def _support_fault(
     if request.kind != "multi_hop":
         return None
     said = f"{question}\n{answer}"
-    far = (pair for pair in combinations(evidence, 2) if distant(_place(pair[0]), _place(pair[1]), distance))
+    far = (
+        pair for pair in combinations(evidence, 2) if distant(place_of(pair[0]), place_of(pair[1]), distance)
+    )
     return None if any(needs_both(said, one.quote, other.quote) for one, other in far) else "not_multi_hop"
 
 
@@ -104,7 +106,3 @@ def needs_both(said: str, one: str, other: str) -> bool:
     """Whether each of two texts gives what is said a keyword that the other lacks."""
     first, second = (keywords(text) & keywords(said) for text in (one, other))
     return bool(first - second and second - first)
-
-
-def _place(entry: Evidence) -> Place:
-    return Place(entry.doc_id, entry.start_char or 0, entry.end_char or 0)

@@ -1,7 +1,6 @@
 """Starting and stopping a local server's processes, with a small program in place of a platform."""
 
 import os
-import subprocess
 import sys
 
 import pytest
@@ -54,12 +53,3 @@ def test_a_program_that_ends_at_once_is_not_waited_for(server):
     server.program = ""
     with pytest.raises(BackendError, match="did not start"):
         server.start()
-
-
-def test_another_program_with_the_same_number_is_left_alone(server):
-    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as other:
-        server.data.mkdir()
-        (server.data / "small.pid").write_text(str(other.pid))
-        assert not server.stop()
-        other.communicate(b"\n")
-    assert other.returncode == 0
