@@ -22,6 +22,11 @@ def test_filters_narrow_each_other_and_a_repeated_one_widens(shelf):
     assert {arguments: ids(shelf, *arguments) for arguments in wanted} == wanted
 
 
+def test_an_item_that_names_only_a_document_is_listed_under_it(shelf):
+    shelf.put(item("whole", documents=["travel.md"]))
+    assert ids(shelf, "--doc", "travel.md") == ["cap", "gone", "whole"]
+
+
 def test_a_slip_is_not_an_empty_list(shelf):
     assert "`money`" in shelf.goldspan("list", "--tag", "mony", code=2).err
     assert "travel.md" in shelf.goldspan("list", "--doc", "travle.md", code=2).err

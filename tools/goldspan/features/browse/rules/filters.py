@@ -32,9 +32,10 @@ class ListedItem:
 
     @property
     def documents(self) -> list[str]:
-        """Where its evidence stands today, or else where it was pinned."""
+        """Where its evidence stands today, or else where it was pinned. Without quotes, its documents."""
         anchors = (anchor for entry in self.judged.anchors for anchor in entry)
-        return list(dict.fromkeys((a.place if a.holds and a.place else a.span).doc_id for a in anchors))
+        quoted = ((a.place if a.holds and a.place else a.span).doc_id for a in anchors)
+        return list(dict.fromkeys([*quoted, *self.item.gold_documents]))
 
     @property
     def fields(self) -> dict[str, Sequence[str]]:
