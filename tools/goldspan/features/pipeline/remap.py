@@ -18,6 +18,7 @@ from goldspan.services.repository.corpus import text_digest
 from goldspan.services.repository.files import write_atomically
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.files import load_testsets
+from goldspan.services.testset.remarks import remarks
 from goldspan.services.testset.resolve import Resolved, attach_chunks, judge_items
 
 _MOST_NAMED = 5
@@ -112,10 +113,7 @@ def remap(root: Path | str = ".", progress: Progress = no_progress) -> RemapResu
     queue = "".join(json_line(asdict(row)) for row in review_queue(judged))
     write_atomically(folder / "review_queue.jsonl", queue)
     tallies = {name: tally([one.judged for one in rows]) for name, rows in resolved.items()}
-    remarked = (a for one in judged for anchors in one.gold for a in anchors if a.remark)
-    result = RemapResult(
-        tallies, dict(sorted((a.place.doc_id, a.remark) for a in remarked if a.place)), named_passages(judged)
-    )
+    result = RemapResult(tallies, remarks(judged), named_passages(judged))
     write_atomically(folder / "metrics/remap.json", json.dumps(asdict(result)["testsets"], indent=2) + "\n")
     return result
 

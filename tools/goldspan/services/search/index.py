@@ -93,7 +93,7 @@ def search_index(project: Project, manifest: Manifest, progress: Progress = no_p
 def chunk_texts(project: Project, manifest: Manifest) -> Iterator[tuple[Chunk, str]]:
     """Yields every chunk with its text."""
     for chunk in manifest:
-        yield chunk, project.corpus.text(chunk.doc_id)[chunk.start_char : chunk.end_char]
+        yield chunk, project.corpus.text_at(chunk.place)
 
 
 def _runs(groups: Sequence[ChunkGroup]) -> Iterator[list[ChunkGroup]]:
