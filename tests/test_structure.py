@@ -26,6 +26,13 @@ def test_a_feature_uses_another_only_through_its_init():
     assert reaching == []
 
 
+def test_the_architecture_page_names_every_folder_of_the_tiers():
+    page = (Path(__file__).parents[1] / "docs/architecture.md").read_text("utf-8")
+    tiers = ("features", "services", "core")
+    folders = {path.parts[1] for path in MODULES if path.parts[0] in tiers and len(path.parts) > 2}
+    assert sorted(name for name in folders if f"\n| `{name}` |" not in page) == []
+
+
 def test_no_two_public_classes_share_a_name():
     classes = (node for tree in MODULES.values() for node in tree.body if isinstance(node, ast.ClassDef))
     counts = Counter(node.name for node in classes if not node.name.startswith("_"))
