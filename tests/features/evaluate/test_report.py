@@ -66,6 +66,14 @@ def test_a_newer_run_is_reported_unless_that_would_call_a_judge(desk):
     assert "A newer run has not been scored" in page_of(desk)
 
 
+def test_a_run_of_a_testset_with_a_longer_name_is_not_reported(desk):
+    desk.score()
+    os.utime(desk.root / "manifests/results/run.json", (0, 0))
+    desk.write("testsets/zh-main/dev.jsonl", desk.read("testsets/main/dev.jsonl"))
+    desk.goldspan("run", "--testset", "zh-main")
+    assert "Report of run" in desk.goldspan("report").err
+
+
 def test_the_verdict_is_by_todays_gates_and_changes_are_named(desk):
     desk.score(cap={"answer": "9 EUR"})
     assert "No quality bar is set" in (page := page_of(desk)) and "Since this was scored" not in page

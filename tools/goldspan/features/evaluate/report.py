@@ -90,8 +90,7 @@ def _read(path: Path, loader: ResultLoader) -> _Source:
 def _latest(project: Project, loader: ResultLoader) -> _Source:
     """Not the score stage's result, which may be of yesterday's items, and would hide the team's system."""
     saved = _latest_saved(project, loader.testset, loader.split)
-    runs = project.tree.locate(RUNS).glob(f"*-{loader.testset}-{loader.split}.jsonl")
-    run = max(runs, key=_written_at, default=None)
+    run = max(_runs_of(project, loader.testset, loader.split), key=_written_at, default=None)
     notices: tuple[Finding, ...] = ()
     if run and not (saved and saved.saved_at and saved.saved_at >= _written_at(run)):
         options = split_options(loader.testset, loader.split)
@@ -110,6 +109,13 @@ def _latest(project: Project, loader: ResultLoader) -> _Source:
         return _Source("a run made just now", score_bm25(loader.scoring_set), notices=notices)
     remedy = f"Run `goldspan score RUN --split {loader.split}`."
     raise InputError.of("no-result", f"{loader.split} has not been scored", remedy)
+
+
+def _runs_of(project: Project, testset: str, split: Split) -> list[Path]:
+    """A run of the testset `zh-main` has a name that ends like a run of `main`, so those are left out."""
+    longer = tuple(f"-{name}-{split}" for name in testset_names(project) if name.endswith(f"-{testset}"))
+    runs = project.tree.locate(RUNS).glob(f"*-{testset}-{split}.jsonl")
+    return [run for run in runs if not run.stem.endswith(longer)]
 
 
 def _latest_saved(project: Project, testset: str, split: Split) -> _Source | None:
