@@ -47,7 +47,7 @@ def current_anchors(project: Project, spans: Sequence[Span], progress: Progress)
 
 def _keys(project: Project, spans: Sequence[Span], folder: Path) -> list[str]:
     # Git cannot set this time, so verdicts that somebody has put into a pull request are never believed.
-    made_here = (folder.parent / ".gitignore").stat().st_ctime_ns if _is_kept(folder) else 0
+    made_here = (folder.parent / ".gitignore").lstat().st_ctime_ns if _is_kept(folder) else 0
     corpus, made_by = project.corpus, f"{engine_version()} {made_here}"
     fingerprint = cache(lambda doc_id: corpus.fingerprint(doc_id) if doc_id in corpus else "")
     texts = (f"{made_by} {fingerprint(span.doc_id)} {span.model_dump_json()}" for span in spans)
