@@ -2,6 +2,7 @@
 
 import ast
 from collections import Counter
+from importlib import import_module
 from pathlib import Path
 
 import goldspan
@@ -37,3 +38,10 @@ def test_no_two_public_classes_share_a_name():
     classes = (node for tree in MODULES.values() for node in tree.body if isinstance(node, ast.ClassDef))
     counts = Counter(node.name for node in classes if not node.name.startswith("_"))
     assert [name for name, count in counts.items() if count > 1] == []
+
+
+def test_every_name_that_a_feature_offers_can_be_imported():
+    packages = PACKAGE.glob("features/*/__init__.py")
+    features = [import_module(f"goldspan.features.{path.parent.name}") for path in packages]
+    offered = [(feature, name) for feature in features for name in getattr(feature, "__all__", ())]
+    assert offered and [name for feature, name in offered if not hasattr(feature, name)] == []
