@@ -164,7 +164,13 @@ def test_importing_the_package_and_the_plug_in_loads_nothing_more():
         "goldspan.open; print('pandas' in sys.modules)"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
-    assert printed.split() == ["goldspan", "goldspan.lazy", "goldspan.pytest_plugin", "goldspan.version", "False"]
+    assert printed.split() == [
+        "goldspan",
+        "goldspan.lazy",
+        "goldspan.pytest_plugin",
+        "goldspan.version",
+        "False",
+    ]
 
 
 def test_history_baselines_and_own_metrics(desk, opened):
