@@ -37,6 +37,7 @@ WRITE = $(and $(DATA),$(filter 1,$(SIZE)),--write)
 bench: .venv/installed-bench
 	$(BIN)/python benchmarks/speed.py $(if $(DATA),"$(DATA)") --size $(SIZE) $(WRITE)
 	$(BIN)/python benchmarks/pathological.py --size $(SIZE) $(WRITE)
+	$(if $(DATA),$(BIN)/python benchmarks/search.py "$(DATA)")
 
 # The first release kept a clone's labels in .argilla/.
 ARGILLA := --backend argilla $(if $(GOLDSPAN_ARGILLA_HOME),,$(if $(wildcard .argilla/data),--home .argilla))
