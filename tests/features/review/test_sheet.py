@@ -153,3 +153,13 @@ def test_a_task_too_large_for_a_cell_is_left_out_and_named(team):
     team.put(item("long", status="draft", question="Why " + "🚀" * 17_000), split="inbox")
     assert export(team) == {"path": "queue.xlsx", "rows": 0, "terminal_only": ["long"]}
     assert read(team)["stored"] == 0
+
+
+def test_a_row_that_was_corrected_is_no_longer_named(team):
+    raise_cap(team)
+    export(team)
+    fill(team, "hotel", {"Decision": REPLACE, "Cite": "C7"})
+    assert [one["id"] for one in read(team)["uncounted"]] == ["hotel"]
+    fill(team, "hotel", {"Cite": "C1"})
+    result = read(team)
+    assert (result["uncounted"], result["waiting"]) == ([], {"label": 1})

@@ -183,9 +183,10 @@ class Case:
                 yield RefusedJudgment(row, code)
 
     def uncounted(self) -> Iterator[tuple[str, str]]:
-        """Who gave a judgment that does not count, and why."""
+        """Who gave a judgment that does not count, and why, unless they have answered again since."""
+        last = {(row.event, self.settings.person(row.by or "")): row for row in current_judgments(self.rows)}
         # Asking to see the items of a cause one by one is a choice, and no fault.
-        refused = (one for one in self.refused() if one.code != "one-by-one")
+        refused = (one for one in self.refused() if one.code != "one-by-one" and one.row in last.values())
         return ((row.by or "", row.problem or refusal(code)) for row, code in refused)
 
     @property
