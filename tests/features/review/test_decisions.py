@@ -265,3 +265,11 @@ def test_the_walk_does_not_offer_to_accept_what_it_would_refuse(team):
     team.configure(access={"scopes": {"policy.md": ["hr"]}})
     offered = review(team, "start", "rail", typed="q\n").out
     assert "[b] behaviour" in offered and "[a]" not in offered
+
+
+def test_an_answer_can_be_corrected_right_after_a_decision(team):
+    raise_cap(team)
+    team.resolve()
+    review(team, "decide", "hotel", "--accept")
+    review(team, "decide", "hotel", "--answer", "At most 150 EUR.")
+    assert team.items()["hotel"]["ground_truth_answer"] == "At most 150 EUR."

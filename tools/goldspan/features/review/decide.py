@@ -99,7 +99,9 @@ def decide(project: Project, seen: Seen, decision: Decision) -> list[Decided]:
                 if digest != case.task.seen if digest else shown.differs(case):
                     remedy = f"Look at it again with `goldspan review list {shlex.quote(case.item_id)}`."
                     raise case.task.error("changed-again", "it has changed since it was shown", remedy)
-            decided += _record(review, cases, decision, by)
+            own = _record(review, cases, decision, by)
+            shown.note_applied(case for case, one in zip(cases, own, strict=True) if one.applied)
+            decided += own
             review.save(edit)
     return decided
 

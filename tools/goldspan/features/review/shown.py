@@ -19,6 +19,7 @@ from goldspan.services.repository.project import Project
 QUEUE_FILE = "manifests/review_queue.jsonl"
 _FILE = "shown.json"
 _OFFERS = "\noffers"
+_APPLIED = "\napplied"
 
 
 class LastShown:
@@ -34,6 +35,14 @@ class LastShown:
         """Remembers that these were shown. A read-only checkout can take no decision, and needs no note."""
         for one in shown:
             self._digests |= {_key(one.case): one.case.task.seen, _key(one.case) + _OFFERS: one.offers}
+        self._save()
+
+    def note_applied(self, cases: Iterable[Case]) -> None:
+        """Remembers that these were settled here, which the pipeline's queue does not know until it runs."""
+        self._digests |= {_key(case) + _APPLIED: "" for case in cases}
+        self._save()
+
+    def _save(self) -> None:
         with suppress(OSError, InputError):
             write_atomically(self._project.state("review") / _FILE, json.dumps(self._digests))
 
@@ -45,6 +54,8 @@ class LastShown:
         """Whether the task differs from its last listing or, without one, from the pipeline's queue."""
         if listed := self._digests.get(_key(case)):
             return listed != case.task.seen
+        if case.task.kind == "confirm" and _key(case, rounds_back=1) + _APPLIED in self._digests:
+            return False
         queued = self._queued.get((case.task.judged.entry.testset, case.item_id))
         return queued is not None and _texts(queued) != _texts(
             asdict(queue_row(case.task.judged, Diagnosis()))
@@ -62,8 +73,8 @@ def queued_rows(project: Project) -> dict[tuple[str, str], Any]:
     return {(row["testset"], row["id"]): row for row in rows}
 
 
-def _key(case: Case) -> str:
-    return f"{case.task.judged.entry.testset}/{case.round}/{case.item_id}"
+def _key(case: Case, rounds_back: int = 0) -> str:
+    return f"{case.task.judged.entry.testset}/{case.round - rounds_back}/{case.item_id}"
 
 
 def _texts(row: Any) -> list[tuple[str, str, str]]:
