@@ -2,6 +2,9 @@
 
 import pytest
 
+from goldspan.features.review.forms.page import cause_sections
+from goldspan.features.review.listing import load_queue
+from goldspan.services.repository.project import Project
 from tests.features.review.team import REVIEWS, queue, raise_cap, review
 from tests.repository import item
 
@@ -228,3 +231,12 @@ def test_a_claim_that_forbids_the_old_name_keeps_it(repo):
     order = repo.items()["order"]
     assert (order["ground_truth_answer"], order["forbidden_claims"]) == ("In DSO.", ["In TTS"])
     assert "order" not in said.err.partition("still")[2]
+
+
+def test_a_shared_record_gives_the_rename_as_its_example(repo):
+    everywhere(handbook(repo), "TTS", "DSO")
+    repo.replace("corpus/travel.md", "Keep each travel form", "Keep no travel form")
+    waiting = load_queue(Project.open(repo.root), None).waiting
+    assert waiting[0].case.item_id == "travel-form"
+    sections = cause_sections(waiting, "en")
+    assert "DSO" in sections["change"].html and ">no<" in sections["question"].html

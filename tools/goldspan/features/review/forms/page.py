@@ -48,12 +48,12 @@ def task_sections(waiting: Waiting, language: Language, views: Views) -> dict[st
 
 def cause_sections(members: Sequence[Waiting], language: Language) -> dict[str, RichText]:
     """Renders one example of a change, and each item that it touched with what would become of it."""
-    example, *others = members
-    items = [_member(1, example, language, with_change=False)]
-    # A rename is the same everywhere. Any other change is shown where it touches each item.
-    items += (
-        _member(number, one, language, with_change=any(not cause.rename for cause in one.diagnosis.causes))
-        for number, one in enumerate(others, 2)
+    # A rename is the same everywhere, so it is the example. Any other change is shown with each item.
+    beyond = [any(not cause.rename for cause in one.diagnosis.causes) for one in members]
+    example = members[beyond.index(min(beyond))]
+    items = (
+        _member(number, one, language, with_change=shown and one is not example)
+        for number, (one, shown) in enumerate(zip(members, beyond, strict=True), 1)
     )
     return {
         "change": joined(_changes(example.case.task, language), "\n\n"),
