@@ -240,3 +240,13 @@ def test_a_shared_record_gives_the_rename_as_its_example(repo):
     assert waiting[0].case.item_id == "travel-form"
     sections = cause_sections(waiting, "en")
     assert "DSO" in sections["change"].html and ">no<" in sections["question"].html
+
+
+def test_a_number_in_han_characters_changes_as_a_whole(repo):
+    rules = {"leave": "员工每年享有十天带薪年假。", "trial": "新员工的试用期为二十周。"}
+    for name, rule in rules.items():
+        repo.write(f"corpus/{name}.md", f"# 规定\n\n{rule}具体办法由人事部解释。\n")
+        repo.put(item(name, rule, f"{name}.md"), item(f"{name}-who", "具体办法由人事部解释。", f"{name}.md"))
+    everywhere(repo, "十", "十二")
+    assert {one["label"] for one in causes(repo)} == {'"十" became "十二"', '"二十" became "二十二"'}
+    assert "享有{+十二+}天" in review(repo, "list", "leave").out

@@ -6,6 +6,7 @@ from goldspan.core.documents.markers import marker_at
 from goldspan.core.model.verdict import Change, FactKind
 from goldspan.core.text.clause_numbers import find_clause_numbers
 from goldspan.core.text.normalize import fold_typography, token_spans
+from goldspan.core.text.numerals import HAN_DIGIT, HAN_POWER
 from goldspan.core.text.patterns import lazy_pattern
 from goldspan.core.text.quantities import find_dates
 
@@ -18,6 +19,7 @@ _NUMBER = lazy_pattern(
     r"(?i)\d|[%‰<>≤≥零〇一二两三四五六七八九十百千万亿半]|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten"
     r"|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion|half|twice)\b"
 )
+_HAN_NUMBER = lazy_pattern(f"(?:{HAN_DIGIT}|{HAN_POWER}){{2,}}")
 _DATE_WORD = lazy_pattern(
     r"\b(?:(?:Jan|Febr)uary|March|April|June|July|August|October|(?:Sept|Nov|Dec)ember"
     r"|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|(?:19|20)\d\d)\b"
@@ -54,8 +56,17 @@ def compare(old: str, new: str) -> Change:
     )
 
 
+def compared_spans(text: str) -> list[tuple[int, int]]:
+    """The pieces by which two texts are compared. A number in Han characters is one, as in digits."""
+    inside = {at for found in _HAN_NUMBER.finditer(text) for at in range(found.start() + 1, found.end())}
+    spans: list[tuple[int, int]] = []
+    for start, end in token_spans(text):
+        spans.append((spans.pop()[0] if start in inside else start, end))
+    return spans
+
+
 def _tokens(text: str) -> tuple[list[tuple[int, int]], list[str]]:
-    tokens = [(span, "".join(fold_typography(text[span[0] : span[1]]).split())) for span in token_spans(text)]
+    tokens = [(span, "".join(fold_typography(text[slice(*span)]).split())) for span in compared_spans(text)]
     tokens = [(span, word) for span, word in tokens if word not in LOOKS_ONLY]
     return [span for span, _ in tokens], [word for _, word in tokens]
 

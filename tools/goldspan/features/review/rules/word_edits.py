@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from goldspan.core.anchoring.changes import LOOKS_ONLY, NEGATION
+from goldspan.core.anchoring.changes import LOOKS_ONLY, NEGATION, compared_spans
 from goldspan.core.anchoring.page import CUT
 from goldspan.core.anchoring.sides import NEAR
 from goldspan.core.model.verdict import ChangedPart
 from goldspan.core.text.keywords import FILLER_WORDS
 from goldspan.core.text.meaning import meaning
-from goldspan.core.text.normalize import fold_typography, token_spans
+from goldspan.core.text.normalize import fold_typography
 from goldspan.core.text.quantities import split_at_quantities
 from goldspan.features.review.rules.carry_over import Replacement
 
@@ -139,7 +139,7 @@ def _is_cut_edge(edit: WordEdit) -> bool:
 
 def _tokens(text: str, part: str) -> tuple[list[tuple[int, int]], list[str]]:
     spans, keys = [], []
-    for start, end in token_spans(text):
+    for start, end in compared_spans(text):
         word = text[start:end]
         key = "".join(fold_typography(word).split()) if part in ("words", "links") else meaning(word)
         if key and word not in _NO_WORDS and key not in _NO_WORDS:
