@@ -363,3 +363,14 @@ def test_after_any_edits_the_caches_give_what_a_cold_search_gives(team, monkeypa
         assert team.resolve() == warm
         shutil.rmtree(cache)
         kept.rename(cache)
+
+
+def test_a_new_edition_is_named_as_the_cause_and_the_old_one_needs_no_questions(team):
+    edition(team, "140", "120")
+    team.write("corpus/travel-2027.md.meta.yaml", "supersedes: travel-2026.md\n")
+    [cause] = team.goldspan("review", "list", "--format", "json").json["causes"]
+    assert cause["label"] == "travel-2026.md is superseded by travel-2027.md"
+    team.goldspan("review", "decide", "--cause", *cause["ids"], "--accept")
+    team.goldspan("review", "decide", "hotel", "--update")
+    team.configure(check={"coverage": {"documents": 1}})
+    assert "travel-2026.md" not in team.goldspan("check").out

@@ -64,6 +64,8 @@ class Anchor:
     """What has changed about its document that needs no review, such as a date line."""
     renumbered: tuple[tuple[tuple[str, ...], tuple[str, ...]], ...] = ()
     """The old and new numbers of its own clause and of those that it cites, where they differ."""
+    replaced: bool = False
+    """A newer document has taken the place of its own."""
 
     @property
     def holds(self) -> bool:

@@ -84,7 +84,7 @@ def testset_overview(
             documents.append(_asked_document(corpus, doc_id, list(asked[doc_id].values()), allowed))
         progress("Reading documents", done, len(doc_ids))
     targets = project.settings(CheckSettings).coverage
-    balance = coverage((one.item for one in items), corpus.doc_ids, targets, asked.keys())
+    balance = coverage((one.item for one in items), corpus.in_force, targets, asked.keys())
     return TestsetOverview(testset, items, hidden, texts, balance, documents, holdout, confidential)
 
 

@@ -175,8 +175,8 @@ class Inspection:
         moved = {entry.item.id: entry for entry, span in spans if span.doc_id not in corpus}
         anchors = (a for one in self.verdicts.of(moved.values()) for entry in one.gold for a in entry)
         cited = {anchor.place.doc_id for anchor in anchors if anchor.place}
-        found = coverage((entry.item for entry in entries), corpus.doc_ids, targets, cited)
-        yield from coverage_problems(name, found, len(corpus.doc_ids), targets.documents)
+        found = coverage((entry.item for entry in entries), corpus.in_force, targets, cited)
+        yield from coverage_problems(name, found, len(corpus.in_force), targets.documents)
 
 
 Family = Callable[[Inspection], Iterator[Problem]]

@@ -40,14 +40,14 @@ class SourcePassages:
         return search_index(self._project, self._manifest, self._progress)
 
     def open_documents(self, named: Sequence[str]) -> list[str]:
-        """The documents to ask about: those named, or all that may go to an LLM."""
+        """The documents to ask about: those named, or all in force that may go to an LLM."""
         corpus = self._corpus
         for doc_id in named:
             corpus.text(doc_id)
             if not self.gate.allows_document(doc_id):
                 remedy = "Leave it out, or change `access.confidential` in params.yaml."
                 raise InputError.of("confidential", "may not go to an LLM", remedy, file=corpus.path(doc_id))
-        return sorted(set(named)) or list(filter(self.gate.allows_document, corpus.doc_ids))
+        return sorted(set(named)) or list(filter(self.gate.allows_document, corpus.in_force))
 
     def topics(self, doc_ids: Sequence[str], items: Sequence[Item], seed: int) -> Iterator[UnitChoice]:
         """Yields the units to ask about, uncited ones first.

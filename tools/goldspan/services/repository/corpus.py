@@ -241,6 +241,11 @@ class Corpus:
             raise InputError.of("schema", cause, remedy, file="corpus") from None
         return {doc_id: newest[doc_id] for doc_id in direct}
 
+    @cached_property
+    def in_force(self) -> list[str]:
+        """The documents that no other supersedes."""
+        return [doc_id for doc_id in self.doc_ids if doc_id not in self.successors]
+
     def scopes(self, doc_id: str) -> tuple[str, ...]:
         """Empty for a document that anyone may read."""
         own = self.sidecar(doc_id).scopes

@@ -146,7 +146,8 @@ def _unless_replaced(
     text = text_at(item.words, place) if place else anchor.text
     change = compare(" ".join(probe.words for probe in span.probes.values()), text) if place else None
     others = (anchor.place,) if place and anchor.place else ()
-    return Anchor(anchor.span, "context_changed", place or anchor.place, text, reason, change, others)
+    place = place or anchor.place
+    return Anchor(anchor.span, "context_changed", place, text, reason, change, others, replaced=True)
 
 
 @lru_cache(64)

@@ -135,7 +135,9 @@ def span_causes(traced: Sequence[Traced]) -> list[tuple[Cause, ...]]:
             shifted[one.anchor.span.doc_id].append(number)
     for doc_id, numbers in shifted.items():
         if len({own[n] for n in numbers}) > 1 and any(_changed_section(traced[n]) for n in numbers):
-            whole = Cause(_id("restructuring", doc_id), "restructuring", f"{doc_id} was restructured")
+            replaced = (traced[n].anchor.reason for n in numbers if traced[n].anchor.replaced)
+            label = next(replaced, f"{doc_id} was restructured")
+            whole = Cause(_id("restructuring", doc_id), "restructuring", label)
             for number in numbers:
                 own[number] = whole
     return [
@@ -161,7 +163,8 @@ def _own_cause(one: Traced) -> Cause:
         label += f", and the same words appear in {moved}" if moved != doc_id else ""
         return Cause(_id(anchor.verdict, [doc_id, moved]), "other", label)
     words = anchor.change and (anchor.change.removed, anchor.change.added)
-    return Cause(_id(anchor.reason, [doc_id, words]), "other", f"in {doc_id}, {anchor.reason}")
+    label = anchor.reason if anchor.replaced else f"in {doc_id}, {anchor.reason}"
+    return Cause(_id(anchor.reason, [doc_id, words]), "other", label)
 
 
 def _label(pairs: Sequence[tuple[str, str]], edits: Sequence[WordEdit], doc_id: str) -> str:
