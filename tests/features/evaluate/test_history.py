@@ -172,3 +172,9 @@ def test_a_failure_with_an_open_lead_may_be_the_labels_fault(desk):
     result = desk.score(pets={"answer": "Yes, up to 30 EUR a day."}, cap=WRONG)
     assert result["labels_in_doubt"] == ["pets"] and by_id(result)["pets"]["leads"][0]["doc_id"] == "pets.md"
     assert "behavior, possibly the label's fault" in desk.goldspan("score", "run.jsonl").out
+
+
+def test_no_failure_is_called_new_if_passing_meant_something_else(desk):
+    desk.score("--save", "v1", answers=False)
+    result = desk.score("--baseline", "v1", cap=WRONG)
+    assert not result.get("baseline") and "only one result has answers" in str(result["warnings"])

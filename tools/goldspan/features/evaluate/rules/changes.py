@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from goldspan.core.model.errors import Finding
 from goldspan.core.text.messages import counted, first_few
 from goldspan.features.evaluate.rules.gates import if_measured
 from goldspan.features.evaluate.rules.metrics import DECIDING
@@ -29,7 +30,12 @@ def against_baseline(name: str, earlier: Result, result: Result, settings: GateS
         newly_failed=tuple(item_id for item_id, move in moves.items() if move == (1, 0)),
         newly_passed=tuple(item_id for item_id, move in moves.items() if move == (0, 1)),
     )
-    return result.model_copy(update={"baseline": baseline, "gates": (*result.gates, *gates)})
+    result = result.model_copy(update={"gates": (*result.gates, *gates)})
+    if unlike := _unlike(earlier, result):
+        cause = f"passes cannot be compared with those of {name}: {unlike}"
+        warning = Finding("baseline-unlike", cause, "Save a new baseline with --save.", severity="warning")
+        return result.model_copy(update={"warnings": (*result.warnings, warning)})
+    return result.model_copy(update={"baseline": baseline})
 
 
 def change_gates(
