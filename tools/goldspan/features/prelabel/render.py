@@ -34,6 +34,6 @@ def prelabelled_text(result: Prelabelled, testset: str) -> str:
     if result.usage:
         lines.append(str(result.usage))
     if queued or result.waiting:
-        lines.append("Next: `goldspan review start`, or `goldspan review push` for Argilla.")
+        lines.append("Next: `goldspan review start`, or `goldspan review push` for a labelling server.")
     measured = [f"Precision of {one.judge} in spot checks: {one.precision}" for one in result.precision]
     return "\n".join([*(lines or ["No question lacks evidence."]), *measured])
