@@ -371,6 +371,6 @@ def test_a_new_edition_is_named_as_the_cause_and_the_old_one_needs_no_questions(
     [cause] = team.goldspan("review", "list", "--format", "json").json["causes"]
     assert cause["label"] == "travel-2026.md is superseded by travel-2027.md"
     team.goldspan("review", "decide", "--cause", *cause["ids"], "--accept")
-    team.goldspan("review", "decide", "hotel", "--update")
+    team.goldspan("review", "decide", "hotel", "--accept")
     team.configure(check={"coverage": {"documents": 1}})
     assert "travel-2026.md" not in team.goldspan("check").out
