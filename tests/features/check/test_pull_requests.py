@@ -366,3 +366,13 @@ def test_a_reworded_message_cannot_leak_the_holdout(example, monkeypatch):
     revealed = example.goldspan("check", "--base", "main", "--reveal", code=1).out
     assert "something is amiss" in revealed
     assert "the hidden answer" in revealed
+
+
+def test_the_summary_and_show_leave_out_the_digests_of_an_import(example):
+    example.commit()
+    example.write("asked.csv", "id,question\nferry,May I take the ferry?\n")
+    example.goldspan("import", "table", "asked.csv")
+    made = example.items("inbox")["ferry"]["provenance"]["made"]
+    for command in (["diff", "HEAD"], ["show", "ferry"]):
+        said = example.goldspan(*command).out
+        assert "asked.csv" in said and made not in said

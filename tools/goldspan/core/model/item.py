@@ -52,6 +52,7 @@ def _sorted_keys(value: Any) -> Any:
 AnyCase = BeforeValidator(_as_keyword)
 IsoDate = Annotated[str, AfterValidator(_iso_date)]
 JsonObject = Annotated[dict[str, JsonValue], AfterValidator(_sorted_keys)]
+_IMPORT_DIGESTS = frozenset({"key", "row", "cells", "read", "made"})
 
 
 class Turn(Record):
@@ -176,6 +177,13 @@ class Item(Record):
     def gold_documents(self) -> tuple[str, ...]:
         """The documents that serve as its evidence, while it has no quotes."""
         return () if self.evidence or self.expected_behavior == "abstain" else self.documents
+
+    def for_readers(self) -> dict[str, Any]:
+        """The stored fields, less the digests by which `import` knows a row again."""
+        fields = self.stored()
+        if "format" in self.provenance:
+            fields["provenance"] = {k: v for k, v in self.provenance.items() if k not in _IMPORT_DIGESTS}
+        return fields
 
     def spans(self) -> Iterator[Span]:
         """Every span of every entry, alternatives included."""

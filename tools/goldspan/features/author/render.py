@@ -28,7 +28,7 @@ def item_text(shown: ItemInContext) -> str:
         "answer": item.ground_truth_answer,
         "key_points": "; ".join(map(str, item.key_points)),
         "forbidden_claims": "; ".join(map(str, item.forbidden_claims)),
-        **{name: value for name, value in item.stored().items() if name not in _SHOWN_APART},
+        **{name: value for name, value in item.for_readers().items() if name not in _SHOWN_APART},
         "under review": judged.document_problem,
     }
     lines += [f"  {name}: {value}" for name, value in fields.items() if value]

@@ -85,7 +85,7 @@ def _kind(old: Entry | None, new: Entry | None) -> Kind:
 
 
 def _fields(entry: Entry | None) -> dict[str, Any]:
-    return {} if entry is None else {**entry.item.stored(), "split": entry.split}
+    return {} if entry is None else {**entry.item.for_readers(), "split": entry.split}
 
 
 def _as_text(name: str, fields: dict[str, Any], entry: Entry | None) -> str:
