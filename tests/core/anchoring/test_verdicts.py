@@ -250,3 +250,8 @@ def test_an_edited_quote_keeps_the_symbols_at_its_edges(lead, old, new):
     before, after = (f"# Terms\n\n{lead}{quote}\n\nThe last sentence is here.\n" for quote in (old, new))
     found = anchor(before, after, old)
     assert (found.verdict, found.text) == ("edited", new)
+
+
+def test_a_whole_row_is_shown_without_an_empty_row_name():
+    found = anchor(TABLE, TABLE.replace("per night", "per week"), "France | Paris | 140 | 35")
+    assert "{+week+}" in found.change.new and "row:" not in found.change.new

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from goldspan.core.anchoring.changes import compare
-from goldspan.core.anchoring.page import CUT, DistantChange, Page, Part, Surroundings
+from goldspan.core.anchoring.page import CUT, DistantChange, Page, Part, Surroundings, telling
 from goldspan.core.anchoring.renumbering import renumbered
 from goldspan.core.anchoring.sides import first_part
 from goldspan.core.documents.model import Range
@@ -138,9 +138,7 @@ def _texts(
 
 
 def _shown(context: Context | Surroundings, parts: list[Part], quote: str) -> str:
-    lines = [
-        " > ".join(filter(None, getattr(context, part))) for part in ("headings", "labels") if part in parts
-    ]
+    lines = [" > ".join(telling(getattr(context, part))) for part in ("headings", "labels") if part in parts]
     before = context.before if "before" in parts or "nearby_code" in parts else ""
     after = context.after if "after" in parts or "nearby_code" in parts else ""
     return "\n".join([*lines, before + quote + after])

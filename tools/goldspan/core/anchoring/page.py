@@ -26,6 +26,11 @@ ROW = "row: "
 Part = Literal["reading", "headings", "labels", "before", "after", "nearby_code", "links", "code"]
 
 
+def telling(labels: Sequence[str]) -> list[str]:
+    """The labels that tell a reader something. A quote that starts with its row's name has no row label."""
+    return [label for label in labels if label and label != ROW]
+
+
 class Surroundings(NamedTuple):
     """What a pin records of a range today. The fields are those of `Context`."""
 

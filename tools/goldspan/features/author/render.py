@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from textwrap import indent
 
+from goldspan.core.anchoring.page import telling
 from goldspan.core.model.verdict import Anchor
 from goldspan.features.author.show import ItemInContext
 
@@ -53,7 +54,7 @@ def _evidence(shown: ItemInContext, anchor: Anchor) -> Iterator[str]:
         yield f"new: {anchor.change.new}"
     if place:
         around = shown.around[place]
-        if path := " > ".join([*around.headings, *around.labels]):
+        if path := " > ".join([*around.headings, *telling(around.labels)]):
             yield path
         yield f"{around.before}>>{anchor.text}<<{around.after}"
         yield f"chunks: {', '.join(chunk.chunk_id for chunk in shown.resolved.chunks[place]) or 'none'}"

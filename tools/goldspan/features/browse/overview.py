@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from goldspan.core.anchoring.page import telling
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.features.browse.listing import all_items
@@ -104,7 +105,7 @@ def _places(one: ListedItem) -> list[Place]:
 def _in_context(corpus: Corpus, place: Place) -> TextInContext:
     page = corpus.page(place.doc_id, corpus.reading)
     around, (start, end) = page.around(place), page.inward(place.start_char, place.end_char)
-    title = " › ".join([place.doc_id, *around.headings, *around.labels])
+    title = " › ".join([place.doc_id, *around.headings, *telling(around.labels)])
     return TextInContext(title, around.before, page.text[start:end] or page.text_at(place), around.after)
 
 
