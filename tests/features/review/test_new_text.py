@@ -370,6 +370,7 @@ def test_a_new_edition_is_named_as_the_cause_and_the_old_one_needs_no_questions(
     team.write("corpus/travel-2027.md.meta.yaml", "supersedes: travel-2026.md\n")
     [cause] = team.goldspan("review", "list", "--format", "json").json["causes"]
     assert cause["label"] == "travel-2026.md is superseded by travel-2027.md"
+    assert team.goldspan("review", "list").out.count("{+120+}") == 1
     team.goldspan("review", "decide", "--cause", *cause["ids"], "--accept")
     team.goldspan("review", "decide", "hotel", "--accept")
     team.configure(check={"coverage": {"documents": 1}})

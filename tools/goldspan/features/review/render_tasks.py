@@ -114,7 +114,7 @@ def _group_text(group: CauseGroup) -> str:
     lines = [f"{group.label}: {counted(len(ids), 'item')} ({first_few(ids)})"]
     commands = {f"list {flags}": "shows them"}
     if accepted:
-        commands[f"decide {flags} --accept"] = f"accepts {len(accepted):,} as they are"
+        commands[f"decide {flags} --accept"] = f"accepts {counted(len(accepted), 'as it is', 'as they are')}"
     if group.updated:
         settled = len(group.settled(updating=True))
         commands[f"decide {flags} --update"] = (
@@ -240,6 +240,8 @@ def _changes(waiting: Waiting) -> Iterator[str]:
     for number, new in task.new_text.items():
         told.add(reason := new_text_reason(number, new))
         yield f"  {reason}"
+        if any(anchor.place == new.place for anchor in task.changes):
+            continue  # It is shown above, as the proposal.
         if new.change:
             yield _field("  old", new.change.old)
         yield _field("  new", new.change.new if new.change else new.text)
