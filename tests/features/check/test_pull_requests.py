@@ -376,3 +376,9 @@ def test_the_summary_and_show_leave_out_the_digests_of_an_import(example):
     for command in (["diff", "HEAD"], ["show", "ferry"]):
         said = example.goldspan(*command).out
         assert "asked.csv" in said and made not in said
+
+
+def test_an_unknown_base_is_answered_with_the_branches(example):
+    example.commit()
+    example.git("branch", "trunk")
+    assert "trunk" in example.goldspan("check", "--base", "mian", code=2).err

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from goldspan.core.model.errors import InputError
+from goldspan.core.text.messages import first_few
 
 if TYPE_CHECKING:
     import git
@@ -122,6 +123,8 @@ def require_commit(folder: Path, ref: str) -> str:
     if is_shallow(folder):
         raise too_shallow(f"`{ref}`")
     remedy = "Check its spelling, or run `git fetch origin`; a fetched branch is named `origin/BRANCH`."
+    if branches := _words(folder, "for-each-ref", "--format=%(refname:short)", "refs/heads"):
+        remedy += f" The branches here: {first_few(branches)}."
     raise InputError.of("unknown-revision", f"git knows no revision `{ref}`", remedy)
 
 
