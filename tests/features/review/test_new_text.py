@@ -148,7 +148,7 @@ def test_a_sidecar_supersedes_and_the_successor_is_proposed(team):
     team.goldspan("review", "decide", "wait", "--cite", "2")  # Kept in the old edition on purpose.
     assert list(waiting(team)) == ["hotel"]
     team.write("corpus/travel-2027.md.meta.yaml", "supersedes: travel-2062.md\n")
-    assert "Did you mean" in team.goldspan("status").out
+    assert "Did you mean `travel-2026.md`" in team.goldspan("status").out
     assert ("supersedes-unknown", None) in codes(team, code=1)
 
 
@@ -375,3 +375,15 @@ def test_a_new_edition_is_named_as_the_cause_and_the_old_one_needs_no_questions(
     team.goldspan("review", "decide", "hotel", "--accept")
     team.configure(check={"coverage": {"documents": 1}})
     assert "travel-2026.md" not in team.goldspan("check").out
+
+
+def test_a_new_quote_that_both_editions_have_goes_to_the_one_in_force(team):
+    edition(team)
+    team.write("corpus/travel-2027.md.meta.yaml", "supersedes: travel-2026.md\n")
+    team.goldspan("add", "--id", "added", "--question", "Which class?", "--quote", RAIL)
+    team.write("asked.csv", f'id,question,quote\nimported,May I go first class?,"{RAIL}"\n')
+    team.goldspan("import", "table", "asked.csv")
+    cited = {key: [one["doc_id"] for one in row["evidence"]] for key, row in team.items("inbox").items()}
+    assert cited == {"added": ["travel-2027.md"], "imported": ["travel-2027.md"]}
+    (team.root / "corpus/travel-2026.md").unlink()
+    assert "Did you mean `travel-2027.md`" not in team.goldspan("status").out

@@ -42,7 +42,9 @@ def add_item(
         doc_ids = list(doc_ids) * (len(quotes) // len(doc_ids))
     elif quotes:
         likely = likely_holders(quotes, partial(claimants, project))
-        doc_ids = list(map(_only_document, quotes, find_quotes(quotes, project.corpus, likely)))
+        doc_ids = list(
+            map(partial(_only_document, project), quotes, find_quotes(quotes, project.corpus, likely))
+        )
     spans = zip(doc_ids, quotes, offsets, strict=True)
     defaults = {
         "id": generated_id(fields.get("question"), fields.get("asker"), *_turns(fields)),
@@ -90,8 +92,8 @@ def _documents(project: Project, doc_ids: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(doc_ids))
 
 
-def _only_document(quote: str, match: TextMatch) -> str:
-    doc_ids = list(dict.fromkeys(place.doc_id for place in match.places))
+def _only_document(project: Project, quote: str, match: TextMatch) -> str:
+    doc_ids = list(dict.fromkeys(place.doc_id for place in project.corpus.newest(match.places)))
     if not doc_ids:
         failure = not_found(quote, match)
         raise InputError.of(failure.code, failure.message, failure.remedy)

@@ -95,7 +95,7 @@ class QuotePlacer:
     def _places(self, quote: Quote) -> Sequence[Place]:
         places = self._matches.get(quote, TextMatch()).places
         fitting = self._titles.fitting(quote.document)
-        return [place for place in places if place.doc_id in fitting] or places
+        return self._corpus.newest([place for place in places if place.doc_id in fitting] or places)
 
     def _find(self, quotes: list[Quote]) -> dict[Quote, TextMatch]:
         named = {

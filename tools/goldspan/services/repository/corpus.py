@@ -185,15 +185,14 @@ class Corpus:
             except InputError:
                 self.skipped.add(doc_id)
 
-    def hint(self, doc_id: str) -> str:
-        """What to tell someone who named a document that is not here."""
+    def hint(self, doc_id: str, besides: str = "") -> str:
+        """What to tell someone who named a document that is not here, and cannot have meant `besides`."""
         from rapidfuzz import fuzz, process
 
         if doc_id in self._paths:
             return "It is excluded in params.yaml, or of a type that has no reader."
-        close = process.extractOne(
-            doc_id, self.doc_ids, scorer=fuzz.ratio, processor=str.lower, score_cutoff=60
-        )
+        others = [one for one in self.doc_ids if one != besides]
+        close = process.extractOne(doc_id, others, scorer=fuzz.ratio, processor=str.lower, score_cutoff=60)
         return (f"Did you mean `{close[0]}`? " if close else "") + "A doc_id is the path under corpus/."
 
     def sidecar(self, doc_id: str) -> Sidecar:
@@ -220,7 +219,7 @@ class Corpus:
         for old, (doc_id, *_) in self._superseded_by.items():
             if old not in self._paths:
                 cause = f"its sidecar supersedes `{old}`, which is not a document"
-                remedy = f"{self.hint(old)} If it was deleted, take it out of `supersedes`."
+                remedy = f"{self.hint(old, doc_id)} If it was deleted, take it out of `supersedes`."
                 yield Finding("supersedes-unknown", cause, remedy, self.path(doc_id), severity="warning")
 
     @cached_property
@@ -245,6 +244,11 @@ class Corpus:
     def in_force(self) -> list[str]:
         """The documents that no other supersedes."""
         return [doc_id for doc_id in self.doc_ids if doc_id not in self.successors]
+
+    def newest(self, places: Sequence[Place]) -> list[Place]:
+        """Of the places of one text, those whose document is not superseded by another that has it too."""
+        holders = {place.doc_id for place in places}
+        return [place for place in places if holders.isdisjoint(self.successors.get(place.doc_id, ()))]
 
     def scopes(self, doc_id: str) -> tuple[str, ...]:
         """Empty for a document that anyone may read."""
