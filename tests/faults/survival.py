@@ -1,5 +1,6 @@
 """Killing a command at seeded points, running it on a full disk, and then running it again."""
 
+import json
 import os
 import random
 import re
@@ -10,9 +11,11 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from goldspan.features.evaluate.history import HISTORY
 from tests.repository import Repository
 
 DRIVER = Path(__file__).with_name("with_fault.py")
+TIMES = re.compile(rb'\d\d:\d\d:[\d.]+|\d{4}-\d\d-\d\d \d\d:\d\d|"latency_ms": [\d.]+')
 KILLS = int(os.environ.get("GOLDSPAN_TEST_KILLS", 3))
 
 
@@ -22,10 +25,14 @@ def under(repo, fault, number, arguments):
 
 
 def files(repo):
-    """What a user keeps, with times of day blanked."""
+    """What a user keeps, with measured times blanked. The history gains a dated copy with each attempt."""
     paths = {path: path.relative_to(repo.root) for path in repo.root.rglob("*") if path.is_file()}
     kept = {path: name for path, name in paths.items() if not any(part[0] == "." for part in name.parts)}
-    return {str(name): re.sub(rb"\d\d:\d\d:[\d.]+", b"", path.read_bytes()) for path, name in kept.items()}
+    return {
+        str(name): TIMES.sub(b"", path.read_bytes())
+        for path, name in kept.items()
+        if not name.is_relative_to(HISTORY)
+    }
 
 
 def ids(repo):
@@ -59,6 +66,8 @@ def assert_survives(example, tmp_path, name, arguments):
         assert [
             path for path in {*left, *before} if left.get(path) not in (before.get(path), after.get(path))
         ] == []
+        for about in repo.root.glob(f"{HISTORY}/*/about.json"):
+            assert json.loads(about.read_bytes()) and len(list(about.parent.glob("r*.json*"))) == 1
         assert ids(repo) in (ids(example), ids(clean))
         # Deciding again on a settled item is a new decision, which confirms it.
         if name != "decide" or files(repo) != after:
