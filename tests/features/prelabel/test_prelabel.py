@@ -203,7 +203,7 @@ def test_a_question_that_somebody_has_answered_keeps_its_passages(library):
 def test_a_cold_start_is_marked_as_such(library):
     ask(library, question="Lodging in Germany per night?")
     ask(library, "vague", "Is lodging with a pet or a child allowed?")
-    assert "baseline" in library.goldspan("prelabel", "--judge", "cold-start").out
+    assert "rough labels" in library.goldspan("prelabel", "--judge", "cold-start").out
     made = library.items("inbox")
     assert (made["cap"]["labelled_by"], made["cap"]["tags"]) == ("cold-start:words", ["cold-start"])
     assert CAP in made["cap"]["evidence"][0]["quote"] and made["cap"]["evidence"][0]["coarse"]
