@@ -111,7 +111,7 @@ def _best_stretches(
             sums = np.bincount(rows, np.fromiter(weight.values(), float)[found_words], len(lengths))
             scores = sums / lengths * favour[index.places[:, 0]]
             rows = np.flatnonzero((sums > _LEAST_SHARE * sum(weight.values())) & (scores > 0))
-            for row in rows[np.argsort(-scores[rows], stable=True)[:_STRETCHES_READ]].tolist():
+            for row in rows[np.argsort(-scores[rows], kind="stable")[:_STRETCHES_READ]].tolist():
                 document, start, end, _ = index.places[row].tolist()
                 best.append((float(scores[row]), Place(shard.doc_ids[document], start, end)))
     for found in scored:

@@ -154,7 +154,7 @@ def _hits(
             scores = vectors @ query + _WORDS_COUNT * by_words
             barred = [number for number, doc_id in enumerate(shard.doc_ids) if doc_id in item.barred]
             rows = np.flatnonzero(~np.isin(places[:, 0], barred))
-            rows = rows[np.argsort(-scores[rows], stable=True)[:_READ]]
+            rows = rows[np.argsort(-scores[rows], kind="stable")[:_READ]]
             found = zip(scores[rows].tolist(), places[rows].tolist(), strict=True)
             more = [_Hit(score, Place(shard.doc_ids[n], start, end)) for score, (n, start, end, _) in found]
             kept[:] = heapq.nlargest(_READ, kept + more)
