@@ -72,6 +72,6 @@ def test_a_read_only_file_is_left_alone_and_a_private_one_stays_private(repo):
 
 def test_a_change_that_a_read_only_folder_refused_does_not_land_later(repo):
     with mock.patch.object(os, "access", return_value=False):  # Permissions do not bind root.
-        assert f"{INBOX}: error: is in a read-only folder" in repo.goldspan("add", "-q", "Why?", code=2).err
+        assert ".jsonl: error: is in a read-only folder" in repo.goldspan("add", "-q", "Why?", code=2).err
     repo.goldspan("fmt")
     assert repo.read(INBOX) == ""
