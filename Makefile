@@ -38,6 +38,7 @@ bench: .venv/installed-bench
 	$(BIN)/python benchmarks/speed.py $(if $(DATA),"$(DATA)") --size $(SIZE) $(WRITE)
 	$(BIN)/python benchmarks/pathological.py --size $(SIZE) $(WRITE)
 	$(if $(DATA),$(BIN)/python benchmarks/search.py "$(DATA)")
+	$(BIN)/python scripts/readme_figures.py
 
 # The first release kept a clone's labels in .argilla/.
 ARGILLA := --backend argilla $(if $(GOLDSPAN_ARGILLA_HOME),,$(if $(wildcard .argilla/data),--home .argilla))

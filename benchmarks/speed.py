@@ -27,7 +27,7 @@ from workload import SIZE, Writer, make_repository
 from goldspan.features.pipeline.init import init_repository
 
 PEERS = Path(__file__).with_name("peers.py").resolve()
-BASELINE = "the baseline: LangChain, SHA-256, pandas"
+PEER = "the peer: LangChain, SHA-256, pandas"
 STAGES = ("manifest", "remap", "push_review", "score")
 LONG_MEGABYTES = 4
 # A job that takes less than this runs three times, since a short time is the least sure.
@@ -54,7 +54,7 @@ def together(*costs: Cost) -> Cost:
     return Cost(sum(seconds), max(megabytes), sum(cpu_seconds))
 
 
-def baseline(root: Path, splitter: str = "langchain") -> Cost:
+def peer(root: Path, splitter: str = "langchain") -> Cost:
     return measure(root, PEERS, splitter, "corpus", SIZE, root / ".git/peer.parquet")
 
 
@@ -117,17 +117,17 @@ def real_text(data: Path | None, root: Path, size: float) -> Jobs:
         items = inbox.read_bytes().splitlines(keepends=True)
         inbox.with_stem("dev").write_bytes(b"".join(items[: max(1, round(ITEMS * size))]))
         inbox.write_bytes(b"")
-    before = baseline(root)
+    before = peer(root)
     yield from pipeline(root)
-    yield "the baseline's script with semantic-text-splitter", baseline(root, "semantic-text-splitter")
+    yield "the peer's script with semantic-text-splitter", peer(root, "semantic-text-splitter")
     yield from authoring(root)
     # Twice, since all other times are divided by it.
-    yield BASELINE, Cost(*((one + other) / 2 for one, other in zip(before, baseline(root), strict=True)))
+    yield PEER, Cost(*((one + other) / 2 for one, other in zip(before, peer(root), strict=True)))
 
 
 def many_quotes(root: Path, size: float) -> Jobs:
     make_repository(root, round(DOCUMENTS * size), status="draft")
-    yield BASELINE, baseline(root)
+    yield PEER, peer(root)
     yield "`fmt`, pinning a quote in each document", goldspan(root, "fmt")
 
 
@@ -158,18 +158,18 @@ def measured(jobs: Callable[[Path, float], Jobs], size: float) -> tuple[dict[str
 def compared(jobs: Callable[[Path, float], Jobs], size: float) -> str:
     """Runs the jobs at a tenth of the size and at the size itself, and returns their table."""
     (small, _), (full, workload) = measured(jobs, size / 10), measured(jobs, size)
-    header = ["job", "seconds", "baselines", "CPU seconds", "peak MB", "seconds at a tenth", "growth"]
+    header = ["job", "seconds", "times the peer", "CPU seconds", "peak MB", "seconds at a tenth", "growth"]
     rows = [
         [
             job,
             f"{cost.seconds:.1f}",
-            f"{cost.seconds / full[BASELINE].seconds:.2f}" if BASELINE in full else "",
+            f"{cost.seconds / full[PEER].seconds:.2f}" if PEER in full else "",
             f"{cost.cpu_seconds:.1f}",
             f"{cost.megabytes:,.0f}",
             f"{small[job].seconds:.1f}",
             f"{cost.seconds / small[job].seconds:.1f}",
         ]
-        for job, cost in sorted(full.items(), key=lambda pair: pair[0] != BASELINE)
+        for job, cost in sorted(full.items(), key=lambda pair: pair[0] != PEER)
     ]
     return f"The workload has {workload}.\n\n{table(header, rows)}"
 
