@@ -47,7 +47,7 @@ class CoverageTargets(Record):
     hallucination_risk: dict[Risk, Target] = Field({}, description="Such as `{high: 0.1}`.")
     data_source: dict[DataSource, Target] = Field({}, description="Such as `{synthetic: {max: 0.5}}`.")
     adversarial: Target = Field(
-        Target.model_construct(min=0.1, max=0.2),
+        Target(min=0.1, max=0.2),
         description="Items of `adversarial` difficulty, or with an `attack`.",
     )
     documents: Share = Field(1, description="The least share of documents that some item cites.")
