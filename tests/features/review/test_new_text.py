@@ -182,6 +182,15 @@ def test_a_small_rewording_is_not_new_but_a_new_subject_is(team):
     assert waiting(team) == {"spain": ("ok", ["spain.md"])}
 
 
+def test_a_rename_in_a_short_sentence_is_not_new_but_another_statement_is(team):
+    team.write("corpus/perks.md", "# Gym membership\n\nAcme pays.\n")
+    team.goldspan("review", "dismiss", "gym")
+    team.replace("corpus/perks.md", "Acme", "Zeta")
+    assert waiting(team) == {}
+    team.replace("corpus/perks.md", "pays", "lends")
+    assert waiting(team) == {"gym": ("ok", ["perks.md"])}
+
+
 def test_branches_merge_and_a_shallow_clone_without_caches_agrees(team, tmp_path):
     team.git("checkout", "-qb", "question")
     team.put({"id": "bike", "question": "Can I lease a bicycle?", "expected_behavior": "abstain"})

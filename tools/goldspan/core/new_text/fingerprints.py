@@ -14,6 +14,8 @@ _BITS_PER_WORD = 4
 _FEWEST_BITS = 48
 _BITS_IN_FOUR_LETTERS = 24
 _ALIKE = 0.6
+# With so few words, one other word can bring a sentence below that.
+_SHORT = 4
 
 
 def fingerprint(words: Collection[str], weight: int) -> str:
@@ -42,6 +44,17 @@ class KnownSentences:
                     if weight >= least_weight and shared >= _ALIKE * either:
                         return True
         return False
+
+    def has_but_for_a_name(self, words: set[str], names: set[str], least_weight: float) -> bool:
+        """Whether a short sentence is known with one other word in place of one of its `names`."""
+        if not 2 <= len(words) <= _SHORT:
+            return False
+        kept = [_bits(words - {name}, _FEWEST_BITS) for name in names]
+        return any(
+            weight >= least_weight and bits & other == bits and (other ^ bits).bit_count() <= 1
+            for weight, other in self._by_width.get(_FEWEST_BITS, ())
+            for bits in kept
+        )
 
 
 def _bits(words: Collection[str], width: int) -> int:

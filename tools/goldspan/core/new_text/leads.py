@@ -5,6 +5,7 @@ depends on nothing but the stretch, and neither deleting nor adding other docume
 """
 
 import math
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -26,8 +27,8 @@ from goldspan.core.text.keywords import without_filler
 from goldspan.core.text.sentences import sentences
 
 # docs/benchmarks/new-text.md shows what other values of these two find, and how often they are wrong.
-BAR_WITH_EVIDENCE = 1.4
-BAR_WITHOUT_EVIDENCE = 1.27
+BAR_WITH_EVIDENCE = 1.41
+BAR_WITHOUT_EVIDENCE = 1.29
 """The bar, as a multiple of the mean score of the best old stretches."""
 BAR_BESIDE_A_MODEL = 1.15
 """With embeddings, words alone must do better, so that both together raise no more false alarms."""
@@ -55,6 +56,7 @@ _MOST_FINGERPRINTS = 80
 # A reworded sentence is new after all if it gains words worth this share of the bar.
 _GAIN = 0.25
 _SHORTEST_USUAL = 10
+_NAME = re.compile(r"[A-Z][A-Za-z0-9]+")
 
 
 def question_of(item: Item) -> str:
@@ -144,14 +146,22 @@ class Matcher:
         """Makes the fingerprints of a stretch's sentences."""
         return list(map(self.fingerprint, sentence_words(prose, stretch).values()))
 
-    def knows(self, words: set[str]) -> bool:
-        """Whether a sentence of these words was there, give or take a small rewording."""
-        return self._known.has(words, self._weight(words) - _GAIN * self.baseline.bar)
+    def knows(self, words: set[str], sentence: str) -> bool:
+        """Whether a sentence of these words was there, give or take a small rewording or another name."""
+        least = self._weight(words) - _GAIN * self.baseline.bar
+        if self._known.has(words, least):
+            return True
+        names = words & topic_words(" ".join(_NAME.findall(sentence)))
+        return self._known.has_but_for_a_name(words, names, least)
 
     def unknown(self, prose: Prose, stretch: Stretch) -> Unknown | None:
         """Scores what is new in a stretch, together with its headings. None if nothing is."""
         every = sentence_words(prose, stretch)
-        new = {one: words for one, words in every.items() if not self.knows(words)}
+        new = {
+            one: words
+            for one, words in every.items()
+            if not self.knows(words, prose.text[one.start : one.end])
+        }
         if not new:
             return None
         paragraphs: dict[int, set[str]] = {}

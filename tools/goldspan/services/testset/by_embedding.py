@@ -30,8 +30,8 @@ from goldspan.services.testset.watching import WatchedItem
 if TYPE_CHECKING:
     from goldspan.services.search.encoders import Embedder
 
-MARGIN_WITH_EVIDENCE = -0.01
-MARGIN_WITHOUT_EVIDENCE = 0.03
+MARGIN_WITH_EVIDENCE = -0.03
+MARGIN_WITHOUT_EVIDENCE = 0.02
 """What the bar adds to the level of the best old paragraphs."""
 _BEST = 4
 # The level lies this far from their mean towards the very best, which is mostly the evidence. So where the

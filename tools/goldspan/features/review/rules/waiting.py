@@ -106,7 +106,9 @@ class Waiting:
         matcher = Matcher(self.baseline)
         sentences = (one.text[start:end] for one in new_text for start, end in sentence_spans(one.text))
         former = (reduce(lambda text, rename: rename.made_in(text), back, one) for one in sentences)
-        return not all(matcher.knows(words) for one in former if (words := topic_words(plain_words(one))))
+        return not all(
+            matcher.knows(words, one) for one in former if (words := topic_words(plain_words(one)))
+        )
 
     @property
     def is_doubted_by_model(self) -> bool:
