@@ -30,14 +30,14 @@ from goldspan.services.testset.watching import WatchedItem
 if TYPE_CHECKING:
     from goldspan.services.search.encoders import Embedder
 
-MARGIN_WITH_EVIDENCE = -0.03
-MARGIN_WITHOUT_EVIDENCE = 0.02
+MARGIN_WITH_EVIDENCE = 0.0
+MARGIN_WITHOUT_EVIDENCE = 0.03
 """What the bar adds to the level of the best old paragraphs."""
 _BEST = 4
 # The level lies this far from their mean towards the very best, which is mostly the evidence. So where the
 # evidence answers much better than anything else, new text must do well too.
 _TOWARDS_THE_BEST = 0.3
-_RECORDED = 14
+_RECORDED = 10
 _READ = 40
 _WORDS_COUNT = 0.2
 _EVIDENCE_COUNTS = 0.3
@@ -63,13 +63,16 @@ def with_embedding_bars(
     for number, (item, matcher), hits in zip(
         wanting, searched, _hits(project, model, searched, progress), strict=True
     ):
-        known, others = set[str](), list[float]()
+        known, scores = set[str](), dict[Place, float]()
         for score, place in hits:
-            if len(others) == _RECORDED:
+            if len(scores) == _RECORDED:
                 break
             prose, paragraph = item.words.prose(place.doc_id), _paragraph(item, place)
             known.update(matcher.fingerprints(prose, paragraph))
-            others += [score] if not item.cites(place) and matcher.unknown(prose, paragraph) else []
+            # The paragraphs of a stretch score alike, so only its best counts, and none beside the evidence.
+            if not item.cites(stretch := _stretch_of(item, place)) and matcher.unknown(prose, paragraph):
+                scores.setdefault(stretch, score)
+        others = list(scores.values())
         margin = MARGIN_WITH_EVIDENCE if item.spans else MARGIN_WITHOUT_EVIDENCE
         mean, best = sum(others[:_BEST]) / _BEST, hits[0].score if hits else 0
         last = others[-1] if len(others) == _RECORDED else hits[-1].score if len(hits) == _READ else 0
@@ -108,6 +111,7 @@ def with_embedding_leads(
 
 def _leads(item: WatchedItem, matcher: Matcher, hits: Sequence[_Hit]) -> Iterator[NewText]:
     reason = leads.lead_reason(item.judged.entry.item)
+    named = set[Place]()
     for _, whole in hits:
         found = matcher.unknown(item.words.prose(whole.doc_id), _paragraph(item, whole))
         # The paragraph's score may be due to its old sentences, so the new ones must be a good part of it.
@@ -115,7 +119,9 @@ def _leads(item: WatchedItem, matcher: Matcher, hits: Sequence[_Hit]) -> Iterato
             found
             and 3 * (found.end - found.start) >= whole.length
             and is_news(item, place := Place(whole.doc_id, found.start, found.end))
+            and (stretch := _stretch_of(item, whole)) not in named
         ):
+            named.add(stretch)
             yield NewText(
                 place, "lead", reason, text_at(item.words, place), found.fingerprints, by_embedding=True
             )
@@ -125,6 +131,11 @@ def _matcher(item: WatchedItem, baseline: Baseline, known: Sequence[str]) -> Mat
     """`known` are the model's own sentences. When it is being recorded, those of the words do not count."""
     own = baseline.model_copy(update={"known": (*baseline.known, *known) if known else ()})
     return Matcher(own, (probe.words for probe in item.watch(None).probes))
+
+
+def _stretch_of(item: WatchedItem, place: Place) -> Place:
+    sentences = item.words.prose(place.doc_id).stretch_from(place.start_char).sentences
+    return Place(place.doc_id, sentences[0].start, sentences[-1].end)
 
 
 def _paragraph(item: WatchedItem, place: Place) -> Stretch:
