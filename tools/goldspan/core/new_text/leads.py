@@ -44,6 +44,8 @@ _EVIDENCE_SHARE = 0.5
 _HEADINGS_SHARE = 0.35
 # A word of the sentence that asks weighs this many times a word of the story around it.
 _ASKING = 1.5
+# A single Han character counts in its pairs as well.
+_CHARACTER = 0.5
 # In a small corpus anything is the best match, so the bar is at least this share of all the weight, divided
 # by the root of the number of words: 40% of four words, and 16% of twenty-five.
 _FLOOR = 0.8
@@ -91,7 +93,8 @@ def word_weights(
     def rarity(word: str) -> float:
         # A stretch repeats the words of its topic, and says an incidental word only once.
         repeated = (uses[word] + 1.5) / (counts[word] + 1)
-        return math.log(1 + (stretches - counts[word] + 0.5) / (counts[word] + 0.5)) * math.sqrt(repeated)
+        rare = math.log(1 + (stretches - counts[word] + 0.5) / (counts[word] + 0.5))
+        return rare * math.sqrt(repeated) * (_CHARACTER if len(word) == 1 and not word.isascii() else 1)
 
     asks = (one for one in sentences(item.question) if one.endswith(("?", "？")))
     asking = with_characters(topic_words(without_filler(" ".join(asks))))
