@@ -227,7 +227,7 @@ def with_bar(
             own = read(digest)
             known.update(map(matcher.fingerprint, own.values()))
             # The evidence and its copies match best of all, and must not set the bar.
-            is_other[digest] = bool(own) and not any(map(matcher.knows, own.values()))
+            is_other[digest] = bool(own) and not any(map(matcher.knows, own.values(), own))
         others += [score] if is_other[digest] else []
         best = sum(others[:BEST]) / BEST
         bar = max(_FLOOR * share, factor * best ** (1 - _FLOOR_MATTERS) * share**_FLOOR_MATTERS)
