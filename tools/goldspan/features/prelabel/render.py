@@ -20,7 +20,7 @@ def prelabelled_text(result: Prelabelled, testset: str) -> str:
         lines.append(f"{result.judge} labelled {counted(len(result.labelled), 'question')}.")
         if result.judge.startswith(COLD_START):
             lines.append(
-                f"This is a rough baseline, from similarity alone; its items are tagged `{COLD_START}`."
+                f"These are rough labels from similarity alone; their items are tagged `{COLD_START}`."
             )
     if queued := sum(map(len, result.queued.values())):
         lines.append(f"Queued {counted(queued, 'question')} in testsets/{testset}/candidates.jsonl:")
