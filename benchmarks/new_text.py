@@ -16,14 +16,14 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
-from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.entry import Entry
+from goldspan.core.model.snapshot import Snapshot
 from goldspan.features.author.fmt import fmt
 from goldspan.services.repository.project import Project
-from goldspan.services.testset.baselines import BaselineOf, stored_baselines
 from goldspan.services.testset.files import load_testset
 from goldspan.services.testset.resolve import judge_items
+from goldspan.services.testset.snapshots import SnapshotOf, stored_snapshots
 
 KINDS = (
     "now-answerable",
@@ -71,7 +71,7 @@ def updated(folder: Path, root: Path, cases: list[dict[str, Any]], model: str | 
 
 def measure(project: Project, cases: list[dict[str, Any]], scale: float) -> Counter[tuple[str, bool]]:
     """Counts the cases by kind, and by whether they were found or, if harmless, flagged."""
-    judged = judge_items(project, load_testset(project), baseline_of=scaled(project, scale), embeddings=True)
+    judged = judge_items(project, load_testset(project), snapshot_of=scaled(project, scale), embeddings=True)
     by_id = {one.entry.item.id: one for one in judged}
     counts: Counter[tuple[str, bool]] = Counter()
     for case in cases:
@@ -82,17 +82,17 @@ def measure(project: Project, cases: list[dict[str, Any]], scale: float) -> Coun
     return counts
 
 
-def scaled(project: Project, scale: float) -> BaselineOf:
-    """Looks up baselines with their bars moved."""
-    stored = stored_baselines(project)
+def scaled(project: Project, scale: float) -> SnapshotOf:
+    """Looks up snapshots with their bars moved."""
+    stored = stored_snapshots(project)
 
-    def baseline_of(entry: Entry) -> Baseline | None:
+    def snapshot_of(entry: Entry) -> Snapshot | None:
         if (one := stored(entry)) is None:
             return None
         model = one.embedding and one.embedding.model_copy(update={"bar": scale * one.embedding.bar})
         return one.but(bar=round(scale * one.bar), embedding=model)
 
-    return baseline_of
+    return snapshot_of
 
 
 def with_corpus(root: Path, documents: Path) -> Project:

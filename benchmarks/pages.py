@@ -1,6 +1,6 @@
 """The pages with 10,000 items: the time to write each, its size, and how long Chromium takes to answer.
 
-The items are not pinned and have no baselines, which keeps the set-up short.
+The items are not pinned and have no snapshots, which keeps the set-up short.
 
 Run: python benchmarks/pages.py
 """

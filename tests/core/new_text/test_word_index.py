@@ -7,7 +7,7 @@ import pytest
 from rapidfuzz import fuzz
 
 from goldspan.core.indexing.terms import word_key
-from goldspan.core.model.baseline import Baseline
+from goldspan.core.model.snapshot import Snapshot
 from goldspan.core.new_text.copies import Probe, outline_of, statements, without_digits
 from goldspan.core.new_text.leads import sentence_words, word_score
 from goldspan.core.new_text.prose import Prose, topic_terms, topic_words, with_characters, word_counts
@@ -48,21 +48,21 @@ def test_stretches_have_their_words_places_and_digests(documents):
     assert len(rows) == len(expected)
 
 
-def test_many_baselines_are_scored_as_each_alone(rng, documents):
+def test_many_snapshots_are_scored_as_each_alone(rng, documents):
     asked = (sorted(with_characters(topic_words(phrase(rng)))) for _ in range(12))
-    baselines = [
-        Baseline(id="x", corpus="", documents=1, words=dict.fromkeys(words, 7), length=rng.choice((10, 25)))
+    snapshots = [
+        Snapshot(id="x", corpus="", documents=1, words=dict.fromkeys(words, 7), length=rng.choice((10, 25)))
         for words in asked
     ]
-    hits = best_hits(StretchScorer(baselines).reaching(WordIndex.of(documents), numpy.full(12, 5.0), 3), 3)
+    hits = best_hits(StretchScorer(snapshots).reaching(WordIndex.of(documents), numpy.full(12, 5.0), 3), 3)
     every = list(stretches(documents))
-    for number, one in enumerate(baselines):
+    for number, one in enumerate(snapshots):
         scores = (
             sum(word_score(7, counts[word], length, one.length) for word in one.words)
             for _, _, counts, length in every
         )
         expected = sorted((score for score in scores if score >= 5), reverse=True)[:3]
-        assert hits["score"][hits["baseline"] == number].tolist() == pytest.approx(expected)
+        assert hits["score"][hits["snapshot"] == number].tolist() == pytest.approx(expected)
 
 
 def test_every_sentence_like_a_probe_is_found(rng, documents):

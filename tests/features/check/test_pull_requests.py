@@ -50,7 +50,7 @@ def test_a_good_pull_request(example):
     edit(example, "dental", status="retired")
     example.commit()
     changed = example.git("diff", "--name-only", "main").split()
-    assert [path for path in changed if not path.endswith("baseline.jsonl")] in ([DEV], [DEV, HOLDOUT])
+    assert [path for path in changed if not path.endswith("snapshots.jsonl")] in ([DEV], [DEV, HOLDOUT])
     result = check(example, "--base", "main", code=0)
     assert result["findings"] == []
     changes = {change["id"]: change for change in result["changes"][0]["items"]}

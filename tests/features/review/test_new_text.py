@@ -32,7 +32,7 @@ HOTEL = "Lodging in Germany is capped at 140 EUR per night."
 RAIL = "Rail journeys over four hours may be booked in first class."
 GYM = "# Wellbeing\n\nThe company pays for a gym membership, up to 30 EUR a month.\n"
 FAIRS = "# Trade fairs\n\nA hotel night in Germany may cost more during a fair, with no cap on lodging.\n"
-BASELINE = "testsets/main/baseline.jsonl"
+SNAPSHOT = "testsets/main/snapshots.jsonl"
 
 
 @pytest.fixture
@@ -222,11 +222,11 @@ def test_what_two_branches_dismiss_stays_dismissed(team):
 
 
 def test_fmt_never_refreshes_and_a_change_cannot_hide_its_text(team):
-    recorded = team.read(BASELINE)
+    recorded = team.read(SNAPSHOT)
     edition(team, "140", "120")
     team.goldspan("fmt")
-    assert team.read(BASELINE) == recorded
-    (team.root / BASELINE).unlink()
+    assert team.read(SNAPSHOT) == recorded
+    (team.root / SNAPSHOT).unlink()
     assert "4 items have no snapshot" in team.goldspan("status").out
     team.goldspan("fmt")
     assert waiting(team) == {}
@@ -235,8 +235,8 @@ def test_fmt_never_refreshes_and_a_change_cannot_hide_its_text(team):
     assert ("new-text-conflict", "hotel") not in codes(team, "--base", "main")
 
 
-def test_without_a_baseline_the_base_still_shows_an_answered_item(team):
-    (team.root / BASELINE).unlink()
+def test_without_a_snapshot_the_base_still_shows_an_answered_item(team):
+    (team.root / SNAPSHOT).unlink()
     team.commit()
     team.write("corpus/perks.md", GYM)
     assert waiting(team) == {}
@@ -265,7 +265,7 @@ def test_a_lead_in_the_holdout_blocks_a_lock_until_it_is_dismissed(team):
     rows = team.items()
     team.write_rows("testsets/main/dev.jsonl", [row for key, row in rows.items() if key != "gym"])
     team.put(rows["gym"], split="holdout")
-    assert [row["id"] for row in team.rows("testsets/main/holdout-baseline.jsonl")] == ["gym"]
+    assert [row["id"] for row in team.rows("testsets/main/holdout-snapshots.jsonl")] == ["gym"]
     team.write("corpus/perks.md", GYM)
     refused = team.goldspan("lock", "v1", code=1)
     assert "perks.md" in refused.out + refused.err
@@ -336,7 +336,7 @@ def test_outside_an_edition_only_a_close_copy_is_a_conflict(team, memo, state):
 
 def test_an_edit_is_searched_in_its_own_shard_with_the_result_of_a_cold_search(team, monkeypatch):
     monkeypatch.setattr(corpus_words, "_DOCUMENTS", 1)
-    (team.root / BASELINE).unlink()
+    (team.root / SNAPSHOT).unlink()
     team.goldspan("fmt")
     searched, load = [], corpus_words.CorpusWords.scan
     monkeypatch.setattr(

@@ -7,11 +7,11 @@ from importlib import import_module
 from pathlib import Path
 
 from goldspan.core.chunking.settings import ChunkingSettings
-from goldspan.core.model.baseline import NewTextSettings
 from goldspan.core.model.corpus_settings import AccessSettings, CorpusSettings
 from goldspan.core.model.errors import Finding, InputError, raise_if_any
 from goldspan.core.model.release_settings import ReleaseSettings
 from goldspan.core.model.settings import Settings
+from goldspan.core.model.snapshot import NewTextSettings
 from goldspan.core.splitting.settings import SplitSettings
 from goldspan.services.llm.settings import LlmSettings
 from goldspan.services.repository.project import PARAMS, Project

@@ -4,12 +4,12 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AwareDatetime, Field, model_validator
 
-from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.candidates import Prelabel
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Evidence, Span
 from goldspan.core.model.item import Behavior, Claim, Item, QueryType, Status, Turn
 from goldspan.core.model.record import Record
+from goldspan.core.model.snapshot import Snapshot
 
 Kind = Literal["edited", "label", "confirm"]
 Layer = Literal["label", "arbitration", "audit"]
@@ -98,7 +98,7 @@ class Review(Record):
     )
     asked_before: Asking | None = Field(None, description="The question, if applying reworded it.")
     prelabel: Prelabel | None = Field(None, description="The row that left `candidates.jsonl`.")
-    baseline: Baseline | None = Field(None, description="The snapshot by which the task had new text.")
+    snapshot: Snapshot | None = Field(None, description="The snapshot by which the task had new text.")
     dismissed: tuple[Place, ...] = Field((), description="The new passages that do not affect the item.")
     after: str | None = Field(None, description="The digest of what applying wrote.")
     confirmed: tuple[int, int] | None = Field(

@@ -84,9 +84,9 @@ class NewText:
     """Quotes neither the item nor the passage."""
     text: str
     fingerprints: tuple[str, ...]
-    """What the item's baseline must know for the passage to be a lead no longer."""
+    """What the item's snapshot must know for the passage to be a lead no longer."""
     copy_marks: tuple[tuple[str, str], ...] = ()
-    """The same for a near-copy, each with the baseline's name for the quote that it is like."""
+    """The same for a near-copy, each with the snapshot's name for the quote that it is like."""
     change: Change | None = None
     """For a near-copy, how it differs from the evidence."""
     by_embedding: bool = False

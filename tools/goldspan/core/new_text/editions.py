@@ -55,7 +55,7 @@ class Source(NamedTuple):
 
 
 def span_key(span: Span) -> str:
-    """The name of a piece of evidence in a baseline."""
+    """The name of a piece of evidence in a snapshot."""
     return quote_digest(" ".join(span.quote.split()))
 
 
@@ -77,7 +77,7 @@ def mark(number: int, copy: NearCopy, own: Source) -> str:
 
 
 def marks(copies: Sequence[Sequence[NearCopy]], own: Source) -> list[str]:
-    """Returns what a baseline keeps of the near-copies of each of the evidence's sentences."""
+    """Returns what a snapshot keeps of the near-copies of each of the evidence's sentences."""
     kept = []
     for number, found in enumerate(copies):
         telling = sorted(

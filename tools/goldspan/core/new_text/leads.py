@@ -1,6 +1,6 @@
 """Leads: new sentences that match an item better than nearly all that the corpus had before.
 
-An item's baseline fixes the weight of each word and the bar that a score must reach. So a stretch's score
+An item's snapshot fixes the weight of each word and the bar that a score must reach. So a stretch's score
 depends on nothing but the stretch, and neither deleting nor adding other documents can lift it over the bar.
 """
 
@@ -9,8 +9,8 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.item import Item
+from goldspan.core.model.snapshot import Snapshot
 from goldspan.core.model.verdict import NewText
 from goldspan.core.new_text.fingerprints import KnownSentences, fingerprint
 from goldspan.core.new_text.prose import (
@@ -34,7 +34,7 @@ BAR_BESIDE_A_MODEL = 1.15
 """With embeddings, words alone must do better, so that both together raise no more false alarms."""
 BEST = 6
 MOST_STRETCHES = 200
-"""How many of the best stretches are read for a baseline."""
+"""How many of the best stretches are read for a snapshot."""
 # The two constants of BM25.
 _LENGTH_MATTERS = 0.5
 _REPEATS_MATTER = 1.2
@@ -76,10 +76,10 @@ def evidence_words(item: Item) -> set[str]:
     return with_characters(topic_words(" ".join(plain_words(entry.words) for entry in item.evidence)))
 
 
-def fits(baseline: Baseline, item: Item) -> bool:
-    """Whether the baseline is of this question, give or take an edit, and not of another under its id."""
+def fits(snapshot: Snapshot, item: Item) -> bool:
+    """Whether the snapshot is of this question, give or take an edit, and not of another under its id."""
     asked = question_words(item)
-    return 2 * len(asked & baseline.words.keys()) >= len(asked)
+    return 2 * len(asked & snapshot.words.keys()) >= len(asked)
 
 
 def word_weights(
@@ -127,7 +127,7 @@ def lead_reason(item: Item) -> str:
 
 
 class Unknown(NamedTuple):
-    """The sentences of a stretch that a baseline does not know."""
+    """The sentences of a stretch that a snapshot does not know."""
 
     score: float
     start: int
@@ -139,11 +139,11 @@ class Unknown(NamedTuple):
 class Matcher:
     """Scores text for one item."""
 
-    def __init__(self, baseline: Baseline, evidence: Iterable[str] = ()) -> None:
+    def __init__(self, snapshot: Snapshot, evidence: Iterable[str] = ()) -> None:
         """`evidence` are the sentences of the item's evidence, which count as known."""
-        self.baseline = baseline
+        self.snapshot = snapshot
         self.evidence = [self.fingerprint(topic_words(sentence)) for sentence in evidence]
-        self._known = KnownSentences([*baseline.known, *self.evidence])
+        self._known = KnownSentences([*snapshot.known, *self.evidence])
 
     def fingerprints(self, prose: Prose, stretch: Stretch) -> list[str]:
         """Makes the fingerprints of a stretch's sentences."""
@@ -151,7 +151,7 @@ class Matcher:
 
     def knows(self, words: set[str], sentence: str) -> bool:
         """Whether a sentence of these words was there, give or take a small rewording or another name."""
-        least = self._weight(words) - _GAIN * self.baseline.bar
+        least = self._weight(words) - _GAIN * self.snapshot.bar
         if self._known.has(words, least):
             return True
         names = words & topic_words(" ".join(_NAME.findall(sentence)))
@@ -175,9 +175,9 @@ class Matcher:
         # A passage that is new for the most part is scored whole, though it repeats some known sentences.
         scored = every if 2 * len(new) >= len(every) else new
         said = word_counts(stretch.headings, (w for one in scored for w in topic_terms(prose.words(one))))
-        weights, length = self.baseline.words, len(set().union(*every.values()))
+        weights, length = self.snapshot.words, len(set().union(*every.values()))
         score = math.fsum(
-            word_score(weights[word], said[word], length, self.baseline.length)
+            word_score(weights[word], said[word], length, self.snapshot.length)
             for word in said.keys() & weights.keys()
         )
         # Under a matching heading, a sentence that is added to old ones must share a word of its own.
@@ -186,7 +186,7 @@ class Matcher:
         return Unknown(score if bears else 0, shown[0].start, shown[-1].end, marks)
 
     def _weight(self, words: set[str]) -> int:
-        weights = self.baseline.words
+        weights = self.snapshot.words
         return sum(weights[word] for word in with_characters(words) & weights.keys())
 
     def fingerprint(self, words: set[str]) -> str:
@@ -204,13 +204,13 @@ def with_bar(
     ranked: Iterable[tuple[float, int]],
     read: Callable[[int], Mapping[str, set[str]]],
     scale: float,
-) -> Baseline:
+) -> Snapshot:
     """Sets the bar, and records the sentences near it, so that every stretch that reaches it is known.
 
     `ranked` has the scores and digests of stretches, best first. Given a digest, `read` returns the
     words of each sentence, by its text.
     """
-    weights = matcher.baseline.words
+    weights = matcher.snapshot.words
     # A Chinese word is about two characters, and gives two pairs besides.
     words = sum(1 if word.isascii() else 0.25 for word in weights)
     share = sum(weights.values()) / math.sqrt(max(words, 2))
@@ -231,14 +231,14 @@ def with_bar(
         others += [score] if is_other[digest] else []
         best = sum(others[:BEST]) / BEST
         bar = max(_FLOOR * share, factor * best ** (1 - _FLOOR_MATTERS) * share**_FLOOR_MATTERS)
-    return matcher.baseline.but(bar=max(1, round(bar)), known=sorted(known))
+    return matcher.snapshot.but(bar=max(1, round(bar)), known=sorted(known))
 
 
-def knowing(baseline: Baseline, dismissed: Iterable[NewText]) -> Baseline:
-    """Returns the baseline with these passages in it, so that they are new no longer."""
-    known, copies = set(baseline.known), dict(baseline.copies)
+def knowing(snapshot: Snapshot, dismissed: Iterable[NewText]) -> Snapshot:
+    """Returns the snapshot with these passages in it, so that they are new no longer."""
+    known, copies = set(snapshot.known), dict(snapshot.copies)
     for one in dismissed:
         known.update(one.fingerprints)
         for key, mark in one.copy_marks:
             copies[key] = tuple(sorted({*copies[key], mark}))
-    return baseline.but(known=sorted(known), copies=copies)
+    return snapshot.but(known=sorted(known), copies=copies)

@@ -9,15 +9,15 @@ from rapidfuzz import fuzz, process
 from goldspan.core.indexing.arrays import Numbers, distinct, ranges
 from goldspan.core.indexing.postings import Postings
 from goldspan.core.indexing.terms import word_keys
-from goldspan.core.model.baseline import Baseline
+from goldspan.core.model.snapshot import Snapshot
 from goldspan.core.new_text.copies import ALIKE_HEADINGS, Probe, outline_of, without_digits
 from goldspan.core.new_text.leads import word_score
 from goldspan.core.new_text.word_index import WordIndex
 
-HIT = np.dtype([("baseline", "i4"), ("score", "f8"), ("document", "i4"), ("start", "i4"), ("digest", "u8")])
-"""A stretch with its score for a baseline, which is given by its number."""
+HIT = np.dtype([("snapshot", "i4"), ("score", "f8"), ("document", "i4"), ("start", "i4"), ("digest", "u8")])
+"""A stretch with its score for a snapshot, which is given by its number."""
 Barred = Sequence[tuple[list[int], list[bool]]]
-"""The numbers of some baselines, with whether each document is closed to their askers."""
+"""The numbers of some snapshots, with whether each document is closed to their askers."""
 # So many scores fit the processor's cache.
 _SCORES_AT_ONCE = 1 << 16
 # A sentence is looked at more closely if it has so many of a probe's rarer words.
@@ -42,22 +42,22 @@ class _Queries:
 
 
 class StretchScorer:
-    """Scores the stretches of an index for each of some baselines, as if all their sentences were new."""
+    """Scores the stretches of an index for each of some snapshots, as if all their sentences were new."""
 
-    def __init__(self, baselines: Sequence[Baseline]) -> None:
-        self._order = sorted(range(len(baselines)), key=lambda number: baselines[number].length)
-        ordered = [baselines[number] for number in self._order]
+    def __init__(self, snapshots: Sequence[Snapshot]) -> None:
+        self._order = sorted(range(len(snapshots)), key=lambda number: snapshots[number].length)
+        ordered = [snapshots[number] for number in self._order]
         self._lengths = [one.length for one in ordered]
         self._words = _Queries([list(one.words) for one in ordered])
         self._weights = np.array([weight for one in ordered for weight in one.words.values()], float)
 
     def each(self, index: WordIndex) -> Iterator[tuple[int, Numbers]]:
-        """Yields each baseline's number, with the score of every stretch."""
+        """Yields each snapshot's number, with the score of every stretch."""
         for numbers, scores in self._scores(index):
             yield from zip(numbers, scores, strict=True)
 
     def _scores(self, index: WordIndex) -> Iterator[tuple[list[int], Numbers]]:
-        """Yields the numbers of a few baselines at a time, with a row of scores for each."""
+        """Yields the numbers of a few snapshots at a time, with a row of scores for each."""
         stretches, count, words = index.stretches, len(index.places), self._words
         (first, sizes), step = words.find(stretches), _SCORES_AT_ONCE // (count + 1) + 1
         lengths, rows = index.places[:, 3].take(stretches.rows), stretches.rows.astype(int)
@@ -76,7 +76,7 @@ class StretchScorer:
     def reaching(
         self, index: WordIndex, least: Numbers, most: int | None = None, barred: Barred = ()
     ) -> Numbers:
-        """Lists the `HIT`s with each baseline's `least` score. It may leave out all but the `most` best."""
+        """Lists the `HIT`s with each snapshot's `least` score. It may leave out all but the `most` best."""
         found = [np.zeros(0, HIT)]
         hidden: dict[int, Numbers] = {}
         for numbers, documents in barred:
@@ -89,7 +89,7 @@ class StretchScorer:
                 last = np.partition(scores, -most)[:, -most]
                 cells = np.flatnonzero(scores >= np.maximum(least[numbers], last)[:, None])
             hits, (owners, rows) = np.zeros(len(cells), HIT), np.divmod(cells, len(index.places))
-            hits["baseline"], hits["score"], hits["start"] = (
+            hits["snapshot"], hits["score"], hits["start"] = (
                 np.take(numbers, owners),
                 scores.take(cells),
                 rows,
@@ -102,9 +102,9 @@ class StretchScorer:
 
 
 def best_hits(hits: Numbers, most: int | None = None) -> Numbers:
-    """Sorts hits by baseline, best first and equal ones as they stand, and keeps the `most` best of each."""
-    hits = hits[np.lexsort((-hits["score"], hits["baseline"]))]
-    owners = hits["baseline"]
+    """Sorts hits by snapshot, best first and equal ones as they stand, and keeps the `most` best of each."""
+    hits = hits[np.lexsort((-hits["score"], hits["snapshot"]))]
+    owners = hits["snapshot"]
     return hits if most is None else hits[np.arange(len(hits)) - owners.searchsorted(owners) < most]
 
 

@@ -28,7 +28,7 @@ class FmtResult:
 def fmt(
     project: Project, repin: Collection[str] = (), *, write: bool = True, progress: Progress = no_progress
 ) -> FmtResult:
-    """Pins new evidence, records new items' baselines, and writes every testset in canonical form.
+    """Pins new evidence, records new items' snapshots, and writes every testset in canonical form.
 
     Writes nothing unless every ready item is sound. `repin` names items whose edited quotes are meant.
     """
@@ -46,8 +46,8 @@ def fmt(
         changed = []
         for testset in testsets.values():
             testset.changed.update(SPLITS)
-            baselines = record_testset(project, testset.name, list(testset), progress)
-            for path, content in (testset.changed_files() | baselines).items():
+            snapshots = record_testset(project, testset.name, list(testset), progress)
+            for path, content in (testset.changed_files() | snapshots).items():
                 if content.encode() != (project.files.read(path) or b""):
                     changed.append(path)
                     if write:

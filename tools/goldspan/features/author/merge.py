@@ -7,16 +7,16 @@ from goldspan.core.model.errors import InputError, warn_user
 from goldspan.core.model.item import Item
 from goldspan.core.model.jsonl import decode, numbered_lines, parse_line
 from goldspan.core.model.record import digest_of, json_line, validate
-from goldspan.features.author.rules.merge import Conflict, Row, merge_baselines, merge_rows
+from goldspan.features.author.rules.merge import Conflict, Row, merge_rows, merge_snapshots
 from goldspan.services.repository import git
 from goldspan.services.repository.files import read_whole, write_atomically
-from goldspan.services.testset.baselines import BASELINE_FILES
+from goldspan.services.testset.snapshots import SNAPSHOT_FILES
 
 
 def merge_files(base: Path, ours: Path, theirs: Path, name: str = "") -> bool:
     """Writes the result over `ours`, as git expects, and says whether it is free of conflicts."""
     try:
-        merge = merge_baselines if name.endswith(BASELINE_FILES) else merge_rows
+        merge = merge_snapshots if name.endswith(SNAPSHOT_FILES) else merge_rows
         merged = merge(*(_rows(path, name) for path in (base, ours, theirs)))
     except InputError:
         # Git would take a bare failure for a conflict with no markers, and their side could be lost unseen.

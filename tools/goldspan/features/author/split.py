@@ -7,10 +7,10 @@ from goldspan.core.model.release import enforced
 from goldspan.core.splitting.plan import plan_split
 from goldspan.features.check import Policy
 from goldspan.services.repository.project import Project
-from goldspan.services.testset.baselines import Baselines
 from goldspan.services.testset.edit import editing
 from goldspan.services.testset.files import load_testset
 from goldspan.services.testset.releases import load_releases
+from goldspan.services.testset.snapshots import Snapshots
 
 _UNTIE = "Reword or retire it, fix its `group` or `derived_from`, or list a lookalike in its `distinct_from`."
 
@@ -43,7 +43,7 @@ def split(project: Project, name: str, *, next_release: bool = False, write: boo
             testset.put(testset.entries[key].item, "holdout")
         if write:
             edit.save(testset)
-            Baselines(project, name).save(edit, testset)
+            Snapshots(project, name).save(edit, testset)
     inbox = sorted(entry.item.id for entry in testset if entry.split == "inbox")
     lines = {key: line for line, key in enumerate(inbox, 1)} if edit.changed else {}
     findings = []

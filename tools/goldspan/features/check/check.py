@@ -13,7 +13,7 @@ from goldspan.core.model.errors import Finding, InputError
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.release import enforced, release_path
 from goldspan.features.check import documents
-from goldspan.features.check.base_baselines import base_unless_reviewed
+from goldspan.features.check.base_snapshots import base_unless_reviewed
 from goldspan.features.check.comparison import Revisions, TestsetChange, unless_broken
 from goldspan.features.check.inspection import FAMILIES, Family, Inspection
 from goldspan.features.check.policy import Policy
@@ -29,11 +29,11 @@ from goldspan.services.repository import git
 from goldspan.services.repository.project import PARAMS, Project
 from goldspan.services.repository.pulled import require_whole_corpus
 from goldspan.services.repository.revision import at_commit
-from goldspan.services.testset.baselines import stored_baselines
+from goldspan.services.testset.contents import TestsetContents
 from goldspan.services.testset.files import testset_names
 from goldspan.services.testset.releases import read_releases
 from goldspan.services.testset.resolve import Verdicts
-from goldspan.services.testset.snapshot import Snapshot
+from goldspan.services.testset.snapshots import stored_snapshots
 
 MOST_UNTOUCHED = 500
 """Items that a change cannot affect cannot fail it. Up to so many are examined all the same."""
@@ -67,13 +67,16 @@ def check(
     result = CheckResult()
     # A hook passes HEAD, and must work before the first commit.
     if base is None or (base == "HEAD" and git.commit_of(project.root, base) is None):
-        verdicts = Verdicts(project, progress, stored_baselines(project, skip_faults=True))
-        snapshots, policy = [Snapshot(project, name) for name in testset_names(project)], Policy(project)
+        verdicts = Verdicts(project, progress, stored_snapshots(project, skip_faults=True))
+        testsets, policy = (
+            [TestsetContents(project, name) for name in testset_names(project)],
+            Policy(project),
+        )
         result.findings += setup_findings(policy)
-        for snapshot in snapshots:
-            _check_alone(result, snapshot, verdicts, reveal)
-        withheld = WithheldItems(snapshots, verdicts, policy, reveal=reveal)
-        result.findings += _document_findings(documents.of_corpus(verdicts, snapshots), policy, withheld)
+        for testset in testsets:
+            _check_alone(result, testset, verdicts, reveal)
+        withheld = WithheldItems(testsets, verdicts, policy, reveal=reveal)
+        result.findings += _document_findings(documents.of_corpus(verdicts, testsets), policy, withheld)
     else:
         _check_against_base(result, project, git.require_commit(project.root, base), reveal, progress)
     result.findings, result.on_base = _tidied(result.findings), _tidied(result.on_base)
@@ -81,12 +84,12 @@ def check(
     return result
 
 
-def _check_alone(result: CheckResult, snapshot: Snapshot, verdicts: Verdicts, reveal: bool) -> None:
-    policy = Policy(snapshot.project)
-    inspection = Inspection(snapshot, verdicts, policy, snapshot.entries)
+def _check_alone(result: CheckResult, testset: TestsetContents, verdicts: Verdicts, reveal: bool) -> None:
+    policy = Policy(testset.project)
+    inspection = Inspection(testset, verdicts, policy, testset.entries)
     problems = [problem for family in FAMILIES for problem in family(inspection)]
-    result.findings += _findings(problems, policy, WithheldItems([snapshot], verdicts, policy, reveal=reveal))
-    result.items += len(snapshot.entries)
+    result.findings += _findings(problems, policy, WithheldItems([testset], verdicts, policy, reveal=reveal))
+    result.items += len(testset.entries)
 
 
 def _check_against_base(
@@ -100,7 +103,7 @@ def _check_against_base(
     format_at_fork, fork = fork.format_version, in_format_of(fork, project, progress)
     result.upgrades = fork.format_version > format_at_fork
     verdicts = Verdicts(project, progress, base_unless_reviewed(fork, project))
-    before = Verdicts(fork, progress, stored_baselines(fork, skip_faults=True))
+    before = Verdicts(fork, progress, stored_snapshots(fork, skip_faults=True))
     policy, revisions = Policy(project, tip), Revisions(before, verdicts)
     result.findings += setup_findings(policy, fork)
     comparisons = [
@@ -146,7 +149,7 @@ def _new_and_inherited(
     """The problems that the change brings, and those that it inherits. The base is asked only about these."""
     revisions, fresh = comparison.revisions, set(comparison.changed)
     new = Inspection(comparison.new, revisions.new, policy, ids, fresh)
-    old = replace(new, snapshot=comparison.old, verdicts=revisions.old)
+    old = replace(new, testset=comparison.old, verdicts=revisions.old)
     excused = {*_BY_RECHUNKING, *(QUEUED if policy.check.allow_queued else ())}
     brought: list[Problem] = []
     inherited: list[Problem] = []

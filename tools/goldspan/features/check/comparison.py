@@ -9,12 +9,12 @@ from goldspan.core.model.entry import Entry
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.verdict import Judged
 from goldspan.core.splitting.groups import cited_documents
-from goldspan.features.check.base_baselines import answered_since
+from goldspan.features.check.base_snapshots import answered_since
 from goldspan.features.check.rules.changes import changed_ids
 from goldspan.services.repository.files import PlannedFiles
 from goldspan.services.repository.revision import RevisionFiles
+from goldspan.services.testset.contents import TestsetContents
 from goldspan.services.testset.resolve import Verdicts
-from goldspan.services.testset.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,8 @@ class Revisions:
 
     def testset(self, name: str) -> "TestsetChange":
         """Reads one testset in both revisions."""
-        new = Snapshot(self.new.project, name)
-        return TestsetChange(self, Snapshot(self.old.project, name, like=new), new)
+        new = TestsetContents(self.new.project, name)
+        return TestsetChange(self, TestsetContents(self.old.project, name, like=new), new)
 
     def differ_in(self, section: str) -> bool:
         """Whether a section of `params.yaml` differs."""
@@ -80,8 +80,8 @@ class TestsetChange:
     """One testset before and after a change."""
 
     revisions: Revisions
-    old: Snapshot
-    new: Snapshot
+    old: TestsetContents
+    new: TestsetContents
 
     @cached_property
     def changed(self) -> list[str]:
@@ -110,13 +110,13 @@ class TestsetChange:
 
     @cached_property
     def answered(self) -> list[Judged]:
-        """The `abstain` items that have no baseline, with the leads that the changed documents give them."""
+        """The `abstain` items that have no snapshot, with the leads that the changed documents give them."""
         asking = [
             entry
             for entry in self.new.entries.values()
             if (entry.item.expected_behavior, entry.item.status) == ("abstain", "ready")
             and self.revisions.documents
-            and not self.revisions.new.baseline_of(entry)
+            and not self.revisions.new.snapshot_of(entry)
         ]
         with unless_broken():
             return answered_since(self.old.project, self.new.project, asking) if asking else []

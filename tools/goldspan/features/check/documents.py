@@ -6,19 +6,19 @@ from contextlib import suppress
 from goldspan.core.model.entry import Entry
 from goldspan.core.model.errors import Finding, InputError
 from goldspan.features.check.comparison import Revisions, TestsetChange, unless_broken
+from goldspan.services.testset.contents import TestsetContents
 from goldspan.services.testset.remarks import remark_warnings
 from goldspan.services.testset.resolve import Verdicts
-from goldspan.services.testset.snapshot import Snapshot
 
 
-def of_corpus(verdicts: Verdicts, snapshots: Sequence[Snapshot]) -> Iterator[Finding]:
+def of_corpus(verdicts: Verdicts, testsets: Sequence[TestsetContents]) -> Iterator[Finding]:
     """Looks at every document. The manifest stage is what reports one that cannot be read."""
     corpus = verdicts.project.corpus
     for doc_id in corpus.doc_ids:
         with suppress(InputError):
             yield from corpus.warnings(doc_id)
     yield from corpus.supersedes_warnings()
-    yield from remark_warnings(verdicts.of(_ready(snapshots)))
+    yield from remark_warnings(verdicts.of(_ready(testsets)))
 
 
 def of_change(revisions: Revisions, changes: Sequence[TestsetChange], *, upgrades: bool) -> Iterator[Finding]:
@@ -36,5 +36,5 @@ def of_change(revisions: Revisions, changes: Sequence[TestsetChange], *, upgrade
     yield from (finding for finding in found if finding not in known)
 
 
-def _ready(snapshots: Sequence[Snapshot]) -> list[Entry]:
-    return [entry for one in snapshots for entry in one.entries.values() if entry.item.status == "ready"]
+def _ready(testsets: Sequence[TestsetContents]) -> list[Entry]:
+    return [entry for one in testsets for entry in one.entries.values() if entry.item.status == "ready"]

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from goldspan.core.chunking.settings import ChunkingSettings
-from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.candidates import Prelabel
 from goldspan.core.model.carried import CarriedDigest
 from goldspan.core.model.entry import Entry, split_path
@@ -14,6 +13,7 @@ from goldspan.core.model.jsonl import parse_records
 from goldspan.core.model.record import Record
 from goldspan.core.model.release import enforced
 from goldspan.core.model.reviews import Review
+from goldspan.core.model.snapshot import Snapshot
 from goldspan.core.model.verdict import Judged
 from goldspan.features.check.policy import Policy
 from goldspan.features.check.rules import leakage
@@ -26,17 +26,17 @@ from goldspan.features.check.rules.privacy import personal_data
 from goldspan.features.check.rules.problem import Problem, problem
 from goldspan.services.manifest.chunker import live_chunks
 from goldspan.services.repository.project import PARAMS, Project
-from goldspan.services.testset.baselines import BASELINE_FILES
 from goldspan.services.testset.carried import CARRIED_FILE
+from goldspan.services.testset.contents import TestsetContents
 from goldspan.services.testset.files import testset_file
 from goldspan.services.testset.releases import read_releases
 from goldspan.services.testset.resolve import Verdicts, attach_chunks
-from goldspan.services.testset.snapshot import Snapshot
+from goldspan.services.testset.snapshots import SNAPSHOT_FILES
 
 _OTHER_FILES: dict[str, type[Record]] = {
     "candidates.jsonl": Prelabel,
     "reviews.jsonl": Review,
-    **dict.fromkeys(BASELINE_FILES, Baseline),
+    **dict.fromkeys(SNAPSHOT_FILES, Snapshot),
     CARRIED_FILE: CarriedDigest,
 }
 
@@ -45,7 +45,7 @@ _OTHER_FILES: dict[str, type[Record]] = {
 class Inspection:
     """One revision of a testset under one policy. Each public method is a family of checks."""
 
-    snapshot: Snapshot
+    testset: TestsetContents
     verdicts: Verdicts
     policy: Policy
     ids: Collection[str]
@@ -55,7 +55,7 @@ class Inspection:
 
     @property
     def _examined(self) -> list[Entry]:
-        return [entry for key, entry in self.snapshot.entries.items() if key in self.ids]
+        return [entry for key, entry in self.testset.entries.items() if key in self.ids]
 
     @property
     def _judged(self) -> list[Judged]:
@@ -63,10 +63,10 @@ class Inspection:
 
     def files(self) -> Iterator[Problem]:
         """Finds lines that cannot be read as records."""
-        snapshot, files = self.snapshot, self.snapshot.project.files
-        faults = list(snapshot.faults)
+        testset, files = self.testset, self.testset.project.files
+        faults = list(testset.faults)
         for name, model in _OTHER_FILES.items():
-            path = testset_file(snapshot.name, name)
+            path = testset_file(testset.name, name)
             faults += parse_records(model, files.read(path) or b"", path)[1]
         lines = {
             path: (files.read(path) or b"").splitlines() for path in {fault.file or "" for fault in faults}
@@ -80,15 +80,15 @@ class Inspection:
 
     def layout(self) -> Iterator[Problem]:
         """Finds files that are not laid out as `fmt` writes them."""
-        for split, content in self.snapshot.contents.items():
-            if self.snapshot.lines[split]:
-                own = [entry for entry in self.snapshot.entries.values() if entry.split == split]
-                yield from unformatted_file(split_path(self.snapshot.name, split), content, own)
+        for split, content in self.testset.contents.items():
+            if self.testset.lines[split]:
+                own = [entry for entry in self.testset.entries.values() if entry.split == split]
+                yield from unformatted_file(split_path(self.testset.name, split), content, own)
 
     def items(self) -> Iterator[Problem]:
         """Checks each item's form, personal data, consistency and metadata."""
         for entry in self._examined:
-            yield from unformatted_line(entry, self.snapshot.line_of(entry))
+            yield from unformatted_line(entry, self.testset.line_of(entry))
             yield from personal_data(entry, self.policy.check.allowed_personal_data)
             if entry.item.status == "ready":
                 yield from contradictions(entry)
@@ -110,7 +110,7 @@ class Inspection:
 
     def chunks(self) -> Iterator[Problem]:
         """Finds evidence that the chunks leave out, and multi-hop items that one chunk answers."""
-        project = self.snapshot.project
+        project = self.testset.project
         # Only the team's own chunks can leave text out.
         external = project.settings(ChunkingSettings).strategy == "external"
         needed = [
@@ -134,7 +134,7 @@ class Inspection:
 
     def declared_leaks(self) -> Iterator[Problem]:
         """Finds groups, lineages and documents on both sides, and holdout items that are too old."""
-        entries, settings = self.snapshot.entries.values(), self.policy.check.leakage
+        entries, settings = self.testset.entries.values(), self.policy.check.leakage
         yield from leakage.declared_leaks(entries, self.fresh, documents=settings.separate_documents)
         for entry in self._holdout():
             if leakage.predates(entry, settings.cutoff):
@@ -142,35 +142,35 @@ class Inspection:
 
     def question_leaks(self) -> Iterator[Problem]:
         """Finds questions that are asked in both dev and the holdout."""
-        entries = self.snapshot.entries
+        entries = self.testset.entries
         return leakage.question_leaks(entries, self.fresh, all_pairs=all(key in self.ids for key in entries))
 
     def training_leaks(self) -> Iterator[Problem]:
         """Finds holdout questions in the training files."""
         if self.policy.check.leakage.training_files:
-            texts = self.policy.training_texts(self.snapshot.project)
+            texts = self.policy.training_texts(self.testset.project)
             for key, place in leakage.seen_in_training(self._holdout(), texts).items():
-                yield leakage.training_leak(self.snapshot.entries[key], *place)
+                yield leakage.training_leak(self.testset.entries[key], *place)
 
     def _holdout(self) -> list[Entry]:
-        return [entry for entry in leakage.placed(self.snapshot.entries.values()) if entry.split == "holdout"]
+        return [entry for entry in leakage.placed(self.testset.entries.values()) if entry.split == "holdout"]
 
     def locks(self) -> Iterator[Problem]:
         """Finds faulty release files, and changes to a locked holdout."""
-        project, name = self.snapshot.project, self.snapshot.name
+        project, name = self.testset.project, self.testset.name
         releases, faults = read_releases(project, name)
         for fault in faults:
             yield Problem(fault, (fault.file, project.files.read(fault.file or "")))
         for lock in enforced(releases):
-            yield from holdout_changes(name, self.snapshot.entries, lock, project.corpus)
+            yield from holdout_changes(name, self.testset.entries, lock, project.corpus)
 
     def make_up(self) -> Iterator[Problem]:
         """Checks the inbox, the holdout's share and the coverage targets."""
-        name, entries = self.snapshot.name, self.snapshot.entries.values()
-        locked = bool(enforced(read_releases(self.snapshot.project, name)[0]))
+        name, entries = self.testset.name, self.testset.entries.values()
+        locked = bool(enforced(read_releases(self.testset.project, name)[0]))
         yield from ready_in_inbox(entries, locked=locked)
         yield from holdout_share(name, entries, self.policy.split)
-        corpus, targets = self.snapshot.project.corpus, self.policy.check.coverage
+        corpus, targets = self.testset.project.corpus, self.policy.check.coverage
         spans = ((entry, span) for entry in entries for span in entry.item.evidence)
         moved = {entry.item.id: entry for entry, span in spans if span.doc_id not in corpus}
         anchors = (a for one in self.verdicts.of(moved.values()) for entry in one.gold for a in entry)

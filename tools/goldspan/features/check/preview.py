@@ -16,9 +16,9 @@ from goldspan.services.repository.corpus import is_litter
 from goldspan.services.repository.files import Files, WorkingFiles
 from goldspan.services.repository.project import Project
 from goldspan.services.repository.revision import RevisionFiles
-from goldspan.services.testset.baselines import stored_baselines
 from goldspan.services.testset.files import testset_names
 from goldspan.services.testset.resolve import Verdicts
+from goldspan.services.testset.snapshots import stored_snapshots
 
 
 @dataclass(frozen=True)
@@ -64,9 +64,9 @@ def preview(
     commit = git.fork_point(folder, git.require_commit(folder, base))
     before = _WithOtherCorpus(project.files, RevisionFiles(top, commit), git.prefix(folder).rstrip("/"))
     after = _WithOtherCorpus(project.files, WorkingFiles(folder.parent), folder.name)
-    baselines = stored_baselines(project)
+    snapshots = stored_snapshots(project)
     revisions = Revisions(
-        *(Verdicts(Project(project.root, side), progress, baselines) for side in (before, after))
+        *(Verdicts(Project(project.root, side), progress, snapshots) for side in (before, after))
     )
     comparisons = [revisions.testset(name) for name in testset_names(project)]
     _require_cited_documents(comparisons, revisions, folder)

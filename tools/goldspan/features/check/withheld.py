@@ -8,10 +8,10 @@ from goldspan.core.model.release import enforced
 from goldspan.core.splitting.plan import plan_split
 from goldspan.core.splitting.similar import NEAR_EQUAL, QuestionIndex
 from goldspan.features.check.policy import Policy
+from goldspan.services.testset.contents import TestsetContents
 from goldspan.services.testset.outlet_gate import OutletGate
 from goldspan.services.testset.releases import read_releases
 from goldspan.services.testset.resolve import Verdicts
-from goldspan.services.testset.snapshot import Snapshot
 
 # A little below the leak check's own line, as words weigh differently in the holdout alone.
 _GIVES_AWAY = NEAR_EQUAL - 0.05
@@ -24,7 +24,7 @@ class WithheldItems:
     """
 
     def __init__(
-        self, sides: Sequence[Snapshot], verdicts: Verdicts, policy: Policy, *, reveal: bool
+        self, sides: Sequence[TestsetContents], verdicts: Verdicts, policy: Policy, *, reveal: bool
     ) -> None:
         """The newest side comes last, and `verdicts` are its."""
         self._sides, self._verdicts, self._policy, self._reveal = sides, verdicts, policy, reveal

@@ -16,12 +16,12 @@ from goldspan.features.exchange.sheet_edits import SheetEdit, lacks_evidence, ta
 from goldspan.services.repository.document_names import portable_doc_id
 from goldspan.services.repository.outputs import remember_sheet
 from goldspan.services.repository.project import Project
-from goldspan.services.testset.baselines import Baselines
 from goldspan.services.testset.edit import editing
 from goldspan.services.testset.files import load_testset
 from goldspan.services.testset.inbox import add_items
 from goldspan.services.testset.pin import pin_items
 from goldspan.services.testset.recording import record
+from goldspan.services.testset.snapshots import Snapshots
 
 
 def import_items(
@@ -179,6 +179,6 @@ def _update(
             testset.put(item, goes_to if item.id in read_again else None)
             report.updated.append(item.id)
         edit.save(testset)
-        baselines = Baselines(project, report.testset)
-        record(project, baselines, map(testset.entry, read_again.intersection(report.updated)))
-        baselines.save(edit, testset)
+        snapshots = Snapshots(project, report.testset)
+        record(project, snapshots, map(testset.entry, read_again.intersection(report.updated)))
+        snapshots.save(edit, testset)

@@ -29,7 +29,7 @@ class TestsetStatus:
     evidence: Tally
     new_text: list[NamedPassage]
     unrecorded: int
-    """The ready items that have no baseline, and so get no leads."""
+    """The ready items that have no snapshot, and so get no leads."""
     waiting: int
     """The items that `review list` shows, drafts and audits included."""
     clear: int
@@ -76,8 +76,8 @@ def status(project: Project, progress: Progress = no_progress) -> Status:
         splits, states = Counter(e.split for e in testset), Counter(e.item.status for e in testset)
         counts = {split: splits[split] for split in SPLITS}
         evidence = tally([one.judged for one in resolved])
-        named, baselines = named_passages(one.judged for one in resolved), review.baselines
-        unrecorded = sum(e.item.status == "ready" and not baselines.of(e.item) for e in testset)
+        named, snapshots = named_passages(one.judged for one in resolved), review.snapshots
+        unrecorded = sum(e.item.status == "ready" and not snapshots.of(e.item) for e in testset)
         testsets[testset.name] = TestsetStatus(
             counts, states["draft"], states["retired"], evidence, named, unrecorded, len(waiting), clear
         )

@@ -70,7 +70,7 @@ def apply_cases(review: TestsetReview, cases: Sequence[Case]) -> list[Applied]:
             "before": ReviewedFields.of(case.task.item),
             "asked_before": asked if (asked := Asking.of(case.task.item)) != Asking.of(item) else None,
             "prelabel": case.task.prelabel,
-            "baseline": review.baselines.of(old) if case.task.new_text else None,
+            "snapshot": review.snapshots.of(old) if case.task.new_text else None,
         }
         after = ReviewedFields.of(item).digest
         review.ledger.add(

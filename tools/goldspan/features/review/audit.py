@@ -178,7 +178,7 @@ def _send_back(review: TestsetReview, batch: str, cases: list[Case], spared: set
         # An item that has a split cannot be a draft again. It keeps its label, and is asked again even so.
         if entry.item.status == "ready" or entry.split == "inbox":
             review.testset.put(entry.item)
-        review.replace_baselines([applied.baseline] if applied.baseline else [])
+        review.replace_snapshots([applied.snapshot] if applied.snapshot else [])
         if applied.prelabel:
             review.prelabels[item_id] = applied.prelabel
         identity = {name: getattr(applied, name) for name in ("item_id", "kind", "seen", "round", "batch")}

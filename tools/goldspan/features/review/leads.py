@@ -1,7 +1,7 @@
 """Listing, adopting and dismissing the new text that bears on items.
 
 Adopting is a decision like any other, so it needs as many people as the settings ask. Dismissing adds a
-passage to the item's baseline and leaves the item as it is.
+passage to the item's snapshot and leaves the item as it is.
 """
 
 import datetime
@@ -131,16 +131,16 @@ def _dismiss(
     review: TestsetReview, cases: Sequence[Case], wanted: Callable[[NewText], bool], note: str | None
 ) -> list[Dismissed]:
     by, now = git.identity(review.project.root), datetime.datetime.now(datetime.UTC)
-    results, baselines = [], []
+    results, snapshots = [], []
     for case in cases:
         item = case.task.item
         chosen = list(filter(wanted, case.task.judged.new_text))
         # Dismissing a conflict settles a review, which the settings may not leave to one person.
         alone = review.settings.people.needed("edited", item.hallucination_risk, in_terminal=True) == 1
         allowed = [one for one in chosen if alone or one.kind == "lead"]
-        old = review.baselines.of(item)
+        old = review.snapshots.of(item)
         if changes := old is not None and (new := knowing(old, allowed)) != old:
-            baselines.append(new)
+            snapshots.append(new)
             places = tuple(one.place for one in allowed)
             review.ledger.add(
                 case.row("dismissed", review.batch_name(), by=by, at=now, dismissed=places, note=note)
@@ -149,5 +149,5 @@ def _dismiss(
             results.append(
                 Dismissed(item.id, review.name, len(allowed) if changes else 0, len(chosen) - len(allowed))
             )
-    review.replace_baselines(baselines)
+    review.replace_snapshots(snapshots)
     return results

@@ -64,14 +64,14 @@ def as_waiting(reviews: Sequence[TestsetReview], cases: Sequence[Case]) -> list[
     """Gives each case its diagnosis and what is offered for it, and sorts them by urgency."""
     project, diagnoses = reviews[0].project, _diagnoses(reviews, cases)
     substitutes = find_substitutes(project, [case.shown for case in cases])
-    rechecks, baselines = load_rechecks(project), {review.name: review.baselines for review in reviews}
+    rechecks, snapshots = load_rechecks(project), {review.name: review.snapshots for review in reviews}
     waiting = (
         Waiting(
             case,
             diagnosis,
             tuple(own),
             rechecks.get(recheck_key(case.task)),
-            baselines[case.task.judged.entry.testset].of(case.task.item),
+            snapshots[case.task.judged.entry.testset].of(case.task.item),
         )
         for case, diagnosis, own in zip(cases, diagnoses, substitutes, strict=True)
     )

@@ -66,5 +66,5 @@ def _replace_in(
             review.testset.put(one.new)
             result.items.append(one)
             done.append(item_id)
-    # A baseline is of one question, and these items have no new text that a fresh one could hide.
+    # A snapshot is of one question, and these items have no new text that a fresh one could hide.
     review.confirm(done)

@@ -12,7 +12,6 @@ from functools import partial
 from typing import NamedTuple
 
 from goldspan.core.anchoring.verdicts import anchor_spans
-from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.candidates import Prelabel
 from goldspan.core.model.carried import CarriedDigest, DigestMap
 from goldspan.core.model.chunk import Place
@@ -22,6 +21,7 @@ from goldspan.core.model.evidence import Span
 from goldspan.core.model.item import Asker, Item
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.reviews import Kind, Review, ReviewedFields
+from goldspan.core.model.snapshot import Snapshot
 from goldspan.core.model.verdict import Anchor, Judged
 from goldspan.core.new_text.leads import fits
 from goldspan.features.review.rules.agreement import BatchAgreement, batch_agreements
@@ -30,7 +30,6 @@ from goldspan.features.review.rules.ledger import Ledger
 from goldspan.features.review.rules.task import Excerpt, build_task
 from goldspan.features.review.settings import ReviewSettings
 from goldspan.services.repository.project import Project
-from goldspan.services.testset.baselines import Baselines
 from goldspan.services.testset.carried import carried_digests
 from goldspan.services.testset.edit import Edit
 from goldspan.services.testset.files import (
@@ -43,6 +42,7 @@ from goldspan.services.testset.files import (
 )
 from goldspan.services.testset.recording import record
 from goldspan.services.testset.resolve import Verdicts
+from goldspan.services.testset.snapshots import Snapshots
 
 
 class _Subject(NamedTuple):
@@ -72,35 +72,35 @@ class TestsetReview:
         self.prelabels = {row.item_id: row for row in rows}
         self._carried = DigestMap(carried_digests(project, name) if carried is None else carried)
         self._loaded = list(self.ledger), dict(self.prelabels)
-        self.baselines = Baselines(project, name)
-        self._baselines_changed = False
-        self._verdicts = self._judge_by(self.baselines.rows)
+        self.snapshots = Snapshots(project, name)
+        self._snapshots_changed = False
+        self._verdicts = self._judge_by(self.snapshots.rows)
 
-    def _judge_by(self, baselines: Mapping[str, Baseline]) -> Verdicts:
-        def baseline_of(entry: Entry) -> Baseline | None:
-            baseline = baselines.get(entry.item.id)
-            return baseline if baseline and fits(baseline, entry.item) else None
+    def _judge_by(self, snapshots: Mapping[str, Snapshot]) -> Verdicts:
+        def snapshot_of(entry: Entry) -> Snapshot | None:
+            snapshot = snapshots.get(entry.item.id)
+            return snapshot if snapshot and fits(snapshot, entry.item) else None
 
-        return Verdicts(self.project, self._progress, baseline_of, embeddings=True)
+        return Verdicts(self.project, self._progress, snapshot_of, embeddings=True)
 
-    def replace_baselines(self, baselines: Collection[Baseline]) -> None:
-        """Puts these baselines in place of their items' own."""
-        if baselines:
-            self.baselines.rows |= {baseline.id: baseline for baseline in baselines}
-            self._baselines_changed, self._verdicts = True, self._judge_by(self.baselines.rows)
+    def replace_snapshots(self, snapshots: Collection[Snapshot]) -> None:
+        """Puts these snapshots in place of their items' own."""
+        if snapshots:
+            self.snapshots.rows |= {snapshot.id: snapshot for snapshot in snapshots}
+            self._snapshots_changed, self._verdicts = True, self._judge_by(self.snapshots.rows)
 
     def confirm(self, ids: Collection[str]) -> None:
         """Records anew what the corpus says on these items, as a person has now seen what was new."""
-        fresh = Baselines(self.project, self.name)
+        fresh = Snapshots(self.project, self.name)
         fresh.rows.clear()
         record(self.project, fresh, map(self.testset.entry, ids), self._progress, confirmed=True)
-        self.replace_baselines(fresh.rows.values())
+        self.replace_snapshots(fresh.rows.values())
 
     def save(self, edit: Edit) -> None:
         """Adds the files that changed to the edit."""
         edit.save(self.testset)
-        if self._baselines_changed:
-            self.baselines.save(edit, self.testset)
+        if self._snapshots_changed:
+            self.snapshots.save(edit, self.testset)
         if (reviews := list(self.ledger)) != self._loaded[0]:
             edit.write_records(testset_file(self.name, "reviews.jsonl"), reviews)
         if self.prelabels != self._loaded[1]:
@@ -156,7 +156,7 @@ class TestsetReview:
     def cases_before_applying(self, ids: Iterable[str]) -> list[Case]:
         """Tasks rebuilt from what applying replaced, where the result stands, with today's text."""
         rows = [row for item_id in ids if (row := self.in_force(item_id))]
-        earlier = {row.item_id: row.baseline for row in rows if row.baseline}
+        earlier = {row.item_id: row.snapshot for row in rows if row.snapshot}
         judged = self._judge_by(earlier).of(map(self.undone, rows))
         subjects = [_Subject(r.kind, one, r.prelabel, r.round) for r, one in zip(rows, judged, strict=True)]
         return self._build(subjects)

@@ -1,4 +1,4 @@
-"""Searching the corpus for what bears on items: sentences that their baselines lack, and near-copies.
+"""Searching the corpus for what bears on items: sentences that their snapshots lack, and near-copies.
 
 What a document gives for an item depends on no other document. So the results are cached for each shard, and
 after an edit only one shard is searched, with exactly the result of a cold search.
@@ -16,9 +16,9 @@ from pydantic import TypeAdapter
 from xxhash import xxh3_128_hexdigest
 
 from goldspan.core.indexing.arrays import Numbers
-from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.progress import Progress
 from goldspan.core.model.record import digest_of
+from goldspan.core.model.snapshot import Snapshot
 from goldspan.core.new_text.copies import NearCopy, Probe, keeps_most_words, near_copy, said_at, statements
 from goldspan.core.new_text.leads import Matcher, Unknown
 from goldspan.core.new_text.scan import SentenceFinder, StretchScorer, best_hits
@@ -34,7 +34,7 @@ _SPARE_WATCHES = 20_000
 class Watch:
     """What to look for on behalf of one item."""
 
-    baseline: Baseline | None
+    snapshot: Snapshot | None
     """Without one, only near-copies are looked for."""
     probes: tuple[Probe, ...]
     asked: frozenset[str]
@@ -43,13 +43,13 @@ class Watch:
     @cached_property
     def key(self) -> str:
         """A digest of all that the sightings depend on."""
-        scoring = self.baseline and self.baseline.model_dump(include={"words", "length", "bar", "known"})
+        scoring = self.snapshot and self.snapshot.model_dump(include={"words", "length", "bar", "known"})
         return digest_of([scoring, self.probes, sorted(self.asked)])[:16]
 
     @cached_property
     def matcher(self) -> Matcher | None:
-        """The scorer of the baseline."""
-        return Matcher(self.baseline, (probe.words for probe in self.probes)) if self.baseline else None
+        """The scorer of the snapshot."""
+        return Matcher(self.snapshot, (probe.words for probe in self.probes)) if self.snapshot else None
 
 
 class Sightings(NamedTuple):
@@ -85,7 +85,7 @@ def sightings(
 ) -> list[StoredSightings]:
     """Searches the whole corpus for each watch.
 
-    `know_all` are the keys of watches whose baselines were just recorded from every document.
+    `know_all` are the keys of watches whose snapshots were just recorded from every document.
     """
     distinct = {watch.key: watch for watch in watches}
     found: dict[str, dict[str, bytes]] = {}
@@ -127,17 +127,17 @@ def _search(
     words: CorpusWords, shards: Sequence[WordShard], watches: Sequence[Watch], know_all: Collection[str]
 ) -> Iterator[tuple[WordShard, dict[str, bytes]]]:
     """Yields each shard with what is stored of each watch's sightings in it."""
-    scored = [watch for watch in watches if watch.key not in know_all and watch.baseline]
-    baselines = [watch.baseline for watch in scored if watch.baseline]
+    scored = [watch for watch in watches if watch.key not in know_all and watch.snapshot]
+    snapshots = [watch.snapshot for watch in scored if watch.snapshot]
     users: defaultdict[Probe, list[tuple[Watch, int]]] = defaultdict(list)
     for watch in watches:
         for position, probe in enumerate(watch.probes):
             users[probe].append((watch, position))
     work, probed = (
-        partial(_candidates, StretchScorer(baselines), SentenceFinder(list(users))),
+        partial(_candidates, StretchScorer(snapshots), SentenceFinder(list(users))),
         [*users.items()],
     )
-    scans = words.scan(work, shards, repeat(np.array([baseline.bar for baseline in baselines])))
+    scans = words.scan(work, shards, repeat(np.array([snapshot.bar for snapshot in snapshots])))
     for shard, (hits, sentences) in zip(shards, scans, strict=True):
         found: defaultdict[str, Sightings] = defaultdict(lambda: Sightings([], []))
         for key, doc_id, unknown in _unknown(words, shard, scored, hits):
@@ -168,7 +168,7 @@ def _unknown(
         if counts[number, document] < _LEADS_IN_A_DOCUMENT and (matcher := scored[number].matcher):
             prose = words.prose(doc_id := shard.doc_ids[document])
             found = matcher.unknown(prose, prose.stretch_from(start))
-            if found and found.score >= matcher.baseline.bar:
+            if found and found.score >= matcher.snapshot.bar:
                 counts[number, document] += 1
                 yield scored[number].key, doc_id, found
 

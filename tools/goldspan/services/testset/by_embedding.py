@@ -1,7 +1,7 @@
 """Leads that an embedding model finds, where params.yaml names one.
 
 A paragraph's score is its cosine with the item, plus a little for the words that it shares. As with words
-alone, the baseline fixes a bar and knows the sentences that came near it.
+alone, the snapshot fixes a bar and knows the sentences that came near it.
 """
 
 import heapq
@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from goldspan.core.indexing.arrays import Numbers
-from goldspan.core.model.baseline import Baseline, EmbeddingBar, NewTextSettings
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.progress import Progress
+from goldspan.core.model.snapshot import EmbeddingBar, NewTextSettings, Snapshot
 from goldspan.core.model.verdict import Judged, NewText
 from goldspan.core.new_text import leads
 from goldspan.core.new_text.leads import Matcher
@@ -23,8 +23,8 @@ from goldspan.core.new_text.scan import StretchScorer
 from goldspan.services.repository.project import Project
 from goldspan.services.search.corpus_words import corpus_words
 from goldspan.services.search.paragraph_vectors import paragraph_vectors
-from goldspan.services.testset.baselines import BaselineOf
 from goldspan.services.testset.new_text import best_first, is_news, text_at
+from goldspan.services.testset.snapshots import SnapshotOf
 from goldspan.services.testset.watching import WatchedItem
 
 if TYPE_CHECKING:
@@ -52,10 +52,10 @@ class _Hit(NamedTuple):
 
 
 def with_embedding_bars(
-    project: Project, items: Sequence[WatchedItem], baselines: Sequence[Baseline], progress: Progress
-) -> list[Baseline]:
-    """Gives each baseline a bar for the repository's model, unless it has one."""
-    model, made = project.settings(NewTextSettings).embeddings, list(baselines)
+    project: Project, items: Sequence[WatchedItem], snapshots: Sequence[Snapshot], progress: Progress
+) -> list[Snapshot]:
+    """Gives each snapshot a bar for the repository's model, unless it has one."""
+    model, made = project.settings(NewTextSettings).embeddings, list(snapshots)
     wanting = [n for n, one in enumerate(made) if not one.embedding or one.embedding.model != model]
     if not model or not wanting:
         return made
@@ -83,7 +83,7 @@ def with_embedding_bars(
 
 
 def with_embedding_leads(
-    project: Project, judged: Sequence[Judged], baseline_of: BaselineOf, progress: Progress
+    project: Project, judged: Sequence[Judged], snapshot_of: SnapshotOf, progress: Progress
 ) -> list[Judged]:
     """Adds the leads that the repository's model finds, after those that words found."""
     if not (model := project.settings(NewTextSettings).embeddings):
@@ -92,16 +92,16 @@ def with_embedding_leads(
     searched: dict[int, tuple[WatchedItem, Matcher]] = {}
     bars: dict[int, float] = {}
     for number, one in enumerate(judged):
-        baseline = baseline_of(one.entry) if one.entry.item.status == "ready" else None
-        recorded = baseline.embedding if baseline else None
+        snapshot = snapshot_of(one.entry) if one.entry.item.status == "ready" else None
+        recorded = snapshot.embedding if snapshot else None
         if (
-            baseline
+            snapshot
             and recorded
             and recorded.model == model
-            and baseline.corpus != words.digest(one.entry.item.asker)
+            and snapshot.corpus != words.digest(one.entry.item.asker)
         ):
             item = WatchedItem(words, one)
-            searched[number], bars[number] = (item, _matcher(item, baseline, recorded.known)), recorded.bar
+            searched[number], bars[number] = (item, _matcher(item, snapshot, recorded.known)), recorded.bar
     found = _hits(project, model, list(searched.values()), progress) if searched else []
     for (number, (item, matcher)), hits in zip(searched.items(), found, strict=True):
         new = _leads(item, matcher, [hit for hit in hits if hit.score >= bars[number]])
@@ -127,9 +127,9 @@ def _leads(item: WatchedItem, matcher: Matcher, hits: Sequence[_Hit]) -> Iterato
             )
 
 
-def _matcher(item: WatchedItem, baseline: Baseline, known: Sequence[str]) -> Matcher:
+def _matcher(item: WatchedItem, snapshot: Snapshot, known: Sequence[str]) -> Matcher:
     """`known` are the model's own sentences. When it is being recorded, those of the words do not count."""
-    own = baseline.model_copy(update={"known": (*baseline.known, *known) if known else ()})
+    own = snapshot.model_copy(update={"known": (*snapshot.known, *known) if known else ()})
     return Matcher(own, (probe.words for probe in item.watch(None).probes))
 
 
@@ -155,13 +155,13 @@ def _hits(
     embedder = Embedder(model, project.root, project.cache("models") / "embeddings.sqlite")
     queries = _queries(embedder, [item for item, _ in searched])
     best: list[list[_Hit]] = [[] for _ in searched]
-    scorer = StretchScorer([matcher.baseline for _, matcher in searched])
+    scorer = StretchScorer([matcher.snapshot for _, matcher in searched])
     words.build_indexes(words.shards, progress)
     for done, shard in enumerate(words.shards, 1):
         vectors, places = paragraph_vectors(words, shard, embedder)
         for number, of_stretches in scorer.each(words.index(shard)) if len(places) else ():
             (item, matcher), query, kept = searched[number], queries[number], best[number]
-            by_words = of_stretches[places[:, 3]] / matcher.baseline.bar
+            by_words = of_stretches[places[:, 3]] / matcher.snapshot.bar
             scores = vectors @ query + _WORDS_COUNT * by_words
             barred = [number for number, doc_id in enumerate(shard.doc_ids) if doc_id in item.barred]
             rows = np.flatnonzero(~np.isin(places[:, 0], barred))

@@ -7,11 +7,11 @@ from goldspan.core.anchoring.pinning import Unpinnable
 from goldspan.core.model.evidence import Evidence, Span
 from goldspan.core.model.item import Item, Split
 from goldspan.services.repository.project import Project
-from goldspan.services.testset.baselines import Baselines
 from goldspan.services.testset.edit import editing
 from goldspan.services.testset.files import load_testset
 from goldspan.services.testset.pin import pin_items
 from goldspan.services.testset.recording import record
+from goldspan.services.testset.snapshots import Snapshots
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,9 @@ def add_items(project: Project, name: str, items: Sequence[Item], split: Split =
             if item.status == "draft":
                 outcome.drafts.append(item.id)
         edit.save(testset)
-        baselines = Baselines(project, name)
-        record(project, baselines, map(testset.entry, outcome.added))
-        baselines.save(edit, testset)
+        snapshots = Snapshots(project, name)
+        record(project, snapshots, map(testset.entry, outcome.added))
+        snapshots.save(edit, testset)
     return outcome
 
 

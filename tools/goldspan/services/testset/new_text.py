@@ -1,13 +1,13 @@
-"""Items against the text that has arrived since their baselines: conflicts, leads and new editions."""
+"""Items against the text that has arrived since their snapshots: conflicts, leads and new editions."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from goldspan.core.anchoring.changes import compare
-from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.progress import Progress
+from goldspan.core.model.snapshot import Snapshot
 from goldspan.core.model.verdict import Anchor, Judged, NewText
 from goldspan.core.new_text import editions
 from goldspan.core.new_text.copies import NearCopy, copy_reason, counterparts
@@ -16,34 +16,34 @@ from goldspan.core.new_text.leads import lead_reason
 from goldspan.services.repository.project import Project
 from goldspan.services.search.corpus_words import CorpusWords, corpus_words
 from goldspan.services.search.sightings import Sightings, sightings
-from goldspan.services.testset.baselines import BaselineOf
 from goldspan.services.testset.quiet_items import QuietItems
+from goldspan.services.testset.snapshots import SnapshotOf
 from goldspan.services.testset.watching import WatchedItem, WatchedSpan
 
 MOST_SHOWN = 5
 
 
 def with_new_text(
-    project: Project, judged: Sequence[Judged], baseline_of: BaselineOf, progress: Progress
+    project: Project, judged: Sequence[Judged], snapshot_of: SnapshotOf, progress: Progress
 ) -> list[Judged]:
     """Adds the new text to ready items, and puts in question the evidence whose document was replaced."""
     words, result = corpus_words(project), list(judged)
-    searched: dict[int, tuple[WatchedItem, Baseline | None]] = {}
+    searched: dict[int, tuple[WatchedItem, Snapshot | None]] = {}
     for number, one in enumerate(judged):
         item = one.entry.item
         if item.status == "ready":
-            baseline = baseline_of(one.entry)
-            if (baseline and baseline.corpus != words.digest(item.asker)) or _may_be_replaced(words, one):
-                searched[number] = WatchedItem(words, one), baseline
+            snapshot = snapshot_of(one.entry)
+            if (snapshot and snapshot.corpus != words.digest(item.asker)) or _may_be_replaced(words, one):
+                searched[number] = WatchedItem(words, one), snapshot
     if not searched:
         return result
-    watches = [item.watch(baseline) for item, baseline in searched.values()]
+    watches = [item.watch(snapshot) for item, snapshot in searched.values()]
     found, quiet = sightings(words, watches, progress), QuietItems(project)
     for done, (number, watch, stored) in enumerate(zip(searched, watches, found, strict=True), 1):
         watched = searched[number][0]
         key = quiet.key(watched, watch, stored)
         if key not in quiet or _may_be_replaced(words, watched.judged):
-            result[number] = _judged(watched, watch.baseline, stored.decoded())
+            result[number] = _judged(watched, watch.snapshot, stored.decoded())
         if not result[number].new_text:
             quiet.add(key)
         progress("Judging new text", done, len(searched))
@@ -51,9 +51,9 @@ def with_new_text(
     return result
 
 
-def _judged(item: WatchedItem, baseline: Baseline | None, seen: Sightings) -> Judged:
-    new = best_first([*_copies(item, baseline, seen), *_leads(item, seen)] if baseline else [])
-    replaced = {span.anchor: _unless_replaced(item, span, baseline, seen, new) for span in item.spans}
+def _judged(item: WatchedItem, snapshot: Snapshot | None, seen: Sightings) -> Judged:
+    new = best_first([*_copies(item, snapshot, seen), *_leads(item, seen)] if snapshot else [])
+    replaced = {span.anchor: _unless_replaced(item, span, snapshot, seen, new) for span in item.spans}
     anchors = tuple(tuple(replaced.get(anchor, anchor) for anchor in own) for own in item.judged.anchors)
     return replace(item.judged, anchors=anchors, new_text=new)
 
@@ -95,14 +95,14 @@ def _leads(item: WatchedItem, seen: Sightings) -> Iterator[NewText]:
             yield NewText(place, "lead", reason, text_at(item.words, place), found.fingerprints)
 
 
-def _copies(item: WatchedItem, baseline: Baseline, seen: Sightings) -> Iterator[NewText]:
-    for span in (span for span in item.spans if span.key in baseline.copies):
+def _copies(item: WatchedItem, snapshot: Snapshot, seen: Sightings) -> Iterator[NewText]:
+    for span in (span for span in item.spans if span.key in snapshot.copies):
         successors = item.words.corpus.successors.get(span.source.doc_id, ())
         for number, (probe, copies) in enumerate(
             zip(span.probes.values(), item.copies(span, seen), strict=True)
         ):
             new = editions.new_copies(
-                number, probe, copies, span.source, baseline.copies[span.key], successors
+                number, probe, copies, span.source, snapshot.copies[span.key], successors
             )
             kinds = dict(new)
             for copy in counterparts(probe, copies, span.source.doc_id) if kinds else ():
@@ -126,17 +126,17 @@ def _may_be_replaced(words: CorpusWords, judged: Judged) -> bool:
 
 
 def _unless_replaced(
-    item: WatchedItem, span: WatchedSpan, baseline: Baseline | None, seen: Sightings, new: Sequence[NewText]
+    item: WatchedItem, span: WatchedSpan, snapshot: Snapshot | None, seen: Sightings, new: Sequence[NewText]
 ) -> Anchor:
     """The span's anchor or, where a successor has taken its document's place, one that needs review."""
     anchor, doc_id, corpus = span.anchor, span.source.doc_id, item.words.corpus
-    if doc_id in corpus.successors and not (baseline and span.key in baseline.superseded):
+    if doc_id in corpus.successors and not (snapshot and span.key in snapshot.superseded):
         successors = list(corpus.successors[doc_id])
         reason = f"{doc_id} is superseded by {', '.join(successors)}"
     elif editions.was_archived(anchor.span.doc_id, doc_id):
         likely = [*_named_like(item.words, span.source), *(one.place.doc_id for one in new)]
         successors = [one for one in dict.fromkeys(likely) if one != doc_id and not editions.is_archive(one)]
-        if not successors and not (baseline and len(corpus.doc_ids) > baseline.documents):
+        if not successors and not (snapshot and len(corpus.doc_ids) > snapshot.documents):
             return anchor
         reason = f"{anchor.span.doc_id} was moved to {doc_id}, and a newer document may have taken its place"
     else:

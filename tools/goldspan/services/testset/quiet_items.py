@@ -29,7 +29,7 @@ class QuietItems:
     def key(self, item: WatchedItem, watch: Watch, found: StoredSightings) -> str:
         """Digests all that decides whether an item has new text."""
         spans = [(span.key, span.source, list(span.probes)) for span in item.spans]
-        recorded = watch.baseline and watch.baseline.copies
+        recorded = watch.snapshot and watch.snapshot.copies
         parts = self._setting, self._barred(item.barred), watch.key, found.digest, spans, item.cited, recorded
         return xxh3_128_hexdigest(ascii(parts).encode())
 

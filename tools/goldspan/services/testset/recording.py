@@ -9,10 +9,10 @@ import numpy as np
 
 from goldspan.core.indexing.arrays import Numbers
 from goldspan.core.indexing.terms import word_key, word_keys
-from goldspan.core.model.baseline import Baseline, NewTextSettings
 from goldspan.core.model.entry import Entry
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.progress import Progress, no_progress
+from goldspan.core.model.snapshot import NewTextSettings, Snapshot
 from goldspan.core.new_text import leads
 from goldspan.core.new_text.editions import marks, span_key
 from goldspan.core.new_text.leads import BAR_BESIDE_A_MODEL, MOST_STRETCHES, Matcher
@@ -22,9 +22,9 @@ from goldspan.services.repository.project import Project
 from goldspan.services.repository.pulled import require_whole_corpus
 from goldspan.services.search.corpus_words import corpus_words
 from goldspan.services.search.sightings import sightings
-from goldspan.services.testset.baselines import Baselines
 from goldspan.services.testset.by_embedding import with_embedding_bars
 from goldspan.services.testset.resolve import anchor_items
+from goldspan.services.testset.snapshots import Snapshots
 from goldspan.services.testset.watching import WatchedItem
 
 _STRETCHES_IN_MEMORY = 2000
@@ -34,52 +34,52 @@ _ABOVE_NOTHING = 1e-9
 def record_testset(
     project: Project, name: str, entries: Collection[Entry], progress: Progress = no_progress
 ) -> dict[str, str]:
-    """Records the ready items that have no baseline, and returns the new text of the files that differ.
+    """Records the ready items that have no snapshot, and returns the new text of the files that differ.
 
-    `entries` are all that the testset has. Nothing is written, and no baseline is refreshed.
+    `entries` are all that the testset has. Nothing is written, and no snapshot is refreshed.
     """
-    baselines = Baselines(project, name)
-    record(project, baselines, entries, progress)
-    return baselines.changed_files(entries)
+    snapshots = Snapshots(project, name)
+    record(project, snapshots, entries, progress)
+    return snapshots.changed_files(entries)
 
 
 def record(
     project: Project,
-    baselines: Baselines,
+    snapshots: Snapshots,
     entries: Iterable[Entry],
     progress: Progress = no_progress,
     *,
     confirmed: bool = False,
 ) -> None:
-    """Gives ready items what their baselines lack: all of it, a new quote's copies, or a new model's bar.
+    """Gives ready items what their snapshots lack: all of it, a new quote's copies, or a new model's bar.
 
-    What a baseline has is never refreshed, since that would hide a change. Only a person who has
+    What a snapshot has is never refreshed, since that would hide a change. Only a person who has
     `confirmed` an item can keep its evidence in a superseded document.
     """
     model = project.settings(NewTextSettings).embeddings
     ready = (entry for entry in entries if entry.item.status == "ready" and project.format_version > 1)
-    wanting = [entry for entry in ready if _lacks(baselines.of(entry.item), entry, model)]
+    wanting = [entry for entry in ready if _lacks(snapshots.of(entry.item), entry, model)]
     if not wanting or not _is_whole(project):
         return
     # In order of document, since few are kept in memory.
     wanting.sort(key=lambda entry: [span.doc_id for span in entry.item.spans()])
     items = [WatchedItem(corpus_words(project), one) for one in anchor_items(project, wanting, progress)]
-    new = first_baselines(
-        [one for one in items if not baselines.of(one.judged.entry.item)],
+    new = first_snapshots(
+        [one for one in items if not snapshots.of(one.judged.entry.item)],
         progress,
         BAR_BESIDE_A_MODEL if model else 1,
     )
-    baselines.rows |= {baseline.id: baseline for baseline in new}
-    rows = [baselines.rows[entry.item.id] for entry in wanting]
-    rows = _with_copies(items, rows, {baseline.id for baseline in new}, progress, confirmed)
-    baselines.rows |= {row.id: row for row in with_embedding_bars(project, items, rows, progress)}
+    snapshots.rows |= {snapshot.id: snapshot for snapshot in new}
+    rows = [snapshots.rows[entry.item.id] for entry in wanting]
+    rows = _with_copies(items, rows, {snapshot.id for snapshot in new}, progress, confirmed)
+    snapshots.rows |= {row.id: row for row in with_embedding_bars(project, items, rows, progress)}
 
 
-def _lacks(baseline: Baseline | None, entry: Entry, model: str | None) -> bool:
-    if baseline is None or (model and model != (baseline.embedding and baseline.embedding.model)):
+def _lacks(snapshot: Snapshot | None, entry: Entry, model: str | None) -> bool:
+    if snapshot is None or (model and model != (snapshot.embedding and snapshot.embedding.model)):
         return True
     spans = entry.item.spans() if entry.item.expected_behavior != "refuse" else ()
-    return any(span_key(span) not in baseline.copies for span in spans)
+    return any(span_key(span) not in snapshot.copies for span in spans)
 
 
 def _is_whole(project: Project) -> bool:
@@ -91,17 +91,17 @@ def _is_whole(project: Project) -> bool:
     return True
 
 
-def first_baselines(items: Sequence[WatchedItem], progress: Progress, scale: float = 1) -> list[Baseline]:
+def first_snapshots(items: Sequence[WatchedItem], progress: Progress, scale: float = 1) -> list[Snapshot]:
     """Weighs each item's words, sets its bar, and records the sentences that come near that."""
     if not items:
         return []
-    words, baselines = items[0].words, _weighed(items, progress)
+    words, snapshots = items[0].words, _weighed(items, progress)
     matchers = [
-        Matcher(baseline, (probe.words for probe in one.watch(None).probes))
-        for one, baseline in zip(items, baselines, strict=True)
+        Matcher(snapshot, (probe.words for probe in one.watch(None).probes))
+        for one, snapshot in zip(items, snapshots, strict=True)
     ]
-    hits, made = _best_stretches(items, baselines, progress), list[Baseline]()
-    edges, places = hits["baseline"].searchsorted(np.arange(len(items) + 1)), dict[int, tuple[int, int]]()
+    hits, made = _best_stretches(items, snapshots, progress), list[Snapshot]()
+    edges, places = hits["snapshot"].searchsorted(np.arange(len(items) + 1)), dict[int, tuple[int, int]]()
 
     @lru_cache(_STRETCHES_IN_MEMORY)
     def read(digest: int) -> dict[str, set[str]]:
@@ -118,7 +118,7 @@ def first_baselines(items: Sequence[WatchedItem], progress: Progress, scale: flo
     return made
 
 
-def _weighed(items: Sequence[WatchedItem], progress: Progress) -> list[Baseline]:
+def _weighed(items: Sequence[WatchedItem], progress: Progress) -> list[Snapshot]:
     words, stored = items[0].words, [(one.judged.entry.item, one.heading_words) for one in items]
     own = (leads.question_words(item) | leads.evidence_words(item) | headings for item, headings in stored)
     wanted = sorted(set[str]().union(*own), key=word_key)
@@ -129,7 +129,7 @@ def _weighed(items: Sequence[WatchedItem], progress: Progress) -> list[Baseline]
         totals.update(stretches=len(index.places), words=int(index.places[:, 3].sum()))
     counts, uses = (dict(zip(wanted, row, strict=True)) for row in found.tolist())
     return [
-        Baseline(
+        Snapshot(
             id=item.id,
             corpus=words.digest(item.asker),
             documents=len(words.corpus.doc_ids),
@@ -141,7 +141,7 @@ def _weighed(items: Sequence[WatchedItem], progress: Progress) -> list[Baseline]
 
 
 def _best_stretches(
-    items: Sequence[WatchedItem], baselines: Sequence[Baseline], progress: Progress
+    items: Sequence[WatchedItem], snapshots: Sequence[Snapshot], progress: Progress
 ) -> Numbers:
     """The best `HIT`s that each item's asker may read. Documents are numbered through the whole corpus."""
     words, askers = items[0].words, defaultdict[frozenset[str], list[int]](list)
@@ -160,14 +160,14 @@ def _best_stretches(
         )
         for shard in words.shards
     )
-    scans = words.scan(partial(_best_in_shard, StretchScorer(baselines)), words.shards, jobs)
+    scans = words.scan(partial(_best_in_shard, StretchScorer(snapshots)), words.shards, jobs)
     for done, (shard, hits) in enumerate(zip(words.shards, scans, strict=True), 1):
         hits["document"] += first
         first += len(shard.doc_ids)
         found.append(hits)
         if sum(map(len, found[1:])) > len(found[0]):
             found = [best_hits(np.concatenate(found), MOST_STRETCHES)]
-            counts = np.bincount(found[0]["baseline"], minlength=len(items))
+            counts = np.bincount(found[0]["snapshot"], minlength=len(items))
             full = counts == MOST_STRETCHES
             least[full] = np.nextafter(found[0]["score"][counts.cumsum()[full] - 1], np.inf)
         progress("Recording what the corpus says", done, len(words.shards))
@@ -181,26 +181,26 @@ def _best_in_shard(scorer: StretchScorer, index: WordIndex, job: tuple[Numbers, 
 
 def _with_copies(
     items: Sequence[WatchedItem],
-    baselines: Sequence[Baseline],
+    snapshots: Sequence[Snapshot],
     fresh: Collection[str],
     progress: Progress,
     confirmed: bool,
-) -> list[Baseline]:
+) -> list[Snapshot]:
     words, made = items[0].words, []
-    # With the baselines, the search fills the cache that the first edit would otherwise have to fill.
-    watches = [one.watch(own) for one, own in zip(items, baselines, strict=True)]
-    each = zip(items, baselines, watches, strict=True)
-    know_all = {watch.key for item, baseline, watch in each if baseline.id in fresh and not item.barred}
+    # With the snapshots, the search fills the cache that the first edit would otherwise have to fill.
+    watches = [one.watch(own) for one, own in zip(items, snapshots, strict=True)]
+    each = zip(items, snapshots, watches, strict=True)
+    know_all = {watch.key for item, snapshot, watch in each if snapshot.id in fresh and not item.barred}
     found = sightings(words, watches, progress, know_all)
-    for item, baseline, stored in zip(items, baselines, found, strict=True):
+    for item, snapshot, stored in zip(items, snapshots, found, strict=True):
         seen = stored.decoded()
-        new = [span for span in item.spans if span.key not in baseline.copies]
-        copies, replaced = dict(baseline.copies), set(baseline.superseded)
+        new = [span for span in item.spans if span.key not in snapshot.copies]
+        copies, replaced = dict(snapshot.copies), set(snapshot.superseded)
         for span in new:
             copies[span.key] = tuple(
                 sorted({*copies.get(span.key, ()), *marks(item.copies(span, seen), span.source)})
             )
             replaced |= {span.key} if confirmed and span.source.doc_id in words.corpus.successors else set()
-        made.append(baseline.but(copies=dict(sorted(copies.items())), superseded=sorted(replaced)))
+        made.append(snapshot.but(copies=dict(sorted(copies.items())), superseded=sorted(replaced)))
         progress("Recording near-copies", len(made), len(items))
     return made

@@ -17,10 +17,10 @@ from goldspan.core.model.verdict import Anchor, Judged
 from goldspan.services.manifest.chunker import ChunksOf
 from goldspan.services.repository.corpus import Corpus
 from goldspan.services.repository.project import Project
-from goldspan.services.testset.baselines import BaselineOf, stored_baselines
 from goldspan.services.testset.by_embedding import with_embedding_leads
 from goldspan.services.testset.held_spans import current_anchors
 from goldspan.services.testset.new_text import with_new_text
+from goldspan.services.testset.snapshots import SnapshotOf, stored_snapshots
 
 
 @dataclass(frozen=True)
@@ -68,21 +68,21 @@ def judge_items(
     project: Project,
     entries: Iterable[Entry],
     progress: Progress = no_progress,
-    baseline_of: BaselineOf | None = None,
+    snapshot_of: SnapshotOf | None = None,
     *,
     embeddings: bool = False,
 ) -> list[Judged]:
     """Gives every item its verdicts and its new text, in order.
 
-    It needs no manifest, and works on any revision's files. The baselines are that revision's, unless others
+    It needs no manifest, and works on any revision's files. The snapshots are that revision's, unless others
     are given. With `embeddings`, a model that params.yaml names adds its leads, which change no state.
     """
     judged = anchor_items(project, entries, progress)
     if project.format_version == 1:
         return judged
-    baseline_of = baseline_of or stored_baselines(project)
-    judged = with_new_text(project, judged, baseline_of, progress)
-    return with_embedding_leads(project, judged, baseline_of, progress) if embeddings else judged
+    snapshot_of = snapshot_of or stored_snapshots(project)
+    judged = with_new_text(project, judged, snapshot_of, progress)
+    return with_embedding_leads(project, judged, snapshot_of, progress) if embeddings else judged
 
 
 def anchor_items(project: Project, entries: Iterable[Entry], progress: Progress) -> list[Judged]:
@@ -167,12 +167,12 @@ class Verdicts:
         self,
         project: Project,
         progress: Progress,
-        baseline_of: BaselineOf | None = None,
+        snapshot_of: SnapshotOf | None = None,
         *,
         embeddings: bool = False,
     ) -> None:
         self.project, self._progress, self._embeddings = project, progress, embeddings
-        self.baseline_of = baseline_of or stored_baselines(project)
+        self.snapshot_of = snapshot_of or stored_snapshots(project)
         self._versions: dict[str, list[Judged]] = {}
 
     def of(self, entries: Iterable[Entry]) -> list[Judged]:
@@ -180,7 +180,7 @@ class Verdicts:
         entries = list(entries)
         if unknown := [entry for entry in entries if not self._known(entry)]:
             for one in judge_items(
-                self.project, unknown, self._progress, self.baseline_of, embeddings=self._embeddings
+                self.project, unknown, self._progress, self.snapshot_of, embeddings=self._embeddings
             ):
                 self._versions.setdefault(one.entry.item.id, []).append(one)
         return [replace(self._known(entry)[0], entry=entry) for entry in entries]

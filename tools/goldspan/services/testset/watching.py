@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.chunk import Place
+from goldspan.core.model.snapshot import Snapshot
 from goldspan.core.model.verdict import Anchor, Judged
 from goldspan.core.new_text.copies import NearCopy, Probe, probes
 from goldspan.core.new_text.editions import Source, span_key
@@ -59,10 +59,10 @@ class WatchedItem:
         """The documents that the asker may not read."""
         return self.words.barred(self.judged.entry.item.asker)
 
-    def watch(self, baseline: Baseline | None) -> Watch:
+    def watch(self, snapshot: Snapshot | None) -> Watch:
         """What to search for."""
         own = tuple(probe for span in self.spans for probe in span.probes.values())
-        return Watch(baseline, own, frozenset(question_words(self.judged.entry.item)))
+        return Watch(snapshot, own, frozenset(question_words(self.judged.entry.item)))
 
     def cites(self, place: Place) -> bool:
         """Whether a place touches the evidence, or what is proposed in its stead."""

@@ -29,21 +29,21 @@ def merge_rows(
     return [row for row in merged if row is not None]
 
 
-def merge_baselines(
+def merge_snapshots(
     base: Mapping[str, Row], ours: Mapping[str, Row], theirs: Mapping[str, Row]
 ) -> list[Row | Conflict]:
-    """Merges baselines, which never conflict, since nobody could settle fingerprints by hand.
+    """Merges snapshots, which never conflict, since nobody could settle fingerprints by hand.
 
     Where both sides dismissed passages, all stay dismissed. Where they recorded an item apart, one record is
     taken whole, and what only the other knew may come up as new.
     """
     merged = (
-        _merge_baseline(base.get(key), ours.get(key), theirs.get(key)) for key in sorted({*ours, *theirs})
+        _merge_snapshot(base.get(key), ours.get(key), theirs.get(key)) for key in sorted({*ours, *theirs})
     )
     return [row for row in merged if row is not None]
 
 
-def _merge_baseline(base: Row | None, ours: Row | None, theirs: Row | None) -> Row | None:
+def _merge_snapshot(base: Row | None, ours: Row | None, theirs: Row | None) -> Row | None:
     if base in (ours, theirs):
         return theirs if ours == base else ours
     if ours is None or theirs is None:

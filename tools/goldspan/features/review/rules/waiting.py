@@ -5,11 +5,11 @@ from enum import IntEnum
 from functools import cached_property, reduce
 from typing import Literal, NamedTuple
 
-from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.claims import states
 from goldspan.core.model.item import Item
 from goldspan.core.model.record import Record, digest_of
 from goldspan.core.model.reviews import Asking, Label
+from goldspan.core.model.snapshot import Snapshot
 from goldspan.core.new_text.leads import Matcher
 from goldspan.core.new_text.prose import plain_words, topic_words
 from goldspan.core.text.sentences import sentence_spans
@@ -84,7 +84,7 @@ class Waiting:
     diagnosis: Diagnosis
     substitutes: tuple[Substitute, ...] = ()
     recheck: Recheck | None = None
-    baseline: Baseline | None = None
+    snapshot: Snapshot | None = None
 
     @property
     def key(self) -> tuple[str, str]:
@@ -101,9 +101,9 @@ class Waiting:
         """Whether it has new text other than old sentences with a new name in them."""
         new_text, causes = self.case.task.judged.new_text, self.diagnosis.causes
         back = [cause.rename.reversed() for cause in causes if cause.rename]
-        if not (new_text and back and self.baseline) or self.case.task.judged.conflicts:
+        if not (new_text and back and self.snapshot) or self.case.task.judged.conflicts:
             return bool(new_text)
-        matcher = Matcher(self.baseline)
+        matcher = Matcher(self.snapshot)
         sentences = (one.text[start:end] for one in new_text for start, end in sentence_spans(one.text))
         former = (reduce(lambda text, rename: rename.made_in(text), back, one) for one in sentences)
         return not all(

@@ -30,8 +30,8 @@ class EmbeddingBar(Record):
     known: tuple[Fingerprint, ...] = ()
 
 
-class Baseline(Record):
-    """A row of `baseline.jsonl`. Written by goldspan, not by people."""
+class Snapshot(Record):
+    """A row of `snapshots.jsonl`. Written by goldspan, not by people."""
 
     id: str = Field(description="The item's.")
     corpus: str = Field(description="A digest of the documents that the asker could read, without paths.")

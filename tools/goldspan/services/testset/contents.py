@@ -14,13 +14,13 @@ from goldspan.services.testset.files import read_entries, testset_file
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class TestsetContents:
     """One revision's testset, read as it is needed and without raising on faulty lines."""
 
     project: Project
     name: str
-    like: "Snapshot | None" = None
-    """Lines that this other snapshot has too are not parsed again, and give the very same `Item`."""
+    like: "TestsetContents | None" = None
+    """Lines that this other testset has too are not parsed again, and give the very same `Item`."""
 
     @cached_property
     def contents(self) -> dict[Split, bytes]:

@@ -1,39 +1,39 @@
-"""The files that hold the items' baselines. The holdout's have a file of their own, for CODEOWNERS."""
+"""The files that hold the items' snapshots. The holdout's have a file of their own, for CODEOWNERS."""
 
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from goldspan.core.model.baseline import Baseline
 from goldspan.core.model.entry import Entry
 from goldspan.core.model.errors import raise_if_any
 from goldspan.core.model.item import Item
 from goldspan.core.model.jsonl import parse_records
 from goldspan.core.model.record import json_line
+from goldspan.core.model.snapshot import Snapshot
 from goldspan.core.new_text.leads import fits
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.edit import Edit
 from goldspan.services.testset.files import testset_file
 
-BASELINE_FILES = ("baseline.jsonl", "holdout-baseline.jsonl")
-BaselineOf = Callable[[Entry], Baseline | None]
+SNAPSHOT_FILES = ("snapshots.jsonl", "holdout-snapshots.jsonl")
+SnapshotOf = Callable[[Entry], Snapshot | None]
 
 
-class Baselines:
-    """One testset's baselines, changed in memory until they are saved. Format 1 has none."""
+class Snapshots:
+    """One testset's snapshots, changed in memory until they are saved. Format 1 has none."""
 
     def __init__(self, project: Project, name: str, *, skip_faults: bool = False) -> None:
         self._project = project
-        self._paths = [testset_file(name, file) for file in BASELINE_FILES if project.format_version > 1]
-        self.rows: dict[str, Baseline] = {}
+        self._paths = [testset_file(name, file) for file in SNAPSHOT_FILES if project.format_version > 1]
+        self.rows: dict[str, Snapshot] = {}
         for path in self._paths:
-            records, faults = parse_records(Baseline, project.files.read(path) or b"", path)
+            records, faults = parse_records(Snapshot, project.files.read(path) or b"", path)
             raise_if_any([] if skip_faults else faults)
             self.rows |= {row.id: row for _, row in records}
 
-    def of(self, item: Item) -> Baseline | None:
-        """Returns an item's baseline, unless it has none or that is of another question."""
-        baseline = self.rows.get(item.id)
-        return baseline if baseline and fits(baseline, item) else None
+    def of(self, item: Item) -> Snapshot | None:
+        """Returns an item's snapshot, unless it has none or that is of another question."""
+        snapshot = self.rows.get(item.id)
+        return snapshot if snapshot and fits(snapshot, item) else None
 
     def changed_files(self, entries: Iterable[Entry]) -> dict[str, str]:
         """Returns the new text of each file that differs. `entries` are all that the testset has."""
@@ -50,7 +50,7 @@ class Baselines:
             edit.write(path, content)
 
 
-def stored_baselines(project: Project, *, skip_faults: bool = False) -> BaselineOf:
-    """Looks up baselines in a revision's files, each of which is read once."""
-    load = cache(lambda name: Baselines(project, name, skip_faults=skip_faults))
+def stored_snapshots(project: Project, *, skip_faults: bool = False) -> SnapshotOf:
+    """Looks up snapshots in a revision's files, each of which is read once."""
+    load = cache(lambda name: Snapshots(project, name, skip_faults=skip_faults))
     return lambda entry: load(entry.testset).of(entry.item)
