@@ -79,12 +79,12 @@ def test_random_runs_with_ties_agree_with_ir_measures(folder, seed):
         "mrr": "RR",
         "map": "AP",
     }
-    measures = {
-        name: ir_measures.parse_measure(
-            "{}{}{}".format(families[name.partition("@")[0]], *name.partition("@")[1:])
-        )
-        for name in result["metrics"]
-    }
+    measures = {}
+    for name in result["metrics"]:
+        family, _, rank = name.partition("@")
+        # Not `parse_measure`, which fails on Python 3.14.
+        measure = getattr(ir_measures, families[family])
+        measures[name] = measure @ int(rank) if rank else measure
     theirs = ir_measures.calc_aggregate(measures.values(), qrels, run)
     assert means(result) == pytest.approx({name: theirs[measure] for name, measure in measures.items()})
     assert result["omitted"] == ["q0", "q1", "q2"]
