@@ -40,7 +40,7 @@ def single_line(root: Path, scale: float) -> Edit:
 
 
 def unbroken_run(root: Path, scale: float) -> Edit:
-    half = "[(<*_`1.等" * int(2_000_000 * scale)
+    half = "[(<*_`1.等" * int(180_000 * scale)
     return one_document(root, half + QUOTE + half)
 
 
@@ -55,7 +55,7 @@ def every_file_renamed(root: Path, scale: float) -> Edit:
 
 CASES = {
     "a 50 MB single line": single_line,
-    "44 MB of unclosed markup, with no space": unbroken_run,
+    "4 MB of unclosed markup, with no space": unbroken_run,
     "a sentence repeated 100,000 times": repeated_sentence,
     "4,000 files, all renamed": every_file_renamed,
 }

@@ -6,8 +6,11 @@ from itertools import count
 
 import pytest
 
+from goldspan.core.documents.readers import read_document
+from goldspan.core.documents.source import DocumentFile
 from goldspan.core.documents.tables import tables_of
 from goldspan.core.documents.view import View
+from goldspan.core.model.errors import InputError
 from tests.core.documents.readers.shown import read
 
 # Each @ becomes a word of its own.
@@ -104,3 +107,8 @@ def test_damaged_text_is_still_read(suffix):
         tables_of(View(document))
         runs = [run for block in document.blocks for run in block.runs]
         assert all(0 <= run.start <= run.end <= len(text) for run in runs), text
+
+
+def test_markdown_with_too_much_markup_is_refused():
+    with pytest.raises(InputError, match="more than 2,000,000 line ends and signs of markup"):
+        read_document(DocumentFile("a.md", b"[<*_`" * 400_001))

@@ -26,6 +26,8 @@ NESTING = 64
 """Levels of JSON or YAML."""
 MARKUP_NESTING = 512
 """Levels of HTML, as in a browser."""
+MARKDOWN_SIGNS = 2_000_000
+"""The line ends and signs of markup in one Markdown file. Parsing takes most of a kilobyte for each."""
 OFFICE_NESTING = 200
 """Levels of XML in a Word, PowerPoint or Excel file."""
 OFFICE_XML_BYTES = 256 * MEGABYTE

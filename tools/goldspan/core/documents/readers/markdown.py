@@ -16,6 +16,7 @@ from goldspan.core.documents.model import Block, Cell, Document
 from goldspan.core.documents.readers.embedded_html import EmbeddedHtml
 from goldspan.core.documents.readers.markdown_dialects import INCLUDE, CommonText
 from goldspan.core.documents.source import DocumentFile
+from goldspan.core.model import limits
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.yaml_text import parse_yaml_mapping
 
@@ -28,13 +29,17 @@ _OPTIONS = (
 )
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[\w#\"-])(.{0,20000}?)\n\1[ \t]*(?=\n|\Z)", re.DOTALL)
 _ANCHOR = re.compile(r"\{:? ?#[-\w]{1,100} ?\}")
+_SIGNS = "\n*_`~[<|&\\"
 _INLINE = frozenset({"Emphasis", "Strong", "Link", "Image"})
 _Event = tuple[str, Any, int, int]
 
 
 def read(file: DocumentFile) -> Document:
     """Reads a Markdown file."""
-    return parse(file.text(), mdx=file.suffix == "mdx")
+    text = file.text()
+    if sum(map(text.count, _SIGNS)) > limits.MARKDOWN_SIGNS:
+        raise ValueError(f"it has more than {limits.MARKDOWN_SIGNS:,} line ends and signs of markup")
+    return parse(text, mdx=file.suffix == "mdx")
 
 
 def parse(text: str, *, mdx: bool = False) -> Document:
