@@ -1,5 +1,6 @@
 import re
-import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -13,10 +14,13 @@ PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")])
 
 @pytest.mark.parametrize("script", ["references.py", "readme_figures.py"])
 def test_generated_pages_are_in_step_with_their_source(script):
-    pages = runpy.run_path(str(ROOT / "scripts" / script))["pages"]()
-    assert [path.name for path, text in pages.items() if path.read_text("utf-8") != text] == [], (
-        "run `make docs`"
+    # In a process of its own, as `make docs` runs it: here, earlier tests have used the commands.
+    program = (
+        "import runpy, sys; pages = runpy.run_path(sys.argv[1])['pages']();"
+        "print(*(path.name for path, text in pages.items() if path.read_text('utf-8') != text))"
     )
+    stale = subprocess.check_output([sys.executable, "-c", program, ROOT / "scripts" / script], text=True)
+    assert stale.split() == [], "run `make docs`"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

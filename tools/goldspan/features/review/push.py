@@ -66,7 +66,7 @@ def push_review(root: Path | str = ".", progress: Progress = no_progress) -> Pus
     """Sends the queue to the labelling server, if the environment names one. It deletes nothing there."""
     project = Project.open(root)
     platform = PLATFORMS[project.settings(ReviewSettings).backend]
-    if "DVC_EXP_SNAPSHOT_REV" in os.environ:
+    if "DVC_EXP_BASELINE_REV" in os.environ:
         return PushResult(_waiting(project), "this is a DVC experiment", platform=platform.title)
     if platform.unset:
         return PushResult(_waiting(project), _unset(platform), platform=platform.title)
