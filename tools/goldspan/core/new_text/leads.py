@@ -82,6 +82,11 @@ def fits(snapshot: Snapshot, item: Item) -> bool:
     return 2 * len(asked & snapshot.words.keys()) >= len(asked)
 
 
+def bm25_rarity(count: float, stretches: int) -> float:
+    """Returns BM25's weight for a word that `count` of so many stretches say."""
+    return math.log(1 + (stretches - count + 0.5) / (count + 0.5))
+
+
 def word_weights(
     item: Item, headings: Collection[str], counts: Mapping[str, int], uses: Mapping[str, int], stretches: int
 ) -> dict[str, int]:
@@ -93,7 +98,7 @@ def word_weights(
     def rarity(word: str) -> float:
         # A stretch repeats the words of its topic, and says an incidental word only once.
         repeated = (uses[word] + 1.5) / (counts[word] + 1)
-        rare = math.log(1 + (stretches - counts[word] + 0.5) / (counts[word] + 0.5))
+        rare = bm25_rarity(counts[word], stretches)
         return rare * math.sqrt(repeated) * (_CHARACTER if len(word) == 1 and not word.isascii() else 1)
 
     asks = (one for one in sentences(item.question) if one.endswith(("?", "？")))

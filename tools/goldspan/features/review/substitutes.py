@@ -14,7 +14,7 @@ from goldspan.core.indexing.terms import word_keys
 from goldspan.core.matching.search import find_quotes
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.progress import no_progress
-from goldspan.core.new_text.leads import question_words, usual_length
+from goldspan.core.new_text.leads import bm25_rarity, question_words, usual_length
 from goldspan.core.new_text.prose import plain_words, topic_words, with_characters
 from goldspan.features.review.rules.carry_over import answer_of
 from goldspan.features.review.rules.task import Task
@@ -85,7 +85,7 @@ def _weights(words: CorpusWords, tasks: Sequence[Task]) -> tuple[list[dict[str, 
         counts += index.stretches.counts(keys)
         rows, length = rows + len(index.places), length + int(index.places[:, 3].sum())
     rarity = {
-        word: math.log(1 + (rows - count + 0.5) / (count + 0.5))
+        word: bm25_rarity(count, rows)
         for word, count in zip(vocabulary, counts.tolist(), strict=True)
         if count
     }

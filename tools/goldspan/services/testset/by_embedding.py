@@ -23,7 +23,7 @@ from goldspan.core.new_text.scan import StretchScorer
 from goldspan.services.repository.project import Project
 from goldspan.services.search.corpus_words import corpus_words
 from goldspan.services.search.paragraph_vectors import paragraph_vectors
-from goldspan.services.testset.new_text import best_first, is_news, text_at
+from goldspan.services.testset.new_text import best_first, is_news
 from goldspan.services.testset.snapshots import SnapshotOf
 from goldspan.services.testset.watching import WatchedItem
 
@@ -123,7 +123,7 @@ def _leads(item: WatchedItem, matcher: Matcher, hits: Sequence[_Hit]) -> Iterato
         ):
             named.add(stretch)
             yield NewText(
-                place, "lead", reason, text_at(item.words, place), found.fingerprints, by_embedding=True
+                place, "lead", reason, item.words.corpus.text_at(place), found.fingerprints, by_embedding=True
             )
 
 

@@ -80,11 +80,6 @@ def is_news(item: WatchedItem, place: Place) -> bool:
     return place.doc_id not in item.barred and place.doc_id not in replaced and not item.cites(place)
 
 
-def text_at(words: CorpusWords, place: Place) -> str:
-    """Reads a passage."""
-    return words.corpus.text(place.doc_id)[place.start_char : place.end_char]
-
-
 def _leads(item: WatchedItem, seen: Sightings) -> Iterator[NewText]:
     reason, count = lead_reason(item.judged.entry.item), 0
     for doc_id, found in sorted(seen.unknown, key=lambda pair: (-pair[1].score, pair[0], pair[1].start)):
@@ -92,7 +87,7 @@ def _leads(item: WatchedItem, seen: Sightings) -> Iterator[NewText]:
             is_news(item, place := Place(doc_id, found.start, found.end))
             and (count := count + 1) <= MOST_SHOWN
         ):
-            yield NewText(place, "lead", reason, text_at(item.words, place), found.fingerprints)
+            yield NewText(place, "lead", reason, item.words.corpus.text_at(place), found.fingerprints)
 
 
 def _copies(item: WatchedItem, snapshot: Snapshot, seen: Sightings) -> Iterator[NewText]:
@@ -113,7 +108,7 @@ def _copies(item: WatchedItem, snapshot: Snapshot, seen: Sightings) -> Iterator[
                         # Any good part of a coarse span serves, so its other sentences may not matter.
                         "lead" if span.anchor.span.coarse else kind,
                         copy_reason(copy),
-                        text_at(item.words, copy.place),
+                        item.words.corpus.text_at(copy.place),
                         (),
                         ((span.key, editions.mark(number, copy, span.source)),),
                         compare(probe.words, new_words),
@@ -143,7 +138,7 @@ def _unless_replaced(
         return anchor
     copies = item.copies(span, seen)
     place = next(filter(None, (_same_passage(span, copies, successor) for successor in successors)), None)
-    text = text_at(item.words, place) if place else anchor.text
+    text = item.words.corpus.text_at(place) if place else anchor.text
     change = compare(" ".join(probe.words for probe in span.probes.values()), text) if place else None
     others = (anchor.place,) if place and anchor.place else ()
     place = place or anchor.place
