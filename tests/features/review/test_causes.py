@@ -1,9 +1,15 @@
 """One change is one cause, and one decision."""
 
+from dataclasses import replace
+
 import pytest
 
+from goldspan.core.model.chunk import Place
+from goldspan.core.model.evidence import Span
+from goldspan.core.model.verdict import Anchor
 from goldspan.features.review.forms.page import cause_sections
 from goldspan.features.review.listing import load_queue
+from goldspan.features.review.rules.causes import span_causes, trace
 from goldspan.services.repository.project import Project
 from tests.features.review.team import REVIEWS, queue, raise_cap, review
 from tests.repository import item
@@ -250,3 +256,11 @@ def test_a_number_in_han_characters_changes_as_a_whole(repo):
     everywhere(repo, "十", "十二")
     assert {one["label"] for one in causes(repo)} == {'"十" became "十二"', '"二十" became "二十二"'}
     assert "享有{+十二+}天" in review(repo, "list", "leave").out
+
+
+def test_the_id_of_a_cause_does_not_depend_on_the_wording_of_its_reason():
+    span, place = Span(doc_id="policy.md", quote="Pets are allowed."), Place("policy.md", 0, 17)
+    struck = Anchor(span, "context_changed", place, reason="it is struck out")
+    anchors = [struck, replace(struck, reason="crossed out"), replace(struck, replaced=True)]
+    first, reworded, other = (span_causes(trace([anchor]))[0][0].id for anchor in anchors)
+    assert first == reworded != other

@@ -5,21 +5,26 @@ from rapidfuzz.distance import Indel
 from goldspan.core.documents.markers import marker_at
 from goldspan.core.model.verdict import Change, FactKind
 from goldspan.core.text.clause_numbers import find_clause_numbers
+from goldspan.core.text.negation import ALWAYS_DENIES
 from goldspan.core.text.normalize import fold_typography, token_spans
 from goldspan.core.text.numerals import HAN_DIGIT, HAN_POWER
 from goldspan.core.text.patterns import lazy_pattern
 from goldspan.core.text.quantities import find_dates
 
 NEGATION = lazy_pattern(
-    r"(?i)\b(?:no|not|never|none|nor|neither|cannot|without|except|unless|non|exclud\w+|prohibit\w*|forbid\w*)\b"
-    r"|n['’]t\b|[不未无非没否勿禁]|除外|~~"
+    rf"(?i){ALWAYS_DENIES}|\b(?:no|not|non|except|unless|(?:exclud|prohibit|forbid)\w+)\b"
+    r"|[不未无非没否勿禁]|除外|~~"
 )
-"""What may reverse a document's statement. Unlike `stance.NEGATION`, for replies, it has exceptions too."""
+"""What may reverse a document's statement.
+
+It is wider than `DENIAL`, since a miss would hide a changed fact. Exceptions and striking out count, and so
+do idioms, which a single changed word does not show.
+"""
 _NUMBER = lazy_pattern(
     r"(?i)\d|[%‰<>≤≥零〇一二两三四五六七八九十百千万亿半]|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten"
     r"|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion|half|twice)\b"
 )
-_HAN_NUMBER = lazy_pattern(f"(?:{HAN_DIGIT}|{HAN_POWER}){{2,}}")
+_ONE_PIECE = lazy_pattern(rf"(?:{HAN_DIGIT}|{HAN_POWER}){{2,}}|(?i:n’t)\b")
 _DATE_WORD = lazy_pattern(
     r"\b(?:(?:Jan|Febr)uary|March|April|June|July|August|October|(?:Sept|Nov|Dec)ember"
     r"|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|(?:19|20)\d\d)\b"
@@ -57,8 +62,8 @@ def compare(old: str, new: str) -> Change:
 
 
 def compared_spans(text: str) -> list[tuple[int, int]]:
-    """The pieces by which two texts are compared. A number in Han characters is one, as in digits."""
-    inside = {at for found in _HAN_NUMBER.finditer(text) for at in range(found.start() + 1, found.end())}
+    """The pieces by which two texts are compared. A number in Han characters is one, and so is can’t."""
+    inside = {at for found in _ONE_PIECE.finditer(text) for at in range(found.start() + 1, found.end())}
     spans: list[tuple[int, int]] = []
     for start, end in token_spans(text):
         spans.append((spans.pop()[0] if start in inside else start, end))

@@ -18,7 +18,7 @@ from goldspan.core.model.chunk import Place
 from goldspan.core.model.evidence import Context, Span
 from goldspan.core.text.meaning import meaning
 from goldspan.core.text.normalize import same_wording, token_spans
-from goldspan.core.text.sentences import sentence_spans
+from goldspan.core.text.sentences import sentence_spans, wrapped_sentence_spans
 
 _SIDE_LETTERS = 100
 _LONGEST_TOKEN = 30
@@ -31,7 +31,6 @@ _TELLING_QUOTE = 24
 # What stands between symbols, or inside an emoji.
 _JOINERS = " \u200d\ufe0f"
 _NUMBERS = re.compile(r"\([^()]*\)")
-_STOP = re.compile(r"(?<=\d)\.(?!\S)")
 _ENDS_SENTENCE = re.compile(r"""[.!?。！？:：]["'”’)）*_\s]*$""")
 
 
@@ -155,14 +154,15 @@ def _snapped(page: Page, span: Span, context: Context, first: int, last: int) ->
         return
     whole_start, whole_end = _with_edges(page, span.words, (first, last), (whole_start, whole_end))
     base = max(0, start - _SENTENCE_REACH)
-    sentences = [s for s in sentence_spans(text, base, end + _SENTENCE_REACH) if s[0] < end and s[1] > start]
+    sentences, wrapped = (
+        [s for s in split(text, base, end + _SENTENCE_REACH) if s[0] < end and s[1] > start]
+        for split in (sentence_spans, wrapped_sentence_spans)
+    )
     opens = not context.before.strip() or _ENDS_SENTENCE.search(context.before)
     starts = [a for a, _ in sentences[:3] if opens and (a > base or not base)] or [whole_start]
     closes = _ENDS_SENTENCE.search(span.words)
-    ends = [b for _, b in sentences[-3:] if closes and b < end + _SENTENCE_REACH] or [whole_end]
-    # A wrapped line that starts with a number looks like a new sentence, though it may end this one.
-    if closes and (stop := _STOP.search(text, end - 1, end + _LONGEST_TOKEN)) and stop.end() not in ends:
-        ends.append(stop.end())
+    last_ones = dict.fromkeys(b for _, b in (*sentences[-3:], *wrapped[-1:]))
+    ends = [b for b in last_ones if closes and b < end + _SENTENCE_REACH] or [whole_end]
     yield from ((a, b) for a in starts for b in ends if a < b)
 
 

@@ -17,6 +17,7 @@ Tokenisers, all in `normalize`:
 - `words` gives lower-case words and single Han characters, to compare answers. Its pattern is `WORD`.
 - `terms` gives lower-case words and pairs of Han characters, to search.
 
-`keywords` has the stemmer and the stop list, and `sentences` has the rule for where a sentence ends.
+`keywords` has the stemmer and the stop list, `negation` the words that say no, and `sentences` the rule for
+where a sentence ends.
 `splitting.wording` reads questions in a way of its own, since the splits that users store depend on it.
 """

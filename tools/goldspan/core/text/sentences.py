@@ -15,6 +15,7 @@ SENTENCE_END = rf"""[.!?。！？\n](?:
     | (?<=\n)(?=[ \t]{{0,20}}(?:\n|[-*+•][ ]|\||\#|\d{{1,3}}[.)][ ]))
 )"""
 _SENTENCE_END = lazy_pattern(SENTENCE_END, re.VERBOSE)
+_BEFORE_A_NUMBER = lazy_pattern(r"(?<!\n)\n(?=[ \t]*\d)")
 
 
 def trim(text: str, start: int, end: int) -> tuple[int, int]:
@@ -35,6 +36,15 @@ def sentence_spans(text: str, start: int = 0, end: int | None = None) -> list[tu
             spans.append((left, left + len(stripped.rstrip())))
         start = cut
     return spans
+
+
+def wrapped_sentence_spans(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """The other reading of a line that starts with a number: it goes on with a wrapped sentence.
+
+    Nothing tells that from a list item, which `sentence_spans` sees. Chunk ids and pins depend on that one.
+    """
+    joined = _BEFORE_A_NUMBER.sub(" ", text[start:end])
+    return [(start + left, start + right) for left, right in sentence_spans(joined)]
 
 
 def sentences(text: str) -> list[str]:

@@ -6,6 +6,8 @@ Every function takes `plain_prose`. The rules read only the words near by; a den
 import re
 from typing import Literal
 
+from goldspan.core.text.negation import BARRED, DENIAL, DENIES_IN_CHINESE, DENIES_NEXT
+
 Stance = Literal["stated", "denied", "past"]
 Bound = Literal["over", "under"]
 
@@ -22,24 +24,6 @@ _CLAUSE_END = _any_of(
     r"\b(?:but|and|however|because|so|unless|until|if|when|while|although|though|except|which|whereas)\b",
     r"但是?|不过|而是|因为|所以|除非|如果|(?=而不是|而非|\b(?:rather than|instead of) )",
 )
-_NOT = (
-    r"(?:not(?! (?:only|just|forget|hesitate)\b)|never|neither|nor|rather than|instead of"
-    r"|excludes?|prohibits?|forbids?"
-    r"|no(?! (?:problem|worries|doubt|matter)\b|\.? ?\d))"
-)
-_BARRED = (
-    r"(?:prohibited|forbidden|banned|barred|disallowed|off.limits|excluded|ineligible|unavailable"
-    r"|unnecessary|rejected|waived)"
-)
-# Most words that begin with 不, 无, 未 or 非 deny nothing: 不同, 无论, 未来, 非常.
-_NOT_ZH = (
-    r"(?:(?<!不)不(?![同过仅但断少久管论错然锈动良妨])|没有?(?!问题|错|收)|无(?![论线限数穷机理])"
-    r"|未(?![来成知])"
-    r"|[并而绝]非|禁止|严禁)"
-)
-NEGATION = _any_of(rf"\b(?:{_NOT}|without|none|nobody|nothing|unable|{_BARRED})\b", _NOT_ZH)
-"""A word that denies."""
-
 _OVER = (
     r"\b(?:over|above|beyond|exceed(?:s|ing)?|at least|minimum(?: of)?|(?:more|greater|higher|longer"
     r"|older|later) than)"
@@ -67,7 +51,8 @@ _PLAIN_WORD = (
 _PLAIN_HAN = r"(?:(?![超过于到满足的在前后时])[\u4e00-\u9fff])"
 _INSTEAD = r"\b(?:rather than|instead of|as opposed to) (?:(?:a|an|the|your) )?$"
 _DIRECT_ZH = (
-    rf"{_NOT_ZH}(?:[是能会得再须用必法设为]|可以?|予以?|需要?|允许|支持|提供|属于|包[含括]|存在){{0,3}} ?$"
+    DENIES_IN_CHINESE
+    + r"(?:[是能会得再须用必法设为]|可以?|予以?|需要?|允许|支持|提供|属于|包[含括]|存在){0,3} ?$"
 )
 _DENIES_AMOUNT = _any_of(
     r"\b(?:not|never|no longer|neither|nor) (?:(?:be|get|receive|have|capped at|limited to"
@@ -76,7 +61,7 @@ _DENIES_AMOUNT = _any_of(
     _DIRECT_ZH,
 )
 _DENIES_WORDS = _any_of(
-    rf"\b{_NOT} (?:(?:a|an|the|any|your) )?{_PLAIN_WORD}{{0,3}}$",
+    rf"\b{DENIES_NEXT} (?:(?:a|an|the|any|your) )?{_PLAIN_WORD}{{0,3}}$",
     _INSTEAD,
     _DIRECT_ZH,
     rf"(?:不[能得会予]|不可以?|不允许|不需要?|无[法需须]|禁止){_PLAIN_HAN}{{1,4}}$",
@@ -87,7 +72,7 @@ _DENIED_AFTER = _any_of(
     r"|no longer) (?:be )?(?:\w+ly )?"
     r"(?:allowed|permitted|needed|required|necessary|available|possible|offered|covered|included"
     r"|reimburs\w+|given"
-    rf"|provided|an option|apply|valid|correct|right)|(?:be )?(?:{_BARRED}|wrong|incorrect|outdated))\b",
+    rf"|provided|an option|apply|valid|correct|right)|(?:be )?(?:{BARRED}|wrong|incorrect|outdated))\b",
     r" ?是?(?:不允许|不可以|不可能|不需要|不适用|不支持|不行|不对|不[能予]报销|被禁止|已取消)的?$",
 )
 _PAST_BEFORE = _any_of(
@@ -136,7 +121,7 @@ def clauses(text: str) -> list[str]:
 
 def is_negative(clause: str) -> bool:
     """Whether the clause denies. Two denials cancel out: "you can not go without approval"."""
-    return len(NEGATION.findall(clause)) % 2 == 1
+    return len(DENIAL.findall(clause)) % 2 == 1
 
 
 def opening_verdict(text: str) -> tuple[bool | None, str]:

@@ -16,6 +16,7 @@ from goldspan.core.model.retry import Attempts
 from goldspan.features.evaluate.functions import FUNCTION, calling, imported_function
 from goldspan.features.evaluate.mapping import FieldMapping
 from goldspan.features.evaluate.settings import RunSettings
+from goldspan.services.credentials import key_in
 from goldspan.services.repository.project import PARAMS
 
 System = Callable[[dict[str, Any]], object]
@@ -105,22 +106,15 @@ def http_system(system: str, settings: RunSettings) -> Iterator[System]:
 
 
 def _headers(settings: RunSettings) -> dict[str, str]:
-    headers = {"authorization": f"Bearer {key}"} if (key := _from_environment(_KEY)) else {}
+    headers = {"authorization": f"Bearer {key}"} if (key := key_in(_KEY, "no-system")) else {}
     for name, variable in settings.headers.items():
-        if not (value := _from_environment(variable)):
+        if not (value := key_in(variable, "no-system")):
             # The setting is not shown, since somebody may have written the key itself there.
             cause = f"the environment variable that `run.headers.{name}` names is not set"
             remedy = "Write the name of a variable there, and put the header's value in that variable."
             raise InputError.of("no-system", cause, remedy, file=PARAMS)
         headers[name.lower()] = value
     return headers
-
-
-def _from_environment(variable: str) -> str:
-    value = os.environ.get(variable, "").strip()
-    if not (value.isascii() and value.isprintable()):
-        raise InputError.of("no-system", f"{variable} contains a character that no key has", "Set it again.")
-    return value
 
 
 def _body(pieces: Iterator[bytes], mapping: FieldMapping) -> object:

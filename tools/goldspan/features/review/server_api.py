@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import httpx
 
 from goldspan.features.review.backend import BackendError
+from goldspan.services.credentials import key_in
 
 _TIMEOUT = httpx.Timeout(120, connect=10)
 
@@ -34,11 +35,8 @@ class ServerApi:
             raise self.error("is not a valid address", f"Check {self.url_variable}.") from None
 
     def secret(self, variable: str) -> str:
-        """A key from the environment, checked so that no error about a header can repeat it."""
-        key = os.environ.get(variable, "").strip()
-        if not (key.isascii() and key.isprintable()):
-            raise self.error("cannot be sent this key", f"Check {variable}.")
-        return key
+        """Reads a key from the environment."""
+        return key_in(variable, self.platform, BackendError)
 
     def close(self) -> None:
         """Closes the connection."""

@@ -11,9 +11,10 @@ from urllib.parse import urlsplit
 
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.release import CorpusSource
+from goldspan.services.credentials import without_login
 from goldspan.services.repository import dvc, git
 from goldspan.services.repository.files import WorkingFiles
-from goldspan.services.repository.sources import imported, without_login
+from goldspan.services.repository.sources import imported
 
 _POINTER = "corpus.dvc"
 _GIT_ADDRESS = re.compile(r"(https?|ssh|git|file)://|[\w.-]+@[\w.-]+:")

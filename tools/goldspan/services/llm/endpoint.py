@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.replies import Failure
+from goldspan.services.credentials import key_in, without_login
 from goldspan.services.llm.refusals import lasting_error
 
 _LONGEST_DETAIL = 200
@@ -60,19 +61,14 @@ class Endpoint:
 
     def __init__(self, timeout: float) -> None:
         url = os.environ.get("OPENAI_BASE_URL", "").strip()
-        self._key = os.environ.get("OPENAI_API_KEY", "").strip()
+        self._key = key_in("OPENAI_API_KEY", "llm-key")
         # The library would fall back on OpenAI's own address, and send documents where nobody chose.
         if not re.fullmatch(r"https?://([^\s/]*@)?([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/\S*)?", url):
             cause = f"OPENAI_BASE_URL is {'not an http or https address' if url else 'not set'}"
             remedy = "Set it to an OpenAI-compatible server's address, which usually ends in /v1."
             raise InputError.of("no-llm", cause, remedy)
-        if not (self._key.isascii() and self._key.isprintable()):
-            raise InputError.of(
-                "llm-key", "OPENAI_API_KEY contains a character that no key has", "Set it again."
-            )
-        self.address = re.sub(r"(?<=//)[^/]*@|\?.*", "", url)
-        self.reached = False
         base, _, query = url.partition("?")
+        self.address, self.reached = without_login(url).partition("?")[0], False
         self._client = openai.OpenAI(
             base_url=base,
             default_query=dict(parse_qsl(query)),

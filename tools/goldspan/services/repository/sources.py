@@ -1,17 +1,15 @@
 """Where documents that live elsewhere come from: DVC's imports, and git's submodules."""
 
 import os
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.release import CorpusSource
 from goldspan.core.model.yaml_text import parse_yaml_mapping
+from goldspan.services.credentials import without_login
 from goldspan.services.repository import git
 from goldspan.services.repository.files import WorkingFiles
-
-_LOGIN = re.compile(r"(?i)^(https?://)[^/]*@")
 
 
 def corpus_sources(tree: WorkingFiles) -> list[CorpusSource]:
@@ -41,11 +39,6 @@ def imported(pointer: bytes, file: str) -> CorpusSource | None:
             return CorpusSource(path=path, kind="folder", url=without_login(url), revision=str(digest))
     remedy = "Restore it with `git checkout`, or connect the source again."
     raise InputError.of("bad-pointer", "its `deps` are not what DVC's imports write", remedy, file=file)
-
-
-def without_login(url: str) -> str:
-    """Takes a user's name and password out of a web address."""
-    return _LOGIN.sub(r"\1", url)
 
 
 def submodules(tree: WorkingFiles, folders: Sequence[str] = ("corpus",)) -> list[str]:

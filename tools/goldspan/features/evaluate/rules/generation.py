@@ -7,8 +7,9 @@ from goldspan.core.model.chunk import Place
 from goldspan.core.model.claims import stances, states
 from goldspan.core.model.item import Behavior, Claim, Item
 from goldspan.core.model.run import Retrieved
+from goldspan.core.text.negation import DENIAL
 from goldspan.core.text.prose import plain_prose
-from goldspan.core.text.stance import ASKS_ABOUT_PAST, NEGATION, opening_verdict
+from goldspan.core.text.stance import ASKS_ABOUT_PAST, opening_verdict
 from goldspan.features.evaluate.rules.behavior import assertions, behavior_of, fits
 from goldspan.features.evaluate.rules.evidence import Entries, is_relevant, shares
 from goldspan.features.evaluate.rules.overlap import needed_share, overlap, telling_share
@@ -99,7 +100,7 @@ def _makes_point(item: Item, answer: str, point: Claim) -> bool:
     serving = {"stated"} if "stated" in in_reference else {"stated", *in_reference}
     if ASKS_ABOUT_PAST.search(item.question):
         serving.add("past")
-    if not in_reference and NEGATION.search(plain_prose(item.question)):
+    if not in_reference and DENIAL.search(plain_prose(item.question)):
         serving.add("denied")
     return not found.isdisjoint(serving)
 

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from goldspan.core.model.claims import Mention, quantities_in, same_quantity
 from goldspan.core.text.keywords import stem
+from goldspan.core.text.negation import DENIAL
 from goldspan.core.text.normalize import words
 from goldspan.core.text.prose import plain_prose
 from goldspan.core.text.quantities import Amount
-from goldspan.core.text.stance import ASKS_ABOUT_PAST, NEGATION, clauses, is_negative, opening_verdict
+from goldspan.core.text.stance import ASKS_ABOUT_PAST, clauses, is_negative, opening_verdict
 from goldspan.features.evaluate.rules.overlap import content_terms, content_words, share_held
 
 # A clause repeats another if it has most of that one's words, and not many more.
@@ -110,7 +111,7 @@ def same_verdict(question: str, answer: str, reference: str) -> bool | None:
     (given, said), (wanted, reason) = (opening_verdict(plain_prose(text)) for text in (answer, reference))
     asked = _affirmed(plain_prose(question))
     topic = _affirmed(reason)
-    only_repeats = topic and topic <= asked and not NEGATION.search(plain_prose(question))
+    only_repeats = topic and topic <= asked and not DENIAL.search(plain_prose(question))
     if wanted is None and only_repeats:
         wanted = not is_negative(reason)
     if wanted is not None and given is None and clauses(said):
@@ -130,7 +131,7 @@ def reversed_clause(question: str, answer: str, reference: str) -> str | None:
     for clause in clauses(opening_verdict(plain_prose(reference))[1]):
         wanted = _affirmed(clause)
         if (
-            NEGATION.search(plain_prose(question))
+            DENIAL.search(plain_prose(question))
             and not is_negative(clause)
             and share_held(asked, wanted) < _FEW_MORE
         ):
@@ -153,4 +154,4 @@ def _denies(clause: str, topic: frozenset[str]) -> bool:
 
 
 def _affirmed(clause: str) -> frozenset[str]:
-    return content_words(NEGATION.sub(" ", clause)) - _MODALS
+    return content_words(DENIAL.sub(" ", clause)) - _MODALS

@@ -164,7 +164,9 @@ def _own_cause(one: Traced) -> Cause:
         return Cause(_id(anchor.verdict, [doc_id, moved]), "other", label)
     words = anchor.change and (anchor.change.removed, anchor.change.added)
     label = anchor.reason if anchor.replaced else f"in {doc_id}, {anchor.reason}"
-    return Cause(_id(anchor.reason, [doc_id, words]), "other", label)
+    parts = [(part.name, part.marks) for part in anchor.parts]
+    found_in = anchor.place and anchor.place.doc_id
+    return Cause(_id(anchor.verdict, [doc_id, found_in, anchor.replaced, parts, words]), "other", label)
 
 
 def _label(pairs: Sequence[tuple[str, str]], edits: Sequence[WordEdit], doc_id: str) -> str:

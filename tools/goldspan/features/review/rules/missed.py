@@ -8,7 +8,7 @@ from goldspan.core.model.claims import missing_quantities, states
 from goldspan.core.model.item import Claim, Item
 from goldspan.core.new_text.prose import plain_words, topic_words
 from goldspan.core.text.keywords import keywords
-from goldspan.core.text.stance import NEGATION
+from goldspan.core.text.negation import DENIAL
 
 # Of the words that the answer took from the evidence, a sentence must have this share.
 _ANSWER_WORDS = 0.75
@@ -41,7 +41,7 @@ class AnswerPart(NamedTuple):
             and len(self.words & words) >= _ANSWER_WORDS * len(self.words)
             and len(self.subject & about) >= _SUBJECT_WORDS * len(self.subject)
             and any(len(whole & about) > _ALL_WORDS * len(whole) for whole in wholes)
-            and (bool(self.claims) or bool(NEGATION.search(sentence)) == bool(NEGATION.search(self.quote)))
+            and (bool(self.claims) or bool(DENIAL.search(sentence)) == bool(DENIAL.search(self.quote)))
         )
 
 

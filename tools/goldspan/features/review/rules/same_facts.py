@@ -8,11 +8,11 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
+from goldspan.core.text.negation import DENIAL
 from goldspan.core.text.normalize import WORD, fold_typography
 from goldspan.core.text.patterns import lazy_pattern
 from goldspan.core.text.prose import plain_prose
 from goldspan.core.text.quantities import Amount, Day, split_at_quantities
-from goldspan.core.text.stance import NEGATION
 from goldspan.core.text.units import in_base_unit
 
 _LIMITS = {
@@ -47,7 +47,7 @@ def same_facts(one: str, other: str, question: str = "", reference: str = "") ->
 
 def _adds_nothing(added: Sequence[Fact], understood: set[Fact]) -> bool:
     return all(
-        isinstance(fact, str) and fact in understood and fact not in _JOINING and not NEGATION.search(fact)
+        isinstance(fact, str) and fact in understood and fact not in _JOINING and not DENIAL.search(fact)
         for fact in added
     )
 

@@ -13,6 +13,7 @@ from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import Behavior
 from goldspan.core.text.messages import counted
 from goldspan.core.text.sentences import sentence_spans
+from goldspan.features.review.cli.options import not_blank, passage_numbers
 from goldspan.features.review.decide import Decision, as_seen, decide
 from goldspan.features.review.leads import dismiss, dismiss_document
 from goldspan.features.review.listing import load_queue
@@ -48,16 +49,6 @@ _ACTIONS = {
 _REWORDINGS_SHOWN = 10
 # A candidate with more sentences than this is likely a whole chunk.
 _FEW_SENTENCES = 2
-
-
-def passage_numbers(text: str) -> tuple[int, ...]:
-    """Reads typed passage numbers, such as `1,3`, `C2` or `none`."""
-    words = text.replace(",", " ").replace("，", " ").lower().split()
-    if words == ["none"]:
-        return ()
-    if not words or not all(word.removeprefix("c").isdecimal() for word in words):
-        raise click.BadParameter("give numbers, such as 1,3, or `none`")
-    return tuple(int(word.removeprefix("c")) for word in words)
 
 
 def walk(project: Project, waiting: Sequence[Waiting], batch: str | None) -> None:
@@ -278,10 +269,3 @@ def _new_passages(task: Task, verb: str) -> tuple[int, ...]:
 
 def _line(question: str) -> str:
     return str(click.prompt(question, default="", show_default=False)).strip()
-
-
-def not_blank(text: str) -> str:
-    """Refuses typed text that holds only white space."""
-    if not text.strip():
-        raise click.BadParameter("must not be blank")
-    return text
