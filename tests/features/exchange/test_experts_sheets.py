@@ -239,3 +239,9 @@ def test_more_rows_read_no_document_more_often(repo, monkeypatch):
         return max(reads.values())
 
     assert reads_for(4, "many") <= reads_for(1, "few")
+
+
+def test_json_lines_under_the_name_of_a_csv_file_are_read(repo):
+    repo.write("asked.csv", '{"id": 7, "question": "Is a gym paid for?", "tags": ["perks"]}\n')
+    repo.goldspan("import", "table", "asked.csv")
+    assert repo.items("inbox")["7"]["tags"] == ["perks"]

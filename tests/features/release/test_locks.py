@@ -270,3 +270,11 @@ def test_an_export_says_where_no_commit_has_the_locked_corpus(example, tmp_path)
     example.write("corpus/late.md", "Added between the lock and its commit.\n")
     example.commit()
     assert "added late.md" in example.goldspan("releases", "v1", "--export", tmp_path / "v1", code=1).out
+
+
+def test_an_export_has_the_judges_that_its_settings_may_name(example, tmp_path):
+    example.write("judges/ours/judge.json", "{}\n")
+    example.goldspan("lock", "v1")
+    example.commit()
+    example.goldspan("releases", "v1", "--export", tmp_path / "v1")
+    assert (tmp_path / "v1/judges/ours/judge.json").is_file()

@@ -188,3 +188,14 @@ def test_with_neither_llm_nor_glossary_it_says_what_is_missing(library):
     library.put(CAP)
     assert "OPENAI_BASE_URL is not set" in library.goldspan("vary", code=2).err
     assert "need a glossary" in library.goldspan("vary", "--no-llm", code=2).err
+
+
+def test_a_glossary_file_adds_to_the_synonyms_of_the_settings(library):
+    library.put(WAIT)
+    library.configure(vary={"glossary": {"等待期": "观察期"}})
+    library.write("terms.csv", "term,synonyms\n等待期,免责期\n")
+    library.goldspan("vary", "--glossary", "terms.csv", "--no-llm")
+    assert {row["question"] for row in library.items("inbox").values()} == {
+        "观察期是多久？",
+        "免责期是多久？",
+    }

@@ -68,8 +68,8 @@ class ItemTest:
         places = [place for one in score.retrieved[: self._scorer.settings.k] for place in one.places]
         for entry, share in zip(entries, shares(entries, places), strict=True):
             if share < 1:
-                doc_id, start, end = entry[0].place
-                text = scoring_set.project.corpus.text(doc_id)[start:end]
+                doc_id, start, end = place = entry[0].place
+                text = scoring_set.project.corpus.text_at(place)
                 yield f"missing evidence: {doc_id} {start}-{end}: {text}"
 
 

@@ -9,11 +9,10 @@ import click
 
 from goldspan.cli.commands import BORROWED, COMMANDS
 from goldspan.core.model.errors import InputError
-from goldspan.services.terminal.console import error_boundary
+from goldspan.services.terminal.console import EXIT_INTERRUPTED, error_boundary
 from goldspan.services.terminal.waiting import counting_seconds
 from goldspan.version import __version__
 
-_EXIT_INTERRUPTED = 130
 _MODULES = {name: target for group in COMMANDS.values() for name, (target, _) in group.items()}
 
 
@@ -50,7 +49,7 @@ class _LazyGroup(click.Group):
             return super().invoke(ctx)
         except (KeyboardInterrupt, click.Abort):
             # click would exit 1, which means findings.
-            ctx.exit(_EXIT_INTERRUPTED)
+            ctx.exit(EXIT_INTERRUPTED)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, group in COMMANDS.items():

@@ -154,3 +154,9 @@ def test_docutils_is_left_as_it_was_for_other_users():
 def test_limits(text, cause):
     with pytest.raises(InputError, match=cause):
         read("rst", text)
+
+
+@pytest.mark.parametrize("markers", [["(i)", "(ii)"], ["I.", "II."], ["a)", "b)"], ["3.", "4."]])
+def test_an_item_has_the_number_that_a_reader_sees(markers):
+    document = read("rst", "".join(f"{marker} Pay first.\n" for marker in markers))
+    assert [block.marker for block in document.blocks] == markers

@@ -32,3 +32,9 @@ class ChunkingSettings(Settings):
         if self.ids == "clause" and self.strategy != "clause":
             raise ValueError("`ids: clause` needs `strategy: clause`")
         return self
+
+    @property
+    def tokenizer_file(self) -> str | None:
+        """The file that `tokenizer` names, if it is a path. A model's name gives a file that is not there."""
+        name = self.tokenizer
+        return f"{name}/tokenizer.json" if name and not name.endswith(".json") else name or None

@@ -4,10 +4,10 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from goldspan.core.text.numerals import HAN_CLAUSE_NUMBER as _HAN
 from goldspan.core.text.numerals import half_width, number_value
 from goldspan.core.text.patterns import lazy_pattern
 
-_HAN = "[零〇一二两三四五六七八九十百千]{1,8}"
 _ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
 _COUNT = rf"\d{{1,3}}|{_HAN}|[a-zA-Z]|{_ROMAN}|{_ROMAN.upper()}"
 _DOTTED = r"\d{1,3}(?:\.\d{1,3}){0,5}"

@@ -7,6 +7,8 @@ from pydantic import Field
 from goldspan.core.model.evidence import Span
 from goldspan.core.model.record import Record
 
+CANDIDATES_FILE = "candidates.jsonl"
+
 
 class Candidate(Record):
     """A passage that is proposed as evidence for an item."""

@@ -3,9 +3,10 @@
 import codecs
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import Field, field_validator
 
 from goldspan.core.model.evidence import DocId
+from goldspan.core.model.item import OneOrList
 from goldspan.core.model.record import Record
 from goldspan.core.model.settings import Settings
 
@@ -51,7 +52,5 @@ class Sidecar(Record):
     source_id: str | None = None
     url: str | None = None
     scopes: tuple[str, ...] | None = None
-    supersedes: Annotated[
-        tuple[DocId, ...], BeforeValidator(lambda one: (one,) if isinstance(one, str) else one)
-    ] = ()
+    supersedes: Annotated[tuple[DocId, ...], OneOrList] = ()
     """The documents that this one replaces, as paths under `corpus/`."""

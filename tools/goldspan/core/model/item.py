@@ -50,6 +50,8 @@ def _sorted_keys(value: Any) -> Any:
 
 
 AnyCase = BeforeValidator(_as_keyword)
+OneOrList = BeforeValidator(_as_list, json_schema_input_type=str | list[str])
+"""Lets one string stand for a list of one."""
 IsoDate = Annotated[str, AfterValidator(_iso_date)]
 JsonObject = Annotated[dict[str, JsonValue], AfterValidator(_sorted_keys)]
 _IMPORT_DIGESTS = frozenset({"key", "row", "cells", "read", "made"})
@@ -153,9 +155,9 @@ class Item(Record):
         None, description="The model that made the label, until a person confirms it. Absent means people."
     )
     group: Text | None = Field(None, description="Items of one group share a split.")
-    derived_from: Annotated[
-        tuple[str, ...], BeforeValidator(_as_list, json_schema_input_type=str | list[str])
-    ] = Field((), description="The ids of the items that this one varies; it shares their split.")
+    derived_from: Annotated[tuple[str, ...], OneOrList] = Field(
+        (), description="The ids of the items that this one varies; it shares their split."
+    )
     distinct_from: tuple[str, ...] = Field((), description="Ids of similar questions that truly differ.")
     status: Annotated[Status, AnyCase] = Field(
         "ready", description="Only `ready` items are split and scored."

@@ -59,6 +59,15 @@ def check_nesting(value: object) -> None:
     raise RecursionError
 
 
+def strings_in(value: object) -> Iterator[str]:
+    """Every string in a value, at any depth. Keys are left out."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(inner)
+
+
 def parse_line(text: str, file: object, line: int) -> Any:
     """The JSON value of one line of a JSONL file. Refuses an overlong line and a merge marker."""
     if len(text) > limits.LINE_BYTES:

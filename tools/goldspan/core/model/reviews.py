@@ -11,6 +11,8 @@ from goldspan.core.model.item import Behavior, Claim, Item, QueryType, Status, T
 from goldspan.core.model.record import Record
 from goldspan.core.model.snapshot import Snapshot
 
+REVIEWS_FILE = "reviews.jsonl"
+
 Kind = Literal["edited", "label", "confirm"]
 Layer = Literal["label", "arbitration", "audit"]
 Event = Literal[

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from goldspan.core.text.numerals import HAN_CLAUSE_NUMBER as _HAN
 from goldspan.core.text.numerals import half_width, number_value
 from goldspan.core.text.patterns import lazy_pattern
 from goldspan.core.text.units import UNIT_AFTER
 
-_HAN = "[零〇一二两三四五六七八九十百千]{1,8}"
 _KINDS = {
     "clause": "section|subsection|article|clause|rule|art|sec|§|条|條",
     "chapter": "chapter|章",

@@ -27,6 +27,8 @@ _WORD_POWERS = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 1
 
 HAN_DIGIT = f"[{''.join(_HAN_DIGITS)}]"
 HAN_POWER = f"[{''.join(_HAN_POWERS)}]"
+HAN_CLAUSE_NUMBER = "[零〇一二两三四五六七八九十百千]{1,8}"
+"""The number of a clause, chapter or item, such as the 八 of 第八条."""
 _WORD_POWER = rf"(?:{'|'.join(_WORD_POWERS)})\b"
 _BELOW_100 = rf"(?:(?:{'|'.join(_TENS)})[- ](?:{'|'.join(_ONES[1:])})|{'|'.join(_WORDS)})\b"
 _GAP = "\u00a0\u202f\u2009'"

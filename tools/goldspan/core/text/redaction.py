@@ -39,9 +39,9 @@ class Redactor:
         return _substitute(text, self._hits(text), lambda kind, value: 0)
 
     def redact(self, texts: Sequence[str], *, names: bool = True) -> list[str]:
-        """Replaces the personal data in several texts.
+        """Replaces the personal data in texts that belong together.
 
-        Texts that belong together. A value that its wording gave away in one is replaced in all.
+        A value that its wording gave away in one is replaced in all.
         """
         found = [(text, self._hits(text)) for text in texts]
         if names and self._names:
@@ -52,7 +52,7 @@ class Redactor:
     def reference(self, ticket: str) -> str:
         """Redacts a ticket's reference.
 
-        A ticket's reference stays readable, unless it is personal data or holds an email.
+        It stays readable, unless it is personal data or holds an email.
         """
         found = find_personal_data(ticket)
         hits = [hit for hit in found if hit.kind == "email" or hit.end - hit.start == len(ticket)]

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
+from goldspan.core.model.candidates import CANDIDATES_FILE
 from goldspan.core.model.errors import InputError, warn_user
 from goldspan.core.model.item import Item
 from goldspan.core.model.jsonl import decode, numbered_lines, parse_line
@@ -39,7 +40,7 @@ def _rows(path: Path, name: str) -> dict[str, Row]:
 
 
 def _key(row: Row, name: str) -> str:
-    if name.endswith("candidates.jsonl"):
+    if name.endswith(CANDIDATES_FILE):
         return str(row.get("item_id"))
     if "id" in row and "item_id" not in row:
         return str(row["id"])

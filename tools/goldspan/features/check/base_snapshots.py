@@ -6,7 +6,7 @@ from functools import cache
 from goldspan.core.model.entry import Entry
 from goldspan.core.model.jsonl import parse_records
 from goldspan.core.model.progress import no_progress
-from goldspan.core.model.reviews import Review
+from goldspan.core.model.reviews import REVIEWS_FILE, Review
 from goldspan.core.model.snapshot import Snapshot
 from goldspan.core.model.verdict import Judged
 from goldspan.services.repository.project import Project
@@ -42,7 +42,7 @@ def base_unless_reviewed(base: Project, project: Project) -> SnapshotOf:
 
 
 def _replacements(project: Project, name: str) -> set[tuple[str, object]]:
-    path = testset_file(name, "reviews.jsonl")
+    path = testset_file(name, REVIEWS_FILE)
     rows = (row for _, row in parse_records(Review, project.files.read(path) or b"", path)[0])
     return {(row.item_id, (row.event, row.round, row.at)) for row in rows if row.event in _REPLACING}
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from goldspan.core.chunking.settings import ChunkingSettings
-from goldspan.core.model.candidates import Prelabel
+from goldspan.core.model.candidates import CANDIDATES_FILE, Prelabel
 from goldspan.core.model.carried import CarriedDigest
 from goldspan.core.model.entry import Entry, split_path
 from goldspan.core.model.errors import FieldFinding, Finding
 from goldspan.core.model.jsonl import parse_records
 from goldspan.core.model.record import Record
 from goldspan.core.model.release import enforced
-from goldspan.core.model.reviews import Review
+from goldspan.core.model.reviews import REVIEWS_FILE, Review
 from goldspan.core.model.snapshot import Snapshot
 from goldspan.core.model.verdict import Judged
 from goldspan.features.check.policy import Policy
@@ -34,8 +34,8 @@ from goldspan.services.testset.resolve import Verdicts, attach_chunks
 from goldspan.services.testset.snapshots import SNAPSHOT_FILES
 
 _OTHER_FILES: dict[str, type[Record]] = {
-    "candidates.jsonl": Prelabel,
-    "reviews.jsonl": Review,
+    CANDIDATES_FILE: Prelabel,
+    REVIEWS_FILE: Review,
     **dict.fromkeys(SNAPSHOT_FILES, Snapshot),
     CARRIED_FILE: CarriedDigest,
 }
@@ -196,8 +196,5 @@ FAMILIES: tuple[Family, ...] = (
 
 def _would_fetch_tokenizer(project: Project) -> bool:
     """Any name but that of a file in the repository sends the library to the hub."""
-    name = project.settings(ChunkingSettings).tokenizer
-    if not name:
-        return False
-    path = name if name.endswith(".json") else f"{name}/tokenizer.json"
-    return Path(path).is_absolute() or not project.tree.locate(path).is_file()
+    path = project.settings(ChunkingSettings).tokenizer_file
+    return path is not None and (Path(path).is_absolute() or not project.tree.locate(path).is_file())

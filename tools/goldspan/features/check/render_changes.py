@@ -10,6 +10,7 @@ from goldspan.features.check.rules.changes import ItemChange, Kind, Shift
 from goldspan.features.check.rules.effects import Effect, headline
 from goldspan.features.check.summary import Summary
 from goldspan.services.terminal.sections import ReportSection
+from goldspan.services.testset.files import DEFAULT_TESTSET
 
 _OWN_COLUMN = ("question", "ground_truth_answer", "evidence")
 
@@ -17,7 +18,7 @@ _OWN_COLUMN = ("question", "ground_truth_answer", "evidence")
 def change_sections(summaries: Sequence[Summary]) -> Iterator[ReportSection]:
     """Lays out each testset's summary as the sections of a report."""
     for summary in summaries:
-        lead = "" if summary.testset == "main" and len(summaries) == 1 else f"{summary.testset}: "
+        lead = "" if summary.testset == DEFAULT_TESTSET and len(summaries) == 1 else f"{summary.testset}: "
         yield from (section._replace(title=lead + section.title) for section in _sections(summary))
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from goldspan.core.model.errors import InputError
+from goldspan.core.model.jsonl import strings_in
 from goldspan.services.tables import grids
 from goldspan.services.tables.reader import Columns, read_rows
 from goldspan.services.tables.text_lines import read_lines
@@ -16,7 +17,7 @@ _COLUMNS = Columns({"question": ["query", "prompt", "input", "instruction", "问
 def training_texts(path: Path) -> Iterator[tuple[int, str]]:
     """Reads every text of a file, each with its line."""
     try:
-        yield from ((line, text) for line, value in _rows(path) for text in _strings(value))
+        yield from ((line, text) for line, value in _rows(path) for text in strings_in(value))
     except InputError as error:  # The readers advise an option that `check` does not have.
         raise InputError(
             replace(one, remedy="Save it as UTF-8.") if one.code == "encoding" else one
@@ -33,11 +34,3 @@ def _rows(path: Path) -> Iterator[tuple[int, object]]:
     if suffix == ".xlsx":
         return (row for _, grid in grids.worksheets(path) for row in grid)
     return enumerate(read_lines(path, "utf-8"), 1)
-
-
-def _strings(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _strings(inner)

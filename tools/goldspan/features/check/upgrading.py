@@ -6,7 +6,7 @@ from goldspan.core.model.carried import CarriedDigest
 from goldspan.core.model.errors import Finding
 from goldspan.core.model.jsonl import parse_records
 from goldspan.core.model.progress import Progress
-from goldspan.core.model.reviews import Review
+from goldspan.core.model.reviews import REVIEWS_FILE, Review
 from goldspan.features.check.comparison import TestsetChange, unless_broken
 from goldspan.features.check.rules.problem import Problem
 from goldspan.services.repository.project import PARAMS, Project
@@ -49,7 +49,7 @@ class _OwnWork:
         old, new = comparison.old, comparison.new
         before, after = ({one.id for one in read_releases(s.project, s.name)[0]} for s in (old, new))
         self._releases, self._items = after - before, comparison.touched
-        path = testset_file(old.name, "reviews.jsonl")
+        path = testset_file(old.name, REVIEWS_FILE)
         reviews = parse_records(Review, old.project.files.read(path) or b"", path)[0]
         self._stored = {digest for _, row in reviews for digest in (row.seen, row.after)}
         self._stored |= {row.old for row in carried_digests(old.project, old.name)}

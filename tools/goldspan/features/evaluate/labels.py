@@ -45,7 +45,7 @@ class GivenLabel(NamedTuple):
 def read_labels(path: Path, relevant: int | None, encoding: str) -> dict[str, GivenLabel]:
     """Reads the labels by id. In qrels, an id is the query's and the document's."""
     suffix = path.suffix.lower()
-    if suffix not in SUFFIXES or suffix == ".txt" or "qrels" in path.name.lower():
+    if suffix not in SUFFIXES or "qrels" in path.name.lower():
         return {
             f"{query} {document}": GivenLabel(float(grade >= (relevant or 1)), None, {"query": (query,)})
             for query, grades in parse_qrels(read_whole(path), path).items()

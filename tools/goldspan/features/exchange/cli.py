@@ -11,6 +11,7 @@ from goldspan.features.exchange.formats import READERS, WRITERS
 from goldspan.features.exchange.formats.incoming import ImportRequest
 from goldspan.services.repository.project import Project
 from goldspan.services.terminal.options import (
+    column_option,
     emit,
     encoding_option,
     force_option,
@@ -26,9 +27,7 @@ _SOURCE = click.Path(exists=True, path_type=Path)
 @click.option(
     "--split", type=click.Choice(SPLITS), default="inbox", show_default=True, help="Where ready items go."
 )
-@click.option(
-    "--column", "columns", multiple=True, metavar="FIELD=COLUMN", help="Read a field from this column."
-)
+@column_option
 @click.option(
     "--chunks", type=_SOURCE, help="The old manifest or chunk dump that a column of chunk ids refers to."
 )

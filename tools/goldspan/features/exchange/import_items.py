@@ -180,5 +180,5 @@ def _update(
             report.updated.append(item.id)
         edit.save(testset)
         snapshots = Snapshots(project, report.testset)
-        record(project, snapshots, map(testset.entry, read_again.intersection(report.updated)))
+        record(project, snapshots, map(testset.entry, report.updated))
         snapshots.save(edit, testset)

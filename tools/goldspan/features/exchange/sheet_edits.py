@@ -39,11 +39,11 @@ def take_edits(project: Project, testset: Testset, batch: Batch, report: Importe
     wanted = [_evidence_cells(row, item) for row, item in pairs]
     quotes = (cell for cells in wanted for cell in cells if isinstance(cell, Quote))
     names = [name for row, item in pairs for name in _new_documents(row, item)]
-    anchorer, changes = QuotePlacer(project.corpus, quotes, {}, names), []
+    placer, changes = QuotePlacer(project.corpus, quotes, {}, names), []
     for (row, item), cells in zip(pairs, wanted, strict=True):
         is_stale = row.text("item_version") != sheet.version_of(item)
         try:
-            edited = _edited(row, item, cells, anchorer)
+            edited = _edited(row, item, cells, placer)
             if sheet.version_of(edited) == sheet.version_of(item):
                 report.known.append(item.id)
             elif is_stale:
@@ -115,7 +115,7 @@ def _evidence_cells(row: Row, item: Item) -> list[Evidence | Quote | str]:
     return cells
 
 
-def _edited(row: Row, item: Item, cells: list[Evidence | Quote | str], anchorer: QuotePlacer) -> Item:
+def _edited(row: Row, item: Item, cells: list[Evidence | Quote | str], placer: QuotePlacer) -> Item:
     fields: dict[str, Any] = dict(item)
     asker = item.asker.stored() if item.asker else {}
     for name, cell in sheet.field_cells(item).items():
@@ -124,9 +124,9 @@ def _edited(row: Row, item: Item, cells: list[Evidence | Quote | str], anchorer:
             target.pop(name, None)
             target |= {name: sheet.field_value(row, name)} if name in row.fields else {}
             fields["asker"] = asker or None if target is asker else fields["asker"]
-    fields |= _evidence(item, cells, anchorer)
+    fields |= _evidence(item, cells, placer)
     if not fields["evidence"]:
-        fields["documents"] = _documents(row, item, anchorer)
+        fields["documents"] = _documents(row, item, placer)
     elif not item.evidence:
         fields["documents"] = ()
     try:
@@ -138,14 +138,14 @@ def _edited(row: Row, item: Item, cells: list[Evidence | Quote | str], anchorer:
     return edited
 
 
-def _evidence(item: Item, cells: list[Evidence | Quote | str], anchorer: QuotePlacer) -> dict[str, Any]:
+def _evidence(item: Item, cells: list[Evidence | Quote | str], placer: QuotePlacer) -> dict[str, Any]:
     evidence: list[Evidence] = []
     dropped = [entry for entry in item.evidence if entry not in cells]
     for cell in cells:
         if isinstance(cell, Evidence):
             evidence.append(cell)
         elif isinstance(cell, Quote):
-            found = anchorer.anchor([[cell]])
+            found = placer.anchor([[cell]])
             if found.reasons:
                 raise _Refused(found.reasons[0])
             evidence += [_successor(entry, dropped) for entry in found.evidence]
@@ -158,7 +158,7 @@ def _new_documents(row: Row, item: Item) -> list[str]:
     return [name for name in sheet.lone_documents(row) if name not in had]
 
 
-def _documents(row: Row, item: Item, anchorer: QuotePlacer) -> list[str]:
+def _documents(row: Row, item: Item, placer: QuotePlacer) -> list[str]:
     """The documents that label an item with no quotes. One that the sheet does not show stays."""
     named, shown = sheet.lone_documents(row), enumerate(item.gold_documents, len(item.unanchored) + 1)
     cleared = {
@@ -166,7 +166,7 @@ def _documents(row: Row, item: Item, anchorer: QuotePlacer) -> list[str]:
     }
     documents = [name for name in item.documents if name not in cleared]
     for name in _new_documents(row, item):
-        if not (doc_id := anchorer.labelled(name)):
+        if not (doc_id := placer.labelled(name)):
             raise _Refused(f"the corpus has no one document named {name}")
         documents.append(doc_id)
     return list(dict.fromkeys(documents))

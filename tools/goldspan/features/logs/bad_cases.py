@@ -27,6 +27,8 @@ from goldspan.services.tables.reader import Row
 from goldspan.services.testset.edit import editing
 from goldspan.services.testset.files import load_testset
 from goldspan.services.testset.pin import pin_items
+from goldspan.services.testset.recording import record
+from goldspan.services.testset.snapshots import Snapshots
 
 _WRONG = ["bad_answer", "actual_answer", "actual_output", "model_answer", "bot_answer", "错误回答"]
 _COLUMNS = {
@@ -129,6 +131,9 @@ def _record(
                 testset.put(item.but(group=item.group or group) if movable else item)
                 (result.updated if item.id in before else result.added).append(item.id)
         edit.save(testset)
+        snapshots = Snapshots(project, name)
+        record(project, snapshots, map(testset.entry, {*result.added, *result.updated}))
+        snapshots.save(edit, testset)
     result.added, result.updated = list(dict.fromkeys(result.added)), list(dict.fromkeys(result.updated))
     added = [testset.entry(item_id).item for item_id in result.added]
     result.drafts = [item.id for item in added if item.status == "draft"]
@@ -146,8 +151,9 @@ def _items(
     project: Project, cases: Sequence[BadCase], redactor: Redactor, *, may_be_ready: bool
 ) -> list[Item]:
     quotes = list(dict.fromkeys(quote for case in cases for quote in case.quotes))
+    matches = find_quotes(quotes, project.corpus)
     places = {
-        quote: match.places for quote, match in zip(quotes, find_quotes(quotes, project.corpus), strict=True)
+        quote: project.corpus.newest(match.places) for quote, match in zip(quotes, matches, strict=True)
     }
     items = []
     for case in cases:

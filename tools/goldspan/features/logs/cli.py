@@ -16,15 +16,13 @@ from goldspan.services.repository.project import Project
 from goldspan.services.terminal.console import with_progress
 from goldspan.services.terminal.options import (
     EXISTING_FILE,
+    column_option,
     emit,
     encoding_option,
     testset_and_format,
 )
 
 _DEFAULT_SIZE = 100
-_column_option = click.option(
-    "--column", "mapping", multiple=True, metavar="FIELD=COLUMN", help="Read a field from this column."
-)
 
 
 @click.command()
@@ -33,7 +31,7 @@ _column_option = click.option(
     "--size", type=click.IntRange(1, 100_000), help=f"Questions to sample.  [default: {_DEFAULT_SIZE}]"
 )
 @click.option("--drift", is_flag=True, help="Add nothing; name the log's topics that the testset lacks.")
-@_column_option
+@column_option
 @encoding_option
 @testset_and_format
 def logs(file: Path, size: int | None, drift: bool, testset: str, form: str, **reading: Any) -> None:
@@ -65,14 +63,14 @@ def logs(file: Path, size: int | None, drift: bool, testset: str, form: str, **r
 @click.option("--quote", "quotes", multiple=True, help="Evidence for the right answer, word for word.")
 @click.option("--comment", default="", help="What was wrong.")
 @click.option("--bad", multiple=True, metavar="RATING", help="A rating in FILE that marks a bad case.")
-@_column_option
+@column_option
 @encoding_option
 @testset_and_format
 def badcase(
     file: Path | None,
     quotes: tuple[str, ...],
     bad: tuple[str, ...],
-    mapping: tuple[str, ...],
+    columns: tuple[str, ...],
     encoding: str,
     testset: str,
     form: str,
@@ -91,8 +89,8 @@ def badcase(
     if file and (quotes or any(texts.values())):
         raise click.UsageError("Give a feedback FILE or the options of one case, not both.")
     if file:
-        recorded = record_feedback(Project.open(), testset, LogFile(file, mapping, encoding), bad)
-    elif texts["question"] and not (bad or mapping):
+        recorded = record_feedback(Project.open(), testset, LogFile(file, columns, encoding), bad)
+    elif texts["question"] and not (bad or columns):
         given = {name: text.strip() for name, text in texts.items()}
         exchange = Exchange(given["question"], given["wrong_answer"], ticket=given["ticket"])
         quotes = tuple(filter(str.strip, quotes))

@@ -63,13 +63,13 @@ class LogFile:
     """A query log or feedback file, and how to read it."""
 
     path: Path
-    mapping: Sequence[str] = ()
+    columns: Sequence[str] = ()
     """The user's FIELD=COLUMN pairs."""
     encoding: str = "utf-8"
 
-    def rows(self, columns: dict[str, list[str]] = _LOG_COLUMNS) -> Iterator[Row]:
-        """Reads the rows from the start. `columns` gives the other names that each field may have."""
-        wanted = Columns(columns, required=["question"]).mapped(self.mapping)
+    def rows(self, aliases: dict[str, list[str]] = _LOG_COLUMNS) -> Iterator[Row]:
+        """Reads the rows from the start. `aliases` gives the other names that each field may have."""
+        wanted = Columns(aliases, required=["question"]).mapped(self.columns)
         return read_rows(self.path, wanted, self.encoding)
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from goldspan.core.chunking.pooling import PooledPassage, fuse, passage_of, query_of, word_similarity
 from goldspan.core.model.chunk import Chunk
-from goldspan.core.model.item import Asker, Item
+from goldspan.core.model.item import Item
 from goldspan.core.model.progress import Progress
 from goldspan.features.prelabel.rules.sorting import COLD_START
 from goldspan.features.prelabel.settings import PrelabelSettings
@@ -32,9 +32,15 @@ Rankings = Mapping[str, Sequence[Chunk]]
 _CHUNKS_AT_ONCE = 512
 
 
-def _may_be_evidence(may_read: Callable[[Asker | None, str], bool], item: Item, chunk: Chunk) -> bool:
-    """Whether the chunk is open to the item's asker or, for a `refuse` item, closed to them."""
-    return may_read(item.asker, chunk.doc_id) != (item.expected_behavior == "refuse")
+def _may_cite(corpus: Corpus) -> Callable[[Item, Chunk], bool]:
+    """Tests whether a chunk is in force, and open to the item's asker or, for `refuse`, closed to them."""
+    may_read = cache(corpus.may_read)
+
+    def test(item: Item, chunk: Chunk) -> bool:
+        suits = may_read(item.asker, chunk.doc_id) != (item.expected_behavior == "refuse")
+        return suits and chunk.doc_id not in corpus.successors
+
+    return test
 
 
 def by_meaning(
@@ -51,7 +57,7 @@ def by_meaning(
     """
     import numpy as np
 
-    may_cite, chunks = partial(_may_be_evidence, cache(project.corpus.may_read)), list[Chunk]()
+    may_cite, chunks = _may_cite(project.corpus), list[Chunk]()
     questions = embedder.questions([query_of(item) for item in items])
     # Items of one asker and behaviour share their rights, so these are worked out once for all of them.
     alike = {(item.asker, item.expected_behavior): item for item in items}
@@ -96,10 +102,10 @@ def pools(
     corpus: Corpus, index: SearchIndex, others: Mapping[str, Rankings], items: Sequence[Item], size: int
 ) -> list[list[PooledPassage]]:
     """Fuses BM25 and the other rankings into each item's passages, best first."""
-    may_read, queries = cache(corpus.may_read), list(map(query_of, items))
+    may_cite, queries = _may_cite(corpus), list(map(query_of, items))
     fused = []
     for item, query in zip(items, queries, strict=True):
-        allowed = partial(_may_be_evidence, may_read, item)
+        allowed = partial(may_cite, item)
         rankings = {name: list(filter(allowed, ranked.get(item.id, ()))) for name, ranked in others.items()}
         fused.append(fuse({"bm25": index.search_among(query, size, allowed, POOL_REACH)} | rankings, size))
     passages = dict(_read(corpus, queries, fused))

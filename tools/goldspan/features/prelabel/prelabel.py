@@ -6,14 +6,14 @@ from pathlib import Path
 
 from goldspan.core.anchoring.pinning import pin_spans
 from goldspan.core.chunking.pooling import PooledPassage, query_of
-from goldspan.core.model.candidates import Prelabel
+from goldspan.core.model.candidates import CANDIDATES_FILE, Prelabel
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.evidence import Span
 from goldspan.core.model.item import Item
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.release import enforced
 from goldspan.core.model.replies import Failure, Usage
-from goldspan.core.model.reviews import Review
+from goldspan.core.model.reviews import REVIEWS_FILE, Review
 from goldspan.features.prelabel.candidates import (
     Rankings,
     by_meaning,
@@ -37,7 +37,9 @@ from goldspan.services.search.grading import Rater
 from goldspan.services.search.index import search_index
 from goldspan.services.testset.edit import editing
 from goldspan.services.testset.files import load_records, load_testset, testset_file
+from goldspan.services.testset.recording import record
 from goldspan.services.testset.releases import load_releases
+from goldspan.services.testset.snapshots import Snapshots
 
 # Bounds the passages that are in memory at once.
 _QUESTIONS_AT_ONCE = 500
@@ -73,7 +75,7 @@ def prelabel(
     progress: Progress = no_progress,
 ) -> Prelabelled:
     """Proposes evidence for the items that lack it, keeps what the judge is sure of, and queues the rest."""
-    reviews = Ledger(load_records(project, testset_file(name, "reviews.jsonl"), Review))
+    reviews = Ledger(load_records(project, testset_file(name, REVIEWS_FILE), Review))
     result = Prelabelled(precision=judge_precision([reviews]))
     items = _without_evidence(project, name, item_ids, result)
     if not items:
@@ -115,7 +117,7 @@ def _without_evidence(project: Project, name: str, ids: Sequence[str], result: P
 
 
 def _rows(project: Project, name: str) -> dict[str, Prelabel]:
-    rows = load_records(project, testset_file(name, "candidates.jsonl"), Prelabel)
+    rows = load_records(project, testset_file(name, CANDIDATES_FILE), Prelabel)
     return {row.item_id: row for row in rows}
 
 
@@ -197,5 +199,8 @@ def _save(
                 )
                 result.queued.setdefault(row.reason, []).append(item.id)
         edit.save(testset)
+        snapshots = Snapshots(project, name)
+        record(project, snapshots, map(testset.entry, result.labelled))
+        snapshots.save(edit, testset)
         if rows != before:
-            edit.write_records(testset_file(name, "candidates.jsonl"), (rows[key] for key in sorted(rows)))
+            edit.write_records(testset_file(name, CANDIDATES_FILE), (rows[key] for key in sorted(rows)))

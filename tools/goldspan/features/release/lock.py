@@ -25,6 +25,7 @@ from goldspan.core.model.release_settings import ReleaseSettings
 from goldspan.features.check import UNSET, unfit_for_release
 from goldspan.services.repository import git
 from goldspan.services.repository.corpus import corpus_digest
+from goldspan.services.repository.dvc import CORPUS_POINTER
 from goldspan.services.repository.project import PARAMS, Project
 from goldspan.services.repository.pulled import edited_documents, require_whole_corpus
 from goldspan.services.repository.sources import corpus_sources, submodules
@@ -161,7 +162,7 @@ def _require_taggable(project: Project, name: str, version: str) -> None:
     tagged = git.commit_of(project.root, f"refs/tags/{tag}")
     if tagged and git.ask(project.root, "cat-file", "-e", f"{tagged}:./{path}") is None:
         raise InputError.of("tag-exists", f"the tag {tag} exists already", "Choose another version.")
-    inputs = (PARAMS, "corpus", "corpus.dvc", "chunks", "chunks.dvc", *submodules(project.tree))
+    inputs = (PARAMS, "corpus", CORPUS_POINTER, "chunks", "chunks.dvc", *submodules(project.tree))
     edited = git.uncommitted(project.root, *inputs, f"testsets/{name}")
     if others := [file for file in edited if not file.startswith(f"testsets/{name}/releases/")]:
         cause = "is not committed, so the tag would not contain what is locked"

@@ -94,11 +94,9 @@ def export_release(project: Project, name: str, version: str, folder: Path) -> E
 
 def _paths(source: Project, name: str) -> Iterator[str]:
     yield PARAMS
-    for folder in ("corpus", "chunks", f"testsets/{name}"):
+    for folder in ("corpus", "chunks", "judges", f"testsets/{name}"):
         # DVC's pointers and ignore files are left behind, since the documents themselves are written.
         names = (file for file in source.files.under(folder) if not file.endswith((".dvc", ".gitignore")))
         yield from (f"{folder}/{file}" for file in names)
-    policy, tokenizer = source.settings(CheckSettings), source.settings(ChunkingSettings).tokenizer or ""
-    if tokenizer and not tokenizer.endswith(".json"):
-        tokenizer += "/tokenizer.json"
+    policy, tokenizer = source.settings(CheckSettings), source.settings(ChunkingSettings).tokenizer_file
     yield from filter(None, [policy.metadata_schema, tokenizer, *policy.leakage.training_files])

@@ -30,7 +30,7 @@ def pin_quotes(quotes: Sequence[Quoted], corpus: Corpus) -> list[Span | Unpinnab
     lost = [number for number, quote in enumerate(quotes) if not (found[number].places or quote.doc_id)]
     for number, match in zip(lost, find_quotes([quotes[n].text for n in lost], corpus), strict=True):
         found[number] = match
-    located = [_span(quote, match) for quote, match in zip(quotes, found, strict=True)]
+    located = [_span(quote, match, corpus) for quote, match in zip(quotes, found, strict=True)]
     spans = [span for span in located if isinstance(span, Span)]
     pinned = iter(pin_spans(spans, corpus) if spans else [])
     return [next(pinned) if isinstance(span, Span) else span for span in located]
@@ -46,10 +46,10 @@ def _nearby(quote: Quoted, corpus: Corpus) -> TextMatch:
     return TextMatch.whole(quote.text, places)
 
 
-def _span(quote: Quoted, match: TextMatch) -> Span | Unpinnable:
+def _span(quote: Quoted, match: TextMatch, corpus: Corpus) -> Span | Unpinnable:
     if quote.doc_id:
         return Span.model_construct(doc_id=quote.doc_id, quote=quote.text, start_char=quote.start_char)
-    places = [place for place in match.places if quote.start_char in (None, place.start_char)]
+    places = corpus.newest([one for one in match.places if quote.start_char in (None, one.start_char)])
     if len(places) == 1:
         return Span(quote=quote.text, **places[0]._asdict())
     if not places:

@@ -65,7 +65,9 @@ def find_substitutes(project: Project, tasks: Sequence[Task]) -> list[list[Subst
 
 
 def _barred(words: CorpusWords, task: Task) -> frozenset[str]:
-    return frozenset() if task.item.expected_behavior == "refuse" else words.barred(task.item.asker)
+    """The documents that give no candidate: superseded ones, and those that the asker may not read."""
+    closed = frozenset() if task.item.expected_behavior == "refuse" else words.barred(task.item.asker)
+    return closed.union(words.corpus.successors) if words.corpus.successors else closed
 
 
 def _words_of(text: str) -> set[str]:

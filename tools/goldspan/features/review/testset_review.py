@@ -12,7 +12,7 @@ from functools import partial
 from typing import NamedTuple
 
 from goldspan.core.anchoring.verdicts import anchor_spans
-from goldspan.core.model.candidates import Prelabel
+from goldspan.core.model.candidates import CANDIDATES_FILE, Prelabel
 from goldspan.core.model.carried import CarriedDigest, DigestMap
 from goldspan.core.model.chunk import Place
 from goldspan.core.model.entry import Entry
@@ -20,7 +20,7 @@ from goldspan.core.model.errors import InputError
 from goldspan.core.model.evidence import Span
 from goldspan.core.model.item import Asker, Item
 from goldspan.core.model.progress import Progress, no_progress
-from goldspan.core.model.reviews import Kind, Review, ReviewedFields
+from goldspan.core.model.reviews import REVIEWS_FILE, Kind, Review, ReviewedFields
 from goldspan.core.model.snapshot import Snapshot
 from goldspan.core.model.verdict import Anchor, Judged
 from goldspan.core.new_text.leads import fits
@@ -67,8 +67,8 @@ class TestsetReview:
         self.project, self.name, self._progress = project, name, progress
         self.settings = project.settings(ReviewSettings)
         self.testset = load_testset(project, name) if loaded is None else loaded
-        self.ledger = Ledger(load_records(project, testset_file(name, "reviews.jsonl"), Review))
-        rows = load_records(project, testset_file(name, "candidates.jsonl"), Prelabel)
+        self.ledger = Ledger(load_records(project, testset_file(name, REVIEWS_FILE), Review))
+        rows = load_records(project, testset_file(name, CANDIDATES_FILE), Prelabel)
         self.prelabels = {row.item_id: row for row in rows}
         self._carried = DigestMap(carried_digests(project, name) if carried is None else carried)
         self._loaded = list(self.ledger), dict(self.prelabels)
@@ -102,10 +102,10 @@ class TestsetReview:
         if self._snapshots_changed:
             self.snapshots.save(edit, self.testset)
         if (reviews := list(self.ledger)) != self._loaded[0]:
-            edit.write_records(testset_file(self.name, "reviews.jsonl"), reviews)
+            edit.write_records(testset_file(self.name, REVIEWS_FILE), reviews)
         if self.prelabels != self._loaded[1]:
             rows = (self.prelabels[item_id] for item_id in sorted(self.prelabels))
-            edit.write_records(testset_file(self.name, "candidates.jsonl"), rows)
+            edit.write_records(testset_file(self.name, CANDIDATES_FILE), rows)
 
     def agreements(self) -> list[BatchAgreement]:
         """How well people agreed in each batch."""

@@ -8,12 +8,11 @@ from typing import Any
 
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.yaml_text import parse_yaml_mapping
-from goldspan.services.repository import git
+from goldspan.services.repository import dvc, git
 from goldspan.services.repository.files import WorkingFiles
 from goldspan.services.repository.sources import imported, submodule_urls
 
 DVC_CONFIG = ".dvc/config"
-_LOCAL_CONFIG = ".dvc/config.local"
 _NAMES_A_REMOTE = re.compile(rb"(?m)^\s*\[\W*remote\b")
 
 
@@ -29,11 +28,7 @@ class KnownAddresses:
     def require(self, pointers: Iterable[str], submodules: Iterable[str]) -> None:
         """Raises if pulling these would reach an address that only the change names."""
         root = self.tree.root
-        if git.ask(root, "ls-files", "--", _LOCAL_CONFIG):
-            remedy = "Take it out of git: it is each clone's own."
-            raise InputError.of(
-                "new-address", "is committed, so DVC is not asked", remedy, file=_LOCAL_CONFIG
-            )
+        dvc.refuse_committed_local_config(root, "new-address")
         for pointer in pointers:
             content = self.tree.read(pointer) or b""
             _require_own_output(content, pointer)

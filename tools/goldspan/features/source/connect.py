@@ -13,10 +13,10 @@ from goldspan.core.model.errors import InputError
 from goldspan.core.model.release import CorpusSource
 from goldspan.services.credentials import without_login
 from goldspan.services.repository import dvc, git
+from goldspan.services.repository.dvc import CORPUS_POINTER
 from goldspan.services.repository.files import WorkingFiles
 from goldspan.services.repository.sources import imported
 
-_POINTER = "corpus.dvc"
 _GIT_ADDRESS = re.compile(r"(https?|ssh|git|file)://|[\w.-]+@[\w.-]+:")
 _PLUG_INS = {scheme: scheme for scheme in ("s3", "gs", "azure", "oss", "hdfs", "webhdfs", "webdav")}
 _PLUG_INS["webdavs"] = "webdav"
@@ -48,12 +48,12 @@ def plan_import(root: Path, request: SourceRequest) -> PlannedImport:
     plan, tree = _plan(root.resolve(), request), WorkingFiles(root)
     if plan.revision and plan.folder is None:
         raise InputError.of("usage", f"{plan.url} is no git repository", "Leave out --corpus-rev.")
-    if (pointer := tree.read(_POINTER)) is not None:
-        source = imported(pointer, _POINTER)
+    if (pointer := tree.read(CORPUS_POINTER)) is not None:
+        source = imported(pointer, CORPUS_POINTER)
         if source and (source.url, source.folder) == (plan.url, plan.folder):
             return plan
         remedy = "To connect another source, run `git rm corpus.dvc` and move corpus/ away first."
-        raise InputError.of("corpus-exists", "DVC has the corpus already", remedy, file=_POINTER)
+        raise InputError.of("corpus-exists", "DVC has the corpus already", remedy, file=CORPUS_POINTER)
     _require_no_corpus(tree)
     return plan
 
@@ -112,7 +112,7 @@ def _local(root: Path, folder: Path, revision: str | None) -> PlannedImport:
 
 def connect(tree: WorkingFiles, plan: PlannedImport) -> CorpusSource | None:
     """Imports the source as corpus/, unless that was done before."""
-    if tree.read(_POINTER) is None:
+    if tree.read(CORPUS_POINTER) is None:
         _require_no_corpus(tree)
         git.run(tree.root, "rm", "--quiet", "--cached", "--ignore-unmatch", "--", "corpus/.gitkeep")
         # It holds no document, and DVC would import into a folder that exists.
@@ -124,4 +124,4 @@ def connect(tree: WorkingFiles, plan: PlannedImport) -> CorpusSource | None:
             options = ["--out=corpus", *([f"--rev={plan.revision}"] if plan.revision else [])]
             remedy += " Give the address that `git clone` takes, and name the folder with --corpus-folder."
             dvc.ask(tree.root, "import", *options, "--", plan.url, plan.folder, remedy=remedy)
-    return imported(tree.read(_POINTER) or b"", _POINTER)
+    return imported(tree.read(CORPUS_POINTER) or b"", CORPUS_POINTER)

@@ -2,15 +2,13 @@
 
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from goldspan.core.model.evidence import Text
+from goldspan.core.model.item import OneOrList
 from goldspan.core.model.settings import Settings
 
-Synonyms = Annotated[
-    tuple[Text, ...],
-    BeforeValidator(lambda v: (v,) if isinstance(v, str) else v, json_schema_input_type=str | list[str]),
-]
+Synonyms = Annotated[tuple[Text, ...], OneOrList]
 
 
 class SynthSettings(Settings):

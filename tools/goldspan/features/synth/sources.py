@@ -64,7 +64,8 @@ class SourcePassages:
 
         def allowed(chunk: Chunk) -> bool:
             far = distant(unit.place, chunk.place, self._settings.distance)
-            return far and self.gate.allows_document(chunk.doc_id)
+            in_force = chunk.doc_id not in self._corpus.successors
+            return far and in_force and self.gate.allows_document(chunk.doc_id)
 
         own, chinese = letters_and_numbers(unit.text), is_chinese(unit.text)
         chunks = self._index.search_among(unit.text, _PARTNERS_TRIED, allowed, POOL_REACH)

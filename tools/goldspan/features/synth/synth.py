@@ -91,7 +91,7 @@ class _Run:
         notes += [f"Aimed at: {', '.join(aims)}."] if aims else []
         if ("adversarial", "adversarial") in missing:
             notes.append("Adversarial items are short too; `goldspan vary` makes those.")
-        if not named and (withheld := len(self._project.corpus.doc_ids) - len(doc_ids)):
+        if not named and (withheld := len(self._project.corpus.in_force) - len(doc_ids)):
             notes.append(f"Skipped {counted(withheld, 'confidential document')}.")
         topics = self._sources.topics(doc_ids, self._items, self._seed)
         if (topic := next(topics, None)) is None:

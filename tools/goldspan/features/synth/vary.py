@@ -54,7 +54,9 @@ def vary(
     """Varies the named items, or up to `size` of those that are not variants themselves."""
     run = _Run(project, load_testset(project, name), progress)
     parents = run.parents(item_ids, size, holdout)
-    synonyms = {**project.settings(VarySettings).glossary, **(glossary or {})}
+    synonyms = dict(project.settings(VarySettings).glossary)
+    for term, more in (glossary or {}).items():
+        synonyms[term] = tuple(dict.fromkeys([*synonyms.get(term, ()), *more]))
     if synonyms and (not kinds or "synonym" in kinds):
         terms = Glossary(synonyms)
         swaps = [(parent, swap) for parent in parents for swap in terms.swaps(parent.question)]

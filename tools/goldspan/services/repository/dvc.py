@@ -8,7 +8,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from goldspan.core.model.errors import InputError
+from goldspan.services.repository import git
 
+CORPUS_POINTER = "corpus.dvc"
+_LOCAL_CONFIG = ".dvc/config.local"
 # Not `dvc` by name: tool installers leave it off PATH. -P keeps a `dvc.py` in the repository from running.
 _DVC = (sys.executable, "-P", "-m", "dvc")
 
@@ -31,3 +34,10 @@ def ask(root: Path, *arguments: str, remedy: str = "Fix that, and run this again
         said = done.stderr.decode(errors="replace").strip()
         raise InputError.of("dvc", f"`dvc {' '.join(arguments)}` failed: {said}", remedy)
     return os.fsdecode(done.stdout)
+
+
+def refuse_committed_local_config(root: Path, code: str) -> None:
+    """Raises if the clone's own settings are committed. DVC lays them over those of any revision."""
+    if git.ask(root, "ls-files", "--", _LOCAL_CONFIG):
+        remedy = "Take it out of git: it is each clone's own."
+        raise InputError.of(code, "is committed, so DVC is not asked", remedy, file=_LOCAL_CONFIG)

@@ -10,10 +10,10 @@ from typing import Any
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.yaml_text import parse_yaml_mapping
 from goldspan.services.repository import git
+from goldspan.services.repository.dvc import refuse_committed_local_config
 from goldspan.services.repository.files import WorkingFiles
 from goldspan.services.repository.pulled import cache_path, md5_of
 
-_LOCAL = ".dvc/config.local"
 _MD5 = re.compile(r"[0-9a-f]{32}(\.dir)?")
 
 
@@ -23,6 +23,7 @@ class DvcFiles:
     def __init__(self, tree: WorkingFiles, commit: str) -> None:
         self._tree = tree
         self._commit = commit
+        self._may_ask = False
 
     def files_of(self, pointer: str, content: bytes) -> dict[str, str]:
         """Maps the path of every file that a `.dvc` file stands for to its MD5."""
@@ -63,9 +64,9 @@ class DvcFiles:
         return path.read_bytes() if _MD5.fullmatch(md5) and path.is_file() else None
 
     def _from_remote(self, method: str, path: str, **options: object) -> Any:
-        if self._names_a_remote:
-            remedy = "Take it out of git: it is each clone's own."
-            raise InputError.of("not-fetched", "is committed, so DVC is not asked", remedy, file=_LOCAL)
+        if not self._may_ask:
+            refuse_committed_local_config(self._tree.root, "not-fetched")
+            self._may_ask = True
         try:
             return getattr(self._system, method)(self._address(path), **options)
         except Exception as error:  # Every kind of remote has errors of its own.
@@ -75,11 +76,6 @@ class DvcFiles:
                 "Run `dvc push` where that version was added."
             )
             raise InputError.of("not-fetched", cause, remedy, file=path) from None
-
-    @cached_property
-    def _names_a_remote(self) -> bool:
-        """DVC lays this file of the working tree over any revision's settings."""
-        return bool(git.ask(self._tree.root, "ls-files", "--", _LOCAL))
 
     def _address(self, path: str) -> str:
         return posixpath.normpath(f"/{path}")

@@ -2,11 +2,12 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from goldspan.core.model.errors import InputError
+from goldspan.core.model.jsonl import strings_in
 from goldspan.services.repository import git
 from goldspan.services.repository.files import destination, write_atomically
 from goldspan.services.repository.project import Project, repository_root
@@ -79,18 +80,10 @@ def _is_own(root: Path, name: PurePosixPath) -> bool:
         name.parts[0] in _OWN_FOLDERS
         or any(map(name.match, _OWN_FILES))
         or str(name) in (*template_layer("repository"), *top_files("gitlab"), REQUIREMENTS)
-        or name in map(PurePosixPath, _texts_in(Project(root).params))
+        # A setting may name a file, such as a schema or training data.
+        or name in map(PurePosixPath, strings_in(Project(root).params))
         or (name.suffix in _SOURCE_ENDINGS and git.committed(root, str(name)) is not None)
     )
-
-
-def _texts_in(setting: object) -> Iterator[str]:
-    """A setting may name a file, such as a glossary, a schema or training data."""
-    if isinstance(setting, str):
-        yield setting
-    elif isinstance(setting, dict | list):
-        for value in setting.values() if isinstance(setting, dict) else setting:
-            yield from _texts_in(value)
 
 
 def _is_sheet(path: Path) -> bool:

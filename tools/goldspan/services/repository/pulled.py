@@ -11,10 +11,10 @@ from goldspan.core.model.yaml_text import parse_yaml_mapping
 from goldspan.core.text.messages import counted
 from goldspan.services.repository import dvc, git
 from goldspan.services.repository.corpus import is_litter
+from goldspan.services.repository.dvc import CORPUS_POINTER
 from goldspan.services.repository.project import Project
 from goldspan.services.repository.sources import imported, submodules
 
-_POINTER = "corpus.dvc"
 _PULL = "Run `dvc pull`. If documents were deleted on purpose, run `dvc add corpus` and commit corpus.dvc."
 _PULL_IMPORT = (
     "Run `goldspan corpus pull`, or `dvc pull`. To drop a document, use `corpus.exclude` in params.yaml."
@@ -32,17 +32,17 @@ def require_whole_corpus(project: Project) -> None:
     present = set(project.tree.under("corpus"))
     pointers = (name.removesuffix(".dvc") for name in present if name.endswith(".dvc"))
     _refuse([name for name in pointers if not (project.root / "corpus" / name).exists()], _PULL)
-    pointer = project.tree.read(_POINTER)
-    if pointer is not None and (source := imported(pointer, _POINTER)):
+    pointer = project.tree.read(CORPUS_POINTER)
+    if pointer is not None and (source := imported(pointer, CORPUS_POINTER)):
         _refuse(_not_pulled(project, pointer, present, trust_cache=False), _PULL_IMPORT)
         if edited := edited_documents(project, source):
-            cause = f"is not as the revision in {_POINTER} has it, so the results here differ from CI's"
+            cause = f"is not as the revision in {CORPUS_POINTER} has it, so the results here differ from CI's"
             remedy = "Run `goldspan corpus pull`. Make edits in the source, and not here."
             warn_user("source-edited", cause, remedy, file=edited[0])
     elif pointer is not None:
         _refuse(_not_pulled(project, pointer, present, trust_cache=False), _PULL)
         # `dvc repro` rewrites the pointer to match whatever is on disk before any stage runs.
-        if (committed := git.committed(project.root, _POINTER)) and committed != pointer:
+        if (committed := git.committed(project.root, CORPUS_POINTER)) and committed != pointer:
             remedy = (
                 "Run `git checkout corpus.dvc` and `dvc pull`. If they were deleted on purpose, commit it."
             )
@@ -62,7 +62,7 @@ def _may_be_sparse(root: Path) -> bool:
 
 def _not_pulled(project: Project, pointer: bytes, present: set[str], *, trust_cache: bool) -> list[str]:
     """With `trust_cache`, a missing file that DVC's cache holds was once here, and so was deleted."""
-    output = _output(pointer, _POINTER)
+    output = _output(pointer, CORPUS_POINTER)
     cache = project.root / ".dvc/cache"
     listing = cache_path(cache, str(output.get("md5")))
     if not listing.exists() and output.get("nfiles", 0) > len(present):

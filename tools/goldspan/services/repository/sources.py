@@ -9,12 +9,13 @@ from goldspan.core.model.release import CorpusSource
 from goldspan.core.model.yaml_text import parse_yaml_mapping
 from goldspan.services.credentials import without_login
 from goldspan.services.repository import git
+from goldspan.services.repository.dvc import CORPUS_POINTER
 from goldspan.services.repository.files import WorkingFiles
 
 
 def corpus_sources(tree: WorkingFiles) -> list[CorpusSource]:
     """Lists the sources of the working tree's corpus, each with the revision that is in use."""
-    names = ["corpus.dvc", *(f"corpus/{name}" for name in tree.under("corpus") if name.endswith(".dvc"))]
+    names = [CORPUS_POINTER, *(f"corpus/{name}" for name in tree.under("corpus") if name.endswith(".dvc"))]
     sources = [source for name in names if (source := imported(tree.read(name) or b"", name))]
     for path in submodules(tree):
         url = without_login(submodule_urls(tree.root).get(path, ""))

@@ -69,9 +69,9 @@ def write_rows(
                 file.writelines(map(json_line, ordered))
 
 
-def without_formula_guard(cell: str) -> str:
+def without_formula_guard(cell: object) -> object:
     """A CSV cell without the apostrophe that kept it from being a formula."""
-    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
+    return cell.removeprefix("'") if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def _guarded(cell: object) -> object:

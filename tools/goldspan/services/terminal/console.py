@@ -24,6 +24,7 @@ T = TypeVar("T")
 EXIT_FINDINGS = 1
 EXIT_BAD_INPUT = 2
 EXIT_BUG = 3
+EXIT_INTERRUPTED = 130
 # Users' text must not move the cursor or recolour the screen.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _QUIET_SECONDS = 1
@@ -134,7 +135,7 @@ def error_boundary() -> Iterator[None]:
         say(f"{place}error: {error.strerror or error} [system]\n  Fix that, and run this again.", err=True)
         sys.exit(EXIT_BAD_INPUT)
     except KeyboardInterrupt:
-        sys.exit(130)
+        sys.exit(EXIT_INTERRUPTED)
     except Exception:
         say(
             f"{traceback.format_exc()}This is a bug in goldspan. Please report it with the lines above.",

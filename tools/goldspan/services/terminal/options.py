@@ -20,6 +20,9 @@ testset_option = click.option(
 encoding_option = click.option(
     "--encoding", default="utf-8", show_default=True, help="The file's encoding, such as gb18030."
 )
+column_option = click.option(
+    "--column", "columns", multiple=True, metavar="FIELD=COLUMN", help="Read a field from this column."
+)
 force_option = click.option(
     "--force", is_flag=True, help="Overwrite even a file of the repository, or a sheet with edits."
 )

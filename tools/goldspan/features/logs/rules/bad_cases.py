@@ -71,10 +71,7 @@ def bad_ratings(seen: Collection[str]) -> set[str] | None:
 
 
 def completed(old: Item, new: Item) -> Item:
-    """Fills in a draft from a new case.
-
-    A draft takes the answer and the evidence that it lacks from a new case with its question.
-    """
+    """Gives a draft the answer and the evidence that it lacks, from a new case with its question."""
     if old.status != "draft":
         return old
     return old.but(

@@ -1,9 +1,7 @@
 """What the LLM is asked, to draft questions and to vary them.
 
-`Draft` has no docstring, since that would enter the JSON Schema that the LLM is sent, and the cache's keys.
-
-`Reworded` and `Attacked` are the replies. A docstring of theirs would enter the JSON Schema that the LLM is
-sent, and the cache's keys, so they have none.
+`Draft`, `Reworded` and `Attacked` are the replies. They have no docstring, since it would enter the JSON
+Schema that the LLM is sent, and the cache's keys.
 """
 
 import json

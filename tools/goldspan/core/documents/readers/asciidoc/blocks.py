@@ -68,7 +68,7 @@ class AsciiDocBlocks:
     def _read(self, lines: Iterable[Range]) -> None:
         self._depth += 1
         if self._depth > limits.NESTING:
-            raise ValueError(f"it is nested more than {limits.NESTING} levels deep")
+            raise limits.nested_too_deeply(limits.NESTING)
         flow = _Flow(deque(lines), self._blocks.level)
         while flow.lines:
             start, end = flow.lines.popleft()

@@ -9,6 +9,7 @@ from docutils import nodes
 
 from goldspan.core.documents.front_matter import title_and_status
 from goldspan.core.documents.model import BlockKind, Document, Range
+from goldspan.core.documents.numerals import numeral
 from goldspan.core.documents.readers.delimited import cell_ranges
 from goldspan.core.documents.readers.passages import MarkedUpText, NestingCollector
 from goldspan.core.documents.readers.rst.inline import RstInline
@@ -30,6 +31,7 @@ _LAYOUT_OPTION = re.compile(
     r"class|name|align|widths?|height|scale|figwidth|figclass|no-?index.*|linenos|lineno-start"
     r"|emphasize-lines|number-lines|header-rows|stub-columns|delim|columns|sorted"
 )
+_LIST_STYLES = {"loweralpha": "a", "upperalpha": "A", "lowerroman": "i", "upperroman": "I"}
 _BELOW_TITLES = 6
 
 
@@ -105,8 +107,7 @@ class RstBlocks:
 
     def _on_enumerated_list(self, node: Any) -> None:
         for number, item in enumerate(node, node.get("start", 1)):
-            letter = chr(ord("a") + (number - 1) % 26)
-            shown = {"loweralpha": letter, "upperalpha": letter.upper()}.get(node["enumtype"], number)
+            shown = numeral(number, _LIST_STYLES.get(node["enumtype"], "decimal"))
             self._item(item, f"{node['prefix']}{shown}{node['suffix']}")
 
     def _on_field(self, node: Any) -> None:

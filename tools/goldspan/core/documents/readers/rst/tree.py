@@ -45,7 +45,7 @@ class _Tolerant(states.RSTState):
     def nested_parse(self, *args: Any, **options: Any) -> Any:
         self.document["depth"] += 1
         if self.document["depth"] > limits.NESTING:
-            raise ValueError(f"it is nested more than {limits.NESTING} levels deep")
+            raise limits.nested_too_deeply(limits.NESTING)
         offset = super().nested_parse(*args, **options)
         self.document["depth"] -= 1
         return offset
