@@ -77,7 +77,7 @@ def _hide_interruptions() -> None:
 def __getattr__(name: str) -> object:
     if name == "run_stage":
         _hide_interruptions()
-        from goldspan.services.terminal.console import collect_garbage_rarely
+        from goldspan.services.terminal.console import tune_memory
 
-        collect_garbage_rarely()
+        tune_memory()
     return _find(name)

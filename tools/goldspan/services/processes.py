@@ -54,6 +54,10 @@ def _run(job: Any) -> Any:
 
 
 def _start_worker(work: Callable[[Any], Any]) -> None:
+    from threadpoolctl import threadpool_limits
+
+    # Each worker has one core, so NumPy's own threads would only wait for one another.
+    threadpool_limits(1)
     _work.append(work)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

@@ -73,8 +73,7 @@ class Definitions:
     def by_term(self) -> dict[str, list[Definition]]:
         """Each term's definitions, under the term in small letters."""
         found = defaultdict(list)
-        text, ranges = self._view.text, self._view.ranges
-        clues = [number for number, (start, end) in enumerate(ranges) if _CLUE.search(text[start:end])]
+        clues = self._view.blocks_with(_CLUE)
         stated = [one for number in clues for one in self._stated_in(number)]
         taken = {one.block for one in stated if one.form != "short name"}
         for one in (*stated, *(entry for entry in self._glossary() if entry.block not in taken)):

@@ -1,6 +1,6 @@
 """A corpus that is held in memory."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from goldspan.core.anchoring.page import Documents, Job, Page, Result
 from goldspan.core.anchoring.seen_page import SeenPage
@@ -27,7 +27,9 @@ class MemoryCorpus:
         """Yields the name and text of these documents, or of all."""
         return ((doc_id, self.text(doc_id)) for doc_id in (self.doc_ids if doc_ids is None else doc_ids))
 
-    def spread(self, work: Callable[[Documents, Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
+    def spread(
+        self, work: Callable[[Documents, Job], Result], jobs: Iterable[Job], count: int
+    ) -> Iterator[Result]:
         """Does the jobs in this process."""
         return (work(self, job) for job in jobs)
 

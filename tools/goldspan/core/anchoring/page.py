@@ -188,8 +188,10 @@ class Documents(Library, Protocol):
     def texts(self, doc_ids: Iterable[str] | None = None) -> Iterator[tuple[str, str]]:
         """Yields the name and text of these documents, or of all."""
 
-    def spread(self, work: Callable[["Documents", Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
-        """Yields the result of each job on this corpus, in order. Other processes may do the work."""
+    def spread(
+        self, work: Callable[["Documents", Job], Result], jobs: Iterable[Job], count: int
+    ) -> Iterator[Result]:
+        """Yields the results of `count` jobs on this corpus, in order. Other processes may do the work."""
 
     def hint(self, doc_id: str) -> str:
         """Says what to do about a name that no document has."""

@@ -51,7 +51,7 @@ def shortlists(
     doc_ids, done = documents.doc_ids, 0
     batches = [doc_ids[at : at + _BATCH] for at in range(0, len(doc_ids), _BATCH)]
     if claimants is None:
-        scans = documents.spread(scan, batches)
+        scans = documents.spread(scan, batches, len(batches))
     else:
         tallies = [(one.decode(errors="ignore"), found[one], _COMMON) for own in fragments for one in own]
         tallies += [("".join(title), titled[title], NAMESAKES + 2) for title in titles if title]

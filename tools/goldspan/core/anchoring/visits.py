@@ -40,7 +40,7 @@ def on_pages(
     visits = [_Visit(doc_id, *own) for doc_id in present for own in grouped[doc_id].items()]
     batches = [visits[at : at + _PAGES_IN_A_BATCH] for at in range(0, len(visits), _PAGES_IN_A_BATCH)]
     done, total = 0, sum(len(visit.spans) for visit in visits)
-    for results in documents.spread(partial(_visit, work), batches):
+    for results in documents.spread(partial(_visit, work), batches, len(batches)):
         yield from results
         report(done := done + len(results), total)
 

@@ -30,7 +30,7 @@ _CAPTION = lazy_pattern(r"(?i)(?:table|figure|fig\.|listing|[表图圖]|示例)\
 _WIDEST_TITLE = 80
 _WIDEST_PLAIN_TITLE = 50
 _NEVER_WRAPPED = 30
-_WORDS_TRIED = 20
+_SPARE_LETTERS = 10
 
 
 class MarkedBlock(NamedTuple):
@@ -109,7 +109,7 @@ def _with_bare_numbers(blocks: Sequence[Block]) -> list[Block]:
 def is_title(block: Block, *, numbered: bool) -> bool:
     """Whether a block's words could be a heading. A notice, a date line or a caption never is."""
     # Most blocks are far too long, which their first words show.
-    if len(words := " ".join(block.words.split(maxsplit=_WORDS_TRIED)[:_WORDS_TRIED])) > _WIDEST_TITLE:
+    if len(" ".join(block.words[: _WIDEST_TITLE + _SPARE_LETTERS].split())) > _WIDEST_TITLE:
         return False
     if len(words := " ".join(block.words.split())) > _WIDEST_TITLE:
         return False

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from itertools import accumulate
 
 from goldspan.core.documents.model import Block, Document, Range, TextRun
+from goldspan.core.text.patterns import ScreenedPattern
 from goldspan.core.text.sentences import trim
 
 
@@ -38,6 +39,11 @@ class View:
     def words(self, number: int) -> str:
         """Returns a block's words on one line."""
         return " ".join(self.text[slice(*self.ranges[number])].split())
+
+    def blocks_with(self, pattern: ScreenedPattern) -> list[int]:
+        """Lists the blocks whose words match a pattern that has no anchors."""
+        ranges = self.ranges if pattern.may_match(self.text) else ()
+        return [number for number, (start, end) in enumerate(ranges) if pattern.search(self.text[start:end])]
 
     def runs(self, start: int, end: int) -> list[tuple[TextRun, int, int]]:
         """Lists the runs in a range of the view, each with the part of its words that is in the range."""

@@ -29,19 +29,16 @@ def narrow(numbers: Numbers) -> Numbers:
     return numbers.astype(np.min_scalar_type(numbers.max(initial=0)))
 
 
-def distinct(numbers: Numbers) -> tuple[Numbers, Numbers]:
-    """Returns the distinct ones of some 64-bit numbers, and the position of each number among those."""
+def ranked(numbers: Numbers) -> tuple[Numbers, Numbers]:
+    """Returns the distinct ones of some 64-bit numbers in order, and each number's position among those.
+
+    Where many repeat, `np.unique` is far slower.
+    """
     import pyarrow as pa
 
-    found, positions = _encoded(
-        pa.Array.from_buffers(pa.uint64(), len(numbers), [None, pa.py_buffer(numbers)])
-    )
-    return _values(found, numbers.dtype.type), positions
-
-
-def ranked(numbers: Numbers) -> tuple[Numbers, Numbers]:
-    """Like `distinct`, with the distinct numbers in order. Where many repeat, `np.unique` is far slower."""
-    found, positions = distinct(numbers)
+    column = pa.Array.from_buffers(pa.uint64(), len(numbers), [None, pa.py_buffer(numbers)])
+    distinct, positions = _encoded(column)
+    found = _values(distinct, numbers.dtype.type)
     order, ranks = found.argsort(), np.empty(len(found), np.int32)
     ranks[order] = np.arange(len(order))
     return found[order], ranks.take(positions)

@@ -39,17 +39,21 @@ class ScreenedPattern:
     def __init__(self, pattern: str) -> None:
         self._pattern, self._exact = pattern, lazy_pattern(pattern)
 
+    def may_match(self, text: str) -> bool:
+        """Asks the quick engine alone, which lets a little too much through."""
+        return self._screen.isinstance_python(text)
+
     def search(self, text: str, start: int = 0) -> re.Match[str] | None:
         """Finds the first match."""
-        return self._exact.search(text, start) if self._screen.isinstance_python(text) else None
+        return self._exact.search(text, start) if self.may_match(text) else None
 
     def finditer(self, text: str) -> Iterator[re.Match[str]]:
         """Finds all matches."""
-        return self._exact.finditer(text) if self._screen.isinstance_python(text) else iter(())
+        return self._exact.finditer(text) if self.may_match(text) else iter(())
 
     def remove(self, text: str) -> str:
         """Returns the text without its matches."""
-        return self._exact.sub("", text) if self._screen.isinstance_python(text) else text
+        return self._exact.sub("", text) if self.may_match(text) else text
 
     @cached_property
     def _screen(self) -> SchemaValidator:

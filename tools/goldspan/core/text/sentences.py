@@ -4,17 +4,21 @@ import re
 
 from goldspan.core.text.patterns import lazy_pattern
 
-_ABBREVIATIONS = ("Mr", "Mrs", "Ms", "Dr", "No", "St", "vs", "Art", "Sec", "Fig", r"e\.g", r"i\.e", r"U\.S")
-_NOT_ABBREVIATED = "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS)
+# A look behind has one width, so these are sorted by length.
+_ABBREVIATIONS = ("Mr|Ms|Dr|No|St|vs", r"Mrs|Art|Sec|Fig|e\.g|i\.e|U\.S")
+_NOT_ABBREVIATED = "".join(rf"(?<!\b(?:{words})\.)" for words in _ABBREVIATIONS)
+_AFTER_A_STOP = rf"""["'”’)\]*_]*(?=\s+[^\sa-z]){_NOT_ABBREVIATED}(?<!\n\d\.)(?<!\n\d\d\.)"""
 
 # Starts with one character class, which lets the regex engine skip quickly to candidates.
 SENTENCE_END = rf"""[.!?。！？\n](?:
-      (?<=[.!?])["'”’)\]*_]*(?=\s+[^\sa-z]){_NOT_ABBREVIATED}(?<!\n\d\.)(?<!\n\d\d\.)
+      (?<=[.!?]){_AFTER_A_STOP}
     | (?<=[。！？])[。！？”’」』）)*]*
     | (?<=[!?])(?=[\u4e00-\u9fff])
     | (?<=\n)(?=[ \t]{{0,20}}(?:\n|[-*+•][ ]|\||\#|\d{{1,3}}[.)][ ]))
 )"""
 _SENTENCE_END = lazy_pattern(SENTENCE_END, re.VERBOSE)
+# To a single character, the engine skips several times faster still.
+_FULL_STOP = lazy_pattern(rf"\.{_AFTER_A_STOP}")
 _BEFORE_A_NUMBER = lazy_pattern(r"(?<!\n)\n(?=[ \t]*\d)")
 
 
@@ -29,8 +33,10 @@ def trim(text: str, start: int, end: int) -> tuple[int, int]:
 def sentence_spans(text: str, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
     """The sentences, list items and table rows of a stretch of text, in order."""
     end = len(text) if end is None else min(end, len(text))
-    spans = []
-    for cut in (*map(re.Match.end, _SENTENCE_END.finditer(text, start, end)), end):
+    own, spans = text[start:end], []
+    has_other_ends = "\n" in own or "。" in own or "?" in own or "!" in own or "？" in own or "！" in own
+    ends = (_SENTENCE_END if has_other_ends else _FULL_STOP).finditer(text, start, end)
+    for cut in (*map(re.Match.end, ends), end):
         if stripped := text[start:cut].lstrip():
             left = cut - len(stripped)
             spans.append((left, left + len(stripped.rstrip())))

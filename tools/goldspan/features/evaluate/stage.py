@@ -15,7 +15,7 @@ from goldspan.features.evaluate.rules.result import Result
 from goldspan.features.evaluate.run import bm25_replies
 from goldspan.features.evaluate.score import score_run, scoring_settings
 from goldspan.services.manifest.parquet import Manifest
-from goldspan.services.repository.corpus import text_digest
+from goldspan.services.repository.corpus import Corpus
 from goldspan.services.repository.document_facts import of_each_document
 from goldspan.services.repository.files import write_atomically
 from goldspan.services.repository.project import Project
@@ -39,7 +39,7 @@ def score_dev(root: Path | str = ".", progress: Progress = no_progress) -> DevSc
     manifest = Manifest(project.tree.locate("manifests"))
     testsets, results = load_testsets(project), {}
     wanted = any(ready_entries(testset, "dev") for testset in testsets)
-    if wanted and _text_digests(project, progress) != manifest.text_digests:
+    if wanted and of_each_document(project, "texts", Corpus.text_digest, progress) != manifest.text_digests:
         cause = "has changed since the manifest was built"
         raise InputError.of("stale-manifest", cause, "Run `goldspan repro`.", file="corpus")
     for testset in testsets:
@@ -57,12 +57,6 @@ def score_bm25(scoring_set: ScoringSet) -> Result:
     untimed = {item_id: Reply(id=item_id, retrieved=reply.retrieved) for item_id, reply in replies.items()}
     settings = scoring_settings(scoring_set.project).by_rules_alone
     return score_run(scoring_set, Run(bm25.NAME, bm25.NAME, untimed, {}), settings)
-
-
-def _text_digests(project: Project, progress: Progress) -> dict[str, str]:
-    return of_each_document(
-        project, "texts", lambda doc_id: text_digest(project.corpus.text(doc_id)), progress
-    )
 
 
 def _metrics(result: Result) -> dict[str, float]:

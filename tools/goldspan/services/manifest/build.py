@@ -20,7 +20,7 @@ from goldspan.services.manifest.chunker import prepare_chunking
 from goldspan.services.manifest.own_chunks import OwnChunks, own_chunks
 from goldspan.services.manifest.parquet import Manifest
 from goldspan.services.manifest.workers import ensure_shards
-from goldspan.services.repository.corpus import corpus_digest
+from goldspan.services.repository.corpus import Corpus, corpus_digest
 from goldspan.services.repository.document_facts import of_each_document
 from goldspan.services.repository.files import replacing, write_atomically
 from goldspan.services.repository.journal import exclusive
@@ -76,7 +76,7 @@ def _inputs(project: Project, own: OwnChunks, progress: Progress) -> bytes:
     """Digests all that the chunks are made from."""
     require_whole_corpus(project)
     chunker, sources = prepare_chunking(project, own)
-    documents = of_each_document(project, "fingerprints", project.corpus.fingerprint, progress)
+    documents = of_each_document(project, "fingerprints", Corpus.fingerprint, progress)
     inputs = engine_version(), chunker.fingerprint, sources, documents, own.strays
     return xxh3_128_hexdigest(ascii(inputs).encode()).encode()
 

@@ -11,9 +11,9 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
-from xxhash import xxh3_128_hexdigest
+from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
 
-from goldspan.core.anchoring.page import Documents, Job, Page, Result
+from goldspan.core.anchoring.page import Job, Page, Result
 from goldspan.core.documents.model import Document
 from goldspan.core.documents.source import DocumentFile
 from goldspan.core.model.chunk import Place
@@ -36,8 +36,8 @@ _LITTER = re.compile(r"(?i)(^|/)(\.|~\$|~wrl|#[^/]*#$|(thumbs\.db|desktop\.ini)$
 _UNDECODED = re.compile(r"[\udc80-\udcff]")
 _DOCUMENTS_IN_MEMORY = 64
 _PAGES_IN_MEMORY = 16
-# Each takes about 100 MB.
-_MOST_PROCESSES = 4
+# Each takes up to 200 MB, and a command is to stay below 1 GB.
+_MOST_PROCESSES = 3
 
 
 class Corpus:
@@ -165,17 +165,28 @@ class Corpus:
             raise InputError.of("unknown-document", f"corpus/{doc_id} is not a document", self.hint(doc_id))
         return DocumentFile(doc_id, read_bytes(self._files, self.path(doc_id)), self.encoding(doc_id))
 
+    def text_digest(self, doc_id: str) -> str:
+        """Digests a document's text."""
+        return text_digest(self._text(doc_id))
+
+    def content(self, doc_id: str) -> tuple[str, int]:
+        """Returns a digest of a document's bytes, whatever its line ends, and their number."""
+        data = read_bytes(self._files, self.path(doc_id))
+        lines = data.replace(b"\r\n", b"\n") if b"\r" in data else data
+        return xxh3_64_hexdigest(lines) + (self.encoding(doc_id) or ""), len(data)
+
     def fingerprint(self, doc_id: str) -> str:
         """Digests all that a document's text and blocks are made from, but for goldspan's own code."""
         file = self._file(doc_id)
         read_as = f"{self.readers.format_version} {self.readers.version(doc_id)} {file.encoding}"
         return f"{read_as} {xxh3_128_hexdigest(file.data)}"
 
-    def spread(self, work: Callable[[Documents, Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
+    def spread(
+        self, work: Callable[["Corpus", Job], Result], jobs: Iterable[Job], count: int
+    ) -> Iterator[Result]:
         """Yields each job's result, in order. Processes cannot share the git that reads a revision."""
-        if isinstance(self._files, WorkingFiles):
-            return in_processes(partial(work, self), jobs, len(jobs), _MOST_PROCESSES)
-        return (work(self, job) for job in jobs)
+        workers = _MOST_PROCESSES if isinstance(self._files, WorkingFiles) else 1
+        return in_processes(partial(work, self), jobs, count, workers)
 
     def texts(self, doc_ids: Iterable[str] | None = None) -> Iterator[tuple[str, str]]:
         """Of these documents or of all, those that can be read. The manifest stage reports the others."""

@@ -12,8 +12,6 @@ from goldspan.core.indexing.arrays import Numbers
 from goldspan.core.model.errors import InputError
 from goldspan.services.repository.files import replacing
 
-INDEXING_WORKERS = 3
-"""Each takes some 150 MB, and a command is to stay below 1 GB."""
 _ALIGNMENT = 8
 
 

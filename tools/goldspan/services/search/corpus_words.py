@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial
+from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
+from xxhash import xxh3_64_intdigest
 
+from goldspan.core.indexing.arrays import Numbers
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.item import Asker
 from goldspan.core.model.progress import Progress
@@ -16,11 +18,10 @@ from goldspan.core.new_text.editions import Source
 from goldspan.core.new_text.prose import Prose
 from goldspan.core.new_text.word_index import WordIndex
 from goldspan.services.engine import engine_version
-from goldspan.services.processes import in_processes
-from goldspan.services.repository.corpus import read_bytes
+from goldspan.services.repository.corpus import Corpus
 from goldspan.services.repository.document_facts import of_each_document
 from goldspan.services.repository.project import Project
-from goldspan.services.search.array_files import INDEXING_WORKERS, open_arrays, required_arrays, save_arrays
+from goldspan.services.search.array_files import open_arrays, required_arrays, save_arrays
 
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
@@ -49,8 +50,12 @@ class CorpusWords:
         self._barred = lru_cache(None)(self._barred_to)
         self._digest = lru_cache(None)(self._digest_without)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Lets another process open the same documents."""
+        return CorpusWords, (self._project,)
+
     def _prose(self, doc_id: str) -> Prose:
-        return Prose(self._text(doc_id))
+        return Prose(self.readable_text(doc_id) or "")
 
     def readable_text(self, doc_id: str) -> str | None:
         """Returns a document's text, or None if it cannot be read. The manifest stage reports that."""
@@ -58,9 +63,6 @@ class CorpusWords:
             return self.corpus.text(doc_id)
         except InputError:
             return None
-
-    def _text(self, doc_id: str) -> str:
-        return self.readable_text(doc_id) or ""
 
     def source(self, doc_id: str) -> Source:
         """Returns a document's name and title."""
@@ -84,13 +86,8 @@ class CorpusWords:
         ]
 
     @cached_property
-    def _contents(self) -> dict[str, list[Any]]:
-        return of_each_document(self._project, "contents", self._digest_and_size)
-
-    def _digest_and_size(self, doc_id: str) -> list[Any]:
-        data = read_bytes(self._project.files, self.corpus.path(doc_id))
-        lines = data.replace(b"\r\n", b"\n") if b"\r" in data else data
-        return [xxh3_64_hexdigest(lines) + (self.corpus.encoding(doc_id) or ""), len(data)]
+    def _contents(self) -> dict[str, tuple[str, int]]:
+        return of_each_document(self._project, "contents", Corpus.content)
 
     @cached_property
     def shards(self) -> list[WordShard]:
@@ -128,36 +125,53 @@ class CorpusWords:
 
     def index(self, shard: WordShard) -> WordIndex:
         """Opens a shard's index, once `build_indexes` has seen to it."""
-        return _opened(self.cached(shard, "words"))
+        return WordIndex.from_arrays(required_arrays(self.cached(shard, "words")))
 
     def build_indexes(self, shards: Sequence[WordShard], progress: Progress) -> None:
-        """Builds, on several cores, those of the shards' indexes that the cache lacks."""
-        missing = [shard for shard in shards if open_arrays(self.cached(shard, "words")) is None]
-        jobs = ((self.cached(shard, "words"), list(map(self._text, shard.doc_ids))) for shard in missing)
-        for done, _ in enumerate(in_processes(_build, jobs, len(missing), INDEXING_WORKERS), 1):
-            progress("Indexing words", done, len(missing))
+        """Builds those of the shards' indexes that the cache lacks."""
+        self.build("words", _index_arrays, shards, partial(progress, "Indexing words"))
+
+    def build(
+        self,
+        suffix: str,
+        make: Callable[[list[str | None]], Sequence[Numbers]],
+        shards: Sequence[WordShard],
+        report: Callable[[int, int], None],
+    ) -> None:
+        """Caches the arrays that `make` gives for a shard's texts, for each shard that lacks them."""
+        missing = [shard for shard in shards if open_arrays(self.cached(shard, suffix)) is None]
+        for done, _ in enumerate(self.scan(partial(_build, make), missing, repeat(suffix)), 1):
+            report(done, len(missing))
 
     def scan(
-        self, work: Callable[[WordIndex, _Job], _Result], shards: Sequence[WordShard], jobs: Iterable[_Job]
+        self,
+        work: Callable[["CorpusWords", WordShard, _Job], _Result],
+        shards: Sequence[WordShard],
+        jobs: Iterable[_Job],
     ) -> Iterator[_Result]:
-        """Yields what `work` gives for each shard's built index and its job, using several cores."""
-        paths = (self.cached(shard, "words") for shard in shards)
-        return in_processes(
-            partial(_on_index, work), zip(paths, jobs, strict=False), len(shards), INDEXING_WORKERS
+        """Yields what `work` gives for each shard and its job, using several cores."""
+        return self.corpus.spread(
+            partial(_on_shard, work, self), zip(shards, jobs, strict=False), len(shards)
         )
 
 
-def _build(job: tuple[Path, list[str]]) -> None:
-    path, texts = job
-    save_arrays(path, WordIndex.of(map(Prose, texts)).arrays())
+def _index_arrays(texts: list[str | None]) -> list[Numbers]:
+    return WordIndex.of(Prose(text or "") for text in texts).arrays()
 
 
-def _opened(path: Path) -> WordIndex:
-    return WordIndex.from_arrays(required_arrays(path))
+def _build(
+    make: Callable[[list[str | None]], Sequence[Numbers]], words: CorpusWords, shard: WordShard, suffix: str
+) -> None:
+    save_arrays(words.cached(shard, suffix), make(list(map(words.readable_text, shard.doc_ids))))
 
 
-def _on_index(work: Callable[[WordIndex, _Job], _Result], job: tuple[Path, _Job]) -> _Result:
-    return work(_opened(job[0]), job[1])
+def _on_shard(
+    work: Callable[[CorpusWords, WordShard, _Job], _Result],
+    words: CorpusWords,
+    _: Corpus,
+    job: tuple[WordShard, _Job],
+) -> _Result:
+    return work(words, *job)
 
 
 @lru_cache(2)

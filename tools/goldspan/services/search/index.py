@@ -18,11 +18,10 @@ from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.record import digest_of
 from goldspan.services.engine import engine_version
 from goldspan.services.manifest.parquet import ChunkGroup, Manifest
-from goldspan.services.processes import in_processes
-from goldspan.services.repository.corpus import text_digest
+from goldspan.services.repository.corpus import Corpus, text_digest
 from goldspan.services.repository.journal import exclusive
 from goldspan.services.repository.project import Project
-from goldspan.services.search.array_files import INDEXING_WORKERS, open_arrays, required_arrays, save_arrays
+from goldspan.services.search.array_files import open_arrays, required_arrays, save_arrays
 
 POOL_REACH = 512
 """The `reach` of a search that only proposes passages."""
@@ -78,9 +77,9 @@ def search_index(project: Project, manifest: Manifest, progress: Progress = no_p
     runs = {cache / _name(manifest, run): run for run in _runs(manifest.groups)}
     with exclusive(project.cache("locks") / "search"):
         missing = [path for path in runs if open_arrays(path) is None]
-        jobs = (_Job(path, list(_documents(project, manifest, runs[path]))) for path in missing)
+        jobs = ((path, _documents(manifest, runs[path])) for path in missing)
         done, total = 0, sum(group.chunks for path in missing for group in runs[path])
-        for chunks in in_processes(_build, jobs, len(missing), INDEXING_WORKERS):
+        for chunks in project.corpus.spread(_build, jobs, len(missing)):
             progress("Indexing chunks", done := done + chunks, total)
         for path in set(cache.iterdir()) - runs.keys():
             with suppress(OSError):  # Windows keeps a file that another command has open.
@@ -114,31 +113,29 @@ def _name(manifest: Manifest, run: Sequence[ChunkGroup]) -> str:
 
 
 class _Document(NamedTuple):
-    text: str
+    doc_id: str
+    digest: str
+    """Of the text that was chunked."""
     chunks: list[tuple[int, int, str]]
     """The start, end and clause of each."""
 
 
-class _Job(NamedTuple):
-    path: Path
-    documents: list[_Document]
+def _documents(manifest: Manifest, run: Sequence[ChunkGroup]) -> list[_Document]:
+    cuts = (document for group in run for document in manifest.cuts(group))
+    return [_Document(doc_id, manifest.text_digests[doc_id], chunks) for doc_id, chunks in cuts]
 
 
-def _documents(project: Project, manifest: Manifest, run: Sequence[ChunkGroup]) -> Iterator[_Document]:
-    for group in run:
-        for doc_id, chunks in manifest.cuts(group):
-            text = project.corpus.text(doc_id)
-            # An index of today's text must not be cached under the digest of another.
-            if text_digest(text) != manifest.text_digests[doc_id]:
-                cause, path = "has changed since the manifest was built", project.corpus.path(doc_id)
-                raise InputError.of("stale-manifest", cause, "Run `goldspan repro`.", file=path)
-            yield _Document(text, chunks)
+def _texts(corpus: Corpus, documents: list[_Document]) -> Iterator[str]:
+    for doc_id, digest, chunks in documents:
+        # An index of today's text must not be cached under the digest of another.
+        if text_digest(text := corpus.text(doc_id)) != digest:
+            cause, path = "has changed since the manifest was built", corpus.path(doc_id)
+            raise InputError.of("stale-manifest", cause, "Run `goldspan repro`.", file=path)
+        yield from (f"{clause}\n{text[start:end]}" for start, end, clause in chunks)
 
 
-def _build(job: _Job) -> int:
-    texts = (
-        f"{clause}\n{text[start:end]}" for text, chunks in job.documents for start, end, clause in chunks
-    )
-    postings, lengths = Segment.of(texts)
-    save_arrays(job.path, [*postings, lengths])
+def _build(corpus: Corpus, job: tuple[Path, list[_Document]]) -> int:
+    path, documents = job
+    postings, lengths = Segment.of(_texts(corpus, documents))
+    save_arrays(path, [*postings, lengths])
     return len(lengths)

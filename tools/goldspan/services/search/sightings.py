@@ -7,7 +7,7 @@ after an edit only one shard is searched, with exactly the result of a cold sear
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from itertools import chain, groupby, product, repeat
 from typing import NamedTuple
 
@@ -15,14 +15,12 @@ import numpy as np
 from pydantic import TypeAdapter
 from xxhash import xxh3_128_hexdigest
 
-from goldspan.core.indexing.arrays import Numbers
 from goldspan.core.model.progress import Progress
 from goldspan.core.model.record import digest_of
 from goldspan.core.model.snapshot import Snapshot
 from goldspan.core.new_text.copies import NearCopy, Probe, keeps_most_words, near_copy, said_at, statements
 from goldspan.core.new_text.leads import Matcher, Unknown
 from goldspan.core.new_text.scan import SentenceFinder, StretchScorer, best_hits
-from goldspan.core.new_text.word_index import WordIndex
 from goldspan.services.repository.files import write_atomically
 from goldspan.services.search.corpus_words import CorpusWords, WordShard
 
@@ -97,7 +95,14 @@ def sightings(
             lacking[missing].append(shard)
     unsearched = [shard for shards in lacking.values() for shard in shards]
     words.build_indexes(unsearched, progress)
-    searches = (_search(words, lacking[keys], [distinct[k] for k in keys], know_all) for keys in lacking)
+    searches = (
+        zip(
+            shards,
+            words.scan(_Search([distinct[key] for key in keys], know_all).run, shards, repeat(None)),
+            strict=True,
+        )
+        for keys, shards in lacking.items()
+    )
     for done, (shard, more) in enumerate(chain.from_iterable(searches), 1):
         found[shard.key] |= {key: line for key, line in more.items() if line}
         _save(words, shard, _load(words, shard) | more, distinct)
@@ -123,70 +128,58 @@ def _save(words: CorpusWords, shard: WordShard, stored: dict[str, bytes], wanted
     )
 
 
-def _search(
-    words: CorpusWords, shards: Sequence[WordShard], watches: Sequence[Watch], know_all: Collection[str]
-) -> Iterator[tuple[WordShard, dict[str, bytes]]]:
-    """Yields each shard with what is stored of each watch's sightings in it."""
-    scored = [watch for watch in watches if watch.key not in know_all and watch.snapshot]
-    snapshots = [watch.snapshot for watch in scored if watch.snapshot]
-    users: defaultdict[Probe, list[tuple[Watch, int]]] = defaultdict(list)
-    for watch in watches:
-        for position, probe in enumerate(watch.probes):
-            users[probe].append((watch, position))
-    work, probed = (
-        partial(_candidates, StretchScorer(snapshots), SentenceFinder(list(users))),
-        [*users.items()],
-    )
-    scans = words.scan(work, shards, repeat(np.array([snapshot.bar for snapshot in snapshots])))
-    for shard, (hits, sentences) in zip(shards, scans, strict=True):
+class _Search:
+    """The search of a shard for some watches."""
+
+    def __init__(self, watches: Sequence[Watch], know_all: Collection[str]) -> None:
+        self._keys = [watch.key for watch in watches]
+        self._scored = [watch for watch in watches if watch.key not in know_all and watch.snapshot]
+        snapshots = [watch.snapshot for watch in self._scored if watch.snapshot]
+        self._scorer, self._bars = StretchScorer(snapshots), np.array([one.bar for one in snapshots])
+        users: defaultdict[Probe, list[tuple[Watch, int]]] = defaultdict(list)
+        for watch in watches:
+            for position, probe in enumerate(watch.probes):
+                users[probe].append((watch, position))
+        self._finder, self._probed = SentenceFinder(list(users)), list(users.items())
+
+    def run(self, words: CorpusWords, shard: WordShard, _: None) -> dict[str, bytes]:
+        """Returns what is stored of each watch's sightings in a shard."""
         found: defaultdict[str, Sightings] = defaultdict(lambda: Sightings([], []))
-        for key, doc_id, unknown in _unknown(words, shard, scored, hits):
+        for key, doc_id, unknown in self._unknown(words, shard):
             found[key].unknown.append((doc_id, unknown))
-        for key, position, copy in _copies(words, shard, probed, sentences):
+        for key, position, copy in self._copies(words, shard):
             found[key].copies.append((position, copy))
-        stored = dict.fromkeys((watch.key for watch in watches), b"")
+        stored = dict.fromkeys(self._keys, b"")
         for key, seen in found.items():
             seen.copies.sort(key=lambda pair: pair[0])
             stored[key] = _codec().dump_json(seen)
-        yield shard, stored
+        return stored
 
+    def _unknown(self, words: CorpusWords, shard: WordShard) -> Iterator[tuple[str, str, Unknown]]:
+        hits, counts = (
+            best_hits(self._scorer.reaching(words.index(shard), self._bars)),
+            Counter[tuple[int, int]](),
+        )
+        for number, _, document, start, _ in hits[hits["document"].argsort(kind="stable")].tolist():
+            if counts[number, document] < _LEADS_IN_A_DOCUMENT and (matcher := self._scored[number].matcher):
+                prose = words.prose(doc_id := shard.doc_ids[document])
+                found = matcher.unknown(prose, prose.stretch_from(start))
+                if found and found.score >= matcher.snapshot.bar:
+                    counts[number, document] += 1
+                    yield self._scored[number].key, doc_id, found
 
-def _candidates(
-    scorer: StretchScorer, finder: SentenceFinder, index: WordIndex, bars: Numbers
-) -> tuple[Numbers, Numbers]:
-    """The hits that reach a bar; and for each sentence like a probe, the probe's number and the place."""
-    hits, (probes, rows) = best_hits(scorer.reaching(index, bars)), finder.pairs(index)
-    sentences = np.column_stack([probes, index.sentence_places[rows, :3]])
-    return hits[hits["document"].argsort(kind="stable")], sentences
-
-
-def _unknown(
-    words: CorpusWords, shard: WordShard, scored: Sequence[Watch], hits: Numbers
-) -> Iterator[tuple[str, str, Unknown]]:
-    counts = Counter[tuple[int, int]]()
-    for number, _, document, start, _ in hits.tolist():
-        if counts[number, document] < _LEADS_IN_A_DOCUMENT and (matcher := scored[number].matcher):
+    def _copies(self, words: CorpusWords, shard: WordShard) -> Iterator[tuple[str, int, NearCopy]]:
+        index = words.index(shard)
+        probes, sentences = self._finder.pairs(index)
+        finds = zip(index.sentence_places[sentences, :3].tolist(), probes.tolist(), strict=True)
+        for (document, start, end), own in groupby(finds, key=lambda find: find[0]):
             prose = words.prose(doc_id := shard.doc_ids[document])
-            found = matcher.unknown(prose, prose.stretch_from(start))
-            if found and found.score >= matcher.snapshot.bar:
-                counts[number, document] += 1
-                yield scored[number].key, doc_id, found
-
-
-def _copies(
-    words: CorpusWords,
-    shard: WordShard,
-    probed: Sequence[tuple[Probe, list[tuple[Watch, int]]]],
-    sentences: Numbers,
-) -> Iterator[tuple[str, int, NearCopy]]:
-    for (document, start, end), rows in groupby(sentences.tolist(), key=lambda row: row[1:]):
-        prose = words.prose(doc_id := shard.doc_ids[document])
-        said, alike = said_at(prose, (start, end)), (probed[row[0]] for row in rows)
-        kept = [(probe, users) for probe, users in alike if keeps_most_words(probe, said)]
-        for other, (probe, users) in product(statements(prose, start, end) if kept else (), kept):
-            for watch, position in users:
-                if copy := near_copy(probe, other, watch.asked, doc_id, prose.title):
-                    yield watch.key, position, copy
+            said, alike = said_at(prose, (start, end)), (self._probed[number] for _, number in own)
+            kept = [(probe, users) for probe, users in alike if keeps_most_words(probe, said)]
+            for other, (probe, users) in product(statements(prose, start, end) if kept else (), kept):
+                for watch, position in users:
+                    if copy := near_copy(probe, other, watch.asked, doc_id, prose.title):
+                        yield watch.key, position, copy
 
 
 @cache

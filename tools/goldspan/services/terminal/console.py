@@ -29,6 +29,7 @@ EXIT_INTERRUPTED = 130
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _QUIET_SECONDS = 1
 _SECONDS_BEFORE_A_LINE = 2
+_REUSED_BYTES = 16_000_000
 _SECONDS_BETWEEN_LINES = 5
 
 
@@ -101,19 +102,19 @@ def _printing_warnings() -> Iterator[None]:
 
 
 @cache
-def collect_garbage_rarely() -> None:
-    """Commands make millions of small objects and few cycles. Python would spend a fifth of the time on them.
-
-    Its last search, at exit, is left out too.
-    """
+def tune_memory() -> None:
+    """Sets a process up for a command, which makes millions of small objects, few cycles and many arrays."""
+    # Python would spend a fifth of the time looking for cycles, and look once more at exit.
     gc.set_threshold(100_000, 50, 50)
     atexit.register(gc.freeze)
+    # Once it has freed a block this large, glibc reuses smaller ones and does not get new pages for each.
+    bytes(_REUSED_BYTES)
 
 
 @contextmanager
 def error_boundary() -> Iterator[None]:
     """The one place where errors become messages and exit codes."""
-    collect_garbage_rarely()
+    tune_memory()
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # It was closed, as by `>&-`.
             setattr(sys, name, io.StringIO())

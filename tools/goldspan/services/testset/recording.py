@@ -17,10 +17,9 @@ from goldspan.core.new_text import leads
 from goldspan.core.new_text.editions import marks, span_key
 from goldspan.core.new_text.leads import BAR_BESIDE_A_MODEL, MOST_STRETCHES, Matcher
 from goldspan.core.new_text.scan import HIT, Barred, StretchScorer, best_hits
-from goldspan.core.new_text.word_index import WordIndex
 from goldspan.services.repository.project import Project
 from goldspan.services.repository.pulled import require_whole_corpus
-from goldspan.services.search.corpus_words import corpus_words
+from goldspan.services.search.corpus_words import CorpusWords, WordShard, corpus_words
 from goldspan.services.search.sightings import sightings
 from goldspan.services.testset.by_embedding import with_embedding_bars
 from goldspan.services.testset.resolve import anchor_items
@@ -174,9 +173,11 @@ def _best_stretches(
     return best_hits(np.concatenate(found), MOST_STRETCHES)
 
 
-def _best_in_shard(scorer: StretchScorer, index: WordIndex, job: tuple[Numbers, Barred]) -> Numbers:
+def _best_in_shard(
+    scorer: StretchScorer, words: CorpusWords, shard: WordShard, job: tuple[Numbers, Barred]
+) -> Numbers:
     least, barred = job
-    return scorer.reaching(index, least, MOST_STRETCHES, barred)
+    return scorer.reaching(words.index(shard), least, MOST_STRETCHES, barred)
 
 
 def _with_copies(

@@ -37,7 +37,7 @@ _Event = tuple[str, Any, int, int]
 def read(file: DocumentFile) -> Document:
     """Reads a Markdown file."""
     text = file.text()
-    if sum(map(text.count, _SIGNS)) > limits.MARKDOWN_SIGNS:
+    if len(text) > limits.MARKDOWN_SIGNS and sum(map(text.count, _SIGNS)) > limits.MARKDOWN_SIGNS:
         raise ValueError(f"it has more than {limits.MARKDOWN_SIGNS:,} line ends and signs of markup")
     return parse(text, mdx=file.suffix == "mdx")
 
@@ -77,16 +77,15 @@ def _events(common: CommonText) -> Iterable[_Event]:
 def _parsed(text: str, shift: int) -> list[_Event]:
     """The parser's events, with `shift` added to each offset. It counts bytes, and goldspan characters."""
     events: list[Any] = list(pyromark.events_with_range(text, options=_OPTIONS))
-    starts, ends = [where["start"] for _, where in events], [where["end"] for _, where in events]
     offsets: Mapping[int, int] | range = range(shift, shift + len(text) + 1)
     if not text.isascii():
-        data, marks = text.encode(), sorted({0, *starts, *ends})
+        data, marks = text.encode(), sorted({0, *(at for _, where in events for at in where.values())})
         steps = [len(data[left:right].decode()) for left, right in pairwise(marks)]
         offsets = dict(zip(marks, accumulate(steps, initial=shift), strict=True))
-    named = [(event, None) if isinstance(event, str) else event.popitem() for event, _ in events]
     return [
-        (name, value, offsets[start], offsets[end])
-        for (name, value), start, end in zip(named, starts, ends, strict=True)
+        (name, value, offsets[where["start"]], offsets[where["end"]])
+        for event, where in events
+        for name, value in [(event, None) if isinstance(event, str) else event.popitem()]
     ]
 
 
