@@ -5,7 +5,7 @@ result is the same however the rows are divided.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple, Self
@@ -79,8 +79,12 @@ class Contenders(NamedTuple):
 class Ranking:
     """Finds the rows that best match a query. Rows are numbered through all the segments."""
 
-    def __init__(self, segments: Mapping[int, Segment]) -> None:
-        """Each segment has a name of 63 bits, which changes with its content."""
+    def __init__(self, segments: Mapping[int, Segment], ignored: Container[str] = ()) -> None:
+        """Each segment has a name of 63 bits, which changes with its content.
+
+        The `ignored` terms of a query count only where it has no others.
+        """
+        self._ignored = ignored
         self._names = np.array(list(segments), int)
         self._postings = [segment.postings for segment in segments.values()]
         self._edges = np.cumsum([0, *(len(segment.lengths) for segment in segments.values())])
@@ -154,7 +158,9 @@ class Ranking:
         return rows, scores, floor, repeats
 
     def _query(self, text: str) -> QueryWords:
-        asked = Counter(map(_READER.__getitem__, terms(text)[:_MOST_QUERY_TERMS]))
+        every = terms(text)
+        telling = [term for term in every if term not in self._ignored] or every
+        asked = Counter(map(_READER.__getitem__, telling[:_MOST_QUERY_TERMS]))
         keys, size = np.fromiter(asked, np.uint64), len(self._damping)
         # A word's part ends where that of the next possible key starts.
         wanted = np.stack([keys, keys + np.uint64(1)], axis=1)

@@ -16,6 +16,7 @@ from goldspan.core.model.chunk import Chunk
 from goldspan.core.model.errors import InputError
 from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.record import digest_of
+from goldspan.core.text.keywords import ASKING_WORDS
 from goldspan.services.engine import engine_version
 from goldspan.services.manifest.parquet import ChunkGroup, Manifest
 from goldspan.services.repository.corpus import Corpus, text_digest
@@ -33,8 +34,10 @@ _QUESTIONS_KEPT = 20_000
 class SearchIndex:
     """Searches the chunks of a manifest."""
 
-    def __init__(self, manifest: Manifest, segments: Mapping[int, Segment]) -> None:
-        self._manifest, self._ranking = manifest, Ranking(segments)
+    def __init__(self, manifest: Manifest, segments: Mapping[int, Segment], format_version: int) -> None:
+        # Format 1 counts every word, so that its scores stay what they were.
+        self._ranking = Ranking(segments, ASKING_WORDS if format_version > 1 else ())
+        self._manifest, self._ranked_by = manifest, (engine_version(), format_version)
         self._contenders: dict[int, Contenders] | None = None
 
     def search(self, query: str, limit: int) -> list[Chunk]:
@@ -42,7 +45,7 @@ class SearchIndex:
         if self._contenders is None:
             rows = self._ranking.best(query, limit)
         else:
-            key = xxh3_64_intdigest(ascii((engine_version(), query, limit)).encode())
+            key = xxh3_64_intdigest(ascii((self._ranked_by, query, limit)).encode())
             rows, found = self._ranking.best_again(query, limit, self._contenders.pop(key, None))
             self._contenders |= {key: found} if found else {}
         return list(map(self._manifest.chunk_at, rows))
@@ -86,7 +89,8 @@ def search_index(project: Project, manifest: Manifest, progress: Progress = no_p
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
         stored = list(map(required_arrays, runs))
     named = zip((int(path.name[:15], 16) for path in runs), stored, strict=True)
-    return SearchIndex(manifest, {name: Segment(Postings(*own[:-1]), own[-1]) for name, own in named})
+    segments = {name: Segment(Postings(*own[:-1]), own[-1]) for name, own in named}
+    return SearchIndex(manifest, segments, project.format_version)
 
 
 def chunk_texts(project: Project, manifest: Manifest) -> Iterator[tuple[Chunk, str]]:
