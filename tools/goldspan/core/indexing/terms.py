@@ -90,7 +90,7 @@ class TermReader(dict[str, int]):
         """For each term of each token, in order: the token's position and the term's key."""
         plain = np.fromiter(map(str.isascii, tokens), bool, len(tokens))
         others = np.flatnonzero(~plain)
-        folded = "\n".join(map(fold_typography, compress(tokens, (~plain).tolist()))).casefold()
+        folded = fold_typography("\n".join(compress(tokens, (~plain).tolist()))).casefold()
         spaced = self._keys(_SPACED_TERM.findall(folded))
         lines, unspaced = _unspaced_terms(folded)
         owners = np.concatenate(

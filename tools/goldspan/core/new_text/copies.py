@@ -102,9 +102,13 @@ def said_at(prose: Prose, place: Sentence | Range) -> str:
 
 def heading_of(headings: Sequence[str]) -> str:
     """Returns the words of the nearest heading."""
-    return plain_words("".join(headings[-1:]))
+    return _plain_heading(headings[-1]) if headings else ""
 
 
+_plain_heading = lru_cache(_REMEMBERED)(plain_words)
+
+
+@lru_cache(_REMEMBERED)
 def without_digits(heading: str) -> str:
     """Returns a heading as it is compared with another."""
     return _DIGITS.sub("", heading)

@@ -25,7 +25,8 @@ _UNSAID = re.compile(
 # A list stays with the paragraph that opens it, and each row of a table stands alone.
 _BREAK = re.compile(r"\n(?:(?=[ \t]*\|)|[ \t]*\n(?!\s*(?:[-*+•]|\d{1,3}[.)])[ \t])\s*)")
 _WRAP_IN_HAN = re.compile(r"\n(?:(?<=[^\x00-\x7f]\n)[ \t]*|[ \t]*(?=[^\x00-\x7f]))")
-_BULLET = re.compile(r"[-*+•>][ \t]+")
+_BULLETS = "-*+•>"
+_BULLET = re.compile(rf"[{_BULLETS}][ \t]+")
 _MOST_SENTENCES = 12
 
 
@@ -98,22 +99,19 @@ class Prose:
         return plain_words(text) if "*" in text or "`" in text or may_have_markup(text) else text
 
     def _paragraphs(self, start: int, end: int, headings: tuple[str, ...]) -> Iterator[Stretch]:
-        header: tuple[str, ...] = ()
-        for cut in (*(found.start() for found in _BREAK.finditer(self.text, start, end)), end):
-            (left, right), start = trim(self.text, start, cut), cut
+        text, header = self.text, tuple[str, ...]()
+        for cut in (*map(re.Match.start, _BREAK.finditer(text, start, end)), end):
+            (left, right), start = trim(text, start, cut), cut
             if left == right:
                 continue
-            if self.text[left] == "|":
+            if text[left] == "|":
                 yield Stretch([Sentence(left, right, left)], (*headings, *header))
-                header = header or (self.text[left:right],)
+                header = header or (text[left:right],)
                 continue
-            header = ()
-            found = [
-                Sentence(
-                    bullet.end() if (bullet := _BULLET.match(self.text, first, last)) else first, last, left
-                )
-                for first, last in sentence_spans(self.text, left, right)
-            ]
+            header, found = (), []
+            for first, last in sentence_spans(text, left, right):
+                bullet = text[first] in _BULLETS and _BULLET.match(text, first, last)
+                found.append(Sentence(bullet.end() if bullet else first, last, left))
             for at in range(0, len(found), _MOST_SENTENCES):
                 yield Stretch(found[at : at + _MOST_SENTENCES], headings)
 

@@ -21,6 +21,7 @@ CHUNKS = "chunks.parquet"
 # In a folder, since DVC warns of an empty file on every run.
 UNPLACED = "unplaced/chunks.jsonl"
 _REPEATING = ["doc_id", "source_path", "clause"]
+_CUT = ("start_char", "end_char", "clause")
 _TEXT_COLUMNS = ("doc_id", "source_path", "digest", "extractor", "scopes", "source_id", "url")
 _COUNT_COLUMNS = ("characters", "chunks", "row_group", "first_row")
 
@@ -136,7 +137,7 @@ class Manifest:
     def group_digest(self, group: ChunkGroup) -> str:
         """Digests a group's names and texts, and the offsets and clauses of its chunks."""
         texts = [(doc_id, self.text_digests[doc_id], self._locations[doc_id][2]) for doc_id in group.doc_ids]
-        *_, starts, ends, clauses = self._columns(group.number)
+        starts, ends, clauses = self._read_columns(group.number, _CUT)
         digest = xxh3_128(repr([texts, clauses.dictionary.to_pylist()]).encode())
         for numbers in (starts, ends, clauses.indices):
             digest.update(numbers.buffers()[1][: len(numbers) * numbers.type.byte_width])
@@ -144,7 +145,7 @@ class Manifest:
 
     def cuts(self, group: ChunkGroup) -> Iterator[tuple[str, list[tuple[int, int, str]]]]:
         """Yields each of a group's documents, with the start, end and clause of each of its chunks."""
-        *_, starts, ends, clauses = self._columns(group.number)
+        starts, ends, clauses = self._read_columns(group.number, _CUT)
         names = map(clauses.dictionary.to_pylist().__getitem__, clauses.indices.to_pylist())
         rows = zip(starts.to_pylist(), ends.to_pylist(), names, strict=True)
         for doc_id in group.doc_ids:
@@ -154,9 +155,9 @@ class Manifest:
     def _group_starts(self) -> list[int]:
         return list(accumulate((group.chunks for group in self.groups), initial=0))
 
-    def _read_columns(self, group: int) -> list[pa.Array]:
-        table = self._compact.read_row_group(group, columns=list(Chunk._fields), use_threads=False)
-        return [table[name].combine_chunks() for name in Chunk._fields]
+    def _read_columns(self, group: int, names: Sequence[str] = Chunk._fields) -> list[pa.Array]:
+        table = self._compact.read_row_group(group, columns=list(names), use_threads=False)
+        return [table[name].combine_chunks() for name in names]
 
     @cached_property
     def _locations(self) -> dict[str, tuple[int, ...]]:
