@@ -130,7 +130,7 @@ def main():
         items = [Item(id=f"q{number}", question=question) for number, (question, _) in enumerate(questions)]
         hidden = {item.id: spans for item, (_, spans) in zip(items, questions, strict=True)}
         with tempfile.TemporaryDirectory() as scratch:
-            (Path(scratch) / "params.yaml").write_text("format_version: 1\n")
+            (Path(scratch) / "params.yaml").write_text("format_version: 2\n")
             (corpus := Path(scratch) / "corpus").mkdir()
             for doc_id, text in documents.items():
                 (corpus / doc_id).write_bytes(text.encode())

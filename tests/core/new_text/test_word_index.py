@@ -8,6 +8,7 @@ from rapidfuzz import fuzz
 
 from goldspan.core.indexing.terms import word_key
 from goldspan.core.model.snapshot import Snapshot
+from goldspan.core.new_text import scan
 from goldspan.core.new_text.copies import Probe, outline_of, statements, without_digits
 from goldspan.core.new_text.leads import sentence_words, word_score
 from goldspan.core.new_text.prose import Prose, topic_terms, topic_words, with_characters, word_counts
@@ -84,3 +85,17 @@ def test_every_sentence_like_a_probe_is_found(rng, documents):
     ]
     numbers, rows = SentenceFinder(probes).pairs(WordIndex.of(documents))
     assert list(zip(numbers.tolist(), rows.tolist(), strict=True)) == expected
+
+
+def test_scores_are_the_same_whichever_words_are_summed_as_a_matrix(rng, documents, monkeypatch):
+    asked = (sorted(with_characters(topic_words(phrase(rng)))) for _ in range(40))
+    snapshots = [
+        Snapshot(id="x", corpus="", documents=1, words={w: rng.randint(1, 900) for w in words}, length=10)
+        for words in asked
+    ]
+    index, found = WordIndex.of(documents), []
+    for cells in (0, 10**9):
+        monkeypatch.setattr(scan, "_CELLS_PER_GAIN", cells)
+        found.append({number: scores.tolist() for number, scores in StretchScorer(snapshots).each(index)})
+    assert found[0] == found[1]
+    assert len(found[0]) == len(snapshots)

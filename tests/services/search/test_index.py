@@ -92,3 +92,13 @@ def test_text_that_changed_after_the_manifest_is_not_indexed(repo):
     with pytest.raises(InputError, match="has changed since the manifest was built"):
         index.search_index(repo.project, manifest)
     assert not segments(repo)
+
+
+@pytest.mark.parametrize(("version", "expected"), [(1, ["asks.md", "tea.md"]), (2, ["tea.md"])])
+def test_the_words_that_only_ask_count_in_format_1_alone(repo, version, expected):
+    repo.write("params.yaml", f"format_version: {version}\n")
+    repo.write("corpus/asks.md", "How can I do it? How can I?")
+    repo.write("corpus/tea.md", "Tea costs nothing.")
+    asked, only_asking = answers(repo, ["How can I get tea?", "How can I?"])
+    assert [chunk.doc_id for chunk in asked] == expected
+    assert [chunk.doc_id for chunk in only_asking] == ["asks.md"]

@@ -20,8 +20,7 @@ from goldspan.services.testset.edit import editing
 from goldspan.services.testset.files import load_testset
 from goldspan.services.testset.inbox import add_items
 from goldspan.services.testset.pin import pin_items
-from goldspan.services.testset.recording import record
-from goldspan.services.testset.snapshots import Snapshots
+from goldspan.services.testset.recording import save_recorded
 
 
 def import_items(
@@ -178,7 +177,4 @@ def _update(
             goes_to = "inbox" if item.status == "draft" else split if entry.split == "inbox" else None
             testset.put(item, goes_to if item.id in read_again else None)
             report.updated.append(item.id)
-        edit.save(testset)
-        snapshots = Snapshots(project, report.testset)
-        record(project, snapshots, map(testset.entry, report.updated))
-        snapshots.save(edit, testset)
+        save_recorded(project, edit, testset, report.updated)

@@ -27,8 +27,7 @@ from goldspan.services.tables.reader import Row
 from goldspan.services.testset.edit import editing
 from goldspan.services.testset.files import load_testset
 from goldspan.services.testset.pin import pin_items
-from goldspan.services.testset.recording import record
-from goldspan.services.testset.snapshots import Snapshots
+from goldspan.services.testset.recording import save_recorded
 
 _WRONG = ["bad_answer", "actual_answer", "actual_output", "model_answer", "bot_answer", "错误回答"]
 _COLUMNS = {
@@ -130,10 +129,7 @@ def _record(
                 movable = entry is None or entry.split == "inbox"
                 testset.put(item.but(group=item.group or group) if movable else item)
                 (result.updated if item.id in before else result.added).append(item.id)
-        edit.save(testset)
-        snapshots = Snapshots(project, name)
-        record(project, snapshots, map(testset.entry, {*result.added, *result.updated}))
-        snapshots.save(edit, testset)
+        save_recorded(project, edit, testset, {*result.added, *result.updated})
     result.added, result.updated = list(dict.fromkeys(result.added)), list(dict.fromkeys(result.updated))
     added = [testset.entry(item_id).item for item_id in result.added]
     result.drafts = [item.id for item in added if item.status == "draft"]

@@ -37,9 +37,8 @@ from goldspan.services.search.grading import Rater
 from goldspan.services.search.index import search_index
 from goldspan.services.testset.edit import editing
 from goldspan.services.testset.files import load_records, load_testset, testset_file
-from goldspan.services.testset.recording import record
+from goldspan.services.testset.recording import save_recorded
 from goldspan.services.testset.releases import load_releases
-from goldspan.services.testset.snapshots import Snapshots
 
 # Bounds the passages that are in memory at once.
 _QUESTIONS_AT_ONCE = 500
@@ -198,9 +197,6 @@ def _save(
                     candidates=tuple(outcome.candidates),
                 )
                 result.queued.setdefault(row.reason, []).append(item.id)
-        edit.save(testset)
-        snapshots = Snapshots(project, name)
-        record(project, snapshots, map(testset.entry, result.labelled))
-        snapshots.save(edit, testset)
+        save_recorded(project, edit, testset, result.labelled)
         if rows != before:
             edit.write_records(testset_file(name, CANDIDATES_FILE), (rows[key] for key in sorted(rows)))

@@ -10,8 +10,7 @@ from goldspan.services.repository.project import Project
 from goldspan.services.testset.edit import editing
 from goldspan.services.testset.files import load_testset
 from goldspan.services.testset.pin import pin_items
-from goldspan.services.testset.recording import record
-from goldspan.services.testset.snapshots import Snapshots
+from goldspan.services.testset.recording import save_recorded
 
 
 @dataclass(frozen=True)
@@ -23,8 +22,6 @@ class AddedItems:
     """Those of `added` that are drafts."""
     known: list[str]
     """Left out: the testset, or an earlier item of this batch, has the id."""
-    unanchored: dict[str, list[str]]
-    """For added items, why quotes could not be pinned."""
 
 
 def add_items(project: Project, name: str, items: Sequence[Item], split: Split = "inbox") -> AddedItems:
@@ -34,7 +31,7 @@ def add_items(project: Project, name: str, items: Sequence[Item], split: Split =
     """
     known = load_testset(project, name, create=True).entries
     results = iter(pin_items(project, [item for item in items if item.id not in known]))
-    outcome = AddedItems([], [], [], {})
+    outcome = AddedItems([], [], [])
     with editing(project) as edit:
         testset = load_testset(project, name, create=True)
         for item in items:
@@ -42,18 +39,13 @@ def add_items(project: Project, name: str, items: Sequence[Item], split: Split =
             if result is None or item.id in testset.entries:
                 outcome.known.append(item.id)
                 continue
-            if result.failures:
-                outcome.unanchored[item.id] = [failure.message for _, failure in result.failures]
             item = _without(*result) if result.failures else result.item
             # Drafts are not split, so they wait in the inbox whatever was asked for.
             testset.put(item, "inbox" if item.status == "draft" else split)
             outcome.added.append(item.id)
             if item.status == "draft":
                 outcome.drafts.append(item.id)
-        edit.save(testset)
-        snapshots = Snapshots(project, name)
-        record(project, snapshots, map(testset.entry, outcome.added))
-        snapshots.save(edit, testset)
+        save_recorded(project, edit, testset, outcome.added)
     return outcome
 
 

@@ -22,6 +22,8 @@ from goldspan.services.repository.pulled import require_whole_corpus
 from goldspan.services.search.corpus_words import CorpusWords, WordShard, corpus_words
 from goldspan.services.search.sightings import sightings
 from goldspan.services.testset.by_embedding import with_embedding_bars
+from goldspan.services.testset.edit import Edit
+from goldspan.services.testset.files import Testset
 from goldspan.services.testset.resolve import anchor_items
 from goldspan.services.testset.snapshots import Snapshots
 from goldspan.services.testset.watching import WatchedItem
@@ -40,6 +42,14 @@ def record_testset(
     snapshots = Snapshots(project, name)
     record(project, snapshots, entries, progress)
     return snapshots.changed_files(entries)
+
+
+def save_recorded(project: Project, edit: Edit, testset: Testset, ids: Iterable[str]) -> None:
+    """Adds a testset's files to an edit, with the snapshots that the items of these ids lack."""
+    edit.save(testset)
+    snapshots = Snapshots(project, testset.name)
+    record(project, snapshots, map(testset.entry, ids))
+    snapshots.save(edit, testset)
 
 
 def record(
