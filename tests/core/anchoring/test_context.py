@@ -136,6 +136,43 @@ def test_a_changed_date_line_is_only_reported():
     )
 
 
-def test_so_is_a_long_text_that_withdraws_what_the_title_names():
+def test_so_is_a_long_text_that_only_deprecates_what_the_title_names():
     found = judged(f"# Fee Tool\n\n[→> The Fee Tool is deprecated. {'Read on. ' * 30}\n\n]## Spain\n\nQUOTE")
     assert (found.holds, found.remark) == (True, 'now says "The Fee Tool is deprecated."')
+
+
+def under_a_long_notice(title, sentence):
+    return judged(f"# {title}\n\n[→{'Read on. ' * 30}{sentence}\n\n]## Spain\n\nFAR\n\nQUOTE")
+
+
+@pytest.mark.parametrize(
+    ("title", "sentence"),
+    [
+        ("Fee Rules", "The Fee Rules were withdrawn on 1 May."),
+        ("Fee Rules", "Please note that the “fee rules” no longer apply."),
+        ("Fee Rules", "The Fee Rules apply only to interns."),
+        ("Fee Rules", "The Fee Rules, which the board passed in May, have now been formally repealed."),
+        ("Fee Rules", "The board has withdrawn the Fee Rules."),
+        ("Fee Rules 2026", "The Fee Rules (version 3) are superseded by the Price List."),
+        ("Fee Rules (v3)", "The Fee Rules of 2026 do not apply to members."),
+        ("收费管理办法（试行）", "《收费管理办法》（财务〔2024〕3号）自2027年1月1日起正式废止。"),
+        ("收费管理办法", "经研究，决定废止《收费管理办法》。"),
+        ("收费管理办法", "收费管理办法仅适用于实习生。"),
+    ],
+)
+def test_a_notice_of_any_length_may_call_the_document_by_its_title(title, sentence):
+    assert under_a_long_notice(title, sentence).verdict == "context_changed"
+
+
+@pytest.mark.parametrize(
+    ("title", "sentence"),
+    [
+        ("Fee Rules", "Under the Fee Rules, expired cards are refused."),
+        ("Fee Rules", "The Fee Rules say which cards are suspended."),
+        ("Fee Rules", "The Coffee Rules were withdrawn."),
+        ("收费管理办法", "收费管理办法规定，过期的发票不予报销。"),
+    ],
+)
+def test_a_mention_of_the_title_is_no_notice(title, sentence):
+    found = under_a_long_notice(title, sentence)
+    assert (found.holds, found.remark) == (True, "")

@@ -1,5 +1,7 @@
 """Text that speaks of the document itself: notices that withdraw or limit it, and date lines."""
 
+import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from goldspan.core.documents.model import Block
@@ -29,9 +31,21 @@ _SECTION = (
 _VERDICT = ScreenedPattern(f"(?i){_WITHDRAWN}|{_LIMITED}")
 _OF_ITSELF = lazy_pattern(f"(?i)(?:{_DOCUMENT}|{_SECTION}).{{0,60}}?(?:{_WITHDRAWN}|{_LIMITED})")
 _WITHDRAWS_DOCUMENT = lazy_pattern(f"(?i)(?:{_DOCUMENT}).{{0,40}}?(?:{_WITHDRAWN})")
-_IS_WITHDRAWN = lazy_pattern(
-    rf"""["”》]? ?(?:(?:is|are|was|were|has|have|been|will|be|now) """
-    rf"""|自[^，。]{{1,20}}起|[现已将]){{0,4}}(?:{_WITHDRAWN})"""
+# What may stand between a document's name and the verdict on it: an edition, an aside, verbs, a date.
+_VERDICT_FOLLOWS = lazy_pattern(
+    r"""(?i)["”’'》」]?(?: ?(?:[(（][^()（）]{1,60}[)）]|,[^,]{1,60},|(?:of |v|version )?\d[\d./-]*(?:年?版)?))*"""
+    r" ?(?:(?:is|are|was|were|has|have|had|been|will|shall|be|being|now|hereby|\w+ly) "
+    r"|[自于於从][^，。]{1,20}[起日]|正式|同时|予以|[现已经将被即]){0,5}"
+    f"(?P<verdict>{_WITHDRAWN}|{_LIMITED})"
+)
+_WITHDRAWAL_PRECEDES = lazy_pattern(
+    r"(?i)(?P<verdict>\b(?:withdr[ae]wn?|repeal|revoke|rescind|retire|supersede|archive)(?:s|e?d)? "
+    r"""|[废廢]止|撤[销銷])(?:the )?["“‘'《「]?$"""
+)
+_DEPRECATED = lazy_pattern("(?i)deprecated|[弃棄]用")
+# A notice seldom repeats what a title says of its edition.
+_EDITION = lazy_pattern(
+    r"(?i)[(（][^()（）]*[)）]|(?<!\d)(?:19|20)\d\d(?!\d)(?:年度?)?版?|\b(?:v|version )\d[\d.]*|[《》]"
 )
 _KIND_OF_NOTE = (
     "(?:notes?|notice|warning|important|caution|danger|tip|info|examples?|注意?|警告|提示|重要|例如|示例)"
@@ -42,6 +56,7 @@ _NOTE_TITLE = lazy_pattern(rf"(?i)\W{{0,4}}{_KIND_OF_NOTE}\W{{0,4}}")
 # speaks of something else, such as a flag that is deprecated.
 _BANNER_BYTES = 240
 _STAMP_BYTES = 40
+_REACH = 20
 
 _DATE_LINE = ScreenedPattern(
     r"(?im)^[ \t(（]*(?:(?:effective|revision|issue|publication)(?: date| as of| from| on)?"
@@ -59,11 +74,14 @@ class Notice(NamedTuple):
     words: str
     whole_document: bool
     sure: bool = True
-    """False for a long text whose subject is only the document's title, which may as well name a product."""
+    """False for a long text that only deprecates what the title names, which is then still in force."""
 
 
 def notice_in(block: Block, title: str = "", *, under_label: bool = False) -> Notice | None:
-    """Finds a notice. Unless it is a short banner, its subject must be the section or the document."""
+    """Finds a notice. Unless it is a short banner, it must speak of the section or the document.
+
+    It may call the document by its `title`.
+    """
     if block.kind not in ("note", "paragraph", "heading") or not _VERDICT.search(words := block.words):
         return None
     words = " ".join(words.split())
@@ -71,18 +89,24 @@ def notice_in(block: Block, title: str = "", *, under_label: bool = False) -> No
     size = len(words.encode())
     banner = block.kind != "heading" and size <= (_BANNER_BYTES if stands_out else _STAMP_BYTES)
     sentences = [words[start:end] for start, end in sentence_spans(words)]
-    by_title = bool(title) and any(_withdraws(title, sentence) for sentence in sentences)
+    name = " ".join(_EDITION.sub(" ", title).split()).strip(" -–—:：,")
+    by_title = [verdict for sentence in sentences for verdict in _verdicts_on(name, sentence)] if name else []
     sure = banner or any(map(_OF_ITSELF.search, sentences))
     if not (sure or by_title):
         return None
     found = " ".join(filter(_VERDICT.search, sentences))
-    whole_document = by_title or any(map(_WITHDRAWS_DOCUMENT.search, sentences))
-    return Notice(found, whole_document, sure or size <= _BANNER_BYTES)
+    whole_document = bool(by_title) or any(map(_WITHDRAWS_DOCUMENT.search, sentences))
+    sure = sure or size <= _BANNER_BYTES or not all(map(_DEPRECATED.fullmatch, by_title))
+    return Notice(found, whole_document, sure)
 
 
-def _withdraws(title: str, sentence: str) -> bool:
-    _, named, rest = sentence.casefold().partition(title.casefold())
-    return bool(named and _IS_WITHDRAWN.match(rest))
+def _verdicts_on(name: str, sentence: str) -> Iterator[str]:
+    """The words by which a sentence withdraws or limits what has this name. A mere mention has none."""
+    for named in re.finditer(f"(?i)(?<![a-z]){re.escape(name)}(?![a-z])", sentence):
+        before = max(named.start() - _REACH, 0), named.start()
+        found = _VERDICT_FOLLOWS.match(sentence, named.end()) or _WITHDRAWAL_PRECEDES.search(sentence, *before)
+        if found:
+            yield found["verdict"]
 
 
 def is_note_title(words: str) -> bool:

@@ -1,11 +1,14 @@
 """Adding new items: the one way in for `add`, imports, logs and synthesis."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from goldspan.core.anchoring.pinning import Unpinnable
+from goldspan.core.model.errors import warn_user
 from goldspan.core.model.evidence import Evidence, Span
 from goldspan.core.model.item import Item, Split
+from goldspan.core.text.messages import first_few
 from goldspan.services.repository.project import Project
 from goldspan.services.testset.edit import editing
 from goldspan.services.testset.files import load_testset
@@ -46,7 +49,22 @@ def add_items(project: Project, name: str, items: Sequence[Item], split: Split =
             if item.status == "draft":
                 outcome.drafts.append(item.id)
         save_recorded(project, edit, testset, outcome.added)
+    _warn_of_superseded(project, [testset.entry(item_id).item for item_id in outcome.added])
     return outcome
+
+
+def _warn_of_superseded(project: Project, items: Sequence[Item]) -> None:
+    """Says which new items wait for review from the start, as they quote a document that is replaced."""
+    citing: defaultdict[str, list[str]] = defaultdict(list)
+    # Format 1 knows no editions.
+    for item in items if project.format_version > 1 else ():
+        for doc_id in {span.doc_id for span in item.spans()} & project.corpus.successors.keys():
+            citing[doc_id].append(item.id)
+    for doc_id, ids in sorted(citing.items()):
+        newer = ", ".join(project.corpus.successors[doc_id])
+        cause = f"it is superseded by {newer}, so the new evidence of {first_few(ids)} waits for review"
+        remedy = "`goldspan review start` moves it to the new edition, or keeps it in the old one on purpose."
+        warn_user("document-superseded", cause, remedy, file=f"corpus/{doc_id}")
 
 
 def _without(item: Item, failures: list[tuple[Span, Unpinnable]]) -> Item:
