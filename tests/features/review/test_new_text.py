@@ -396,3 +396,17 @@ def test_a_new_quote_that_both_editions_have_goes_to_the_one_in_force(team):
     assert cited == {"added": ["travel-2027.md"], "imported": ["travel-2027.md"]}
     (team.root / "corpus/travel-2026.md").unlink()
     assert "Did you mean `travel-2027.md`" not in team.goldspan("status").out
+
+
+@pytest.mark.parametrize("doc", ["travel-2026.md", "travel-2027.md"])
+def test_new_evidence_in_a_superseded_document_is_said_to_wait(team, doc):
+    edition(team)
+    team.write("corpus/travel-2027.md.meta.yaml", "supersedes: travel-2026.md\n")
+    team.write("asked.csv", f'id,question,document,quote\nrow,May I go first class?,{doc},"{RAIL}"\n')
+    said = {
+        "typed": team.goldspan("add", "--id", "typed", "-q", "Which class?", "--quote", RAIL, "--doc", doc),
+        "row": team.goldspan("import", "table", "asked.csv"),
+    }
+    for key, outcome in said.items():
+        warned = f"superseded by travel-2027.md, so the new evidence of {key} waits" in outcome.err
+        assert warned == (key in waiting(team)) == (doc == "travel-2026.md")

@@ -62,11 +62,12 @@ class LabelStudioSite(Site):
         return {name.removeprefix("box_"): text for name, text in data if name.startswith("box_") and text}
 
     def asked(self, record):
-        controls = (one for one in self._interface(record).iter() if one.tag in ("Choices", "TextArea"))
-        return {
-            one.get("name").removeprefix("several_"): [choice.get("value") for choice in one]
-            for one in controls
-        }
+        data, asked = self.task(record)["data"], {}
+        for one in (one for one in self._interface(record).iter() if one.tag in ("Choices", "TextArea")):
+            name = one.get("name").removeprefix("several_")
+            if data.get(f"ask_{name}") != "":
+                asked[name] = [choice.get("value") for choice in data.get(f"options_{name}", one)]
+        return asked
 
     def respond(self, by, record, values, status="submitted"):
         boxes = {one.get("name") for one in self._interface(record).iter("TextArea")} if values else ()

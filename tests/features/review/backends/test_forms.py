@@ -8,7 +8,18 @@ from goldspan.features.review.forms.form import task_form
 from goldspan.features.review.forms.rich_text import plain
 from goldspan.features.review.forms.ticket import Ticket
 from tests.features.review.backends.memory import MemorySite
-from tests.features.review.team import HOTEL, RAIL, REVIEWS, TAXI, prelabel, queue, quotes, raise_cap, review
+from tests.features.review.team import (
+    HOTEL,
+    RAIL,
+    REVIEWS,
+    TAXI,
+    furnish,
+    prelabel,
+    queue,
+    quotes,
+    raise_cap,
+    review,
+)
 from tests.features.review.test_causes import everywhere, handbook
 from tests.repository import item
 
@@ -233,7 +244,8 @@ def test_confidential_text_is_no_candidate_and_no_note(team, site):
     assert "bonus miles" not in str(site.shown(*site.records("class")))
 
 
-def test_a_switch_of_platform_loses_no_judgment(team, site, monkeypatch):
+def test_a_switch_of_platform_loses_no_judgment(repo, memory_site, monkeypatch):
+    team, site = furnish(repo), memory_site
     prelabel(team, "q")
     raise_cap(team)
     review(team, "push")

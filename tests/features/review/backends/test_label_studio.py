@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from goldspan.features.review.backend import Login
+from goldspan.features.review.forms.form import task_form
 from goldspan.features.review.forms.wording import WORDING
 from goldspan.features.review.label_studio import api
 from goldspan.features.review.label_studio.api import LabelStudioApi
@@ -106,6 +107,27 @@ def test_a_late_call_of_a_killed_push_doubles_nothing(site):
     with mock.patch.object(LabelStudioApi, "call", twice):
         add(site, new("a"), new("b"))
     assert [record.ticket.item_id for record in site.records()] == ["a", "b"]
+
+
+def test_tasks_with_other_passages_share_a_project_and_each_shows_its_own_questions(site):
+    words = WORDING["en"]
+    forms = {"a": task_form("en", 3, (1,), rewords=True), "b": task_form("en", 1), "c": task_form("en", 0)}
+    assert len({add(site, new(name), form=form) for name, form in forms.items()}) == 1
+    titles = {words[f"ask.{name}"] for name in ("passages", "alternative_to", "new_question")}
+    with site.page("annotator1", site.records()[0]) as page:
+        for form, ticks in zip(forms.values(), [["C2", "C3"], [], []], strict=True):
+            asked = {one.title for one in form.questions}
+            for title in titles:
+                page.page.get_by_text(title).first.wait_for(state="visible" if title in asked else "hidden")
+            assert page.page.locator('input[name="C3"]').count() == bool(ticks)
+            assert page.page.locator("textarea:visible").count() == sum(
+                one.kind == "text" for one in form.questions
+            )
+            for choice in (*ticks, "Answer"):
+                page.choose(choice)
+            page.submit()
+    given = [record.responses[0].values.get("passages") for record in site.records()]
+    assert given == [["C2", "C3"], None, None]
 
 
 def test_long_names_fit_and_a_renamed_project_is_still_ours(team, site):

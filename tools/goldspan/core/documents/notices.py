@@ -104,7 +104,9 @@ def _verdicts_on(name: str, sentence: str) -> Iterator[str]:
     """The words by which a sentence withdraws or limits what has this name. A mere mention has none."""
     for named in re.finditer(f"(?i)(?<![a-z]){re.escape(name)}(?![a-z])", sentence):
         before = max(named.start() - _REACH, 0), named.start()
-        found = _VERDICT_FOLLOWS.match(sentence, named.end()) or _WITHDRAWAL_PRECEDES.search(sentence, *before)
+        found = _VERDICT_FOLLOWS.match(sentence, named.end()) or _WITHDRAWAL_PRECEDES.search(
+            sentence, *before
+        )
         if found:
             yield found["verdict"]
 

@@ -1,5 +1,6 @@
 """A form: the sections that a record may show, and the questions that it asks."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from functools import cache, cached_property
@@ -19,6 +20,9 @@ NO_PASSAGE = "none"
 RETIRE = "retire"
 CLAIM_BOXES = ("key_points", "forbidden_claims")
 """Named as the fields of an item are."""
+VARYING = ("passages", "alternative_to", "new_question", "apart")
+"""The questions that forms of one kind may lack, or ask with other options."""
+_ROOM = 15
 _TASK_SECTIONS = (
     NOTICE,
     "history",
@@ -109,6 +113,14 @@ def cause_form(language: Language, items: int) -> Form:
     )
     titles = {NOTICE: "section.notice", "change": "section.change", "question": "section.questions"}
     return Form(language, tuple((name, WORDING[language][key]) for name, key in titles.items()), questions)
+
+
+def roomy_form(form: Form) -> Form:
+    """The form with every section and question that this one and most of its kind may have."""
+    if form.questions[0] == cause_form(form.language, 1).questions[0]:
+        return cause_form(form.language, 1)
+    passages = max(len(form.sections) - len(_TASK_SECTIONS), 1)
+    return task_form(form.language, math.ceil(passages / _ROOM) * _ROOM, (1,), rewords=True)
 
 
 def _worded(language: Language, values: Iterable[str]) -> dict[str, str]:

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from goldspan.core.model.progress import Progress
 from goldspan.core.model.record import digest_of
 from goldspan.features.review.backend import NewRecord, ServerRecord
-from goldspan.features.review.forms.form import NOTICE, Form
+from goldspan.features.review.forms.form import NOTICE, Form, roomy_form
 from goldspan.features.review.forms.ticket import Ticket
 from goldspan.features.review.forms.wording import WORDING
 from goldspan.features.review.label_studio import interface
@@ -47,8 +47,8 @@ class LabelStudioProjects:
     def add(
         self, name: str, form: Form, people: int, records: Sequence[NewRecord], progress: Progress
     ) -> str:
-        """Adds tasks to the project of this name, form and number of people, and returns its title."""
-        project = self._project(name, form, people)
+        """Adds tasks to the project of this name, kind of form and number of people, and returns its title."""
+        project = self._project(name, roomy_form(form), people)
         project_id = str(project["id"])
         there = {record.external_id for record in self._records(project_id)}
         tasks = [{"data": interface.task_data(one, form)} for one in records if one.external_id not in there]

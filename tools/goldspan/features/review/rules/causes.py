@@ -1,7 +1,8 @@
 """Causes: one change to the documents is one cause, in however many items and documents it lands.
 
 Renames are found first, and taken out of each passage. Passages whose remaining edits are the same share a
-cause. What is then left of a document whose quotes stand in other sections is its restructuring.
+cause. What is then left of a document whose quotes stand in other sections is its restructuring. A new edition
+is one cause, whatever it says otherwise.
 """
 
 from collections import defaultdict
@@ -12,7 +13,7 @@ from typing import Literal, NamedTuple
 
 from goldspan.core.anchoring.leanings import sentence_marks
 from goldspan.core.model.record import digest_of
-from goldspan.core.model.verdict import Anchor, ChangedPart
+from goldspan.core.model.verdict import Anchor, ChangedPart, NewText
 from goldspan.core.text.messages import counted, shortened
 from goldspan.features.review.rules.carry_over import Replacement
 from goldspan.features.review.rules.word_edits import (
@@ -32,7 +33,7 @@ class Cause:
     """One change to the documents."""
 
     id: str
-    kind: Literal["rename", "edit", "restructuring", "other"]
+    kind: Literal["rename", "edit", "restructuring", "edition", "other"]
     """The label of a `rename` or an `edit` quotes the documents."""
     label: str = field(compare=False)
     rename: Replacement | None = None
@@ -131,19 +132,23 @@ def span_causes(traced: Sequence[Traced]) -> list[tuple[Cause, ...]]:
     shifted: defaultdict[str, list[int]] = defaultdict(list)
     for number, (one, cause) in enumerate(zip(traced, own, strict=True)):
         local = cause and len(documents[cause]) == 1
-        if local and one.anchor.verdict == "context_changed":
+        if local and one.anchor.verdict == "context_changed" and not one.anchor.replaced:
             shifted[one.anchor.span.doc_id].append(number)
     for doc_id, numbers in shifted.items():
         if len({own[n] for n in numbers}) > 1 and any(_changed_section(traced[n]) for n in numbers):
-            replaced = (traced[n].anchor.reason for n in numbers if traced[n].anchor.replaced)
-            label = next(replaced, f"{doc_id} was restructured")
-            whole = Cause(_id("restructuring", doc_id), "restructuring", label)
+            whole = Cause(_id("restructuring", doc_id), "restructuring", f"{doc_id} was restructured")
             for number in numbers:
                 own[number] = whole
     return [
         (*filter(None, [cause]), *(Cause(_id("edit", [r]), "rename", str(r), r) for r in one.renames))
         for one, cause in zip(traced, own, strict=True)
     ]
+
+
+def conflict_cause(conflict: NewText) -> Cause:
+    """The cause that all conflicts with one document share."""
+    doc_id = conflict.place.doc_id
+    return Cause(_id("conflict", doc_id), "edition", f"new text in {doc_id} gives other facts")
 
 
 def _changed_section(one: Traced) -> bool:
@@ -154,6 +159,10 @@ def _changed_section(one: Traced) -> bool:
 
 def _own_cause(one: Traced) -> Cause:
     anchor, doc_id = one.anchor, one.anchor.span.doc_id
+    if anchor.replaced and anchor.change:
+        return Cause(_id("edition", doc_id), "edition", anchor.reason)
+    if anchor.replaced:
+        return Cause(_id("left out", doc_id), "other", f"{anchor.reason}, with no passage like the evidence")
     if one.edits and not one.unseen:
         pairs = sorted({edit.words for edit in one.edits})
         return Cause(_id("edit", pairs), "edit", _label(pairs, one.edits, doc_id))
@@ -163,10 +172,9 @@ def _own_cause(one: Traced) -> Cause:
         label += f", and the same words appear in {moved}" if moved != doc_id else ""
         return Cause(_id(anchor.verdict, [doc_id, moved]), "other", label)
     words = anchor.change and (anchor.change.removed, anchor.change.added)
-    label = anchor.reason if anchor.replaced else f"in {doc_id}, {anchor.reason}"
     parts = [(part.name, part.marks) for part in anchor.parts]
-    found_in = anchor.place and anchor.place.doc_id
-    return Cause(_id(anchor.verdict, [doc_id, found_in, anchor.replaced, parts, words]), "other", label)
+    found_in, label = anchor.place and anchor.place.doc_id, f"in {doc_id}, {anchor.reason}"
+    return Cause(_id(anchor.verdict, [doc_id, found_in, parts, words]), "other", label)
 
 
 def _label(pairs: Sequence[tuple[str, str]], edits: Sequence[WordEdit], doc_id: str) -> str:

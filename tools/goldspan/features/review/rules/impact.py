@@ -66,10 +66,10 @@ def impact_of(item: Item, traced: Traced) -> Impact:
 def changed_fact(item: Item, part: ChangedPart, edits: Sequence[WordEdit], quote: str) -> str:
     """Says which fact of the answer the edits of one part changed; empty if none. `quote` is today's."""
     answer, in_quote = answer_of(item), part.name == "words"
-    old, new = _values(part.old), _values(part.new)
+    old, new = values_in(part.old), values_in(part.new)
     # Where only the context changed, the answer may well take the same number from its own quote.
-    kept = _values("" if in_quote else quote)
-    if any(old[value] > new[value] and value not in kept for value in _values(answer)):
+    kept = values_in("" if in_quote else quote)
+    if any(old[value] > new[value] and value not in kept for value in values_in(answer)):
         return "the answer gives a number or date that changed"
     if _differs(NEGATION, edits) and (in_quote or (NEGATION.search(answer) and not _replaced(part, edits))):
         return "a negation was added or dropped"
@@ -96,8 +96,8 @@ def _warnings(item: Item, part: ChangedPart, edits: Sequence[WordEdit], quote: s
         return
     if _differs(OBLIGATION, edits):
         yield 'a word such as "must" or "at least" changed in the evidence'
-    numbers_differ = _values(part.old) != _values(part.new) or _differs(_DIGITS, edits)
-    if numbers_differ and not _values(answer_of(item)).keys() & _values(part.new):
+    numbers_differ = values_in(part.old) != values_in(part.new) or _differs(_DIGITS, edits)
+    if numbers_differ and not values_in(answer_of(item)).keys() & values_in(part.new):
         yield "a number or date changed in the evidence"
     if any(not old and words(new) for old, new in (edit.words for edit in edits)):
         yield "words were added to the evidence, which may qualify it"
@@ -141,7 +141,7 @@ def _replaced(part: ChangedPart, edits: Sequence[WordEdit]) -> bool:
     return sum(len(edit.words[0]) for edit in edits) > _REPLACED * len(part.old.strip())
 
 
-def _values(text: str) -> Counter[object]:
-    """Counted, since a passage may give a number twice and lose the one that the answer means."""
+def values_in(text: str) -> Counter[object]:
+    """Counts a text's amounts and dates, since it may give one twice and lose the one that an answer means."""
     days = ((day.year, day.month, day.day) for day in find_dates(text))
     return Counter([*(amount.value for amount in find_amounts(text)), *days])

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from goldspan.core.model.claims import missing_quantities
 from goldspan.core.model.evidence import Evidence, Span
 from goldspan.core.model.item import Item
 from goldspan.core.model.reviews import Label
 from goldspan.features.review.rules.correction import meets_claims
 from goldspan.features.review.rules.labels import answered_item, cited_text, evidence_of
+from goldspan.features.review.rules.outdated import outdated_notes
 from goldspan.features.review.rules.same_facts import same_facts
 from goldspan.features.review.rules.task import OfferedPassage, Task
 
@@ -32,7 +32,8 @@ def relabel(task: Task, label: Label) -> Relabelled:
     new = answered_item(task, label).but(evidence=evidence, unanchored=(), **dict(label.asking or {}))
     if task.kind != "edited":
         new = new.but(status="ready", labelled_by=None)
-    return Relabelled(new, _notes(old, new, label, cited_text(task, label)))
+    notes = [*_claim_notes(old, new, label), *outdated_notes(task, new, cited_text(task, label))]
+    return Relabelled(new, list(dict.fromkeys(notes)))
 
 
 def _span(passage: OfferedPassage) -> Span:
@@ -63,13 +64,3 @@ def _claim_notes(old: Item, new: Item, label: Label) -> Iterator[str]:
         if label.forbidden_claims is None:
             kept = (claim for claim in new.forbidden_claims if claim in old.forbidden_claims)
             yield from (f"still forbids `{claim}`; check that this fits the new answer" for claim in kept)
-
-
-def _notes(old: Item, new: Item, label: Label, cited: str) -> list[str]:
-    notes = list(_claim_notes(old, new, label))
-    was_cited = "\n".join(span.quote for span in old.spans())
-    for claim in [new.ground_truth_answer or "", *new.key_points]:
-        gone = set(missing_quantities(cited, claim)) - set(missing_quantities(was_cited, claim))
-        subject = "a key point" if claim in new.key_points else "the answer"
-        notes += [f"{subject} still says {value}, and its evidence no longer does" for value in sorted(gone)]
-    return list(dict.fromkeys(notes))

@@ -38,15 +38,17 @@ class CauseGroup:
         """Why an item needs a look of its own; empty where it does not."""
         task, diagnosis = one.case.task, one.diagnosis
         mended = updating and diagnosis.mends
+        carried = updating and one.follows_edition
         objections = {
             "it is labelled already": one.case.layer != "label",
             "another change touches it too": not diagnosis.causes.issubset(self.causes),
-            "it has new text to be read": one.has_news,
+            "it has new text to be read": one.has_news and not carried,
             proposal_flaw(task): proposal_flaw(task),
             "a fact in its answer changed": diagnosis.impact.fact_changed and not mended,
-            # Unlike other causes, a restructuring does not say what happened to each passage.
+            # Unlike other causes, these do not say what happened to each passage.
             diagnosis.impact.why: diagnosis.impact.changes_answer
-            and any(cause.kind == "restructuring" for cause in diagnosis.causes),
+            and not carried
+            and any(cause.kind in ("restructuring", "edition") for cause in diagnosis.causes),
             "an LLM doubts its answer": one.is_doubted_by_model and not mended,
         }
         return next((text for text, present in objections.items() if present), "")

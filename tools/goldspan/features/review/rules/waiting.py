@@ -111,6 +111,16 @@ class Waiting:
         )
 
     @property
+    def follows_edition(self) -> bool:
+        """Whether the update takes over all that a new edition says otherwise, and leaves no text unread."""
+        if not (self.update and self.diagnosis.is_complete):
+            return False
+        task = self.case.task
+        cited = [task.passages[number - 1].excerpt.place for number in self.accepted.cited]
+        unread = (new.place for new in task.judged.new_text)
+        return all(any(place.overlap(one) == place.length for one in cited) for place in unread)
+
+    @property
     def is_doubted_by_model(self) -> bool:
         """Whether an LLM said that the answer no longer holds."""
         return self.recheck is not None and self.recheck.verdict in ("changed", "unanswered")
