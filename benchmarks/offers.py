@@ -51,7 +51,7 @@ def with_items(root: Path, file: str, items: list[dict[str, Any]]) -> Project:
 
 
 def main() -> None:
-    """Prints both figures."""
+    """Prints the figures."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
     parser.add_argument("--items", type=int, default=300)
@@ -93,6 +93,13 @@ def main() -> None:
                 *(s.quote for s in spans),
                 sep="\n  ",
             )
+        (root / "testsets/main/dev.jsonl").write_text("")
+        gone = sorted(texts)[::2]
+        for doc_id in gone:
+            (root / "corpus" / doc_id).unlink()
+        orphans = [item for item in drafts if gold[item["id"]].doc_id in gone]
+        offered = [one.substitutes for one in load_queue(with_items(root, "inbox.jsonl", orphans)).waiting]
+        print(f"With their article deleted, {sum(map(bool, offered)) / len(offered):.0%} still get a candidate.")
 
 
 if __name__ == "__main__":

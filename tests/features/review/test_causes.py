@@ -11,7 +11,7 @@ from goldspan.features.review.forms.page import cause_sections
 from goldspan.features.review.listing import load_queue
 from goldspan.features.review.rules.causes import span_causes, trace
 from goldspan.services.repository.project import Project
-from tests.features.review.team import REVIEWS, queue, raise_cap, review
+from tests.features.review.team import HOTEL, REVIEWS, queue, raise_cap, review
 from tests.repository import item
 
 TOPICS = ["travel", "leave", "laptops", "training", "parking", "badges"]
@@ -180,6 +180,11 @@ def test_a_new_value_is_taken_with_one_key(team, how):
     hotel = team.items()["hotel"]
     assert (hotel["ground_truth_answer"], hotel["key_points"][0]["amount"]) == ("Up to 150 EUR.", 150)
     assert queue(team) == {} and team.rows(REVIEWS)[0]["label"]["answer"] == "Up to 150 EUR."
+
+
+def test_an_amount_of_something_else_is_not_suggested(team):
+    team.replace("corpus/policy.md", HOTEL, "Offices in Germany close at six.")
+    assert "six" not in str(queue(team)["hotel"]["suggested"])
 
 
 def test_a_reversed_statement_gets_no_suggestion(team):

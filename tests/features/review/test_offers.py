@@ -30,6 +30,15 @@ def test_a_deleted_quote_comes_with_candidates(faq, how):
     assert quotes(faq, "hotel") == [ELSEWHERE]
 
 
+def test_a_sentence_that_only_shares_a_word_is_no_candidate(faq):
+    faq.replace("corpus/policy.md", HOTEL, "")
+    faq.replace("corpus/faq.md", "Ask early.", "Our offices in Germany are closed on Sundays.")
+    faq.replace("corpus/faq.md", ELSEWHERE, "")
+    faq.replace("corpus/faq.md", "A gift may cost up to 140 EUR", "The cost of a gift is never repaid")
+    assert queue(faq)["hotel"]["candidates"] == []
+    assert "candidates: none found" in review(faq, "list").out
+
+
 def test_candidates_are_those_that_were_shown_and_that_the_asker_may_read(faq):
     faq.replace("corpus/policy.md", HOTEL, "")
     queue(faq)

@@ -21,6 +21,7 @@ from goldspan.features.review.rules.describe import (
 )
 from goldspan.features.review.rules.together import CauseGroup, shared_causes
 from goldspan.features.review.rules.waiting import Part, Recheck, Waiting
+from goldspan.features.review.substitutes import lost_quotes
 
 _HEADINGS = {
     Part.CHANGES_ANSWER: "Probably changes the answer",
@@ -210,6 +211,8 @@ def _offers(waiting: Waiting) -> Iterator[str]:
         yield from rewording_lines(waiting.case.shown.item, update.item, "suggested ")
     for number, one in enumerate(waiting.substitutes, 1):
         yield _field(f"candidate {number}", f"{one.text}  ({one.doc_id} {one.start_char}-{one.end_char})")
+    if not waiting.substitutes and lost_quotes(waiting.case.shown):
+        yield _field("candidates", "none found; if the documents no longer answer, choose `abstain`")
 
 
 def _stale_span(waiting: Waiting, anchor: Anchor) -> Iterator[str]:

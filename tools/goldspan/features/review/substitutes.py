@@ -7,6 +7,7 @@ gives it as a quote.
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import nlargest
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,6 +30,22 @@ _OWN_DOCUMENT = 1.25
 # A stretch must have this share of the weight of the words that the corpus has, and of the best one's score.
 _LEAST_SHARE = 0.15
 _LEAST_OF_BEST = 0.5
+# A sentence must have this share of the question with its answer, or of the lost quote. Here the words that
+# the corpus lacks count too, and most: with the evidence, its subject may be gone.
+_LEAST_COVERED = 0.35
+
+
+class _Sought(NamedTuple):
+    """The words by which one task's candidates are found."""
+
+    weights: dict[str, float]
+    """Of those that the corpus has."""
+    wordings: list[dict[str, float]]
+    """The rarity of each word of the question with its answer, and of the lost quote."""
+
+    def is_covered_by(self, words: set[str]) -> bool:
+        shares = ((math.fsum(map(own.__getitem__, own.keys() & words)), math.fsum(own.values())) for own in self.wordings)
+        return any(found > _LEAST_COVERED * whole for found, whole in shares)
 
 
 def lost_quotes(task: Task) -> list[str]:
@@ -45,16 +62,16 @@ def find_substitutes(project: Project, tasks: Sequence[Task]) -> list[list[Subst
         return found
     corpus, words = project.corpus, corpus_words(project)
     words.build_indexes(words.shards, no_progress)
-    weights, usual = _weights(words, [tasks[number] for number in needy])
-    ranked = _best_stretches(words, [tasks[number] for number in needy], weights, usual)
+    sought, usual = _sought(words, [tasks[number] for number in needy])
+    ranked = _best_stretches(words, [tasks[n] for n in needy], [one.weights for one in sought], usual)
     matches = iter(
         find_quotes([quote for number in needy for quote in tasks[number].item.unanchored], corpus)
     )
-    for number, weight, stretches in zip(needy, weights, ranked, strict=True):
+    for number, wanted, stretches in zip(needy, sought, ranked, strict=True):
         task = tasks[number]
         verbatim = [place for _ in task.item.unanchored for place in next(matches).places]
         taken, barred = [passage.excerpt.place for passage in task.passages], _barred(words, task)
-        sentences = (_sentences(words, stretch, weight) for stretch in stretches)
+        sentences = (_sentences(words, stretch, wanted) for stretch in stretches)
         for options in (*([place] for place in verbatim), *sentences):
             free = (p for p in options if p.doc_id not in barred and not any(p.overlap(t) for t in taken))
             if len(found[number]) < MOST_SUBSTITUTES and (place := next(free, None)):
@@ -74,7 +91,7 @@ def _words_of(text: str) -> set[str]:
     return with_characters(topic_words(plain_words(text)))
 
 
-def _weights(words: CorpusWords, tasks: Sequence[Task]) -> tuple[list[dict[str, float]], int]:
+def _sought(words: CorpusWords, tasks: Sequence[Task]) -> tuple[list[_Sought], int]:
     """Weighs each task's words by their rarity, once for each of question, answer and lost quote."""
     fields = [
         (question_words(task.item), _words_of(answer_of(task.item)), _words_of(" ".join(lost_quotes(task))))
@@ -86,17 +103,17 @@ def _weights(words: CorpusWords, tasks: Sequence[Task]) -> tuple[list[dict[str, 
         index = words.index(shard)
         counts += index.stretches.counts(keys)
         rows, length = rows + len(index.places), length + int(index.places[:, 3].sum())
-    rarity = {
-        word: bm25_rarity(count, rows)
-        for word, count in zip(vocabulary, counts.tolist(), strict=True)
-        if count
-    }
-    weights = [
-        {word: rarity[word] * sum(word in field for field in own) for word in sorted(asked)}
-        for own in fields
-        for asked in [rarity.keys() & set().union(*own)]
-    ]
-    return weights, usual_length(length, rows)
+    count_of = dict(zip(vocabulary, counts.tolist(), strict=True))
+    sought = []
+    for question, answer, quote in fields:
+        rarity = {word: bm25_rarity(count_of[word], rows) for word in sorted(question | answer | quote)}
+        weights = {
+            word: rarity[word] * sum(word in field for field in (question, answer, quote))
+            for word in filter(count_of.get, rarity)
+        }
+        wordings = [{word: rarity[word] for word in own} for own in (question | answer, quote)]
+        sought.append(_Sought(weights, wordings))
+    return sought, usual_length(length, rows)
 
 
 def _best_stretches(
@@ -121,13 +138,13 @@ def _best_stretches(
         yield [place for score, place in best if score >= _LEAST_OF_BEST * best[0][0]]
 
 
-def _sentences(words: CorpusWords, stretch: Place, weight: Mapping[str, float]) -> Iterator[Place]:
-    """Yields those of a stretch's sentences that have any of the words, best first."""
-    prose = words.prose(stretch.doc_id)
-    merits = {
-        Place(stretch.doc_id, one.start, one.end): math.fsum(
-            weight.get(word, 0) for word in _words_of(prose.words(one))
-        )
-        for one in prose.stretch_from(stretch.start_char).sentences
-    }
-    yield from sorted(filter(merits.get, merits), key=lambda place: -merits[place])
+def _sentences(words: CorpusWords, place: Place, sought: _Sought) -> Iterator[Place]:
+    """Yields those of a stretch's sentences that, with their headings, have enough words, best first."""
+    prose, merits = words.prose(place.doc_id), {}
+    stretch = prose.stretch_from(place.start_char)
+    headings = _words_of(" ".join(stretch.headings))
+    for one in stretch.sentences:
+        if sought.is_covered_by((own := _words_of(prose.words(one))) | headings):
+            merit = math.fsum(sought.weights.get(word, 0) for word in own)
+            merits[Place(place.doc_id, one.start, one.end)] = merit
+    yield from sorted(filter(merits.get, merits), key=lambda found: -merits[found])

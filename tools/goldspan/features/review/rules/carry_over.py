@@ -174,7 +174,9 @@ def _fit(old: _Placed, new: _Placed) -> int:
         return 0
     same_unit = not isinstance(one, Amount) or not isinstance(other, Amount) or one.unit == other.unit
     sides = (zip(old.before, new.before, strict=False), zip(old.after, new.after, strict=False))
-    return same_unit + sum(len(list(takewhile(lambda pair: pair[0] == pair[1], side))) for side in sides)
+    shared = sum(len(list(takewhile(lambda pair: pair[0] == pair[1], side))) for side in sides)
+    # One word, such as "at", also stands before an amount of something else.
+    return same_unit + shared if same_unit or shared > 1 else 0
 
 
 def _sole_best(fits: Sequence[int]) -> int | None:
