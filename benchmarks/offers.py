@@ -99,7 +99,9 @@ def main() -> None:
             (root / "corpus" / doc_id).unlink()
         orphans = [item for item in drafts if gold[item["id"]].doc_id in gone]
         offered = [one.substitutes for one in load_queue(with_items(root, "inbox.jsonl", orphans)).waiting]
-        print(f"With their article deleted, {sum(map(bool, offered)) / len(offered):.0%} still get a candidate.")
+        print(
+            f"With their article deleted, {sum(map(bool, offered)) / len(offered):.0%} still get a candidate."
+        )
 
 
 if __name__ == "__main__":

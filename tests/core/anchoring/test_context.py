@@ -49,6 +49,7 @@ def judged(text, quote=QUOTE, name="a.md"):
         f"| Town | [Least→Most] |\n|-|-|\n{ROWS}| Rome | QUOTE |",
         f"Fees are per [day→week]. See below.\n\n| Town | Fee |\n|-|-|\n{ROWS}| Rome | QUOTE |",
         f"| Town | Fee |\n|-|-|\n| Rome | QUOTE |\n{ROWS}\nNote: [with→without] tax.",
+        f"| Town | Fee |\n|-|-|\n| | [a day→a week] |\n{ROWS}| Rome | QUOTE |",
         "| Land | Grade | Fee |\n|-|-|-|\n| [Spain→Italy] | A | 9 |\n| | B | QUOTE |",
         "| Town | Fee |\n|-|-|\n| Rome | QUOTE |\n[→| Rome | 9 |]",
         "# Fees\n\n[→This section applies only to interns.\n\n]FAR\n\nQUOTE",

@@ -111,6 +111,7 @@ def test_files_as_windows_and_beir_write_them():
         ("2 Q0 a 1 2 t", "1 0 a 1", "has no query of qrels"),
         ("", "1 0 a 1", "run: error: is empty"),
         ('[{"id": 1}]', "1 0 a 1", "is a JSON list"),
+        ('// mine\n{"id": 1, "retrieved": []}', "1 0 a 1", "run:1: error: not valid JSON"),
         ('{"id": 1, "retrieved": []}\n{"id": 1, "retrieved": []}', "1 0 a 1", "also appears on line 1"),
         ('{"id": 1, "contexts": []}', "1 0 a 1", "`retrieved` is missing"),
         ('{"id": 1, "retrieved": [{"text": "x"}]}', "1 0 a 1", "a passage has no id"),

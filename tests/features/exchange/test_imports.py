@@ -73,6 +73,11 @@ def test_ms_marco_is_completed_when_its_collection_arrives(repo, tmp_path):
     assert run(repo, "msmarco", path)["known"] == ["q0", "q1"]
 
 
+def test_a_third_column_does_not_become_part_of_ms_marcos_question(repo, tmp_path):
+    path = write(samples.msmarco(tmp_path), "q0\tWhat may a hotel cost?\tchecked\n")
+    assert "more than two columns" in repo.goldspan("import", "msmarco", path, code=2).err
+
+
 def test_ms_marcos_question_answering_rows_bring_their_passages(repo, tmp_path):
     passages = {"passage_text": ["Cats purr.", "Dogs bark."], "is_selected": [0, 1]}
     rows = [

@@ -105,6 +105,7 @@ def test_a_thumbs_down_column(repo):
     [
         (["Thumbs Up", "thumbsDown", "thumbs_down"], ["thumbsDown", "thumbs_down"]),
         (["👍", "👎🏽"], ["👎🏽"]),
+        (["Up.", "down", "Down."], ["down", "Down."]),
         (["1.0", "0.0"], ["0.0"]),
         (["+1", "0", "-1"], ["-1"]),
         (["1", "2", "3", "5"], ["1", "2"]),

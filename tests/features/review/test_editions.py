@@ -7,12 +7,40 @@ from tests.repository import item
 
 # Id, question, answer, and the evidence with `{}` for what the two editions say.
 CLAUSES = [
-    ("hotel", "What may a hotel cost?", "Up to 140 EUR.", "Lodging is capped at {} per night.", "140 EUR", "155 EUR"),
-    ("claim", "When are receipts due?", "In 30 days.", "Receipts are due within {} of the trip.", "30 days", "45 days"),
+    (
+        "hotel",
+        "What may a hotel cost?",
+        "Up to 140 EUR.",
+        "Lodging is capped at {} per night.",
+        "140 EUR",
+        "155 EUR",
+    ),
+    (
+        "claim",
+        "When are receipts due?",
+        "In 30 days.",
+        "Receipts are due within {} of the trip.",
+        "30 days",
+        "45 days",
+    ),
     ("wait", "等待期有多久？", "九十天。", "本合同的等待期为{}，自生效之日起计算。", "九十天", "六十天"),
-    ("desk", "Who issues passes?", "The porter.", "Parking passes for visitors come from the {}.", "porter", "porter"),
-    ("gift", "What may a gift cost?", "50 EUR.", "A gift for a client may cost up to {} in all.", "50 EUR", "60 EUR"),
-]  # fmt: skip
+    (
+        "desk",
+        "Who issues passes?",
+        "The porter.",
+        "Parking passes for visitors come from the {}.",
+        "porter",
+        "porter",
+    ),
+    (
+        "gift",
+        "What may a gift cost?",
+        "50 EUR.",
+        "A gift for a client may cost up to {} in all.",
+        "50 EUR",
+        "60 EUR",
+    ),
+]
 
 
 def write(repo, year, clauses):

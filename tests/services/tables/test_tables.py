@@ -28,6 +28,7 @@ def read(folder, name, content, columns=COLUMNS, **options):
     ("name", "content", "lines"),
     [
         ("a.csv", 'question,user_id\n"How much, at most?",7\n"等待期\n多久",\n', [2, 3]),
+        ("a.csv", '```csv\nquestion,user_id\n"How much, at most?",7\n"等待期\n多久",\n```\n', [3, 4]),
         (
             "a.CSV",
             '\ufeffsep=;\r\nQuestion\r\n\r\n Query ;User ID\r\nHow much, at most?;7\r\n;\r\n"等待期\r\n多久"',

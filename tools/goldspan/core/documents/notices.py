@@ -33,7 +33,8 @@ _OF_ITSELF = lazy_pattern(f"(?i)(?:{_DOCUMENT}|{_SECTION}).{{0,60}}?(?:{_WITHDRA
 _WITHDRAWS_DOCUMENT = lazy_pattern(f"(?i)(?:{_DOCUMENT}).{{0,40}}?(?:{_WITHDRAWN})")
 # What may stand between a document's name and the verdict on it: an edition, an aside, verbs, a date.
 _VERDICT_FOLLOWS = lazy_pattern(
-    r"""(?i)["”’'》」]?(?: ?(?:[(（][^()（）]{1,60}[)）]|,[^,]{1,60},|(?:of |v|version )?\d[\d./-]*(?:年?版)?))*"""
+    r"""(?i)["”’'》」]?(?: ?(?:[(（][^()（）]{1,60}[)）]|,[^,]{1,60},"""
+    r"|(?:of |v|version )?\d[\d./-]*+(?:年?版)?)){0,3}"
     r" ?(?:(?:is|are|was|were|has|have|had|been|will|shall|be|being|now|hereby|\w+ly) "
     r"|[自于於从][^，。]{1,20}[起日]|正式|同时|予以|[现已经将被即]){0,5}"
     f"(?P<verdict>{_WITHDRAWN}|{_LIMITED})"

@@ -12,6 +12,7 @@ from goldspan.core.documents.view import View
 _WIDEST_SPAN = 1000
 _MOST_HEADER_ROWS = 5
 _DIGIT = re.compile(r"\d")
+_NUMBER = re.compile(r"\W{0,3}\d")
 
 
 class Grid:
@@ -119,17 +120,23 @@ class DocumentTable:
 
     @cached_property
     def _header_rows(self) -> list[int]:
-        """Title rows, the first full row, and the rows after it that are marked or divide a merged header."""
+        """Title rows, the first full row, and the rows after it that are marked or say more of a header."""
         found: list[int] = []
         continues = True
         for row, numbers in self.rows.items():
             cells = [self.cells[n] for n in numbers]
-            if not (continues or all(cell.header for cell in cells)) or len(found) == _MOST_HEADER_ROWS:
+            is_header = continues or all(cell.header for cell in cells) or self._gives_units(found[-1], row)
+            if not is_header or len(found) == _MOST_HEADER_ROWS:
                 break
             found.append(row)
             blank = not any(map(self._view.words, numbers))
             continues = blank or any(cell.columns > 1 or cell.row + cell.rows > row + 1 for cell in cells)
         return found
+
+    def _gives_units(self, header: int, row: int) -> bool:
+        """Whether the row under a header gives units or finer names: it has no name itself, and no number."""
+        name, *rest = map(self._view.words, self.rows[row])
+        return bool(self._view.words(self.rows[header][0])) and not name and not any(map(_NUMBER.match, rest))
 
     def _is_banner(self, row: int) -> bool:
         """Whether the row is one cell across the whole table."""

@@ -44,7 +44,10 @@ class _Sought(NamedTuple):
     """The rarity of each word of the question with its answer, and of the lost quote."""
 
     def is_covered_by(self, words: set[str]) -> bool:
-        shares = ((math.fsum(map(own.__getitem__, own.keys() & words)), math.fsum(own.values())) for own in self.wordings)
+        shares = (
+            (math.fsum(map(own.__getitem__, own.keys() & words)), math.fsum(own.values()))
+            for own in self.wordings
+        )
         return any(found > _LEAST_COVERED * whole for found, whole in shares)
 
 

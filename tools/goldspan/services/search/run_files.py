@@ -12,6 +12,8 @@ _STARTS_AS_JSON = re.compile(rb"(?:\xef\xbb\xbf)?\s*([\[{])")
 _A_RESULT = re.compile(rb'\s*"(?:result|summary)_format"')
 # A system that cuts its answer inside an emoji leaves half a surrogate pair. The group is what stays.
 _ESCAPE = re.compile(rb"\\(?:(\\|ud[89ab]..\\ud[c-f]..)|ud[89a-f][0-9a-f]{2})", re.IGNORECASE)
+_OBJECT_BELOW = re.compile(rb'\n\s*\{\s*"')
+_HEAD_BYTES = 1000
 _FORM = 'Each line of a run is like {"id": "hotel-cap", "retrieved": ["CHUNK_ID"], "answer": "140 EUR"}.'
 
 
@@ -23,7 +25,9 @@ def parse_run(data: bytes, file: Path) -> Run:
     if start and _A_RESULT.match(data, start.end()):
         remedy = "Give it to `goldspan report` or `goldspan compare`."
         raise InputError.of("run", "is a saved result, not a run", remedy, file=file)
-    run = _from_jsonl(data, file) if start else _from_trec(data, file)
+    # With a comment or a fence above its first object, it is still no TREC run.
+    is_json = start or _OBJECT_BELOW.search(data, 0, _HEAD_BYTES)
+    run = _from_jsonl(data, file) if is_json else _from_trec(data, file)
     if not run.replies:
         raise InputError.of("run", "is empty", _FORM, file=file)
     return run

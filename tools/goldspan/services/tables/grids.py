@@ -25,6 +25,8 @@ _MERGED_RANGE = re.compile(
     rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})["']"""
 )
 _LONGEST_TAG = 200
+# A table that was copied from a chat stands between two of these.
+_FENCE = re.compile(r"```\w*\s*")
 
 
 class MergedCell(NamedTuple):
@@ -87,7 +89,7 @@ def _records(path: Path, encoding: str, separator: str, quoted: bool) -> Grid:
     line = 1
     try:
         for cells in reader:
-            if any(map(str.strip, cells)):
+            if any(map(str.strip, cells)) and not (len(cells) == 1 and _FENCE.fullmatch(cells[0])):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:

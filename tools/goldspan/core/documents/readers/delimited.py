@@ -19,7 +19,6 @@ _SEPARATORS = "\t;|,"
 _DECLARED = re.compile(r'(?i)"?sep=([^\w\n"])"?\n')
 _QUOTED = r'"((?:[^"]++|"")*+)"'
 _QUOTED_CELL = re.compile(rf"(?<![^\n{_SEPARATORS}]) *+{_QUOTED}(?= *+(?![^\n{_SEPARATORS}]))")
-_NUMBER = re.compile(r"\W{0,3}\d.*", re.DOTALL)
 _SAMPLE_ROWS = 50
 _SAMPLE_CHARACTERS = 500_000
 
@@ -36,8 +35,7 @@ def read(file: DocumentFile) -> Document:
     first = _header_row(head)
     blocks = _title(head[:first]) + _header(head[first:])
     for number, row in enumerate(chain(head[first + 1 :], rows), 1):
-        header = number == 1 and _continues_header(head[first], row)
-        blocks += (Block("cell", runs, cell=Cell(0, number, n, header=header)) for n, runs in enumerate(row))
+        blocks += (Block("cell", runs, cell=Cell(0, number, n)) for n, runs in enumerate(row))
     return Document(text, tuple(blocks))
 
 
@@ -114,13 +112,6 @@ def _title(rows: Sequence[Row]) -> list[Block]:
         block = Block("heading", tuple(runs[:-1]), level)
         blocks.append(Block("paragraph", block.runs) if date_lines(block.words) else block)
     return blocks
-
-
-def _continues_header(header: Row, row: Row) -> bool:
-    """Whether the row under the header gives units or finer names: it has no name itself, and no number."""
-    return (
-        bool(header[0]) and not row[0] and not any(_NUMBER.fullmatch(runs[0].words) for runs in row if runs)
-    )
 
 
 def _header(rows: Sequence[Row]) -> list[Block]:

@@ -87,6 +87,8 @@ def _pairs(path: Path, second: str, encoding: str) -> Iterator[Row]:
         row = Row(str(path), number, {"id": name, second: text}, {})
         if line.strip() and not tab:
             raise row.error("has no tab", "Write an id, a tab and the text on each line.")
+        if second == "question" and "\t" in text.strip():
+            raise row.error("has more than two columns", "Keep only the id and the question.")
         if line.strip():
             yield row
 

@@ -48,7 +48,7 @@ def rating_key(rating: str) -> str:
     """One spelling for a rating: "Thumbs Down" and "thumbs_down" give `thumbs-down`."""
     key = "-".join(fold_typography(rating).casefold().replace("_", " ").split())
     key = key.replace("thumbsd", "thumbs-d").replace("thumbsu", "thumbs-u")
-    return key.removeprefix("+").removesuffix(".0").rstrip("\ufe0f🏻🏼🏽🏾🏿")
+    return key.removeprefix("+").removesuffix(".0").rstrip(".。\ufe0f🏻🏼🏽🏾🏿")
 
 
 def bad_ratings(seen: Collection[str]) -> set[str] | None:

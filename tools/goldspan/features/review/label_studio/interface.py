@@ -19,7 +19,7 @@ TICKET, EXTERNAL_ID = "goldspan_ticket", "goldspan_id"
 BOX, TEXT = "box_", "text_"
 """Before a name in a task's data: what a box starts with, and a passage as its document has it."""
 ASK, OPTIONS = "ask_", "options_"
-"""Before the name of a question that varies: its title, which is empty if it is not asked, and its options."""
+"""Before the name of a question that varies: its title, empty if it is not asked, and its options."""
 SEVERAL = "several_"
 """Before the name of a question with many answers. Label Studio gives a list for a single choice too."""
 # Every task must have every section, so those that a record lacks are empty, and hidden.

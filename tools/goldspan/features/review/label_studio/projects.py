@@ -47,7 +47,7 @@ class LabelStudioProjects:
     def add(
         self, name: str, form: Form, people: int, records: Sequence[NewRecord], progress: Progress
     ) -> str:
-        """Adds tasks to the project of this name, kind of form and number of people, and returns its title."""
+        """Adds tasks to the project for this name, kind of form and number of people; returns its title."""
         project = self._project(name, roomy_form(form), people)
         project_id = str(project["id"])
         there = {record.external_id for record in self._records(project_id)}

@@ -1,8 +1,8 @@
 """Causes: one change to the documents is one cause, in however many items and documents it lands.
 
 Renames are found first, and taken out of each passage. Passages whose remaining edits are the same share a
-cause. What is then left of a document whose quotes stand in other sections is its restructuring. A new edition
-is one cause, whatever it says otherwise.
+cause. What is then left of a document whose quotes stand in other sections is its restructuring. A new
+edition is one cause, whatever it says otherwise.
 """
 
 from collections import defaultdict

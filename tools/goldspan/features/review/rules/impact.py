@@ -142,6 +142,6 @@ def _replaced(part: ChangedPart, edits: Sequence[WordEdit]) -> bool:
 
 
 def values_in(text: str) -> Counter[object]:
-    """Counts a text's amounts and dates, since it may give one twice and lose the one that an answer means."""
+    """Counts a text's amounts and dates: it may give one twice, and lose the one that an answer means."""
     days = ((day.year, day.month, day.day) for day in find_dates(text))
     return Counter([*(amount.value for amount in find_amounts(text)), *days])

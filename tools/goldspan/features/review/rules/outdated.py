@@ -49,10 +49,11 @@ def _parts(task: Task) -> Iterator[ChangedPart]:
 def _kept_values(text: str, part: ChangedPart, cited: str) -> Iterator[Replacement]:
     """The values that changed beside the quote, or in one of two places where the quote gives them."""
     for old, new in paired_values(part.old, part.new):
-        if new and _gives(text, old.text) and not _gives(text, new.text):
-            # Where only the context changed, the item may take the same number from its own quote.
-            if _gives(cited, new.text) if part.name == "words" else not _gives(cited, old.text):
-                yield Replacement(old.text, new.text)
+        if not (new and _gives(text, old.text)) or _gives(text, new.text):
+            continue
+        # Where only the context changed, the item may take the same number from its own quote.
+        if _gives(cited, new.text) if part.name == "words" else not _gives(cited, old.text):
+            yield Replacement(old.text, new.text)
 
 
 def _gives(text: str, value: str) -> bool:
