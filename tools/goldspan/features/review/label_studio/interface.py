@@ -26,7 +26,7 @@ SEVERAL = "several_"
 _STYLE = """
 .goldspan-sections [class*=htx-richtext] { white-space: pre-wrap; overflow-wrap: anywhere; }
 .goldspan-section:has(.goldspan-shown [class*=htx-richtext]:empty) { display: none; }
-.goldspan-question:has(.goldspan-title > :empty) { display: none; }
+.goldspan-question:has(.goldspan-title :empty) { display: none; }
 """
 _HEADING = "font-size:1em;font-weight:600;line-height:1.3;margin:1em 0 .3em"
 
