@@ -1,6 +1,7 @@
 """What only Label Studio has: its tokens, marked words, and the freedoms of the open-source edition."""
 
 import uuid
+from dataclasses import replace
 from unittest import mock
 
 import psutil
@@ -8,6 +9,7 @@ import pytest
 
 from goldspan.features.review.backend import Login
 from goldspan.features.review.forms.form import task_form
+from goldspan.features.review.forms.rich_text import plain
 from goldspan.features.review.forms.wording import WORDING
 from goldspan.features.review.label_studio import api
 from goldspan.features.review.label_studio.api import LabelStudioApi
@@ -112,17 +114,18 @@ def test_a_late_call_of_a_killed_push_doubles_nothing(site):
 def test_tasks_with_other_passages_share_a_project_and_each_shows_its_own_questions(site):
     words = WORDING["en"]
     forms = {"a": task_form("en", 3, (1,), rewords=True), "b": task_form("en", 1), "c": task_form("en", 0)}
-    assert len({add(site, new(name), form=form) for name, form in forms.items()}) == 1
+    sent = {name: replace(new(name), sections={"question": plain(f"Task {name}?")}) for name in forms}
+    assert len({add(site, sent[name], form=form) for name, form in forms.items()}) == 1
     titles = {words[f"ask.{name}"] for name in ("passages", "alternative_to", "new_question")}
     with site.page("annotator1", site.records()[0]) as page:
-        for form, ticks in zip(forms.values(), [["C2", "C3"], [], []], strict=True):
+        for (name, form), ticks in zip(forms.items(), [["C2", "C3"], [], []], strict=True):
+            page.page.locator(".goldspan-shown", has_text=f"Task {name}?").wait_for()
+            page.page.locator('input[name="Answer"]').wait_for()
             asked = {one.title for one in form.questions}
-            for title in titles:
-                page.page.get_by_text(title).first.wait_for(state="visible" if title in asked else "hidden")
+            assert {title for title in titles if title in page.text()} == titles & asked
             assert page.page.locator('input[name="C3"]').count() == bool(ticks)
-            assert page.page.locator("textarea:visible").count() == sum(
-                one.kind == "text" for one in form.questions
-            )
+            boxes = sum(one.kind == "text" for one in form.questions)
+            assert page.page.locator("textarea:visible").count() == boxes
             for choice in (*ticks, "Answer"):
                 page.choose(choice)
             page.submit()
