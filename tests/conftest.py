@@ -1,3 +1,6 @@
+import copy
+import functools
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -6,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from goldspan.features.pipeline.init import init_repository
+from goldspan.services.repository import project
 from tests.repository import Repository
 
 pytest.register_assert_rewrite("tests.faults.survival")
@@ -17,14 +21,16 @@ settings.load_profile("quick")
 
 # What runs DVC pipelines, servers, browsers or many processes, or takes long. Single tests carry the mark.
 SLOW_PATHS = (
+    "api/test_item_tests.py",
     "faults",
+    "features/author/test_merging.py",
     "features/exchange/test_other_tools.py",
     "features/exchange/test_public_spans.py",
     "features/pipeline/test_dvc.py",
     "features/prelabel/test_real_models.py",
     "services/manifest/test_dask.py",
 )
-SLOW_FIXTURES = {"browser", "server", "studio"}
+SLOW_FIXTURES = {"browser", "server", "shared_data", "studio"}
 
 
 @pytest.hookimpl(tryfirst=True)  # Before `-m` selects.
@@ -33,6 +39,20 @@ def pytest_collection_modifyitems(items):
     for test in items:
         if SLOW_FIXTURES.intersection(test.fixturenames) or any(map(test.path.is_relative_to, paths)):
             test.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    # Otherwise each full collection of garbage walks through all the modules and tests.
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def remembered_settings():
+    """Parses each params.yaml once. Thousands of commands read the same one, and PyYAML is slow."""
+    parse = functools.lru_cache(64)(project.parse_yaml_mapping)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(project, "parse_yaml_mapping", lambda data, file: copy.deepcopy(parse(data, file)))
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -125,6 +125,7 @@ WORDS = ["the", "supplier", "pays", "within", "days", "claim", "office", "等待
 STYLES = ["{}"] * 6 + ["**{}**", "[{}](https://example.org/the/claim)", "<span>{}</span>", "`{}`", "{},"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_any_passage_is_found_in_its_document_however_many_near_copies_exist(seed):
     chosen = random.Random(seed)

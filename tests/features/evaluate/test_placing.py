@@ -25,6 +25,7 @@ def score(repo, **retrieved):
     return repo.goldspan("score", "run.jsonl", "--format", "json").json
 
 
+@pytest.mark.slow
 def test_each_of_many_templated_contracts_is_credited_for_its_own_amount_alone(repo):
     clauses = {f"c{n}": CLAUSE.format(30 + 9 * n) for n in range(60)}
     for name, clause in clauses.items():

@@ -30,10 +30,12 @@ def test_intervals_cover_the_truth_on_grouped_items():
     assert 0.92 <= trials.interval_coverage(groups=40, trials=400) <= 0.98
 
 
+@pytest.mark.slow
 def test_equal_systems_raise_a_false_alarm_about_one_time_in_twenty():
     assert 0.03 <= trials.alarms(groups=60, trials=600).paired <= 0.07
 
 
+@pytest.mark.slow
 def test_the_detectable_difference_is_found_about_four_times_in_five():
     assert 0.7 <= trials.power(groups=60, trials=120) <= 0.9
 
