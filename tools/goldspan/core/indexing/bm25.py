@@ -23,7 +23,7 @@ from goldspan.core.text.normalize import terms
 _REPEATS_MATTER = 1.2
 _LENGTH_MATTERS = 0.75
 _MOST_QUERY_TERMS = 512
-_CHARACTERS_AT_ONCE = 2_000_000
+_CHARACTERS_AT_ONCE = 1_000_000
 # A word is common if one row in so many has it.
 _COMMON = 24
 # A row is a contender if it has this share of the last winning score.

@@ -14,7 +14,7 @@ ROUNDING = 1e-4
 """More than the share by which rounding can move a score."""
 # Common words are looked up, only in rows that can still pass, once they can give no more than this share.
 _LOOKED_UP = 0.7
-_COLUMN_BYTES = 160_000_000
+_COLUMN_BYTES = 100_000_000
 _FEW_ROWS = 256
 
 

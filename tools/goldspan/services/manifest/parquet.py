@@ -21,6 +21,7 @@ CHUNKS = "chunks.parquet"
 # In a folder, since DVC warns of an empty file on every run.
 UNPLACED = "unplaced/chunks.jsonl"
 _REPEATING = ["doc_id", "source_path", "clause"]
+_MOST_REMEMBERED = 100_000
 _CUT = ("start_char", "end_char", "clause")
 _TEXT_COLUMNS = ("doc_id", "source_path", "digest", "extractor", "scopes", "source_id", "url")
 _COUNT_COLUMNS = ("characters", "chunks", "row_group", "first_row")
@@ -51,6 +52,31 @@ class ChunkGroup(NamedTuple):
     characters: int
 
 
+class GroupCuts(NamedTuple):
+    """The chunks of a row group without their ids, as columns that are cheap to send to another process."""
+
+    documents: list[tuple[str, str, int]]
+    """The name of each, the digest of its text, and the number of its chunks."""
+    starts: pa.Array
+    ends: pa.Array
+    clauses: pa.Array
+
+    @property
+    def digest(self) -> str:
+        """A digest of all of it."""
+        digest = xxh3_128(repr([self.documents, self.clauses.dictionary.to_pylist()]).encode())
+        for numbers in (self.starts, self.ends, self.clauses.indices):
+            digest.update(numbers.buffers()[1][: len(numbers) * numbers.type.byte_width])
+        return digest.hexdigest()
+
+    def by_document(self) -> Iterator[tuple[str, str, list[tuple[int, int, str]]]]:
+        """Yields each document's name and digest, with the start, end and clause of each of its chunks."""
+        names = map(self.clauses.dictionary.to_pylist().__getitem__, self.clauses.indices.to_pylist())
+        rows = zip(self.starts.to_pylist(), self.ends.to_pylist(), names, strict=True)
+        for doc_id, digest, count in self.documents:
+            yield doc_id, digest, list(islice(rows, count))
+
+
 class Manifest:
     """The chunks and documents that a build wrote to a folder, read as they are needed."""
 
@@ -77,6 +103,8 @@ class Manifest:
             )
         self._group = lru_cache(2)(self._read_group)
         self._columns = lru_cache(None)(self._read_columns)
+        self._handed_out: dict[str, Chunk] = {}
+        """What `chunk_at` gave, since a search's hits are looked up by id when they are scored."""
 
     def __len__(self) -> int:
         return int(self._chunks.metadata.num_rows)
@@ -103,14 +131,15 @@ class Manifest:
 
     def lookup(self, names: Collection[str]) -> dict[str, Chunk]:
         """Finds the chunks that have these ids or UUIDs. Unknown names are absent from the result."""
-        import pyarrow.compute as pc
+        found = {name: self._handed_out[name] for name in names if name in self._handed_out}
+        if others := [name.encode() for name in names if name not in found]:
+            import pyarrow.compute as pc
 
-        wanted = strings([name.encode() for name in names])
-        found: dict[str, Chunk] = {}
-        table = self._chunks.read([*Chunk._fields, "chunk_uuid"])
-        for column in ("chunk_id", "chunk_uuid"):
-            rows = table.filter(pc.is_in(table[column], value_set=wanted))
-            found |= dict(zip(rows[column].to_pylist(), _chunks(rows), strict=True))
+            wanted = pc.SetLookupOptions(strings(others))
+            for batch in self._compact.iter_batches(columns=[*Chunk._fields, "chunk_uuid"]):
+                for column in ("chunk_id", "chunk_uuid"):
+                    rows = batch.filter(pc.is_in(batch[column], options=wanted))
+                    found |= dict(zip(rows[column].to_pylist(), _chunks(rows), strict=True))
         return found
 
     def __iter__(self) -> Iterator[Chunk]:
@@ -122,7 +151,10 @@ class Manifest:
         """Returns the chunk at a position among all chunks. Its row group stays in memory."""
         group = bisect_right(self._group_starts, row) - 1
         row -= self._group_starts[group]
-        return Chunk(*[column[row].as_py() for column in self._columns(group)])
+        chunk = Chunk(*[column[row].as_py() for column in self._columns(group)])
+        if len(self._handed_out) < _MOST_REMEMBERED:
+            self._handed_out[chunk.chunk_id] = chunk
+        return chunk
 
     @cached_property
     def groups(self) -> list[ChunkGroup]:
@@ -134,22 +166,10 @@ class Manifest:
             groups.append(ChunkGroup(number, list(doc_ids), sum(chunks), sum(characters)))
         return groups
 
-    def group_digest(self, group: ChunkGroup) -> str:
-        """Digests a group's names and texts, and the offsets and clauses of its chunks."""
-        texts = [(doc_id, self.text_digests[doc_id], self._locations[doc_id][2]) for doc_id in group.doc_ids]
-        starts, ends, clauses = self._read_columns(group.number, _CUT)
-        digest = xxh3_128(repr([texts, clauses.dictionary.to_pylist()]).encode())
-        for numbers in (starts, ends, clauses.indices):
-            digest.update(numbers.buffers()[1][: len(numbers) * numbers.type.byte_width])
-        return digest.hexdigest()
-
-    def cuts(self, group: ChunkGroup) -> Iterator[tuple[str, list[tuple[int, int, str]]]]:
-        """Yields each of a group's documents, with the start, end and clause of each of its chunks."""
-        starts, ends, clauses = self._read_columns(group.number, _CUT)
-        names = map(clauses.dictionary.to_pylist().__getitem__, clauses.indices.to_pylist())
-        rows = zip(starts.to_pylist(), ends.to_pylist(), names, strict=True)
-        for doc_id in group.doc_ids:
-            yield doc_id, list(islice(rows, self._locations[doc_id][2]))
+    def cuts(self, group: ChunkGroup) -> GroupCuts:
+        """Reads where a group's documents are cut."""
+        documents = [(one, self.text_digests[one], self._locations[one][2]) for one in group.doc_ids]
+        return GroupCuts(documents, *self._read_columns(group.number, _CUT))
 
     @cached_property
     def _group_starts(self) -> list[int]:

@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
@@ -18,7 +17,7 @@ from goldspan.core.model.progress import Progress, no_progress
 from goldspan.core.model.record import digest_of
 from goldspan.core.text.keywords import ASKING_WORDS
 from goldspan.services.engine import engine_version
-from goldspan.services.manifest.parquet import ChunkGroup, Manifest
+from goldspan.services.manifest.parquet import ChunkGroup, GroupCuts, Manifest
 from goldspan.services.repository.corpus import Corpus, text_digest
 from goldspan.services.repository.journal import exclusive
 from goldspan.services.repository.project import Project
@@ -80,7 +79,7 @@ def search_index(project: Project, manifest: Manifest, progress: Progress = no_p
     runs = {cache / _name(manifest, run): run for run in _runs(manifest.groups)}
     with exclusive(project.cache("locks") / "search"):
         missing = [path for path in runs if open_arrays(path) is None]
-        jobs = ((path, _documents(manifest, runs[path])) for path in missing)
+        jobs = ((path, list(map(manifest.cuts, runs[path]))) for path in missing)
         done, total = 0, sum(group.chunks for path in missing for group in runs[path])
         for chunks in project.corpus.spread(_build, jobs, len(missing)):
             progress("Indexing chunks", done := done + chunks, total)
@@ -113,24 +112,11 @@ def _runs(groups: Sequence[ChunkGroup]) -> Iterator[list[ChunkGroup]]:
 
 
 def _name(manifest: Manifest, run: Sequence[ChunkGroup]) -> str:
-    return digest_of([engine_version(), [manifest.group_digest(group) for group in run]])[:24]
+    return digest_of([engine_version(), [manifest.cuts(group).digest for group in run]])[:24]
 
 
-class _Document(NamedTuple):
-    doc_id: str
-    digest: str
-    """Of the text that was chunked."""
-    chunks: list[tuple[int, int, str]]
-    """The start, end and clause of each."""
-
-
-def _documents(manifest: Manifest, run: Sequence[ChunkGroup]) -> list[_Document]:
-    cuts = (document for group in run for document in manifest.cuts(group))
-    return [_Document(doc_id, manifest.text_digests[doc_id], chunks) for doc_id, chunks in cuts]
-
-
-def _texts(corpus: Corpus, documents: list[_Document]) -> Iterator[str]:
-    for doc_id, digest, chunks in documents:
+def _texts(corpus: Corpus, groups: list[GroupCuts]) -> Iterator[str]:
+    for doc_id, digest, chunks in (document for group in groups for document in group.by_document()):
         # An index of today's text must not be cached under the digest of another.
         if text_digest(text := corpus.text(doc_id)) != digest:
             cause, path = "has changed since the manifest was built", corpus.path(doc_id)
@@ -138,8 +124,8 @@ def _texts(corpus: Corpus, documents: list[_Document]) -> Iterator[str]:
         yield from (f"{clause}\n{text[start:end]}" for start, end, clause in chunks)
 
 
-def _build(corpus: Corpus, job: tuple[Path, list[_Document]]) -> int:
-    path, documents = job
-    postings, lengths = Segment.of(_texts(corpus, documents))
+def _build(corpus: Corpus, job: tuple[Path, list[GroupCuts]]) -> int:
+    path, groups = job
+    postings, lengths = Segment.of(_texts(corpus, groups))
     save_arrays(path, [*postings, lengths])
     return len(lengths)
