@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from goldspan.core.anchoring.page import ROW
-from goldspan.core.documents.notices import Notice, is_note_title, notice_in, without_date_lines
+from goldspan.core.documents.notices import VERDICT, Notice, is_note_title, notice_in, without_date_lines
 from goldspan.core.documents.outline import DocumentSection, Outline
 from goldspan.core.documents.tables import DocumentTable, tables_of
 from goldspan.core.documents.view import View
@@ -83,11 +83,11 @@ class Labels:
     @cached_property
     def _all_notices(self) -> list[tuple[int, Notice]]:
         title = next((one.headings[0] for one in self._outline.sections if one.headings), "")
-        found, under_label = [], False
-        for number, block in enumerate(self._view.blocks):
-            if notice := notice_in(block, title, under_label=under_label):
+        view, found = self._view, []
+        for number in view.blocks_with(VERDICT):
+            under_label = number > 0 and is_note_title(view.text[slice(*view.ranges[number - 1])])
+            if notice := notice_in(view.blocks[number], title, under_label=under_label):
                 found.append((number, notice))
-            under_label = is_note_title(self._view.text[slice(*self._view.ranges[number])])
         return found
 
     @cached_property

@@ -28,7 +28,7 @@ _SECTION = (
     r"\b(?:this|the following) (?:section|chapter|article|part|clause)\b"
     r"|本[节節章条條]|[以如]下(?:内容|规定|条款)"
 )
-_VERDICT = ScreenedPattern(f"(?i){_WITHDRAWN}|{_LIMITED}")
+VERDICT = ScreenedPattern(f"(?i){_WITHDRAWN}|{_LIMITED}")
 _OF_ITSELF = lazy_pattern(f"(?i)(?:{_DOCUMENT}|{_SECTION}).{{0,60}}?(?:{_WITHDRAWN}|{_LIMITED})")
 _WITHDRAWS_DOCUMENT = lazy_pattern(f"(?i)(?:{_DOCUMENT}).{{0,40}}?(?:{_WITHDRAWN})")
 # What may stand between a document's name and the verdict on it: an edition, an aside, verbs, a date.
@@ -83,7 +83,7 @@ def notice_in(block: Block, title: str = "", *, under_label: bool = False) -> No
 
     It may call the document by its `title`.
     """
-    if block.kind not in ("note", "paragraph", "heading") or not _VERDICT.search(words := block.words):
+    if block.kind not in ("note", "paragraph", "heading") or not VERDICT.search(words := block.words):
         return None
     words = " ".join(words.split())
     stands_out = block.kind == "note" or block.bold or under_label or _LABELLED.match(words)
@@ -95,7 +95,7 @@ def notice_in(block: Block, title: str = "", *, under_label: bool = False) -> No
     sure = banner or any(map(_OF_ITSELF.search, sentences))
     if not (sure or by_title):
         return None
-    found = " ".join(filter(_VERDICT.search, sentences))
+    found = " ".join(filter(VERDICT.search, sentences))
     whole_document = bool(by_title) or any(map(_WITHDRAWS_DOCUMENT.search, sentences))
     sure = sure or size <= _BANNER_BYTES or not all(map(_DEPRECATED.fullmatch, by_title))
     return Notice(found, whole_document, sure)

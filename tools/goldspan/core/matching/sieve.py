@@ -151,14 +151,14 @@ class _Seeds:
         """Returns the texts that have seeds in a document, and how many each has."""
         import numpy
 
+        from goldspan.core.indexing.arrays import ranges
+
         hashes = _hashes(key)
         hashes = numpy.sort(hashes[self._slots.take((hashes >> self._shift).view(numpy.int64))])
         hashes = hashes[numpy.diff(hashes, prepend=~hashes[:1]) != 0]
         at = self._hashes.searchsorted(hashes)
         at = at[self._hashes.take(at, mode="clip") == hashes]
-        sizes = self._sizes[at]
-        rows = (self._firsts[at] - sizes.cumsum() + sizes).repeat(sizes) + numpy.arange(sizes.sum())
-        return numpy.unique(self._texts[rows], return_counts=True)
+        return numpy.unique(self._texts[ranges(self._firsts[at], self._sizes[at])], return_counts=True)
 
 
 def _key(text: str) -> bytes:
