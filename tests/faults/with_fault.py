@@ -11,9 +11,13 @@ import runpy
 import signal
 import sys
 
+from goldspan.services.repository import document_facts
+
 fault, number, *arguments = sys.argv[1:]
 changes = 0
 sys.dont_write_bytecode = True
+# Otherwise it would depend on the machine's speed whether that cache is written, and so would the count.
+document_facts._SETTLED_NANOSECONDS = 0
 
 
 def count_changes(event, details):

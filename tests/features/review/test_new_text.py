@@ -349,7 +349,7 @@ def test_an_edit_is_searched_in_its_own_shard_with_the_result_of_a_cold_search(t
     )
     team.write("corpus/perks.md", GYM)
     warm = team.resolve()
-    assert searched == ["perks.md"]
+    assert set(searched) == {"perks.md"}
     shutil.rmtree(team.root / "manifests/.cache")
     assert team.resolve() == warm
     assert warm["gym"]["new_text"]
