@@ -51,12 +51,13 @@ SPEED_TEXTS = {
     "README.md": """\
 - **[Speed](docs/benchmarks/speed.md).** With about a million chunks, `fmt` and the first `repro` take
   {first} s, and `repro` after one edit takes {again} s, DVC included. A LangChain and pandas script that
-  only cuts the chunks takes {peer} s. The corpus repeats its paragraphs, and times vary by up to a third.
+  only cuts the chunks takes {peer} s. The machine is slow, the corpus repeats its paragraphs,
+  and times vary by up to a third.
 """,
     "README.zh.md": """\
 - **[速度](docs/benchmarks/speed.md)**：约一百万个切块时，`fmt` 加首次 `repro` 用时 {first} 秒，
   改一处文档后 `repro` 用时 {again} 秒，均含 DVC。只做切块的 LangChain 加 pandas 脚本用时
-  {peer} 秒。语料中的段落有重复，各次用时可相差三分之一。
+  {peer} 秒。测试机器较慢，语料中的段落有重复，各次用时可相差三分之一。
 """,
 }
 
