@@ -3,7 +3,7 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from goldspan import InputError, Item
@@ -157,7 +157,6 @@ rows = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=30)
 @given(st.lists(rows, max_size=3))
 def test_the_canonical_form_is_a_fixed_point(rows):
     once = canonical(Item(**row) for row in rows)
@@ -165,7 +164,6 @@ def test_the_canonical_form_is_a_fixed_point(rows):
     assert (canonical(record for _, record in records), findings) == (once, [])
 
 
-@settings(max_examples=25)
 @given(st.lists(st.tuples(st.integers(0, 80), st.integers(3, 30)), max_size=4))
 def test_fmt_is_idempotent(repo, spans):
     evidence = [{"doc_id": "policy.md", "quote": POLICY[at : at + n], "start_char": at} for at, n in spans]

@@ -349,7 +349,7 @@ def test_an_edit_is_searched_in_its_own_shard_with_the_result_of_a_cold_search(t
     )
     team.write("corpus/perks.md", GYM)
     warm = team.resolve()
-    assert set(searched) == {"perks.md"}
+    assert searched == ["perks.md", "perks.md"]  # Once to index it, and once to search it.
     shutil.rmtree(team.root / "manifests/.cache")
     assert team.resolve() == warm
     assert warm["gym"]["new_text"]
