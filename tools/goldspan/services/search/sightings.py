@@ -21,6 +21,7 @@ from goldspan.core.model.snapshot import Snapshot
 from goldspan.core.new_text.copies import NearCopy, Probe, keeps_most_words, near_copy, said_at, statements
 from goldspan.core.new_text.leads import Matcher, Unknown
 from goldspan.core.new_text.scan import SentenceFinder, StretchScorer, best_hits
+from goldspan.core.new_text.word_index import WordIndex
 from goldspan.services.repository.files import write_atomically
 from goldspan.services.search.corpus_words import CorpusWords, WordShard
 
@@ -96,11 +97,7 @@ def sightings(
     unsearched = [shard for shards in lacking.values() for shard in shards]
     words.build_indexes(unsearched, progress)
     searches = (
-        zip(
-            shards,
-            words.scan(_Search([distinct[key] for key in keys], know_all).run, shards, repeat(None)),
-            strict=True,
-        )
+        _Search([distinct[key] for key in keys], know_all).through(words, shards)
         for keys, shards in lacking.items()
     )
     for done, (shard, more) in enumerate(chain.from_iterable(searches), 1):
@@ -129,7 +126,7 @@ def _save(words: CorpusWords, shard: WordShard, stored: dict[str, bytes], wanted
 
 
 class _Search:
-    """The search of a shard for some watches."""
+    """The search of shards for some watches."""
 
     def __init__(self, watches: Sequence[Watch], know_all: Collection[str]) -> None:
         self._keys = [watch.key for watch in watches]
@@ -142,12 +139,18 @@ class _Search:
                 users[probe].append((watch, position))
         self._finder, self._probed = SentenceFinder(list(users)), list(users.items())
 
-    def run(self, words: CorpusWords, shard: WordShard, _: None) -> dict[str, bytes]:
-        """Returns what is stored of each watch's sightings in a shard."""
+    def through(
+        self, words: CorpusWords, shards: Sequence[WordShard]
+    ) -> Iterator[tuple[WordShard, dict[str, bytes]]]:
+        """Yields each shard with what is stored of each watch's sightings in it."""
+        return zip(shards, words.scan(self._in_shard, shards, repeat(None)), strict=True)
+
+    def _in_shard(self, words: CorpusWords, shard: WordShard, _: None) -> dict[str, bytes]:
         found: defaultdict[str, Sightings] = defaultdict(lambda: Sightings([], []))
-        for key, doc_id, unknown in self._unknown(words, shard):
+        index = words.index(shard)
+        for key, doc_id, unknown in self._unknown(words, shard, index):
             found[key].unknown.append((doc_id, unknown))
-        for key, position, copy in self._copies(words, shard):
+        for key, position, copy in self._copies(words, shard, index):
             found[key].copies.append((position, copy))
         stored = dict.fromkeys(self._keys, b"")
         for key, seen in found.items():
@@ -155,11 +158,10 @@ class _Search:
             stored[key] = _codec().dump_json(seen)
         return stored
 
-    def _unknown(self, words: CorpusWords, shard: WordShard) -> Iterator[tuple[str, str, Unknown]]:
-        hits, counts = (
-            best_hits(self._scorer.reaching(words.index(shard), self._bars)),
-            Counter[tuple[int, int]](),
-        )
+    def _unknown(
+        self, words: CorpusWords, shard: WordShard, index: WordIndex
+    ) -> Iterator[tuple[str, str, Unknown]]:
+        hits, counts = best_hits(self._scorer.reaching(index, self._bars)), Counter[tuple[int, int]]()
         for number, _, document, start, _ in hits[hits["document"].argsort(kind="stable")].tolist():
             if counts[number, document] < _LEADS_IN_A_DOCUMENT and (matcher := self._scored[number].matcher):
                 prose = words.prose(doc_id := shard.doc_ids[document])
@@ -168,8 +170,9 @@ class _Search:
                     counts[number, document] += 1
                     yield self._scored[number].key, doc_id, found
 
-    def _copies(self, words: CorpusWords, shard: WordShard) -> Iterator[tuple[str, int, NearCopy]]:
-        index = words.index(shard)
+    def _copies(
+        self, words: CorpusWords, shard: WordShard, index: WordIndex
+    ) -> Iterator[tuple[str, int, NearCopy]]:
         probes, sentences = self._finder.pairs(index)
         finds = zip(index.sentence_places[sentences, :3].tolist(), probes.tolist(), strict=True)
         for (document, start, end), own in groupby(finds, key=lambda find: find[0]):

@@ -117,8 +117,9 @@ def cause_form(language: Language, items: int) -> Form:
 
 def roomy_form(form: Form) -> Form:
     """The form with every section and question that this one and most of its kind may have."""
-    if form.questions[0] == cause_form(form.language, 1).questions[0]:
-        return cause_form(form.language, 1)
+    of_a_cause = cause_form(form.language, 1)
+    if form.questions[0] == of_a_cause.questions[0]:
+        return of_a_cause
     passages = max(len(form.sections) - len(_TASK_SECTIONS), 1)
     return task_form(form.language, math.ceil(passages / _ROOM) * _ROOM, (1,), rewords=True)
 

@@ -12,10 +12,9 @@ from goldspan.core.model.claims import missing_quantities, quantities_in, states
 from goldspan.core.model.item import Claim, Item
 from goldspan.core.model.reviews import Label
 from goldspan.core.text.keywords import keywords
-from goldspan.core.text.negation import DENIAL
 from goldspan.core.text.normalize import WORD, words
 from goldspan.core.text.prose import plain_prose
-from goldspan.core.text.stance import clauses
+from goldspan.core.text.stance import clauses, is_negative
 from goldspan.features.review.rules.carry_over import carry_over
 from goldspan.features.review.rules.same_facts import same_facts
 
@@ -134,7 +133,7 @@ def told_apart(old: Item, new: Item, label: Label, cited: str) -> Item:
 def _overturned(old: Item, new: Item, cited: str) -> Iterator[str]:
     """The outdated answer's clauses that the new answer contradicts, and does not merely reword."""
     outdated, answer = (plain_prose(item.ground_truth_answer or "") for item in (old, new))
-    reversed_ = len(DENIAL.findall(outdated)) % 2 != len(DENIAL.findall(answer)) % 2
+    reversed_ = is_negative(outdated) != is_negative(answer)
     lost_point = len(new.key_points) < len(old.key_points)
     replaced = lost_point or bool((keywords(answer) - keywords(outdated)) & keywords(cited))
     values = [[one.written for one in quantities_in(text)] for text in (outdated, answer)]

@@ -18,24 +18,27 @@ _MOST_KEYWORDS = 6
 
 def outdated_notes(task: Task, new: Item, cited: str) -> Iterator[str]:
     """Names what the documents replaced and the item kept. `cited` is the text of its evidence now."""
-    fields = [
-        ("the question", new.question),
+    parts, was_cited = list(_parts(task)), "\n".join(span.quote for span in task.item.spans())
+    # A question's own numbers are the asker's, and not the document's. So only its words are checked.
+    yield from _word_notes("the question", new.question, parts, cited)
+    claims = [
         ("the answer", new.ground_truth_answer or ""),
-        *(("a key point", str(point)) for point in new.key_points),
+        *(("a key point", str(one)) for one in new.key_points),
     ]
-    was_cited = "\n".join(span.quote for span in task.item.spans())
-    for subject, text in fields:
-        # A question's own numbers are the asker's, and not the document's.
-        if subject != "the question":
-            gone = set(missing_quantities(cited, text)) - set(missing_quantities(was_cited, text))
+    for subject, text in claims:
+        if gone := set(missing_quantities(cited, text)) - set(missing_quantities(was_cited, text)):
             yield from (
                 f"{subject} still says {one}, and its evidence no longer does" for one in sorted(gone)
             )
-            if not gone:
-                kept = (one for part in _parts(task) for one in _kept_values(text, part, cited))
-                yield from (f"{subject} still says {one.old}, which became {one.new}" for one in kept)
-        for old, now in (one for part in _parts(task) for one in _kept_words(text, part, cited)):
-            yield f'"{old}" became "{now}" in the document, and {subject} still has the old words'
+        else:
+            kept = (one for part in parts for one in _kept_values(text, part, cited))
+            yield from (f"{subject} still says {one.old}, which became {one.new}" for one in kept)
+        yield from _word_notes(subject, text, parts, cited)
+
+
+def _word_notes(subject: str, text: str, parts: list[ChangedPart], cited: str) -> Iterator[str]:
+    for old, now in (one for part in parts for one in _kept_words(text, part, cited)):
+        yield f'"{old}" became "{now}" in the document, and {subject} still has the old words'
 
 
 def _parts(task: Task) -> Iterator[ChangedPart]:
